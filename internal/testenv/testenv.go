@@ -1,0 +1,35 @@
+// Package testenv finds other people's recordings and tables, which tests read
+// from a folder named shared beside the checkout.
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Shared returns a path inside the shared folder, and skips the test where
+// there is no such folder.
+func Shared(t testing.TB, elem ...string) string {
+	t.Helper()
+	root := filepath.Join(filepath.Dir(moduleRoot(t)), "shared")
+	if _, err := os.Stat(root); err != nil {
+		t.Skip("no shared folder beside the checkout")
+	}
+	return filepath.Join(append([]string{root}, elem...)...)
+}
+
+func moduleRoot(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("the test runs outside the module")
+	return ""
+}

@@ -1,0 +1,32 @@
+package kernels
+
+import "slices"
+
+// Tier is an instruction set that kernels run on. The zero Tier is plain Go.
+type Tier uint8
+
+// The tiers, slowest first within each architecture.
+const (
+	Go Tier = iota
+	AVX2
+	AVX512
+	NEON
+	WASM
+)
+
+var tierNames = [...]string{"go", "avx2", "avx512", "neon", "wasm"}
+
+// String returns the name that --backend takes.
+func (t Tier) String() string { return tierNames[t] }
+
+// ParseTier returns the tier of that name, whether or not this machine has it.
+func ParseTier(name string) (Tier, bool) {
+	i := slices.Index(tierNames[:], name)
+	return Tier(max(i, 0)), i >= 0
+}
+
+// Available lists the tiers that this build can run on this machine, slowest first.
+func Available() []Tier { return []Tier{Go} }
+
+// Best returns the fastest available tier.
+func Best() Tier { return slices.Max(Available()) }
