@@ -1,0 +1,105 @@
+package fingerprint
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+const (
+	defaultOrder = 3
+	maxOrder     = 7
+)
+
+var factorials = [maxOrder + 1]int{1, 1, 2, 6, 24, 120, 720, 5040}
+
+// Entropy is the normalised permutation entropy of Bandt and Pompe (2002):
+// -Σ p ln p / ln(Order!) over the ordinal patterns of a burst's windows. Of
+// equal values the earlier ranks lower, so a constant burst has entropy 0.
+type Entropy struct {
+	Order int // values in a window, 2 to 7; 0 means 3
+	Delay int // samples between them; 0 means 1
+}
+
+type entropyScratch struct {
+	envelope []float32
+	counts   []uint32
+}
+
+// Validate reports a setting that is out of range.
+func (e Entropy) Validate() error {
+	if e.Order != 0 && (e.Order < 2 || e.Order > maxOrder) {
+		return fmt.Errorf("permutation entropy has no order %d; give 2 to %d", e.Order, maxOrder)
+	}
+	if e.Delay < 0 {
+		return fmt.Errorf("permutation entropy has no delay %d; give 1 or more", e.Delay)
+	}
+	return nil
+}
+
+// Len returns the number of features, which is 1.
+func (Entropy) Len() int { return 1 }
+
+// Names returns the name of the one feature.
+func (Entropy) Names() []string { return []string{"entropy"} }
+
+// Measure returns the entropy of a real burst, from 0 to 1. A burst that is
+// shorter than a window or not finite gives ErrTooShort or ErrNotFinite, and NaN.
+func (e Entropy) Measure(t kernels.Tier, x []float32, s *Scratch) (float64, error) {
+	if err := e.Validate(); err != nil {
+		return math.NaN(), err
+	}
+	order, delay := cmp.Or(e.Order, defaultOrder), cmp.Or(e.Delay, 1)
+	if delay >= len(x) || (order-1)*delay >= len(x) {
+		return math.NaN(), ErrTooShort
+	}
+	if !t.Finite(x) {
+		return math.NaN(), ErrNotFinite
+	}
+	counts := resize(&s.entropy.counts, factorials[order])
+	t.Patterns(counts, x, order, delay)
+	var sum float64
+	for _, count := range counts {
+		if count > 0 {
+			p := float64(count) / float64(len(x)-(order-1)*delay)
+			sum -= p * math.Log(p)
+		}
+	}
+	return sum / math.Log(float64(len(counts))), nil
+}
+
+// MeasureEnvelope is Measure for |x|.
+func (e Entropy) MeasureEnvelope(t kernels.Tier, x []complex64, s *Scratch) (float64, error) {
+	envelope := resize(&s.entropy.envelope, len(x))
+	t.Magnitude(envelope, x)
+	return e.Measure(t, envelope, s)
+}
+
+// MeasureAll is Measure on each row of x, into a matrix of one column. A burst
+// with no entropy gives a *RowError, and does not stop the others.
+func (e Entropy) MeasureAll(ctx context.Context, m *compute.Machine, dst compute.Matrix[float64], x compute.Matrix[float32]) error {
+	if err := cmp.Or(e.Validate(), checkShape(dst, x.Rows, 1)); err != nil {
+		return err
+	}
+	t := m.Kernels()
+	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) (err error) {
+		dst.Data[row], err = e.Measure(t, x.Row(row), s)
+		return err
+	})
+}
+
+// MeasureEnvelopes is MeasureAll for the envelopes of complex bursts.
+func (e Entropy) MeasureEnvelopes(ctx context.Context, m *compute.Machine, dst compute.Matrix[float64], x compute.Matrix[complex64]) error {
+	if err := cmp.Or(e.Validate(), checkShape(dst, x.Rows, 1)); err != nil {
+		return err
+	}
+	t := m.Kernels()
+	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) (err error) {
+		dst.Data[row], err = e.MeasureEnvelope(t, x.Row(row), s)
+		return err
+	})
+}
