@@ -1,0 +1,20 @@
+// Package table reads tables of features, one row a burst: CSV and TSV as
+// spreadsheets save them, and JSON Lines.
+//
+// [Read] loads a table for training and decides which columns are features.
+// [Open] streams the columns that a model names, in flat memory. [Sheet], which
+// both stand on, gives the cells of any table as text.
+//
+// Columns match by name, whatever their order, letter case or word separator.
+// Values are float64, and NaN is a missing value. Labels stay text.
+package table
+
+// Limits on a table. Past one, reading stops with an error.
+const (
+	// MaxColumns is the most columns in a table.
+	MaxColumns = 1 << 16
+	// MaxRowBytes is the longest row.
+	MaxRowBytes = 8 << 20
+	// MaxCells is the most cells that Read holds. Open has no such limit.
+	MaxCells = 1 << 29
+)
