@@ -1,0 +1,68 @@
+package burst
+
+import "github.com/rfprint/rfprint/kernels"
+
+// MaxLength is the longest burst, in samples. A longer transmission is detected
+// as several bursts, and a longer ready-cut one is refused.
+const MaxLength = 1 << 24
+
+// margin is how many samples come with a burst on each side, where the recording has them.
+const margin = 256
+
+// Burst is one transmission. A Cutter reuses its memory after the callback returns.
+type Burst struct {
+	// Start and Length count the recording's own samples, from its beginning.
+	Start, Length int64
+	// Device is the label that the recording gives the burst, if any.
+	Device string
+	// Samples holds the burst at From:To with some of its surroundings, at the Cutter's rate and tuning.
+	Samples  []complex64
+	From, To int
+	// DC is the receiver's offset, which Samples still hold, and Noise its power
+	// per sample. Both are zero if the recording shows no quiet to measure them in.
+	DC    complex64
+	Noise float32
+	// FullScale is the converter's largest value, or zero if Samples no longer show it.
+	FullScale float32
+	// Real says that only I was recorded.
+	Real bool
+	// ReadyCut says that the burst was not detected, so it may begin or end in silence.
+	ReadyCut bool
+	// Truncated says that the recording begins or ends inside the burst.
+	Truncated bool
+	// OutOfBand says that the burst lies outside the band that the Cutter is tuned to.
+	OutOfBand bool
+}
+
+// Body returns the burst's own samples.
+func (b *Burst) Body() []complex64 { return b.Samples[b.From:b.To] }
+
+// Clipped reports whether more than a stray sample reached the converter's full scale.
+func (b *Burst) Clipped() bool {
+	count, body := 0, kernels.Floats(b.Body())
+	for _, v := range body {
+		if max(v, -v) >= b.FullScale {
+			count++
+		}
+	}
+	return b.FullScale > 0 && count > len(body)/50
+}
+
+// Clone returns a copy that owns its samples.
+func (b *Burst) Clone() *Burst {
+	var clone Burst
+	b.CopyTo(&clone)
+	return &clone
+}
+
+// CopyTo is Clone into a burst whose memory is reused.
+func (b *Burst) CopyTo(dst *Burst) {
+	samples := append(dst.Samples[:0], b.Samples...)
+	*dst = *b
+	dst.Samples = samples
+}
+
+// span is a stretch of a recording, in samples.
+type span struct{ Start, Length int64 }
+
+func (s span) end() int64 { return s.Start + s.Length }

@@ -1,0 +1,137 @@
+package burst
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// The detector's grid. A unit is long enough to measure noise to 6%.
+const (
+	blockLength = kernels.BlockLength
+	unitBlocks  = 4
+	unitLength  = unitBlocks * blockLength
+	pageUnits   = 16
+	pageLength  = pageUnits * unitLength
+)
+
+// quiet describes a stretch with no burst in it.
+type quiet struct {
+	power    float32   // about zero
+	variance float32   // about dc
+	dc       complex64 // the mean
+	lag      complex64 // the correlation of neighbouring samples, as a share of variance
+	crest    float32   // the largest power over the mean: about 6 for noise, 1 for a carrier
+	live     bool      // false if the page was all padding
+	padded   bool      // the page held some padding
+}
+
+// leastOfUnits undoes the bias of taking the quietest of a page's units.
+const leastOfUnits = 1.13
+
+func (q quiet) noiselike() bool { return q.crest > 2.5 }
+
+// steady reports whether the floor is mostly one narrow signal that never stops.
+func (q quiet) steady() bool { return dsp.Norm(q.lag) > 0.6*0.6 }
+
+// quietestUnit describes the unit of a page with the least power, leaving out padding.
+func quietestUnit(t kernels.Tier, x []complex64, blocks []kernels.Moments, padding []bool) quiet {
+	q := quiet{padded: slices.Contains(padding, true)}
+	at := 0
+	for u := range len(x) / unitLength {
+		first := u * unitBlocks
+		// Padding may reach into the blocks on either side of a whole one.
+		if q.padded && slices.Contains(padding[max(first-1, 0):min(first+unitBlocks+1, len(padding))], true) {
+			continue
+		}
+		b := blocks[first : first+unitBlocks]
+		if power := (b[0].Energy + b[1].Energy + b[2].Energy + b[3].Energy) / unitLength; !q.live || power < q.power {
+			q.power, q.live, at = power, true, first
+		}
+	}
+	if q.live {
+		q.describe(t, x[at*blockLength:][:unitLength], blocks[at:at+unitBlocks])
+	}
+	return q
+}
+
+func (q *quiet) describe(t kernels.Tier, x []complex64, b []kernels.Moments) {
+	sum := b[0].Sum + b[1].Sum + b[2].Sum + b[3].Sum
+	q.dc = complex(real(sum)/unitLength, imag(sum)/unitLength)
+	q.crest = max(b[0].Peak, b[1].Peak, b[2].Peak, b[3].Peak) / q.power
+	// Rounding leaves this much of a large offset, however quiet the rest.
+	variance := max(q.power-dsp.Norm(q.dc), 1e-6*q.power)
+	lag := complex64(dsp.Autocorrelation(t, x, 1))
+	q.lag = complex((real(lag)/(unitLength-1)-dsp.Norm(q.dc))/variance, imag(lag)/(unitLength-1)/variance)
+	q.variance = leastOfUnits * variance
+}
+
+// floorTracker finds the noise floor among the latest pages.
+type floorTracker struct {
+	pages     []quiet // a ring, oldest at next once it is full
+	next      int
+	size      int
+	all       []quiet // the live pages, by power
+	noiselike []quiet // those of them that do not look like a carrier
+	padded    int
+}
+
+func (f *floorTracker) reset(size int) {
+	*f = floorTracker{pages: f.pages[:0], size: size, all: f.all[:0], noiselike: f.noiselike[:0]}
+}
+
+func (f *floorTracker) add(q quiet) {
+	if len(f.pages) < f.size {
+		f.pages = append(f.pages, q)
+	} else {
+		f.count(f.pages[f.next], -1)
+		f.pages[f.next] = q
+		f.next = (f.next + 1) % f.size
+	}
+	f.count(q, +1)
+}
+
+func (f *floorTracker) count(q quiet, change int) {
+	if q.padded {
+		f.padded += change
+	}
+	if q.live {
+		f.all = updateSorted(f.all, q, change)
+		if q.noiselike() {
+			f.noiselike = updateSorted(f.noiselike, q, change)
+		}
+	}
+}
+
+// updateSorted adds q after its equals or removes the first of them, which is the oldest.
+func updateSorted(sorted []quiet, q quiet, change int) []quiet {
+	i, _ := slices.BinarySearchFunc(sorted, q.power, func(a quiet, power float32) int {
+		return cmp.Or(cmp.Compare(a.power, power), -change)
+	})
+	if change < 0 {
+		return slices.Delete(sorted, i, i+1)
+	}
+	return slices.Insert(sorted, i, q)
+}
+
+// floor returns the 20th percentile of the pages. Counting only those that
+// look like noise keeps it true under a burst that fills most of them.
+func (f *floorTracker) floor() quiet {
+	if len(f.all) == 0 {
+		return quiet{}
+	}
+	floor := f.all[len(f.all)/5]
+	if len(f.noiselike) == 0 {
+		if f.padded > 0 && dsp.Norm(floor.dc) < floor.variance {
+			// Nothing but carriers and padding: a squelched or noise-free recording.
+			return quiet{live: true}
+		}
+		return floor
+	}
+	if noise := f.noiselike[len(f.noiselike)/5]; noise.power < floor.power {
+		return noise
+	}
+	return floor
+}
