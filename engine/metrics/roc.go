@@ -134,11 +134,16 @@ func Margins(distances compute.Matrix[float64]) compute.Matrix[float64] {
 	return margins
 }
 
+// A device is authenticated if one limit meets both of these.
+const (
+	AuthenticTrueAccept  = 0.9
+	AuthenticFalseAccept = 0.1
+)
+
 // Verification sums up the ROCs of several devices.
 type Verification struct {
 	Devices int `json:"devices"` // those with a curve; with none, the rest is 0
-	// Authenticated is the %Aut of Bihl et al. (2020): the share of devices that
-	// reach 90% true accepts at 10% false accepts or fewer.
+	// Authenticated is the %Aut of Bihl et al. (2020), as a share of the devices.
 	Authenticated      float64 `json:"authenticated"`
 	MeanAUC            float64 `json:"mean_auc"`
 	MeanEqualErrorRate float64 `json:"mean_equal_error_rate"`
@@ -152,7 +157,7 @@ func Summarize(curves []ROC) Verification {
 			continue
 		}
 		v.Devices++
-		if roc.TrueAcceptAt(0.1) >= 0.9 {
+		if roc.TrueAcceptAt(AuthenticFalseAccept) >= AuthenticTrueAccept {
 			v.Authenticated++
 		}
 		v.MeanAUC += roc.AUC()
