@@ -1,0 +1,268 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rfprint/rfprint/engine/compute"
+)
+
+// recipe is every setting of one LVQ training.
+type recipe struct {
+	distance                Distance
+	perClass, epochs, batch int
+	prototypeRate           float64 // ε
+	relevanceRate           float64 // ξ
+	steepness               float64 // β, of the sigmoid
+	conscience              float64 // γ
+	frequencyRate           float64 // ρ, at which a prototype's share of wins follows its wins
+	improved                bool    // conditional updates, and no idle prototypes
+	nominal, squared        bool
+	seed                    uint64
+}
+
+// With this many prototypes, one search for a batch beats a scan for each row.
+const (
+	manyPrototypes = 2048
+	largeBatch     = 256
+)
+
+func newRecipe(o Options, classes int) recipe {
+	r := recipe{
+		distance: o.Distance, perClass: cmp.Or(o.Prototypes, 10), epochs: cmp.Or(o.Epochs, 30), batch: cmp.Or(o.Batch, 1),
+		prototypeRate: 0.005, relevanceRate: 0.005, steepness: 8, conscience: 2, frequencyRate: 0.01,
+		improved: o.Method == GRLVQI, nominal: o.Nominal, squared: o.SquaredCost, seed: o.Seed,
+	}
+	if o.Batch == 0 && classes*r.perClass >= manyPrototypes {
+		r.batch = largeBatch
+	}
+	if o.Nominal {
+		r.prototypeRate, r.steepness, r.frequencyRate = 0.025, 1, 0.35
+	}
+	if !r.improved {
+		r.conscience = 0
+	}
+	if o.Method == GLVQ {
+		r.relevanceRate = 0
+	}
+	if classes == 1 { // with no rival there is no cost to descend
+		r.epochs = -1
+	}
+	return r
+}
+
+// codebook is what LVQ learns.
+type codebook struct {
+	prototypes compute.Matrix[float64] // perClass rows for each class in turn
+	relevances []float64
+}
+
+func (c *classifier) fitLVQ(ctx context.Context, m *compute.Machine, e scaledExamples, o Options) (err error) {
+	r := newRecipe(o, e.Classes)
+	if o.Tune && r.epochs > 0 {
+		if r, err = tune(ctx, m, e.Examples, r); err != nil {
+			return err
+		}
+	}
+	book, err := r.train(ctx, m, e.Examples)
+	if err != nil {
+		return err
+	}
+	labels := make([]int, book.prototypes.Rows)
+	for p := range labels {
+		labels[p] = p / r.perClass
+	}
+	c.setVectors(book.prototypes, labels, book.relevances, e.variances)
+	return nil
+}
+
+// learner is the arithmetic of training. The trainer holds its logic.
+type learner interface {
+	// learn takes one step on some rows, at a share of the full rates. For each
+	// row in turn it asks the trainer to judge.
+	learn(ctx context.Context, rows []int, pace float64) error
+	// place moves a prototype onto a row.
+	place(prototype, row int)
+	result() codebook
+}
+
+// trainer decides which prototypes a row moves, and how far.
+type trainer struct {
+	recipe
+	examples  Examples
+	frequency []float64 // each prototype's recent share of its class's rows
+	wins      []int     // of each prototype in this epoch
+	worstRow  []int     // of each class in this epoch
+	worstCost []float64
+}
+
+func newTrainer(r recipe, e Examples) *trainer {
+	prototypes := e.Classes * r.perClass
+	return &trainer{
+		recipe: r, examples: e,
+		frequency: slices.Repeat([]float64{1 / float64(r.perClass)}, prototypes),
+		wins:      make([]int, prototypes),
+		worstRow:  make([]int, e.Classes),
+		worstCost: make([]float64, e.Classes),
+	}
+}
+
+func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (codebook, error) {
+	random := rand.New(rand.NewPCG(r.seed, 0))
+	book := startingPoint(e, r.perClass, random)
+	if r.epochs < 0 {
+		return book, nil
+	}
+	t := newTrainer(r, e)
+	l := t.newLearner(m, book)
+	order := random.Perm(e.X.Rows)
+	steps := float64(r.epochs) * float64(len(order))
+	for epoch := range r.epochs {
+		clear(t.wins)
+		fill(t.worstCost, math.Inf(-1))
+		for from := 0; from < len(order); from += r.batch {
+			pace := 1 - float64(epoch*len(order)+from)/steps
+			if err := l.learn(ctx, order[from:from+min(r.batch, len(order)-from)], pace); err != nil {
+				return codebook{}, err
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return codebook{}, err
+		}
+		if r.improved && epoch < r.epochs/2 { // later, a moved prototype could not settle
+			t.employIdle(l)
+		}
+		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	}
+	book = l.result()
+	if !(floats.Norm(book.prototypes.Data, 1)+floats.Sum(book.relevances) < largestStored) {
+		return codebook{}, errors.New("training diverged; check the distance's gradients, or use the default settings")
+	}
+	return book, nil
+}
+
+func (t *trainer) newLearner(m *compute.Machine, book codebook) learner {
+	return newBatchLearner(t, m, book)
+}
+
+// startingPoint puts a lone prototype on its class's mean, and several a tenth
+// of the way from there to rows of the class. Equal relevances on the scaled
+// features are total over within-class variance on features of unit variance.
+func startingPoint(e Examples, perClass int, random *rand.Rand) codebook {
+	means, _ := classMeans(e)
+	book := codebook{prototypes: means, relevances: uniform(e.X.Cols)}
+	if perClass == 1 {
+		return book
+	}
+	book.prototypes = compute.NewMatrix[float64](e.Classes*perClass, e.X.Cols)
+	for class, rows := range e.members() {
+		order := random.Perm(len(rows))
+		for k := range perClass {
+			w := book.prototypes.Row(class*perClass + k)
+			floats.ScaleTo(w, 0.9, means.Row(class))
+			floats.AddScaled(w, 0.1, e.X.Row(rows[order[k%len(rows)]]))
+		}
+	}
+	return book
+}
+
+// verdict says how one row changes the cost: by ownSlope for each unit of
+// distance from the winner, and by rivalSlope, which is negative, from the rival.
+type verdict struct {
+	winner               int
+	ownSlope, rivalSlope float64
+	repel                bool // the rival moves too
+}
+
+// judge takes a row's distances from its own class's prototypes and from the
+// nearest rival. The cost is sigmoid(β·μ), with μ = (own - rival)/(own + rival).
+func (t *trainer) judge(row int, own []float64, rival float64) verdict {
+	class := t.examples.Y[row]
+	first := class * t.perClass
+	place, nearest := t.choose(own, t.frequency[first:first+t.perClass])
+	v := verdict{winner: first + place, repel: !t.improved || nearest >= rival}
+	t.wins[v.winner]++
+
+	a, b := own[place], rival
+	if a+b < 1e-12 {
+		return v
+	}
+	ownChain, rivalChain := 1.0, 1.0
+	if t.squared {
+		a, b, ownChain, rivalChain = a*a, b*b, 2*a, 2*b
+	}
+	overSum := 1 / (a + b)
+	mu := (a - b) * overSum
+	cost := 1 / (1 + math.Exp(-t.steepness*mu))
+	slope := 2 * t.steepness * cost * (1 - cost) * overSum * overSum
+	v.ownSlope, v.rivalSlope = slope*b*ownChain, -slope*a*rivalChain
+	if mu > t.worstCost[class] {
+		t.worstRow[class], t.worstCost[class] = row, mu
+	}
+	return v
+}
+
+// choose returns the winner among a class's prototypes under DeSieno's conscience,
+// which handicaps those that win more than their share, and the least distance.
+func (t *trainer) choose(own, frequency []float64) (winner int, nearest float64) {
+	nearest = own[0]
+	for k, d := range own {
+		if d < nearest {
+			winner, nearest = k, d
+		}
+	}
+	if t.conscience == 0 {
+		return winner, nearest
+	}
+	handicap := t.conscience
+	if !t.nominal {
+		handicap *= nearest // which frees it of the distance's scale
+	}
+	least := math.Inf(1)
+	for k, d := range own {
+		if biased := d + handicap*frequency[k]; biased < least {
+			winner, least = k, biased
+		}
+	}
+	return winner, nearest
+}
+
+// remember updates the shares of a class's prototypes, given the winners of the
+// class's rows in one step.
+func (t *trainer) remember(winners ...int) {
+	if t.conscience == 0 {
+		return
+	}
+	kept := 1.0
+	for range winners {
+		kept *= 1 - t.frequencyRate
+	}
+	first := winners[0] / t.perClass * t.perClass
+	for p := first; p < first+t.perClass; p++ {
+		t.frequency[p] *= kept
+	}
+	for _, winner := range winners {
+		t.frequency[winner] += (1 - kept) / float64(len(winners))
+	}
+}
+
+// employIdle moves a prototype that won nothing in this epoch onto its class's
+// worst-served row, if that row was misclassified.
+func (t *trainer) employIdle(l learner) {
+	for class, cost := range t.worstCost {
+		first := class * t.perClass
+		if idle := slices.Index(t.wins[first:first+t.perClass], 0); idle >= 0 && cost > 0 {
+			l.place(first+idle, t.worstRow[class])
+		}
+	}
+}
+
+// guarded returns the factor that stops a step from overshooting: load is the
+// share of the gap to its rows that the prototype would cover.
+func guarded(load float64) float64 { return 1 / max(1, 2*load) }

@@ -1,0 +1,153 @@
+package classify
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rfprint/rfprint/engine/compute"
+)
+
+// leastRelevance keeps a relevance able to recover, and to be divided by.
+const leastRelevance = 1e-12
+
+// batchLearner trains in float64 under any Distance. It sums the gradients of a
+// batch, all taken before the step.
+type batchLearner struct {
+	*trainer
+	codebook
+	machine *compute.Machine
+
+	step          compute.Matrix[float64] // summed for each prototype
+	load          []float64               // of each prototype's step, at a rate of 1
+	moved         []int                   // the prototypes with a load
+	relevanceStep []float64
+
+	own, byPrototype, byRelevance []float64
+	rivals, winners               []int
+}
+
+func newBatchLearner(t *trainer, m *compute.Machine, book codebook) *batchLearner {
+	prototypes, features := book.prototypes.Rows, book.prototypes.Cols
+	return &batchLearner{
+		trainer: t, codebook: book, machine: m,
+		step:          compute.NewMatrix[float64](prototypes, features),
+		load:          make([]float64, prototypes),
+		relevanceStep: make([]float64, features),
+		own:           make([]float64, t.perClass),
+		byPrototype:   make([]float64, features),
+		byRelevance:   make([]float64, features),
+	}
+}
+
+func (l *batchLearner) result() codebook { return l.codebook }
+
+func (l *batchLearner) place(prototype, row int) {
+	copy(l.prototypes.Row(prototype), l.examples.X.Row(row))
+}
+
+func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) error {
+	if err := l.findRivals(ctx, rows); err != nil {
+		return err
+	}
+	winners := sized(&l.winners, len(rows))
+	for i, row := range rows {
+		x, first := l.examples.X.Row(row), l.examples.Y[row]*l.perClass
+		for k := range l.own {
+			l.own[k] = l.between(x, first+k)
+		}
+		v := l.judge(row, l.own, l.between(x, l.rivals[i]))
+		l.accumulate(x, v.winner, v.ownSlope, true)
+		l.accumulate(x, l.rivals[i], v.rivalSlope, v.repel)
+		winners[i] = v.winner
+	}
+	l.movePrototypes(pace * l.prototypeRate)
+	l.moveRelevances(pace * l.relevanceRate)
+
+	slices.Sort(winners)
+	for from, to := 0, 1; to <= len(winners); to++ {
+		if to == len(winners) || winners[to]/l.perClass != winners[from]/l.perClass {
+			l.remember(winners[from:to]...)
+			from = to
+		}
+	}
+	return nil
+}
+
+func (l *batchLearner) between(x []float64, prototype int) float64 {
+	return l.distance.Between(x, l.prototypes.Row(prototype), l.relevances)
+}
+
+// findRivals sets each row's nearest prototype of another class.
+func (l *batchLearner) findRivals(ctx context.Context, rows []int) error {
+	rivals := sized(&l.rivals, len(rows))
+	return l.machine.Batches(ctx, len(rows), 32, func(_, from, to int) error {
+		for i := from; i < to; i++ {
+			rivals[i] = l.rivalOf(rows[i])
+		}
+		return nil
+	})
+}
+
+func (l *batchLearner) rivalOf(row int) int {
+	x, first := l.examples.X.Row(row), l.examples.Y[row]*l.perClass
+	rival, least := (first+l.perClass)%l.prototypes.Rows, math.Inf(1)
+	for p := range l.prototypes.Rows {
+		if p >= first && p < first+l.perClass {
+			continue
+		}
+		if d := l.between(x, p); d < least {
+			rival, least = p, d
+		}
+	}
+	return rival
+}
+
+// accumulate adds the gradients of slope times the distance from x to a prototype.
+func (l *batchLearner) accumulate(x []float64, prototype int, slope float64, move bool) {
+	if slope == 0 {
+		return
+	}
+	w := l.prototypes.Row(prototype)
+	l.distance.Gradients(l.byPrototype, l.byRelevance, x, w, l.relevances)
+	floats.AddScaled(l.relevanceStep, slope, l.byRelevance)
+	if !move {
+		return
+	}
+	gain, pull := stepShape(l.distance, w, l.relevances)
+	if l.nominal {
+		gain, pull = 1, pull/gain*slices.Max(l.relevances)
+	} else { // without its relevance, one rate serves any number of features
+		floats.Div(l.byPrototype, l.relevances)
+	}
+	floats.AddScaled(l.step.Row(prototype), slope*gain, l.byPrototype)
+	if l.load[prototype] == 0 {
+		l.moved = append(l.moved, prototype)
+	}
+	l.load[prototype] += pull * math.Abs(slope)
+}
+
+func (l *batchLearner) movePrototypes(rate float64) {
+	for _, p := range l.moved {
+		floats.AddScaled(l.prototypes.Row(p), -rate*guarded(rate*l.load[p]), l.step.Row(p))
+		clear(l.step.Row(p))
+		l.load[p] = 0
+	}
+	l.moved = l.moved[:0]
+}
+
+func (l *batchLearner) moveRelevances(rate float64) {
+	for j, step := range l.relevanceStep {
+		relevance := l.relevances[j]
+		if l.nominal {
+			relevance -= rate * step
+		} else {
+			relevance *= math.Exp(min(max(-rate*step, -0.5), 0.5))
+		}
+		l.relevances[j] = max(relevance, leastRelevance)
+	}
+	floats.Scale(1/floats.Sum(l.relevances), l.relevances)
+	clear(l.relevanceStep)
+}

@@ -1,0 +1,151 @@
+package classify
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rfprint/rfprint/engine/compute"
+)
+
+const (
+	// maxMDAFeatures bounds the scatter matrix, whose cost is cubic.
+	maxMDAFeatures = 4096
+	// leastShrinkage keeps a singular scatter matrix invertible.
+	leastShrinkage = 1e-9
+)
+
+// projection is Fisher's: along its axes, scatter within classes is 1 and
+// uncorrelated.
+type projection struct {
+	axes  compute.Matrix[float64] // one a row, over the scaled features
+	means compute.Matrix[float64] // of each class, before projection
+}
+
+func (p *projection) apply(dst, z []float64) {
+	for i := range dst {
+		dst[i] = compute.Dot(p.axes.Row(i), z)
+	}
+}
+
+// applyAsClass is apply with a class's mean in place of each missing value.
+func (p *projection) applyAsClass(dst, z []float64, class int, filled []float64) {
+	for j, v := range z {
+		filled[j] = v
+		if math.IsNaN(v) {
+			filled[j] = p.means.Row(class)[j]
+		}
+	}
+	p.apply(dst, filled)
+}
+
+func dense(x compute.Matrix[float64]) *mat.Dense { return mat.NewDense(x.Rows, x.Cols, x.Data) }
+
+// fitMDA stores the projected class means, of which the nearest is the likeliest
+// under Gaussians with one covariance and equal priors. It overwrites e.X.
+func (c *classifier) fitMDA(e scaledExamples, plain bool) error {
+	if e.X.Cols > maxMDAFeatures {
+		return fmt.Errorf("mda takes at most %d features, not %d; use grlvqi", maxMDAFeatures, e.X.Cols)
+	}
+	means, counts := classMeans(e.Examples)
+	for i, class := range e.Y {
+		floats.Sub(e.X.Row(i), means.Row(class))
+	}
+	// between'·between is the scatter of the class means about their mean, which is 0.
+	between := compute.NewMatrix[float64](means.Rows, means.Cols)
+	for class := range means.Rows {
+		floats.ScaleTo(between.Row(class), math.Sqrt(counts.Row(class)[0]/float64(e.X.Rows)), means.Row(class))
+	}
+	axes, err := fisherAxes(withinScatter(e.X, plain), dense(between))
+	if err != nil {
+		return err
+	}
+	c.fisher = &projection{axes: axes, means: means}
+	c.vectors, c.weights = compute.NewMatrix[float64](e.Classes, axes.Rows), uniform(axes.Rows)
+	for class := range e.Classes {
+		c.fisher.apply(c.vectors.Row(class), means.Row(class))
+		c.labels = append(c.labels, class)
+	}
+	c.relevances = c.scaling.shares(separations(dense(axes), dense(between)))
+	return nil
+}
+
+// withinScatter returns the covariance of the residuals, shrunk towards a
+// multiple of the identity.
+func withinScatter(residuals compute.Matrix[float64], plain bool) *mat.SymDense {
+	var scatter mat.SymDense
+	scatter.SymOuterK(1/float64(residuals.Rows), dense(residuals).T())
+	target, shrinkage := scatter.Trace()/float64(residuals.Cols), leastShrinkage
+	if target < leastScatterShare { // the rows are their classes' means
+		target, shrinkage = 1, 1
+	} else if !plain {
+		shrinkage = max(shrinkage, ledoitWolf(residuals, &scatter, target))
+	}
+	scatter.ScaleSym(1-shrinkage, &scatter)
+	for j := range residuals.Cols {
+		scatter.SetSym(j, j, scatter.At(j, j)+shrinkage*target)
+	}
+	return &scatter
+}
+
+// ledoitWolf returns the shrinkage of Ledoit and Wolf (2004): the estimate's own
+// variance over its squared distance from the target.
+func ledoitWolf(residuals compute.Matrix[float64], scatter *mat.SymDense, target float64) float64 {
+	var fourthPowers float64
+	for i := range residuals.Rows {
+		squared := compute.Dot(residuals.Row(i), residuals.Row(i))
+		fourthPowers += squared * squared
+	}
+	n, size := float64(residuals.Rows), math.Pow(scatter.Norm(2), 2)
+	fromTarget := size - target*target*float64(residuals.Cols)
+	if fromTarget <= 0 {
+		return 1
+	}
+	return min(1, (fourthPowers/n-size)/(n*fromTarget))
+}
+
+// fisherAxes whitens the scatter within classes, and keeps the directions that
+// the class means span. One class spans none, and keeps them all.
+func fisherAxes(within *mat.SymDense, between *mat.Dense) (compute.Matrix[float64], error) {
+	errSingular := errors.New("mda cannot factorise the features' scatter; use grlvqi")
+	var cholesky mat.Cholesky
+	var whitening mat.TriDense
+	if !cholesky.Factorize(within) || whitening.InverseTri(cholesky.RawU()) != nil {
+		return compute.Matrix[float64]{}, errSingular
+	}
+	classes, features := between.Dims()
+	if classes == 1 || classes > features {
+		axes := compute.NewMatrix[float64](features, features)
+		dense(axes).Copy(whitening.T())
+		return axes, nil
+	}
+	var whitened, directions mat.Dense
+	whitened.Mul(between, &whitening)
+	var svd mat.SVD
+	if !svd.Factorize(&whitened, mat.SVDThinV) {
+		return compute.Matrix[float64]{}, errSingular
+	}
+	svd.VTo(&directions)
+	axes := compute.NewMatrix[float64](classes-1, features)
+	dense(axes).Mul(directions.Slice(0, features, 0, classes-1).T(), whitening.T())
+	return axes, nil
+}
+
+// separations returns each feature's term in Fisher's criterion, the trace of
+// within⁻¹·between. A feature that only cancels another's noise may have a
+// negative term, which counts by its size.
+func separations(axes, between *mat.Dense) []float64 {
+	var projected, terms mat.Dense
+	projected.Mul(between, axes.T())
+	terms.Mul(&projected, axes)
+	terms.MulElem(&terms, between)
+	_, features := between.Dims()
+	sums := make([]float64, features)
+	for j := range sums {
+		sums[j] = math.Abs(mat.Sum(terms.ColView(j)))
+	}
+	return sums
+}
