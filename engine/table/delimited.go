@@ -72,7 +72,7 @@ func (d *delimited) nextData() (row, error) {
 		if err != nil {
 			return r, err
 		}
-		isComment := strings.HasPrefix(r.cells[0], "# ") && count(r.cells, isFilled) == 1
+		isComment := isRemark(r.cells[0]) && count(r.cells, isFilled) == 1
 		isHeader := slices.Equal(r.cells, d.header.cells) && !countsUp(r.cells)
 		if r.line >= d.dataLine && !isComment && !isHeader {
 			return r, nil

@@ -6,11 +6,26 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 )
+
+// isRemark reports whether a line is a comment, or a fence that was pasted along with the data.
+func isRemark(line string) bool {
+	return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "```")
+}
+
+// skipRemarks returns text from its first line that is neither blank nor a remark.
+func skipRemarks(text []byte) []byte {
+	for text = bytes.TrimSpace(text); isRemark(view(text)); {
+		advance, _, _ := scanLine(text, true)
+		text = bytes.TrimSpace(text[advance:])
+	}
+	return text
+}
 
 // isJSON reports whether text starts as an object, or an array of them, does.
 func isJSON(head []byte) bool {
-	head = bytes.TrimSpace(head)
+	head = skipRemarks(head)
 	if inside, isArray := bytes.CutPrefix(head, []byte("[")); isArray {
 		head = bytes.TrimSpace(inside)
 	}
@@ -28,7 +43,7 @@ type frames struct {
 func newFrames(r io.Reader, head []byte) *frames {
 	f := &frames{Scanner: bufio.NewScanner(r), nextLine: 1}
 	f.Buffer(make([]byte, 64<<10), MaxRowBytes)
-	_, first, _ := scanLine(bytes.TrimSpace(head), true)
+	_, first, _ := scanLine(skipRemarks(head), true)
 	if first = bytes.TrimSpace(first); first[0] == '{' && objectEnd(first) == len(first) {
 		f.Split(f.byLine)
 	} else {
@@ -40,7 +55,7 @@ func newFrames(r io.Reader, head []byte) *frames {
 // next returns the next object's text, good until the next call.
 func (f *frames) next() ([]byte, error) {
 	for f.Scan() {
-		if object := bytes.TrimSpace(f.Bytes()); len(object) > 0 {
+		if object := bytes.TrimSpace(f.Bytes()); len(object) > 0 && !isRemark(view(object)) {
 			return object, nil
 		}
 	}

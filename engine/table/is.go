@@ -19,38 +19,48 @@ func Is(path string) bool {
 	case ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".xls", ".ods":
 		return true
 	case ".csv", ".tsv":
-		return !isWaveform(path)
+		return !isWaveform(path) || describesBursts(path)
 	case ".txt", ".tab":
-		sheet, err := peek(path)
-		return err == nil && sheet.describesBursts()
+		return describesBursts(path)
 	}
 	return false
 }
 
-// peek returns a sheet that has a header, but no rows to read.
-func peek(path string) (*Sheet, error) {
+// peekHeader returns the names of a file's columns.
+func peekHeader(path string, isKnown func(string) bool) ([]string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return NewSheet(path, file, Options{})
+	sheet, err := newSheet(path, file, nil, isKnown)
+	if err != nil {
+		return nil, err
+	}
+	return sheet.Columns(), nil
+}
+
+func describesBursts(path string) bool {
+	describes := func(name string) bool {
+		return slices.Contains(LabelRole, key(name)) || slices.Contains(FileRole, key(name))
+	}
+	names, _ := peekHeader(path, describes) // a file that cannot be read names nothing
+	return slices.ContainsFunc(names, describes)
 }
 
 func isWaveform(path string) bool {
-	sheet, err := peek(path)
+	names, err := peekHeader(path, func(name string) bool { return name != "" && isAxis(name) })
 	if err != nil {
 		return errors.Is(err, errNoHeader)
 	}
-	return !sheet.describesBursts() && !slices.ContainsFunc(sheet.Columns(), func(name string) bool { return !isAxis(name) })
-}
-
-func (s *Sheet) describesBursts() bool {
-	return slices.ContainsFunc(slices.Concat(LabelRole, FileRole), func(k string) bool { return s.header.byKey[k] != nil })
+	return !slices.ContainsFunc(names, func(name string) bool { return !isAxis(name) })
 }
 
 // isAxis reports whether an instrument might give a column this name.
 func isAxis(name string) bool {
+	if isNumber(name) { // how pandas names an array's columns
+		return false
+	}
 	word, _, _ := strings.Cut(strings.NewReplacer("(", "_", "[", "_").Replace(key(name)), "_")
 	switch strings.TrimRight(word, "0123456789") {
 	case "", "t", "time", "s", "second", "seconds", "sample", "index", "start", "increment", "ms", "us", "ns", "μs",

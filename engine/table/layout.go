@@ -131,7 +131,7 @@ func (l *layout) hasUnitsRow() bool {
 	}
 	units, data := l.rows[l.header+1].cells, l.rows[l.header+2].cells
 	for i, cell := range units {
-		if isFilled(cell) && (isNumber(cell) || i >= len(data) || !isNumber(data[i])) {
+		if isFilled(cell) && (isNumber(cell) || isMissing(cell) && cell != "-" || i >= len(data) || !isNumber(data[i])) {
 			return false
 		}
 	}

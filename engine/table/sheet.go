@@ -38,14 +38,23 @@ type Sheet struct {
 // NewSheet reads the top of a table, and tells its format from what it finds.
 // The text is UTF-8, or UTF-16 with a byte-order mark.
 func NewSheet(name string, r io.Reader, o Options) (*Sheet, error) {
-	s := &Sheet{name: name, warn: o.Warn, texts: map[string]string{}}
-	if err := s.start(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), o); err != nil {
+	wanted := newHeader(append([]string{o.Label}, o.Columns...))
+	return newSheet(name, r, o.Warn, func(name string) bool {
+		k := key(name)
+		return k != "" && (isBookkeeping(k) || wanted.byKey[k] != nil && !isNumber(name))
+	})
+}
+
+// newSheet takes for the header the row with the most names that isKnown.
+func newSheet(name string, r io.Reader, warn func(string), isKnown func(name string) bool) (*Sheet, error) {
+	s := &Sheet{name: name, warn: warn, texts: map[string]string{}}
+	if err := s.start(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), isKnown); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return s, nil
 }
 
-func (s *Sheet) start(r io.Reader, o Options) error {
+func (s *Sheet) start(r io.Reader, isKnown func(string) bool) error {
 	head, whole, err := readHead(r)
 	if err != nil {
 		return err
@@ -59,11 +68,7 @@ func (s *Sheet) start(r io.Reader, o Options) error {
 		s.rows = newObjects(r, head, &s.header)
 		return nil
 	}
-	wanted := newHeader(append([]string{o.Label}, o.Columns...))
-	rows, err := newDelimited(r, findLayout(head, whole, func(name string) bool {
-		k := key(name)
-		return k != "" && (isBookkeeping(k) || wanted.byKey[k] != nil && !isNumber(name))
-	}), s.warnf)
+	rows, err := newDelimited(r, findLayout(head, whole, isKnown), s.warnf)
 	if err != nil {
 		return err
 	}
@@ -197,6 +202,17 @@ func (s *Sheet) Count(column int) (int64, error) {
 		return int64(value), nil
 	}
 	return -1, s.Errorf("%s is %.40q; give a whole number from 0 up, in plain digits", s.header.title(column), s.rows.text(column))
+}
+
+// Measurements names the columns, other than the label's, that might be features
+// to judge by the current row.
+func (s *Sheet) Measurements(label int) (names []string) {
+	for column, name := range s.Columns() {
+		if _, k := s.rows.number(column); k != text && column != label && !isBookkeeping(key(name)) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // badCell explains why a cell of the current row is no number.

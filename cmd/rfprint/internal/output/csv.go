@@ -45,13 +45,24 @@ func (e *csvEncoder) encode(row []value) error {
 	return e.endLine()
 }
 
-// appendText quotes text that holds any spreadsheet's separator, not only ours,
-// lest the part after it become a cell, and a formula.
+// endsCell has any spreadsheet's separator, not only ours, lest the text after
+// one become a cell, and a formula.
+var endsCell = [256]bool{',': true, ';': true, '|': true, '\t': true, '"': true, '\r': true, '\n': true}
+
+func needsQuotes(text string) bool {
+	for _, c := range []byte(text) {
+		if endsCell[c] {
+			return true
+		}
+	}
+	return strings.HasPrefix(text, " ")
+}
+
 func (e *csvEncoder) appendText(dst []byte, text string) []byte {
 	if e.onTerminal {
 		text = Harmless(text)
 	}
-	quoted := strings.ContainsAny(text, ",;|\t\"\r\n") || strings.HasPrefix(text, " ")
+	quoted := needsQuotes(text)
 	if quoted {
 		dst = append(dst, '"')
 	}

@@ -14,7 +14,7 @@ import (
 const rowGroupCells = 1 << 21
 
 type parquetEncoder struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []Column
 	// Rows go to the writer in batches, since each call visits every column.
 	batch []parquet.Row
@@ -41,7 +41,7 @@ func newParquet(w io.Writer, columns []Column) (encoder, error) {
 	slices.SortFunc(fields, func(a, b parquet.Field) int { return places[a.Name()] - places[b.Name()] })
 	width := max(1, len(columns))
 	return &parquetEncoder{
-		writer: parquet.NewWriter(w, parquet.NewSchema("rfprint", orderedGroup{group, fields}),
+		writer: parquet.NewGenericWriter[any](w, parquet.NewSchema("rfprint", orderedGroup{group, fields}),
 			parquet.Compression(&parquet.Snappy),
 			parquet.PageBufferSize(max(1<<10, min(256<<10, rowGroupCells/width))),
 			parquet.MaxRowsPerRowGroup(int64(max(1, rowGroupCells/width)))),
