@@ -18,3 +18,5 @@
 // short is a bug in the caller, and panics. Inputs and outputs must not overlap
 // unless a kernel says that they may.
 package kernels
+
+//go:generate go run -C ../asm .

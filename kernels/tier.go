@@ -19,6 +19,17 @@ var tierNames = [...]string{"go", "avx2", "avx512", "neon", "wasm"}
 // String returns the name that --backend takes.
 func (t Tier) String() string { return tierNames[t] }
 
+// Lanes returns the number of float32 values in one vector. Plain Go counts as 4.
+func (t Tier) Lanes() int {
+	switch t {
+	case AVX512:
+		return 16
+	case AVX2:
+		return 8
+	}
+	return 4
+}
+
 // ParseTier returns the tier of that name, whether or not this machine has it.
 func ParseTier(name string) (Tier, bool) {
 	i := slices.Index(tierNames[:], name)
@@ -26,7 +37,7 @@ func ParseTier(name string) (Tier, bool) {
 }
 
 // Available lists the tiers that this build can run on this machine, slowest first.
-func Available() []Tier { return []Tier{Go} }
+func Available() []Tier { return append([]Tier{Go}, vectorTiers()...) }
 
 // Best returns the fastest available tier.
 func Best() Tier { return slices.Max(Available()) }

@@ -1,0 +1,5 @@
+//go:build !purego
+
+package kernels
+
+func vectorTiers() []Tier { return []Tier{NEON} }
