@@ -22,6 +22,9 @@ const (
 // ErrPickle is returned for an array of Python objects.
 var ErrPickle = errors.New("the array holds pickled Python objects, which are not safe to read; save it with astype(numpy.complex64), or astype(str) for labels")
 
+// ErrType is wrapped by the error for a valid array of a type that is not read.
+var ErrType = errors.New("the array's type is not read")
+
 // DType is the type of an array's items.
 type DType struct {
 	Kind      byte // NumPy's letter: b, i, u, f, c, S or U

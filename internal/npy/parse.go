@@ -109,7 +109,7 @@ func (l *literal) dtype() (DType, error) {
 	})
 	pairs := []string{"re im", "real imag", "r i", "i q", "f0 f1"}
 	if err != nil || len(words) != 4 || words[1] != words[3] || !slices.Contains(pairs, words[0]+" "+words[2]) {
-		return DType{}, errors.New("the array holds records other than an I and a Q; save the field with the samples on its own")
+		return DType{}, fmt.Errorf("%w: it holds records other than an I and a Q; save the field with the samples on its own", ErrType)
 	}
 	t, err := parseDType(words[1])
 	if err == nil && !strings.ContainsRune("iuf", rune(t.Kind)) {
@@ -145,7 +145,7 @@ func parseDType(descr string) (DType, error) {
 		}
 	}
 	if !known {
-		return t, fmt.Errorf("the array's type %.40q is not read; save it with astype(numpy.complex64) or astype(numpy.float32)", descr)
+		return t, fmt.Errorf("%w: it is %.40q; save it with astype(numpy.complex64) or astype(numpy.float32)", ErrType, descr)
 	}
 	return t, nil
 }

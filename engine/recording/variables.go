@@ -1,0 +1,285 @@
+package recording
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// variable is a named array in an .npz or MAT file.
+type variable struct {
+	name string // a struct's field comes after its struct and a dot
+	array
+	// texts yields the items of an array of strings. It is nil for numbers.
+	texts func(c content, yield func([]byte) error) error
+	err   error // why it cannot be read
+}
+
+var errVariables = fmt.Errorf("it is over the limit of %d variables; save the samples on their own", maxVariables)
+
+func (v variable) items() int64 {
+	items := int64(1)
+	for _, length := range v.shape {
+		items *= length
+	}
+	return items
+}
+
+func (v variable) isNumeric() bool { return v.err == nil && v.texts == nil }
+
+// key returns a name without its struct, case and underscores.
+func key(name string) string {
+	return strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, '.')+1:], "_", ""))
+}
+
+func isLabelName(name string) bool {
+	name = key(name)
+	return strings.HasSuffix(name, "label") || strings.HasSuffix(name, "labels") || strings.HasPrefix(name, "label") ||
+		isAmong(name, "y ytrain ytest yval device devices deviceid deviceids class classes target targets")
+}
+
+// describeVariables finds the samples, their labels, and the rate and centre
+// frequency among a file's variables.
+func describeVariables(c content, format string, variables []variable, h Hints) (*layout, error) {
+	samples, err := chooseSamples(variables, &h)
+	if err != nil {
+		return nil, err
+	}
+	if format == "mat" && len(samples.shape) == 2 && samples.shape[0] == 1 { // MATLAB has no 1-D arrays
+		samples.shape = samples.shape[1:]
+	}
+	labels, err := chooseLabels(variables, samples, h)
+	if err != nil {
+		return nil, err
+	}
+	var labelCount int64
+	if labels != nil {
+		labelCount = labels.items()
+	}
+	l, err := samples.layout(format, labelCount, h)
+	if err != nil {
+		return nil, fmt.Errorf("%.80q: %w", samples.name, err)
+	}
+	if labels != nil && l.info.RowLength > 0 {
+		if l.annotations, err = labelRows(c, *labels, l.info); err != nil {
+			return nil, fmt.Errorf("%.80q: %w", labels.name, err)
+		}
+	}
+	return l, addScalars(c, variables, &l.info)
+}
+
+// chooseSamples returns the variable that the hints name, which uses up their
+// Channel, or else the one that is plainly the signal.
+func chooseSamples(variables []variable, h *Hints) (variable, error) {
+	var candidates []variable
+	for _, v := range variables {
+		if v.name == h.Channel && v.name != "" {
+			if h.Channel = ""; v.err == nil && v.texts != nil {
+				v.err = fmt.Errorf("%.80q holds text, not samples", v.name)
+			}
+			return v, v.err
+		}
+		if v.isNumeric() && v.items() > 1 && !isAmong(key(v.name), "t ts time times timestamps") {
+			candidates = append(candidates, v)
+		}
+	}
+	if len(candidates) == 0 {
+		if i := slices.IndexFunc(variables, func(v variable) bool { return v.err != nil }); i >= 0 {
+			return variable{}, fmt.Errorf("%.80q: %w", variables[i].name, variables[i].err)
+		}
+		return variable{}, errors.New("it holds no array of numbers")
+	}
+	all := joinPlanes(candidates)
+	var most int64
+	for _, v := range all {
+		most = max(most, v.items())
+	}
+	candidates = slices.Clone(all)
+	for _, prefer := range []func(variable) bool{
+		func(v variable) bool { return !isLabelName(v.name) || v.q.bytes != 0 },
+		func(v variable) bool { return v.items() > most/16 },
+		func(v variable) bool { return v.q.bytes != 0 },
+		func(v variable) bool { return isAmong(key(v.name), "x iq iqdata samples data signal bursts arr0") },
+	} {
+		if slices.ContainsFunc(candidates, prefer) {
+			candidates = slices.DeleteFunc(candidates, func(v variable) bool { return !prefer(v) })
+		}
+	}
+	_, notNumber := strconv.Atoi(h.Channel)
+	if h.Channel != "" && notNumber != nil && !strings.EqualFold(h.Channel, "iq") {
+		return variable{}, fmt.Errorf("it has no variable %.80q; --channel takes one of %s", h.Channel, listNames(all))
+	}
+	if len(candidates) > 1 {
+		return variable{}, fmt.Errorf("several of its variables could be the samples; pass --channel with one of %s", listNames(candidates))
+	}
+	return candidates[0], nil
+}
+
+func listNames(variables []variable) string {
+	const most = 12
+	var names []string
+	for _, v := range variables[:min(len(variables), most)] {
+		names = append(names, fmt.Sprintf("%.80q", v.name))
+	}
+	if len(variables) > most {
+		names = append(names, "...")
+	}
+	return strings.Join(names, ", ")
+}
+
+// isPair reports whether two names stand for I and Q.
+func isPair(i, q string) bool {
+	return isAmong(i+"/"+q, "i/q re/im real/imag real/imaginary idata/qdata inphase/quadrature")
+}
+
+// joinPlanes makes one complex variable of two named like I and Q.
+func joinPlanes(variables []variable) []variable {
+	at := slices.IndexFunc(variables, func(v variable) bool { return isAmong(key(v.name), "i re real idata inphase") })
+	if at < 0 {
+		return variables
+	}
+	i := &variables[at]
+	for n, q := range variables {
+		if isPair(key(i.name), key(q.name)) && i.q.bytes+q.q.bytes == 0 && i.class == q.class &&
+			i.fortran == q.fortran && slices.Equal(i.shape, q.shape) {
+			i.q, i.qView = q.i, q.iView
+			return slices.Delete(variables, n, n+1)
+		}
+	}
+	return variables
+}
+
+// chooseLabels returns the variable that labels the rows of samples, or nil.
+func chooseLabels(variables []variable, samples variable, h Hints) (*variable, error) {
+	if len(samples.shape) < 2 {
+		return nil, nil
+	}
+	var named, fitting []variable
+	for _, v := range variables {
+		isNamed := isLabelName(v.name) || key(v.name) == "arr1"
+		if v.name == samples.name || !isNamed {
+			continue
+		}
+		if v.err != nil {
+			return nil, fmt.Errorf("%.80q: %w", v.name, v.err)
+		}
+		named = append(named, v)
+		if n := v.items(); v.q.bytes == 0 && slices.Contains(v.shape, n) && slices.Contains(samples.shape[:2], n) {
+			fitting = append(fitting, v)
+		}
+	}
+	for _, prefer := range []func(variable) bool{
+		func(v variable) bool { return v.items() == samples.shape[0] },
+		func(v variable) bool { return key(v.name) == "y"+strings.TrimPrefix(key(samples.name), "x") },
+		func(v variable) bool { return isAmong(key(v.name), "label labels") },
+	} {
+		if slices.ContainsFunc(fitting, prefer) {
+			fitting = slices.DeleteFunc(fitting, func(v variable) bool { return !prefer(v) })
+		}
+	}
+	switch {
+	case len(fitting) == 1:
+		return &fitting[0], nil
+	case len(fitting) > 1:
+		return nil, fmt.Errorf(`each of %s could label its rows; name the right one "labels"`, listNames(fitting))
+	case len(named) > 0:
+		h.warnf("%s is not one label for each row of %.80q, and is left out", listNames(named), samples.name)
+	}
+	return nil, nil
+}
+
+func labelRows(c content, labels variable, info Info) ([]Annotation, error) {
+	rows := info.Samples / info.RowLength
+	if labels.items() != rows {
+		return nil, fmt.Errorf("%d labels do not fit %d rows", labels.items(), rows)
+	}
+	if rows > maxAnnotations {
+		return nil, fmt.Errorf("it is over the limit of %d labelled rows; split it", maxAnnotations)
+	}
+	var (
+		annotations []Annotation
+		set         labelSet
+	)
+	each := labels.texts
+	if each == nil {
+		each = labels.numberTexts
+	}
+	err := each(c, func(text []byte) error {
+		label, err := set.add(text)
+		annotations = append(annotations, Annotation{int64(len(annotations)) * info.RowLength, info.RowLength, label})
+		return err
+	})
+	return annotations, err
+}
+
+// eachItem yields the bytes of the first count items of the I plane.
+func (a array) eachItem(c content, count int64, yield func([]byte) error) error {
+	w := window{content: a.iView(c)}
+	defer w.release()
+	for n := range count {
+		item, err := w.bytes(a.i.offset+n*a.i.step, int(a.i.step))
+		if err == nil {
+			err = yield(item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// numberTexts yields numbers as labels: 3.0 is "3", and NaN is no label.
+func (v variable) numberTexts(c content, yield func([]byte) error) error {
+	var text []byte
+	return v.eachItem(c, v.items(), func(item []byte) error {
+		switch value := v.i.stored(item); {
+		case v.i.kind == signed:
+			text = strconv.AppendInt(text[:0], v.i.signExtend(v.i.word(item)), 10)
+		case v.i.kind == unsigned:
+			text = strconv.AppendUint(text[:0], v.i.word(item), 10)
+		case math.IsNaN(value):
+			text = text[:0]
+		default:
+			text = strconv.AppendFloat(text[:0], value, 'f', -1, max(32, 8*v.i.bytes))
+		}
+		return yield(text)
+	})
+}
+
+// addScalars takes the rate and the centre frequency from variables with their usual names.
+func addScalars(c content, variables []variable, info *Info) error {
+	for _, v := range variables {
+		if !v.isNumeric() || v.items() != 1 {
+			continue
+		}
+		var value float64
+		read := func() error {
+			return v.eachItem(c, 1, func(item []byte) error { value = v.i.stored(item); return nil })
+		}
+		var err error
+		switch name := strings.TrimSuffix(key(v.name), "hz"); {
+		case isAmong(name, "fs sr rate samplerate samprate samplingrate samplingfrequency basebandsamplerate"):
+			err = read()
+			info.RateHz = value
+		case isAmong(name, "dt tinterval xinc xdelta sampleinterval") && info.RateHz == 0:
+			err = read()
+			info.RateHz = roundRate(1 / value)
+		case isAmong(name, "fc center centre centerfreq centerfrequency centrefrequency inputcenter"):
+			err = read()
+			info.CenterHz = value
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// roundRate drops the noise from a rate that was worked out from times.
+func roundRate(rateHz float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(rateHz, 'g', 7, 64), 64)
+	return rounded
+}
