@@ -1,0 +1,212 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/engine/table"
+)
+
+// Load gathers labelled data. Each path is a folder of device folders, a
+// device's folder, a recording that carries labels, a manifest or a feature
+// table. Every burst in the result has a device.
+func Load(paths []string, o Options) (Set, error) {
+	l := loader{Options: o}
+	if err := l.gather(paths); err != nil {
+		return Set{}, err
+	}
+	switch {
+	case l.tables != nil && (l.recordings != nil || o.Labels != nil):
+		return Set{}, fmt.Errorf("%s: a feature table cannot be mixed with recordings or --labels; pass one kind of data", l.tables[0].Name)
+	case l.tables != nil:
+		t, err := table.Join(l.tables, o.Warn)
+		return Set{Table: t}, err
+	case l.recordings == nil:
+		return Set{}, errors.New("there is no data; pass a folder with a subfolder of recordings for each device")
+	}
+	recordings, err := l.withoutRepeats()
+	for _, r := range recordings {
+		err = cmp.Or(err, r.fault)
+	}
+	if err == nil && o.Labels != nil {
+		err = o.applyLabels(recordings)
+	}
+	if err == nil {
+		recordings, err = o.keepLabelled(recordings)
+	}
+	return Set{Recordings: recordings}, err
+}
+
+type loader struct {
+	Options
+	recordings []Recording
+	tables     []*table.Table
+}
+
+func (l *loader) gather(paths []string) error {
+	var folders, files []string
+	for _, path := range paths {
+		if path == "-" {
+			return errStream(path)
+		}
+		switch {
+		case len(paths) > 1 && isStray(path):
+		case isFolder(path):
+			folders = append(folders, path)
+		default:
+			files = append(files, path)
+		}
+	}
+	if err := l.addFolders(folders); err != nil {
+		return err
+	}
+	return l.addFiles(files)
+}
+
+// isStray reports whether a path is one that a shell's * brought along, such as a README.
+func isStray(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil && recording.IsLitter(absolute(path)) && !table.Is(path)
+}
+
+// addFiles names unlabelled recordings after their folders if those differ, as
+// they do for captures/*/*.cu8.
+func (l *loader) addFiles(paths []string) error {
+	var loose []Recording
+	folders := map[string]bool{}
+	for _, path := range paths {
+		if table.Is(path) {
+			if err := l.addSheet(path, ""); err != nil {
+				return err
+			}
+			continue
+		}
+		found, err := l.find(path)
+		if err != nil {
+			return err
+		}
+		for _, r := range found {
+			if !r.hasLabels() {
+				r.Device = folderName(filepath.Dir(path))
+				folders[r.Device] = true
+			}
+			loose = append(loose, r)
+		}
+	}
+	for _, r := range loose {
+		if len(folders) == 1 {
+			r.Device = ""
+		}
+		l.recordings = append(l.recordings, r)
+	}
+	return nil
+}
+
+// addSheet adds a manifest or a feature table. The device is for a table that names none.
+func (l *loader) addSheet(path, device string) error {
+	listed, err := l.readManifest(path, true)
+	if listed != nil || err != nil {
+		l.recordings = append(l.recordings, listed...)
+		return err
+	}
+	t, err := table.Read(path, table.Options{Label: l.Label, Columns: l.Columns, Warn: l.Warn})
+	if err != nil {
+		return err
+	}
+	if t.Labels == nil && device != "" {
+		t.Labels = slices.Repeat([]string{device}, t.Values.Rows)
+	}
+	var labelled []int
+	for row, label := range t.Labels {
+		if label != "" {
+			labelled = append(labelled, row)
+		}
+	}
+	switch {
+	case t.Labels == nil:
+		return fmt.Errorf("%s: no column is named label or device; name the one that holds the device with --label NAME", path)
+	case labelled == nil:
+		return fmt.Errorf("%s: the label column is empty; give each row its device's name", path)
+	case len(labelled) < t.Values.Rows:
+		l.warnf("%s: left out rows with no label: %d of %d", path, t.Values.Rows-len(labelled), t.Values.Rows)
+		t = t.Take(labelled)
+	}
+	l.tables = append(l.tables, t)
+	return nil
+}
+
+func (r Recording) hasLabels() bool {
+	return len(r.Marks) > 0 || slices.ContainsFunc(r.Spans, func(s Span) bool { return s.Device != "" })
+}
+
+// withoutRepeats keeps each recording once, lest it stand on both sides of a split.
+func (l *loader) withoutRepeats() ([]Recording, error) {
+	var kept []Recording
+	type part struct { // manifests may share out one file's bursts
+		name  string
+		first int64
+	}
+	devices := map[part]string{}
+	for _, r := range l.recordings {
+		name := part{name: canonical(r.Source.Name)}
+		if len(r.Spans) > 0 {
+			name.first = r.Spans[0].Start
+		} else if len(r.Marks) > 0 {
+			name.first = r.Marks[0].Sample
+		}
+		switch device, seen := devices[name]; {
+		case !seen:
+			kept, devices[name] = append(kept, r), r.Device
+		case device != r.Device:
+			return nil, fmt.Errorf("%s: the recording is given twice, as %q and as %q; pass it once", r.Source.Name, device, r.Device)
+		}
+	}
+	return kept, nil
+}
+
+// canonical is one name for a file, however it is reached.
+func canonical(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return absolute(path)
+}
+
+func absolute(path string) string {
+	full, _ := filepath.Abs(path) // it fails only with no working folder, where the path must do
+	return cmp.Or(full, path)
+}
+
+// keepLabelled gives each span its device, and drops whatever has none.
+func (o Options) keepLabelled(recordings []Recording) ([]Recording, error) {
+	var kept []Recording
+	var unlabelled []string
+	droppedSpans := 0
+	for _, r := range recordings {
+		if r.Device == "" && !r.hasLabels() {
+			unlabelled = append(unlabelled, r.Source.Name)
+			continue
+		}
+		for i := range r.Spans {
+			r.Spans[i].Device = cmp.Or(r.Spans[i].Device, r.Device)
+		}
+		all := len(r.Spans)
+		r.Spans = slices.DeleteFunc(r.Spans, func(s Span) bool { return s.Device == "" })
+		kept, droppedSpans = append(kept, r), droppedSpans+all-len(r.Spans)
+	}
+	if kept == nil {
+		return nil, fmt.Errorf("%s: nothing says which device sent this; put each device's recordings in a folder of its own and pass the folders, or give a manifest or --labels", unlabelled[0])
+	}
+	if unlabelled != nil {
+		o.warnf("left out recordings with no device: %s", table.List(unlabelled))
+	}
+	if droppedSpans > 0 {
+		o.warnf("left out bursts with no label: %d", droppedSpans)
+	}
+	return kept, nil
+}
