@@ -2,9 +2,11 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rfprint/rfprint/engine/recording"
@@ -65,6 +67,17 @@ func errStream(name string) error {
 	return fmt.Errorf("%s: labelled data is read more than once, so it cannot be a stream; save it to a file", name)
 }
 
+// identity is one name for a recording, however it is reached: by a link, or by
+// either file of a SigMF pair.
+func identity(source recording.Source) string {
+	if source.Annotated() && source.Name == source.Path {
+		if files, err := source.Files(); err == nil {
+			return canonical(files[0])
+		}
+	}
+	return canonical(source.Name)
+}
+
 // readFolder lists a folder's recordings or, if it has none, its tables.
 func (o Options) readFolder(path string) (folder, error) {
 	f := folder{path: path}
@@ -72,9 +85,10 @@ func (o Options) readFolder(path string) (folder, error) {
 	for _, r := range recordings {
 		f.files = append(f.files, placed{Recording: r, below: foldersBetween(path, r.Source.Path)})
 	}
-	if err != nil || f.files != nil {
+	if !errors.Is(err, recording.ErrNone) {
 		return f, err
 	}
+	none := err
 	// The last separator makes the walk enter a link to a folder.
 	err = filepath.WalkDir(path+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
 		isTop := filepath.Clean(name) == filepath.Clean(path)
@@ -89,9 +103,16 @@ func (o Options) readFolder(path string) (folder, error) {
 		return nil
 	})
 	if f.files == nil {
-		err = cmp.Or(err, fmt.Errorf("%s: the folder holds no recording; add some, or for raw samples of an unknown kind, pass --type", path))
+		err = cmp.Or(err, none)
 	}
 	return f, err
+}
+
+// isTable is table.Is, except that a label or features named by the user make
+// a table of a file that could be a waveform, such as one of x and y.
+func (o Options) isTable(path string) bool {
+	isText := slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(path)))
+	return isText && (o.Label != "" || o.Columns != nil) || table.Is(path)
 }
 
 // isSheet is stricter than table.Is, for files that the user did not name.

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,15 +56,52 @@ func (l *loader) addFolders(paths []string) error {
 			}
 		}
 	}
-	allDevices, from := areDevices(folders), len(l.recordings)
+	allDevices := areDevices(folders)
 	for _, f := range folders {
-		if err := l.addFolder(f, allDevices || !f.holdsDevices(), len(folders) > 1); err != nil {
+		if !allDevices && f.holdsDevices() && l.Labels == nil {
+			if err := refuseEmptySubfolders(f); err != nil {
+				return err
+			}
+		}
+	}
+	return l.addPlaced(folders)
+}
+
+// addPlaced adds files under the devices and sessions that their folders name.
+func (l *loader) addPlaced(folders []folder) error {
+	allDevices, from := areDevices(folders), len(l.recordings)
+	var nested []string
+	for _, f := range folders {
+		isDevice := allDevices || !f.holdsDevices()
+		if err := l.addFolder(f, isDevice, len(folders) > 1); err != nil {
 			return err
 		}
+		if isDevice && slices.ContainsFunc(f.files, func(p placed) bool { return p.deviceLevel() >= 0 && !p.hasLabels() }) {
+			nested = append(nested, f.path)
+		}
+	}
+	if nested != nil && l.Labels == nil {
+		l.warnf("%s: each is read as one device, with its subfolders as sessions; if those are devices, list their recordings in a manifest", table.List(nested))
 	}
 	l.settleNames(l.recordings[from:])
 	forgetLoneSessions(l.recordings[from:])
 	return nil
+}
+
+// commonFolder places recordings in the deepest folder that holds them all.
+func commonFolder(recordings []Recording) (f folder) {
+	paths := make([]string, len(recordings))
+	for i, r := range recordings {
+		paths[i] = absolute(r.Source.Name)
+		f.path = cmp.Or(f.path, paths[i])
+		for !strings.HasPrefix(paths[i], f.path+string(filepath.Separator)) && f.path != filepath.Dir(f.path) {
+			f.path = filepath.Dir(f.path)
+		}
+	}
+	for i, r := range recordings {
+		f.files = append(f.files, placed{Recording: r, below: foldersBetween(f.path, paths[i])})
+	}
+	return f
 }
 
 // subfolders returns the names that the folder's devices would have, if it holds devices.
@@ -108,13 +146,6 @@ func areDevices(folders []folder) bool {
 
 func (l *loader) addFolder(f folder, isDevice, hasSiblings bool) error {
 	name := folderName(f.path)
-	if !isDevice {
-		if err := refuseEmptySubfolders(f); err != nil {
-			return err
-		}
-	} else if slices.ContainsFunc(f.files, func(p placed) bool { return len(p.below) > 0 && !p.hasLabels() }) && l.Labels == nil {
-		l.warnf("%s: read as one device, with its subfolders as sessions; if they are devices, list their recordings in a manifest", f.path)
-	}
 	for _, file := range f.files {
 		session := file.below
 		switch level := file.deviceLevel(); {

@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/rfprint/rfprint/engine/recording"
-	"github.com/rfprint/rfprint/engine/table"
 )
 
 // Input is something to score: a recording, or else a table of features.
@@ -18,12 +17,21 @@ type Input struct {
 // damaged recording is listed, to fail when it is opened.
 func Inputs(paths []string, o Options) ([]Input, error) {
 	var inputs []Input
+	firstPaths := map[string]string{}
 	for _, path := range paths {
 		files, err := o.inputsAt(path, len(paths) > 1)
 		if err != nil {
 			return nil, err
 		}
 		for _, file := range files {
+			if len(paths) > 1 && file.sheet == "" && file.Source.Path == path && file.Source.Annotated() {
+				// A shell's * brings both files of a SigMF pair.
+				name := identity(file.Source)
+				if first, seen := firstPaths[name]; seen && first != path {
+					continue
+				}
+				firstPaths[name] = path
+			}
 			inputs = append(inputs, Input{Recording: file.Recording, Table: file.sheet})
 		}
 	}
@@ -48,7 +56,7 @@ func (o Options) inputsAt(path string, amongOthers bool) ([]placed, error) {
 	case isFolder(path):
 		f, err := o.readFolder(path)
 		return f.files, err
-	case table.Is(path):
+	case o.isTable(path):
 		if recordings, err = o.readManifest(path, false); recordings == nil {
 			return []placed{{sheet: path}}, err
 		}

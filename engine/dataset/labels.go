@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,14 +15,18 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/table"
 )
+
+const maxLabelsBytes = 256 << 20
 
 // labelling is the labels of one recording: rtl_433's messages, or a name for each row of an array.
 type labelling struct {
 	from     string // the labels file
 	file     string // the recording, if the labels file names it
 	messages []message
+	isList   bool
 	rows     []string
 }
 
@@ -29,13 +34,13 @@ type labelling struct {
 func (o Options) applyLabels(recordings []Recording) error {
 	var all []labelling
 	for _, path := range o.Labels {
-		some, err := readLabels(path)
+		some, err := o.readLabels(path)
 		if err != nil {
 			return err
 		}
 		all = append(all, some...)
 	}
-	places, err := pair(all, recordings)
+	places, err := o.pair(all, recordings)
 	if err != nil {
 		return err
 	}
@@ -57,41 +62,70 @@ func (o Options) applyLabels(recordings []Recording) error {
 	return nil
 }
 
-func readLabels(path string) ([]labelling, error) {
-	text, err := os.ReadFile(path)
+func (o Options) readLabels(path string) ([]labelling, error) {
+	if strings.EqualFold(filepath.Ext(path), ".npy") {
+		rows, err := recording.ReadLabels(path)
+		return []labelling{{from: path, isList: true, rows: rows}}, err
+	}
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	all, err := parseLabels(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for i := range all {
-		all[i].from = path
-	}
-	return all, nil
+	defer file.Close()
+	return o.parseLabels(path, file)
 }
 
-func parseLabels(text []byte) ([]labelling, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // PowerShell's > writes UTF-16
+func (o Options) parseLabels(name string, r io.Reader) ([]labelling, error) {
+	// PowerShell's > writes UTF-16.
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxLabelsBytes+1))
 	switch {
 	case err != nil:
-		return nil, err
-	case len(bytes.TrimSpace(text)) == 0 || isTranscript(text):
-		return parseTranscript(text)
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case len(text) > maxLabelsBytes:
+		return nil, fmt.Errorf("%s: a labels file is at most %d MiB; is this the recording?", name, maxLabelsBytes>>20)
+	case isTranscript(text):
+		return parseTranscript(name, text)
 	case !utf8.Valid(text):
-		return nil, errors.New("this is neither what rtl_433 -F json prints, nor UTF-8 text with a label on each line")
+		return nil, fmt.Errorf("%s: this is neither what rtl_433 -F json prints, nor UTF-8 text with a label on each line", name)
 	}
-	var rows []string
-	for line := range strings.Lines(strings.TrimRight(string(text), "\r\n")) {
-		rows = append(rows, table.CleanLabel(line))
+	l := labelling{from: name, isList: true}
+	if bytes.ContainsAny(text, ",;\t\"") {
+		l.rows, err = o.labelColumn(name, text)
+		return []labelling{l}, err
 	}
-	return []labelling{{rows: rows}}, nil
+	l.rows = strings.Split(strings.TrimRight(string(text), "\r\n"), "\n")
+	if header := table.CleanLabel(l.rows[0]); slices.Contains(table.LabelRole, strings.ToLower(header)) || header != "" && header == o.Label {
+		l.rows = l.rows[1:]
+	}
+	return []labelling{l}, nil
+}
+
+// labelColumn returns the labels of a table that has a row for each of an array's.
+func (o Options) labelColumn(name string, text []byte) (labels []string, err error) {
+	sheet, err := table.NewSheet(name, bytes.NewReader(text), table.Options{Label: o.Label, Warn: o.Warn})
+	if err != nil {
+		return nil, err
+	}
+	if file, _ := sheet.Find(table.FileRole); file >= 0 {
+		return nil, fmt.Errorf("%s: this is a manifest; pass it as the data, without --labels", name)
+	}
+	column, err := sheet.FindLabel(o.Label)
+	if err == nil && column < 0 {
+		err = fmt.Errorf("%s: no column is named label or device; name one with --label NAME, or pass what rtl_433 -F json prints", name)
+	}
+	for err == nil {
+		if err = sheet.Next(); errors.Is(err, io.EOF) {
+			return labels, nil
+		} else if err == nil {
+			labels = append(labels, sheet.Text(column))
+		}
+	}
+	return nil, err
 }
 
 // pair returns the recording that each labelling is for, or -1 for one that was
 // not passed. It goes by name, or else by order.
-func pair(all []labelling, recordings []Recording) ([]int, error) {
+func (o Options) pair(all []labelling, recordings []Recording) ([]int, error) {
 	byName := map[string][]int{}
 	for i, r := range recordings {
 		for _, name := range slices.Compact([]string{canonical(r.Source.Name), filepath.Base(r.Source.Name), stem(r.Source.Name)}) {
@@ -110,8 +144,10 @@ func pair(all []labelling, recordings []Recording) ([]int, error) {
 		}
 	}
 	if named == 0 && len(all) == len(recordings) {
-		for i := range places {
-			places[i] = i
+		for i, l := range all {
+			if places[i] = i; l.file != "" {
+				o.warnf("%s: took the labels of %q for %s", l.from, l.file, recordings[i].Source.Name)
+			}
 		}
 	}
 	taken := map[int]bool{}
@@ -134,20 +170,17 @@ func (l labelling) apply(r *Recording, names map[sender]string) error {
 	if err != nil {
 		return err
 	}
-	if l.rows == nil {
+	if !l.isList {
 		r.Spans = nil
 		r.Marks, err = marks(l.messages, names, info)
 		return err
-	}
-	if slices.Contains(table.LabelRole, strings.ToLower(l.rows[0])) { // a header
-		l.rows = l.rows[1:]
 	}
 	if info.RowLength == 0 || info.Samples/info.RowLength != int64(len(l.rows)) {
 		return fmt.Errorf("this is a list of %d labels, but %s is no array of that many rows; to label parts of a recording, pass a manifest of file, device, start and length as the data", len(l.rows), info.Name)
 	}
 	r.Spans = make([]Span, len(l.rows))
 	for row, device := range l.rows {
-		r.Spans[row] = Span{Start: int64(row) * info.RowLength, Length: info.RowLength, Device: device}
+		r.Spans[row] = Span{Start: int64(row) * info.RowLength, Length: info.RowLength, Device: table.CleanLabel(device)}
 	}
 	return nil
 }

@@ -50,6 +50,7 @@ type loader struct {
 
 func (l *loader) gather(paths []string) error {
 	var folders, files []string
+	seen := map[string]bool{}
 	for _, path := range paths {
 		if path == "-" {
 			return errStream(path)
@@ -57,7 +58,9 @@ func (l *loader) gather(paths []string) error {
 		switch {
 		case len(paths) > 1 && isStray(path):
 		case isFolder(path):
-			folders = append(folders, path)
+			if name := canonical(path); !seen[name] {
+				folders, seen[name] = append(folders, path), true
+			}
 		default:
 			files = append(files, path)
 		}
@@ -74,13 +77,12 @@ func isStray(path string) bool {
 	return err == nil && recording.IsLitter(absolute(path)) && !table.Is(path)
 }
 
-// addFiles names unlabelled recordings after their folders if those differ, as
-// they do for captures/*/*.cu8.
+// addFiles reads recordings as if the folder that holds them all had been given,
+// so that captures/*/*.cu8 and captures.zip mean the same as captures.
 func (l *loader) addFiles(paths []string) error {
 	var loose []Recording
-	folders := map[string]bool{}
 	for _, path := range paths {
-		if table.Is(path) {
+		if l.isTable(path) {
 			if err := l.addSheet(path, ""); err != nil {
 				return err
 			}
@@ -90,20 +92,12 @@ func (l *loader) addFiles(paths []string) error {
 		if err != nil {
 			return err
 		}
-		for _, r := range found {
-			if !r.hasLabels() {
-				r.Device = folderName(filepath.Dir(path))
-				folders[r.Device] = true
-			}
-			loose = append(loose, r)
-		}
+		loose = append(loose, found...)
 	}
-	for _, r := range loose {
-		if len(folders) == 1 {
-			r.Device = ""
-		}
-		l.recordings = append(l.recordings, r)
+	if f := commonFolder(loose); len(f.subfolders()) > 1 {
+		return l.addPlaced([]folder{f})
 	}
+	l.recordings = append(l.recordings, loose...)
 	return nil
 }
 
@@ -153,7 +147,7 @@ func (l *loader) withoutRepeats() ([]Recording, error) {
 	}
 	devices := map[part]string{}
 	for _, r := range l.recordings {
-		name := part{name: canonical(r.Source.Name)}
+		name := part{name: identity(r.Source)}
 		if len(r.Spans) > 0 {
 			name.first = r.Spans[0].Start
 		} else if len(r.Marks) > 0 {

@@ -113,8 +113,8 @@ func (m *manifest) readRows() ([]Recording, error) {
 			return nil, err
 		}
 	}
-	for _, r := range m.recordings {
-		r.sortBursts()
+	for i := range m.recordings {
+		m.recordings[i].sortBursts()
 	}
 	return m.recordings, nil
 }
@@ -157,6 +157,17 @@ func (m *manifest) entry() (*entry, error) {
 	if !found {
 		return nil, m.sheet.Errorf("there is no file %s; give paths from the manifest's folder", path)
 	}
+	e := m.entries[[2]string{absolute(path), session}]
+	if e == nil {
+		if e, err = m.newEntry(path, session); err != nil {
+			return nil, err
+		}
+	}
+	m.entries[[2]string{name, session}] = e
+	return e, nil
+}
+
+func (m *manifest) newEntry(path, session string) (*entry, error) {
 	recordings, err := m.find(path)
 	if err != nil {
 		return nil, m.sheet.Errorf("%w", err)
@@ -165,7 +176,7 @@ func (m *manifest) entry() (*entry, error) {
 		recordings[i].Session = session
 	}
 	e := &entry{from: len(m.recordings), to: len(m.recordings) + len(recordings)}
-	m.recordings, m.entries[[2]string{name, session}] = append(m.recordings, recordings...), e
+	m.recordings, m.entries[[2]string{absolute(path), session}] = append(m.recordings, recordings...), e
 	return e, nil
 }
 
@@ -215,6 +226,9 @@ func (m *manifest) addBurst(e *entry, s Span, row int64) error {
 		}
 		s.Start, s.Length = row*rowLength, rowLength
 	}
+	if s.Start < 0 && m.start >= 0 {
+		return m.sheet.Errorf("the row has a length but no start; fill it in")
+	}
 	s.Start = max(s.Start, 0)
 	switch {
 	case s.Length == 0:
@@ -232,9 +246,11 @@ func (m *manifest) addBurst(e *entry, s Span, row int64) error {
 	return nil
 }
 
-func (r Recording) sortBursts() {
+// sortBursts also drops repeated rows.
+func (r *Recording) sortBursts() {
 	slices.SortStableFunc(r.Spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortStableFunc(r.Marks, func(a, b Mark) int { return cmp.Compare(a.Sample, b.Sample) })
+	r.Spans, r.Marks = slices.Compact(r.Spans), slices.Compact(r.Marks)
 }
 
 // locate finds a listed file beside the manifest, in the folder that the

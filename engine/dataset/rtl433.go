@@ -35,19 +35,21 @@ type message struct {
 	seconds float64
 }
 
+// isTranscript is also true of empty text, which is what rtl_433 prints if it hears nothing.
 func isTranscript(text []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || bytes.Contains(text, []byte("rtl_433 version"))
+	text = bytes.TrimSpace(text)
+	return len(text) == 0 || text[0] == '{' || bytes.Contains(text, []byte("\n{")) || bytes.Contains(text, []byte("rtl_433 version"))
 }
 
 // parseTranscript reads what rtl_433 -F json printed, with or without its standard error.
-func parseTranscript(text []byte) ([]labelling, error) {
+func parseTranscript(name string, text []byte) ([]labelling, error) {
 	var parser bulkjson.Parser
-	all, number := []labelling{{}}, 0
+	all, number := []labelling{{from: name}}, 0
 	for line := range bytes.Lines(text) {
 		line, number = bytes.TrimSpace(line), number+1
 		if !bytes.HasPrefix(line, []byte("{")) {
 			if _, file, found := bytes.Cut(line, []byte(rtl433NextFile)); found {
-				all = append(all, labelling{file: string(file)})
+				all = append(all, labelling{from: name, file: string(file)})
 			}
 			continue
 		}
@@ -56,7 +58,7 @@ func parseTranscript(text []byte) ([]labelling, error) {
 			err = all[len(all)-1].addMessage(value)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+			return nil, fmt.Errorf("%s: line %d: %w", name, number, err)
 		}
 	}
 	if len(all) > 1 && all[0].messages == nil {

@@ -72,7 +72,8 @@ func (l *layout) findHeader(isKnown func(string) bool) {
 	for i, r := range l.rows {
 		names := headerNames(r.cells)
 		filled, known := count(names, isFilled), count(names, isKnown)
-		if filled < usual-1 || filled < min(2, usual) {
+		followsIndex := names[0] == "" && known > 0 // pandas leaves its index unnamed
+		if filled < usual-1 || filled < min(2, usual) && !followsIndex {
 			continue
 		}
 		isData := 2*count(names, isNumber) >= filled && !countsUp(names)
