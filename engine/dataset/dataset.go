@@ -144,6 +144,19 @@ func (s Set) Devices() []string {
 	return sortedNames(names)
 }
 
+func (s Set) sessions() []string {
+	names := map[string]bool{}
+	for _, r := range s.Recordings {
+		names[r.Session] = true
+	}
+	if s.Table != nil {
+		for _, session := range s.Table.Sessions {
+			names[session] = true
+		}
+	}
+	return sortedNames(names)
+}
+
 func sortedNames(names map[string]bool) []string {
 	delete(names, "")
 	return slices.Sorted(maps.Keys(names))

@@ -57,7 +57,7 @@ func (o Options) applyLabels(recordings []Recording) error {
 		}
 	}
 	if !slices.ContainsFunc(recordings, Recording.hasLabels) {
-		return fmt.Errorf("%s: this names no device; check that rtl_433 -F json finds your sensors in the recording", o.Labels[0])
+		return fmt.Errorf("%s: this names no device; if rtl_433 wrote it, check that it finds your sensors in the recording", o.Labels[0])
 	}
 	return nil
 }
@@ -89,15 +89,16 @@ func (o Options) parseLabels(name string, r io.Reader) ([]labelling, error) {
 		return nil, fmt.Errorf("%s: this is neither what rtl_433 -F json prints, nor UTF-8 text with a label on each line", name)
 	}
 	l := labelling{from: name, isList: true}
-	if bytes.ContainsAny(text, ",;\t\"") {
+	l.rows = strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	l.rows = slices.DeleteFunc(l.rows, func(line string) bool { return strings.TrimSpace(line) == "" })
+	isHeader := func(line string) bool {
+		line = strings.TrimSpace(line)
+		return slices.Contains(table.LabelRole, strings.ToLower(line)) || line == o.Label
+	}
+	if bytes.ContainsAny(text, ",;\t\"") || slices.ContainsFunc(l.rows, isHeader) {
 		l.rows, err = o.labelColumn(name, text)
-		return []labelling{l}, err
 	}
-	l.rows = strings.Split(strings.TrimRight(string(text), "\r\n"), "\n")
-	if header := table.CleanLabel(l.rows[0]); slices.Contains(table.LabelRole, strings.ToLower(header)) || header != "" && header == o.Label {
-		l.rows = l.rows[1:]
-	}
-	return []labelling{l}, nil
+	return []labelling{l}, err
 }
 
 // labelColumn returns the labels of a table that has a row for each of an array's.

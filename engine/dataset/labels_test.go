@@ -19,6 +19,7 @@ func TestLabelsForAnArray(t *testing.T) {
 		"column.npy":   {content: array(t, []float64{3, 1, 3}, 3, 1)},
 		"lines.txt":    {content: "3\n1\n3\n"},
 		"windows.txt":  {content: utf16("Label\r\n3\r\n1 \r\n3\r\n\r\n")},
+		"gaps.txt":     {content: "3\r \r1\r3"},
 		"pandas.csv":   {content: ",label\n0,3\n1,1\n2,3\n"},
 		"one-hot.npy":  {content: array(t, []float32{0, 1, 1, 0, 0, 1}, 3, 2), fault: "one-hot.npy: an array of shape [3 2] is not one label a row"},
 		"short.txt":    {content: "3\n1\n", fault: "short.txt: this is a list of 2 labels"},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/table"
@@ -16,6 +17,28 @@ import (
 // device's folder, a recording that carries labels, a manifest or a feature
 // table. Every burst in the result has a device.
 func Load(paths []string, o Options) (Set, error) {
+	set, err := o.load(paths)
+	if err != nil {
+		return Set{}, err
+	}
+	o.warnOfLookalikes("devices", set.Devices())
+	o.warnOfLookalikes("sessions", set.sessions())
+	return set, nil
+}
+
+// warnOfLookalikes points out names that a slip of the shift key may have parted.
+func (o Options) warnOfLookalikes(what string, names []string) {
+	firsts := make(map[string]string, len(names))
+	for _, name := range names {
+		if first, seen := firsts[strings.ToLower(name)]; seen {
+			o.warnf("%q and %q are two %s; if they are one, spell them alike", first, name, what)
+			return
+		}
+		firsts[strings.ToLower(name)] = name
+	}
+}
+
+func (o Options) load(paths []string) (Set, error) {
 	l := loader{Options: o}
 	if err := l.gather(paths); err != nil {
 		return Set{}, err

@@ -62,6 +62,7 @@ func TestManifestRows(t *testing.T) {
 		"a guarded formula": {text: "file,device\n1.cu8,'=x", want: "1.cu8 ==x"},
 		"two sessions":      {text: "file,device,session,start,length\n1.cu8,x,am,0,9\n1.cu8,x,pm,500,9", want: "1.cu8 @am [0+9 x]|1.cu8 @pm [500+9 x]"},
 		"a blank device":    {text: "file,device\n1.cu8,x\n2.cu8,", want: "1.cu8 =x", warning: "2.cu8"},
+		"letter case":       {text: "file,device\n1.cu8,Porch\n2.cu8,porch", want: "1.cu8 =Porch|2.cu8 =porch", warning: `"Porch" and "porch"`},
 		"a numeric note":    {text: "file,device,metres\n1.cu8,x,2.5", want: "1.cu8 =x", warning: "metres"},
 
 		"no rows":            {text: "file,device\n", fault: "m.csv: the table has no rows"},
@@ -72,6 +73,7 @@ func TestManifestRows(t *testing.T) {
 		"past the end":       {text: "file,device,start,length\n1.cu8,x,901,100", fault: "which has 1000 samples"},
 		"overflow":           {text: "file,device,start,length\n1.cu8,x,9223372036854775807,9", fault: "past the end"},
 		"seconds":            {text: "file,device,start,length\n1.cu8,x,0.25,100", fault: `start is "0.25"`},
+		"maybe thousands":    {text: "file,device,start,length\n1.cu8,x,2.000,100", fault: `start is "2.000"`},
 		"negative":           {text: "file,device,start,length\n1.cu8,x,-1,100", fault: `start is "-1"`},
 		"no samples":         {text: "file,device,start,length\n1.cu8,x,5,0", fault: "the length is 0"},
 		"some lengths":       {text: "file,device,start,length\n1.cu8,x,5,9\n1.cu8,x,500,", fault: "line 3: only some rows"},

@@ -121,7 +121,9 @@ func List(names []string) string {
 
 // CleanLabel returns a device's or session's name without the spaces around it
 // and with its accents composed, so that it is one name on every system.
-func CleanLabel(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
+func CleanLabel(text string) string {
+	return norm.NFC.String(strings.TrimSpace(strings.TrimRight(text, "\x00")))
+}
 
 // NeedsGuard reports whether CSV must have an apostrophe before this text, lest
 // a spreadsheet run it as a formula. This package takes that apostrophe off

@@ -195,13 +195,15 @@ func (s *Sheet) Count(column int) (int64, error) {
 		return n, nil
 	}
 	value, k := s.rows.number(column)
+	cell := strings.TrimSpace(s.rows.text(column))
+	mayBeThousands := value > 0 && value < 1000 && (strings.HasSuffix(cell, ".000") || strings.HasSuffix(cell, ",000"))
 	switch {
 	case k == missing:
 		return -1, nil
-	case k == number && value >= 0 && value <= 1<<53 && value == math.Trunc(value):
+	case k == number && !mayBeThousands && value >= 0 && value <= 1<<53 && value == math.Trunc(value):
 		return int64(value), nil
 	}
-	return -1, s.Errorf("%s is %.40q; give a whole number from 0 up, in plain digits", s.header.title(column), s.rows.text(column))
+	return -1, s.Errorf("%s is %.40q; give a whole number from 0 up, in plain digits", s.header.title(column), cell)
 }
 
 // Measurements names the columns, other than the label's, that might be features
