@@ -67,17 +67,6 @@ func errStream(name string) error {
 	return fmt.Errorf("%s: labelled data is read more than once, so it cannot be a stream; save it to a file", name)
 }
 
-// identity is one name for a recording, however it is reached: by a link, or by
-// either file of a SigMF pair.
-func identity(source recording.Source) string {
-	if source.Annotated() && source.Name == source.Path {
-		if files, err := source.Files(); err == nil {
-			return canonical(files[0])
-		}
-	}
-	return canonical(source.Name)
-}
-
 // readFolder lists a folder's recordings or, if it has none, its tables.
 func (o Options) readFolder(path string) (folder, error) {
 	f := folder{path: path}

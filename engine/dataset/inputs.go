@@ -17,7 +17,7 @@ type Input struct {
 // damaged recording is listed, to fail when it is opened.
 func Inputs(paths []string, o Options) ([]Input, error) {
 	var inputs []Input
-	firstPaths := map[string]string{}
+	firstPaths, folders := map[string]string{}, realFolders{}
 	for _, path := range paths {
 		files, err := o.inputsAt(path, len(paths) > 1)
 		if err != nil {
@@ -26,7 +26,7 @@ func Inputs(paths []string, o Options) ([]Input, error) {
 		for _, file := range files {
 			if len(paths) > 1 && file.sheet == "" && file.Source.Path == path && file.Source.Annotated() {
 				// A shell's * brings both files of a SigMF pair.
-				name := identity(file.Source)
+				name := folders.identity(file.Source)
 				if first, seen := firstPaths[name]; seen && first != path {
 					continue
 				}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -168,9 +167,9 @@ func (l *loader) withoutRepeats() ([]Recording, error) {
 		name  string
 		first int64
 	}
-	devices := map[part]string{}
+	devices, folders := map[part]string{}, realFolders{}
 	for _, r := range l.recordings {
-		name := part{name: identity(r.Source)}
+		name := part{name: folders.identity(r.Source)}
 		if len(r.Spans) > 0 {
 			name.first = r.Spans[0].Start
 		} else if len(r.Marks) > 0 {
@@ -184,19 +183,6 @@ func (l *loader) withoutRepeats() ([]Recording, error) {
 		}
 	}
 	return kept, nil
-}
-
-// canonical is one name for a file, however it is reached.
-func canonical(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return absolute(path)
-}
-
-func absolute(path string) string {
-	full, _ := filepath.Abs(path) // it fails only with no working folder, where the path must do
-	return cmp.Or(full, path)
 }
 
 // keepLabelled gives each span its device, and drops whatever has none.

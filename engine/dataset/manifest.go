@@ -31,9 +31,11 @@ type manifest struct {
 
 	file, device, session, start, length, row int // columns, or -1
 
-	recordings []Recording
-	entries    map[[2]string]*entry // by file and session
+	recordings     []Recording
+	byCell, byPath map[listing]*entry // a file may be spelled in several ways
 }
+
+type listing struct{ file, session string }
 
 // entry is what the rows about one file share.
 type entry struct {
@@ -50,7 +52,7 @@ func (o Options) readManifest(path string, needsDevice bool) ([]Recording, error
 		return nil, err
 	}
 	defer file.Close()
-	m := manifest{Options: o, path: path, entries: map[[2]string]*entry{}}
+	m := manifest{Options: o, path: path, byCell: map[listing]*entry{}, byPath: map[listing]*entry{}}
 	if m.sheet, err = table.NewSheet(path, file, table.Options{Label: o.Label, Columns: o.Columns}); err != nil {
 		return nil, err
 	}
@@ -147,7 +149,7 @@ func (m *manifest) addRow() error {
 func (m *manifest) entry() (*entry, error) {
 	name := m.sheet.Text(m.file)
 	session, err := m.sheet.Label(m.session)
-	if e := m.entries[[2]string{name, session}]; e != nil || err != nil {
+	if e := m.byCell[listing{name, session}]; e != nil || err != nil {
 		return e, err
 	}
 	if name == "" {
@@ -157,13 +159,13 @@ func (m *manifest) entry() (*entry, error) {
 	if !found {
 		return nil, m.sheet.Errorf("there is no file %s; give paths from the manifest's folder", path)
 	}
-	e := m.entries[[2]string{absolute(path), session}]
+	e := m.byPath[listing{path, session}]
 	if e == nil {
 		if e, err = m.newEntry(path, session); err != nil {
 			return nil, err
 		}
 	}
-	m.entries[[2]string{name, session}] = e
+	m.byCell[listing{name, session}] = e
 	return e, nil
 }
 
@@ -176,7 +178,7 @@ func (m *manifest) newEntry(path, session string) (*entry, error) {
 		recordings[i].Session = session
 	}
 	e := &entry{from: len(m.recordings), to: len(m.recordings) + len(recordings)}
-	m.recordings, m.entries[[2]string{absolute(path), session}] = append(m.recordings, recordings...), e
+	m.recordings, m.byPath[listing{path, session}] = append(m.recordings, recordings...), e
 	return e, nil
 }
 
