@@ -3,7 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"sort"
 
 	"github.com/rfprint/rfprint/engine/metrics"
 )
@@ -93,7 +95,10 @@ func (r ROCs) write(m *markup) {
 	}
 	for _, c := range curves {
 		name := fmt.Sprintf("%s, AUC %.3f", shorten(c.Name, nameRunes-len(", AUC 0.000")), c.AUC())
-		lines.Series = append(lines.Series, Series{name, c.FalseAccept, c.TrueAccept})
+		// Keep one point beyond each side of the axes, to reach the edge.
+		from := max(sort.SearchFloat64s(c.TrueAccept, lines.Y.Min)-1, 0)
+		to := max(from, min(sort.SearchFloat64s(c.FalseAccept, math.Nextafter(lines.X.Max, 2))+1, len(c.FalseAccept)))
+		lines.Series = append(lines.Series, Series{name, c.FalseAccept[from:to], c.TrueAccept[from:]})
 	}
 	lines.draw(m, decoration{order: ": those with the least area", behind: func(c canvas) {
 		c.box("rf-goal", point{0, metrics.AuthenticTrueAccept}, point{metrics.AuthenticFalseAccept, 1})
