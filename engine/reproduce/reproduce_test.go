@@ -162,3 +162,10 @@ func TestUnknownNamesAndCancellation(t *testing.T) {
 		}
 	}
 }
+
+func TestVerificationIsMatchedWhereGRLVQINamesNinetyPercent(t *testing.T) {
+	outcomes := []outcome{{sweep: metrics.Sweep{Accuracy: []float64{0.9, 1, 1, 1}}}, {sweep: metrics.Sweep{Accuracy: []float64{0.5, 0.8, 0.93, 1}}}}
+	if got := matchedSNR(outcomes); got != 2 {
+		t.Errorf("got index %d", got)
+	}
+}

@@ -2,14 +2,12 @@ package reproduce
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/metrics"
-	"github.com/rfprint/rfprint/engine/report"
 )
 
 // zWave is Algorithm 1 of Bihl et al. (2020), with its Figures 4 and 5 and Table 3.
@@ -17,9 +15,10 @@ type zWave struct {
 	bursts  int // of each device; the earlier half trains
 	rateHz  float64
 	snrsDB  []float64
-	methods []method // the first is the baseline
+	methods []method // the first two are the paper's baselines, MDA and GRLVQI
 }
 
+// verificationSNRdB is where the paper verifies, because its GRLVQI names 90% there.
 const verificationSNRdB = 20
 
 // method is a classifier, with what the paper's text says of it.
@@ -50,7 +49,7 @@ func paperZWave() zWave {
 // outcome is one method's scores on the test half.
 type outcome struct {
 	sweep  metrics.Sweep
-	claims []metrics.ROC // each device's, at verificationSNRdB
+	claims [][]metrics.ROC // by SNR, then by device
 }
 
 func (z zWave) run(ctx context.Context, m *compute.Machine, seed uint64) (Result, error) {
@@ -61,6 +60,7 @@ func (z zWave) run(ctx context.Context, m *compute.Machine, seed uint64) (Result
 	outcomes := make([]outcome, len(z.methods))
 	for i := range outcomes {
 		outcomes[i].sweep = metrics.Sweep{SNRdB: z.snrsDB, Accuracy: make([]float64, len(tables))}
+		outcomes[i].claims = make([][]metrics.ROC, len(tables))
 	}
 	err = m.Each(ctx, len(z.methods)*len(tables), func(_, job int) error {
 		i, k := job/len(tables), job%len(tables)
@@ -71,9 +71,7 @@ func (z zWave) run(ctx context.Context, m *compute.Machine, seed uint64) (Result
 			return err
 		}
 		outcomes[i].sweep.Accuracy[k] = verdicts.Balanced().Value
-		if z.snrsDB[k] == verificationSNRdB {
-			outcomes[i].claims = metrics.Claims(metrics.Margins(distances), verdicts.Truth)
-		}
+		outcomes[i].claims[k] = metrics.Claims(metrics.Margins(distances), verdicts.Truth)
 		return nil
 	})
 	if err != nil {
@@ -84,7 +82,7 @@ func (z zWave) run(ctx context.Context, m *compute.Machine, seed uint64) (Result
 			"and another seed gives another fleet and other figures. Reconstructed: the classifiers' equations and nominal " +
 			"settings, the filter, and the score for verification; the cosine distance is 1 minus the cosine. " +
 			`Nothing is fitted. "Our" methods use rfprint's default settings.`,
-		Tables: []Table{z.accuracyTable(outcomes), z.summaryTable(outcomes)},
+		Tables: []Table{z.accuracyTable(outcomes), z.gainTable(outcomes), z.verificationTable(outcomes)},
 		Plots:  z.plots(outcomes),
 	}, nil
 }
@@ -105,60 +103,4 @@ func trainAndTest(ctx context.Context, m *compute.Machine, x compute.Matrix[floa
 		verdicts.Named = append(verdicts.Named, slices.Index(row, slices.Min(row)))
 	}
 	return verdicts, distances, err
-}
-
-func (z zWave) accuracyTable(outcomes []outcome) Table {
-	table := Table{
-		Name: "figure-4", Title: "Figure 4: percent named right", Heading: "SNR (dB)",
-		Note: fmt.Sprintf("One model for each SNR, tested on %d preambles. Chance is 33.", zWaveDevices*z.bursts/2),
-	}
-	for _, method := range z.methods {
-		table.Columns = append(table.Columns, Column{method.name, 1})
-	}
-	for k, snrDB := range z.snrsDB {
-		var cells []Cell
-		for _, o := range outcomes {
-			cells = append(cells, unprinted(100*o.sweep.Accuracy[k]))
-		}
-		table.add(fmt.Sprint(snrDB), cells...)
-	}
-	return table
-}
-
-func (z zWave) summaryTable(outcomes []outcome) Table {
-	table := Table{
-		Name: "table-3", Title: "Table 3: classification against MDA, and verification at 20 dB", Heading: "Method",
-		Note: "The paper's figures are those in its text, which gives the cosine's gain as over 6 dB. " +
-			"A gain is undefined if either curve does not rise through 90%.",
-		Columns: []Column{{"SNR at 90% (dB)", 1}, {"Gain (dB)", 2}, {"AUCC", 2}, {"RAP", 3}, {"%Aut", 0}, {"Mean AUC", 3}},
-	}
-	baseline := outcomes[0].sweep
-	for i, method := range z.methods {
-		sweep, verification := outcomes[i].sweep, metrics.Summarize(outcomes[i].claims)
-		table.add(method.name,
-			Cell{sweep.Reaches(metrics.GainAccuracy), method.paperReachesDB}, Cell{sweep.GainDB(baseline), method.paperGainDB},
-			unprinted(sweep.AUCC()), unprinted(sweep.RAP(baseline)),
-			Cell{100 * verification.Authenticated, method.paperAuthenticated}, unprinted(verification.MeanAUC))
-	}
-	return table
-}
-
-func (z zWave) plots(outcomes []outcome) []report.Block {
-	theirs := report.Sweeps{Title: "Figure 4: the paper's four classifiers"}
-	ours := report.Sweeps{Title: "The same test with rfprint's default settings"}
-	var claims []report.Block
-	for i, method := range z.methods {
-		sweep := report.Sweep{Name: method.name, Sweep: outcomes[i].sweep}
-		if !method.inPaper {
-			ours.Methods = append(ours.Methods, sweep)
-			continue
-		}
-		theirs.Methods = append(theirs.Methods, sweep)
-		plot := report.ROCs{Title: "Figure 5: " + method.name + " at 20 dB", Corner: 0.2, Caption: "The range of the paper's inset."}
-		for device, roc := range outcomes[i].claims {
-			plot.Curves = append(plot.Curves, report.ROC{Name: fmt.Sprint("Device ", device+1), ROC: roc})
-		}
-		claims = append(claims, plot)
-	}
-	return append([]report.Block{theirs, ours}, claims...)
 }
