@@ -102,8 +102,8 @@ func (c Confusion) write(m *markup) {
 		longest = max(longest, min(utf8.RuneCountInString(name), labelRunes))
 	}
 	// Column names lean at 45°, and take that share of their length upward and to the right.
-	left, top := longest*runePixels+10, longest*runePixels*3/4+18
-	cell := min(max(200/max(len(names), 1), 28), 52)
+	left, top := longest*runePixels+18, longest*runePixels*3/4+18
+	cell := min(max(240/max(len(names), 1), 28), 52)
 	class := "rf-confusion"
 	if len(rows) > narrowDevices {
 		class += " rf-wide"
