@@ -35,7 +35,11 @@ func Named(kind string) (Protocol, error) {
 			return p, nil
 		}
 	}
-	return Protocol{}, fmt.Errorf("cannot simulate %q; the kinds are %s", kind, strings.Join(Kinds(), ", "))
+	return Protocol{}, errUnknownKind(kind)
+}
+
+func errUnknownKind(kind string) error {
+	return fmt.Errorf("cannot simulate %q; the radios are %s, and the series %s", kind, strings.Join(Kinds(), ", "), strings.Join(SeriesKinds(), ", "))
 }
 
 // crystalRadio is what the presets share: one model of cheap synthesised
