@@ -5,7 +5,8 @@
 // the ideal, and a [Scene] what happens between it and the stored samples. A
 // [Device] pairs a radio with an id, and the two are independent: one radio can
 // send five ids, and a stranger can copy an owner's. A [Campaign] records a
-// whole fleet, in memory or as labelled SigMF.
+// whole fleet, in memory or as labelled SigMF, and a [Series] saves the orbits of
+// chaotic systems.
 //
 // Each burst is a function of continuous time, so it starts between samples,
 // with a random phase, at any sample rate. It passes through the modulator, the
