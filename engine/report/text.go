@@ -44,6 +44,8 @@ const (
 	mostTableRows = 2000
 	// narrowColumns is how many columns fit in half a page.
 	narrowColumns = 5
+	// unwrappedBytes is the longest label that stays on one line.
+	unwrappedBytes = 24
 )
 
 func (t Table) write(m *markup) {
@@ -65,10 +67,13 @@ func (t Table) write(m *markup) {
 func (t Table) writeRow(m *markup, tag string, cells []string) {
 	m.printf(`<tr>`)
 	for i, cell := range cells {
-		if i < t.Labels {
-			m.printf(`<%s class="rf-label">%s`, tag, cell)
-		} else {
+		switch {
+		case i >= t.Labels:
 			m.printf(`<%s>%s`, tag, cell)
+		case len(cell) > unwrappedBytes:
+			m.printf(`<%s class="rf-phrase">%s`, tag, cell)
+		default:
+			m.printf(`<%s class="rf-label">%s`, tag, cell)
 		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // Preface tells how to read any result. Show it once, before them.
-const Preface = "Our figures, with the paper's in brackets where it prints one. The papers' recordings are not public, " +
-	"so every signal here is simulated, and no accuracy says how a method does on real radios."
+const Preface = "Our figures, with the paper's in brackets where it prints one. The papers' recordings are not\n" +
+	"public, so every signal here is simulated, and no accuracy says how a method does on real radios."
 
 // Result is what an experiment gave.
 type Result struct {
