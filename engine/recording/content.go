@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"strings"
@@ -12,6 +13,8 @@ type blob struct {
 	name string // in its tree
 	path string // of the file that holds it
 	open func() (content, error)
+
+	onDisk bool // it is the very file at path
 }
 
 // content is an open blob.
@@ -22,6 +25,10 @@ type content struct {
 }
 
 var noContent = content{strings.NewReader(""), io.NopCloser(nil), 0}
+
+func contentOf(data []byte) content {
+	return content{bytes.NewReader(data), noContent.Closer, int64(len(data))}
+}
 
 // view finds one content inside another, and closes the outer one with itself.
 type view func(content) content
@@ -87,8 +94,12 @@ func (w *window) bytes(offset int64, n int) ([]byte, error) {
 	if from >= 0 && from <= int64(len(w.held)+nearBytes) {
 		want = int(min(windowBytes, w.size-offset))
 	}
+	kept := 0 // to read these again, a decompressor would have to start over
+	if from >= 0 && from < int64(len(w.held)) {
+		kept = copy(w.buffer[:], w.held[from:])
+	}
 	w.offset, w.held = offset, w.buffer[:want]
-	if err := w.fill(w.held, offset); err != nil {
+	if err := w.fill(w.held[kept:], offset+int64(kept)); err != nil {
 		w.held = nil
 		return nil, err
 	}

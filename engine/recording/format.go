@@ -87,11 +87,11 @@ func describeContent(c content, name string, h Hints) (*layout, error) {
 	claimed := extension(uncompressedName(name))
 	switch format := formatByMagic(head); format {
 	case "wav":
-		return describeWAV(c, h)
+		return describeWAV(c, head, h)
 	case "npy":
 		return describeNPY(c, h)
 	case "mat":
-		return describeMAT(c, h)
+		return describeMAT(c, head, h)
 	case "":
 	default:
 		if format == "zip" && claimed != "zip" {

@@ -143,6 +143,7 @@ func gunzipped(b blob) blob {
 		shared *inflater
 	)
 	open := b.open
+	b.onDisk = false
 	b.open = func() (content, error) {
 		c, err := open()
 		if err != nil {

@@ -11,7 +11,9 @@ const (
 	maxIndexBytes  = 64 << 20 // of an archive's list of members
 	maxVariables   = 1 << 14
 	maxNesting     = 32 // of folders, and of MATLAB structs
-	maxLineBytes   = 64 << 10
+	maxLineBytes   = 16 << 20
+	maxHeaderLines = 256 // above the numbers in a text file
+	maxHeaderBytes = 64 << 10
 	maxSpoolBytes  = 16 << 30
 
 	// Compressed data may always expand to freeInflatedBytes, and beyond that to

@@ -68,7 +68,7 @@ func numpyVariable(outer content, find view) variable {
 	c := find(outer)
 	header, err := npy.ReadHeader(c.reader())
 	if err != nil {
-		return variable{err: err}
+		return variable{err: err, unreadBytes: c.size}
 	}
 	itemBytes := int64(header.Bytes)
 	if header.Items()*itemBytes > c.size-header.Offset {
@@ -101,7 +101,7 @@ func numpyVariable(outer content, find view) variable {
 func numpyTexts(v variable, t npy.DType) func(content, func([]byte) error) error {
 	return func(c content, yield func([]byte) error) error {
 		if t.Bytes > windowBytes {
-			return fmt.Errorf("its labels are over the limit of %d bytes each", maxLabelBytes)
+			return errLabels
 		}
 		var text []byte
 		codePoint := newNumber(unsigned, 4, t.BigEndian)

@@ -48,13 +48,15 @@ type labelSet struct {
 	bytes int
 }
 
+var errLabels = fmt.Errorf("its labels are over the limit of %d bytes each or %d MiB in all", maxLabelBytes, maxLabelsBytes>>20)
+
 func (s *labelSet) add(text []byte) (string, error) {
 	label, ok := s.known[string(text)]
 	if ok {
 		return label, nil
 	}
 	if s.bytes += len(text); len(text) > maxLabelBytes || s.bytes > maxLabelsBytes {
-		return "", fmt.Errorf("its labels are over the limit of %d bytes each or %d MiB in all", maxLabelBytes, maxLabelsBytes>>20)
+		return "", errLabels
 	}
 	if s.known == nil {
 		s.known = map[string]string{}

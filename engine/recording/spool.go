@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/rfprint/rfprint/kernels"
 )
 
 const spoolMemoryBytes = 16 << 20
@@ -13,7 +15,7 @@ const spoolMemoryBytes = 16 << 20
 func spool(r io.Reader) (content, error) {
 	start, err := io.ReadAll(io.LimitReader(r, spoolMemoryBytes))
 	if err != nil || len(start) < spoolMemoryBytes {
-		return content{bytes.NewReader(start), noContent.Closer, int64(len(start))}, err
+		return contentOf(start), err
 	}
 	f, err := os.CreateTemp("", "rfprint-")
 	if err != nil {
@@ -36,4 +38,44 @@ type temporary struct{ file *os.File }
 func (t temporary) Close() error {
 	defer os.Remove(t.file.Name())
 	return t.file.Close()
+}
+
+// copyOf reads a decoder's samples in order, and returns one that gives them in any order.
+func copyOf(d decoder, samples int64) (decoder, error) {
+	c, err := spool(&sampleBytes{decoder: d, end: samples})
+	if err != nil {
+		return nil, err
+	}
+	p, _ := framed(sampleType{float32Number, true}, 1, false, Hints{})
+	return spooled{p.decoder(c, c, kernels.Go), c}, nil
+}
+
+type spooled struct {
+	*unpacker
+	file io.Closer
+}
+
+func (s spooled) release() {
+	s.unpacker.release()
+	s.file.Close()
+}
+
+// sampleBytes reads a decoder's samples as cf32.
+type sampleBytes struct {
+	decoder
+	next, end int64
+	block     [4096]complex64
+	unread    bytes.Reader
+}
+
+func (s *sampleBytes) Read(p []byte) (int, error) {
+	if s.unread.Len() == 0 && s.next < s.end {
+		n, err := s.decode(s.block[:min(int64(len(s.block)), s.end-s.next)], s.next)
+		if err != nil {
+			return 0, err
+		}
+		s.next += int64(n)
+		s.unread.Reset(bytesOf(kernels.Floats(s.block[:n])))
+	}
+	return s.unread.Read(p)
 }

@@ -1,12 +1,5 @@
 package recording
 
-import (
-	"bytes"
-	"io"
-
-	"github.com/rfprint/rfprint/kernels"
-)
-
 // transposeSamples is how many samples of a column-major array are held at once.
 const transposeSamples = 1 << 21
 
@@ -16,7 +9,6 @@ type transposer struct {
 	columns      decoder
 	rows, length int64
 	compressed   bool // so each block would take another pass; a copy is made instead
-	copied       io.Closer
 
 	start int64
 	block []complex64
@@ -34,9 +26,12 @@ func (t *transposer) decode(dst []complex64, at int64) (int, error) {
 
 func (t *transposer) load(at int64) error {
 	if t.compressed && t.rows*t.length > 4*transposeSamples {
-		if err := t.decompress(); err != nil {
+		copied, err := copyOf(t.columns, t.rows*t.length)
+		if err != nil {
 			return err
 		}
+		t.columns.release()
+		t.columns, t.compressed = copied, false
 	}
 	height, width := max(1, transposeSamples/t.length), min(t.length, transposeSamples)
 	firstRow, firstColumn := at/t.length/height*height, at%t.length/width*width
@@ -67,23 +62,7 @@ func (t *transposer) load(at int64) error {
 	return nil
 }
 
-func (t *transposer) decompress() error {
-	c, err := spool(&sampleBytes{decoder: t.columns, end: t.rows * t.length})
-	if err != nil {
-		return err
-	}
-	t.columns.release()
-	p, _ := framed(sampleType{float32Number, true}, 1, false, Hints{})
-	t.columns, t.copied, t.compressed = p.decoder(c, c, kernels.Go), c, false
-	return nil
-}
-
-func (t *transposer) release() {
-	t.columns.release()
-	if t.copied != nil {
-		t.copied.Close()
-	}
-}
+func (t *transposer) release() { t.columns.release() }
 
 func decodeAll(d decoder, dst []complex64, at int64) error {
 	for len(dst) > 0 {
@@ -94,24 +73,4 @@ func decodeAll(d decoder, dst []complex64, at int64) error {
 		dst, at = dst[n:], at+int64(n)
 	}
 	return nil
-}
-
-// sampleBytes reads a decoder's samples as cf32.
-type sampleBytes struct {
-	decoder
-	next, end int64
-	block     [4096]complex64
-	unread    bytes.Reader
-}
-
-func (s *sampleBytes) Read(p []byte) (int, error) {
-	if s.unread.Len() == 0 && s.next < s.end {
-		n, err := s.decode(s.block[:min(int64(len(s.block)), s.end-s.next)], s.next)
-		if err != nil {
-			return 0, err
-		}
-		s.next += int64(n)
-		s.unread.Reset(bytesOf(kernels.Floats(s.block[:n])))
-	}
-	return s.unread.Read(p)
 }

@@ -35,7 +35,7 @@ func (t fileTree) exists(name string) bool {
 }
 
 func (t fileTree) file(name string) blob {
-	return blob{name: name, path: name, open: func() (content, error) {
+	return blob{name: name, path: name, onDisk: t.fsys == fs.FS(disk{}), open: func() (content, error) {
 		f, err := t.fsys.Open(filepath.ToSlash(name))
 		if err != nil {
 			return content{}, err

@@ -15,7 +15,9 @@ type variable struct {
 	array
 	// texts yields the items of an array of strings. It is nil for numbers.
 	texts func(c content, yield func([]byte) error) error
-	err   error // why it cannot be read
+
+	err         error // why it cannot be read
+	unreadBytes int64 // its size, if so
 }
 
 var errVariables = fmt.Errorf("it is over the limit of %d variables; save the samples on their own", maxVariables)
@@ -29,6 +31,9 @@ func (v variable) items() int64 {
 }
 
 func (v variable) isNumeric() bool { return v.err == nil && v.texts == nil }
+
+// isList reports whether v could be labels: one row or column, and not complex.
+func (v variable) isList() bool { return v.q.bytes == 0 && slices.Contains(v.shape, v.items()) }
 
 // key returns a name without its struct, case and underscores.
 func key(name string) string {
@@ -115,6 +120,13 @@ func chooseSamples(variables []variable, h *Hints) (variable, error) {
 	if len(candidates) > 1 {
 		return variable{}, fmt.Errorf("several of its variables could be the samples; pass --channel with one of %s", listNames(candidates))
 	}
+	const largestItemBytes = 16
+	// Labels or settings must not pass for samples that are in a form that is not read.
+	for _, v := range variables {
+		if chosen := candidates[0]; v.unreadBytes > chosen.items()*largestItemBytes || v.err != nil && isLabelName(chosen.name) {
+			return variable{}, fmt.Errorf("%.80q: %w", v.name, v.err)
+		}
+	}
 	return candidates[0], nil
 }
 
@@ -167,7 +179,7 @@ func chooseLabels(variables []variable, samples variable, h Hints) (*variable, e
 			return nil, fmt.Errorf("%.80q: %w", v.name, v.err)
 		}
 		named = append(named, v)
-		if n := v.items(); v.q.bytes == 0 && slices.Contains(v.shape, n) && slices.Contains(samples.shape[:2], n) {
+		if v.isList() && slices.Contains(samples.shape[:2], v.items()) {
 			fitting = append(fitting, v)
 		}
 	}
@@ -196,23 +208,32 @@ func labelRows(c content, labels variable, info Info) ([]Annotation, error) {
 	if labels.items() != rows {
 		return nil, fmt.Errorf("%d labels do not fit %d rows", labels.items(), rows)
 	}
-	if rows > maxAnnotations {
+	texts, err := labels.labels(c)
+	annotations := make([]Annotation, len(texts))
+	for row, label := range texts {
+		annotations[row] = Annotation{int64(row) * info.RowLength, info.RowLength, label}
+	}
+	return annotations, err
+}
+
+func (v variable) labels(c content) ([]string, error) {
+	if v.items() > maxAnnotations {
 		return nil, fmt.Errorf("it is over the limit of %d labelled rows; split it", maxAnnotations)
 	}
 	var (
-		annotations []Annotation
-		set         labelSet
+		labels []string
+		set    labelSet
 	)
-	each := labels.texts
+	each := v.texts
 	if each == nil {
-		each = labels.numberTexts
+		each = v.numberTexts
 	}
 	err := each(c, func(text []byte) error {
 		label, err := set.add(text)
-		annotations = append(annotations, Annotation{int64(len(annotations)) * info.RowLength, info.RowLength, label})
+		labels = append(labels, label)
 		return err
 	})
-	return annotations, err
+	return labels, err
 }
 
 // eachItem yields the bytes of the first count items of the I plane.
