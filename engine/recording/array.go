@@ -64,7 +64,7 @@ func (a *array) arrange(labels int64, h Hints) (rows, samples axis, err error) {
 			pairAt = 1
 		case last == 1 && axes[0].length == 2 && strings.EqualFold(h.Channel, "iq"):
 			pairAt = 0
-		case last == 1 && axes[0].length == 2 && labels == 0:
+		case last == 1 && axes[0].length == 2 && axes[1].length > 2 && labels == 0:
 			h.warnf("reading its two rows as two real bursts; if they are I and Q, pass --channel iq")
 		}
 		if pairAt >= 0 {

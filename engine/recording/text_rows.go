@@ -2,7 +2,6 @@ package recording
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -28,27 +27,39 @@ type textTop struct {
 
 // lines reads the lines of a text file that are not blank.
 type lines struct {
-	scanner *bufio.Scanner
-	number  int
-	text    string
+	scanner  *bufio.Scanner
+	searched int // bytes of the next line that hold no line end
+	number   int
+	text     string
 }
 
 func newLines(c content) *lines {
-	scanner := bufio.NewScanner(utf8Text(c))
-	scanner.Buffer(nil, maxLineBytes)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+	l := &lines{scanner: bufio.NewScanner(utf8Text(c))}
+	l.scanner.Buffer(nil, maxLineBytes)
+	l.scanner.Split(l.split)
+	return l
+}
+
+// split ends a line at LF, CR LF or CR. Unlike bufio.ScanLines, it takes linear
+// time over a long line that arrives in pieces.
+func (l *lines) split(data []byte, atEOF bool) (int, []byte, error) {
+	for end := l.searched; end < len(data)-1; end++ {
+		if data[end] == '\n' || data[end] == '\r' && data[end+1] != '\n' {
+			l.searched = 0
 			return end + 1, data[:end], nil
 		}
-		return bufio.ScanLines(data, atEOF)
-	})
-	return &lines{scanner: scanner}
+	}
+	if l.searched = max(0, len(data)-1); atEOF && len(data) > 0 {
+		l.searched = 0
+		return len(data), data, nil
+	}
+	return 0, nil, nil
 }
 
 func (l *lines) next() bool {
 	for l.scanner.Scan() {
 		l.number++
-		if l.text = strings.TrimRight(l.scanner.Text(), ",; \t\r\x1a"); l.text != "" {
+		if l.text = strings.TrimRight(l.scanner.Text(), ",; \t\r\n\x1a"); l.text != "" {
 			return true
 		}
 	}
@@ -135,6 +146,9 @@ func readTop(c content) (textTop, error) {
 			}
 			isLongRow := t.columns > mostChannelColumns
 			if t.values > t.columns || isLongRow {
+				for at > 0 && t.isDamagedRow(top[at-1]) { // it must not pass for a header
+					at--
+				}
 				for _, line := range top[:at] {
 					t.header = append(t.header, d.cells(nil, strings.TrimLeft(line, "#% ")))
 				}
@@ -143,6 +157,12 @@ func readTop(c content) (textTop, error) {
 		}
 	}
 	return textTop{}, cmp.Or(input.err(), errNoWaveform)
+}
+
+func (t textTop) isDamagedRow(line string) bool {
+	cells := t.cells(nil, line)
+	_, startsWithNumber := parseCell(cells[0])
+	return startsWithNumber && len(cells) == t.columns
 }
 
 // dialectsOf lists the ways in which rows may be written, the likeliest first.

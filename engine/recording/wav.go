@@ -57,7 +57,7 @@ func describeWAV(c content, head []byte, h Hints) (*layout, error) {
 		}
 		var whole bool
 		if at, whole = w.after(k, 0); !whole && len(data) > 0 {
-			if at > c.size && k.id == "kiwi" || at < c.size {
+			if at > c.size && k.id == "kiwi" || at+chunkHeaderBytes <= c.size {
 				h.warnf("it is damaged or cut short after byte %d, and the rest is left out", k.offset)
 			}
 			break

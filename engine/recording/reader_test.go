@@ -1,0 +1,129 @@
+package recording
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/iotest"
+
+	"github.com/rfprint/rfprint/kernels"
+)
+
+func everyReading() []reading {
+	return slices.Concat(rawReadings(), sigmfReadings(), archiveReadings(), wavReadings(), numpyReadings(), matReadings(), textReadings())
+}
+
+func TestStreamsReadAsFilesDo(t *testing.T) {
+	for _, c := range everyReading() {
+		if len(c.files) > 1 || c.fault != "" {
+			continue
+		}
+		t.Run(c.about, func(t *testing.T) {
+			data := c.files[c.name()]
+			for _, r := range []io.Reader{strings.NewReader(data), iotest.HalfReader(strings.NewReader(data))} {
+				source, err := FromReader(c.name(), r, c.hints)
+				must(t, err)
+				got, err := readSource(source)
+				must(t, err)
+				checkSame(t, got.samples, c.want)
+			}
+		})
+	}
+}
+
+func TestPipeGivesWhatHasArrived(t *testing.T) {
+	first := le(ramp(200))
+	for _, c := range []struct {
+		header string
+		hints  Hints
+	}{
+		{"", Hints{Type: "cf32"}},
+		{riff(fmtChunk(3, 2, 32), le("data", uint32(math.MaxUint32))), Hints{}},
+	} {
+		in, out := io.Pipe()
+		go io.WriteString(out, c.header+first+"\x00\x00") //nolint:errcheck // the reader sees any fault
+		source, err := FromReader("-", in, c.hints)
+		must(t, err)
+		r, err := source.Open(kernels.Best())
+		must(t, err)
+		checkEqual(t, r.Info().Samples, -1)
+		must(t, r.SeekSample(5))
+		block := make([]complex64, 4096)
+		n, err := r.Read(block)
+		must(t, err)
+		checkSame(t, block[:n], ramp(200)[5:])
+		checkFault(t, r.SeekSample(0), "cannot be read twice")
+
+		out.Close()
+		if _, err := r.Read(block); !errors.Is(err, io.EOF) {
+			t.Errorf("got %v, want io.EOF", err)
+		}
+		_, err = source.Open(kernels.Go)
+		checkFault(t, err, "cannot be read twice")
+	}
+}
+
+func TestEndlessStreamOfUnknownTypeIsRefused(t *testing.T) {
+	source, err := FromReader("-", io.MultiReader(strings.NewReader(le(ramp(9000))), iotest.ErrReader(errors.New("read too far"))), Hints{})
+	must(t, err)
+	_, err = readSource(source)
+	checkFault(t, err, "pass --type")
+}
+
+func TestConcurrentReaders(t *testing.T) {
+	want := ramp(30_000)
+	source, err := findOne(files{"a.tgz": gzipped(files{"x.cf32": le(want)}.tar())}.write(t), Hints{})
+	must(t, err)
+	var readers sync.WaitGroup
+	for range 4 {
+		readers.Go(func() {
+			if got, err := readSource(source); err != nil || !slices.Equal(got.samples, want) {
+				t.Errorf("got %d samples and %v", len(got.samples), err)
+			}
+		})
+	}
+	readers.Wait()
+}
+
+func TestFileCutWhileOpen(t *testing.T) {
+	source, err := findOne(files{"x.cs16": le(ramp(9000))}.write(t), Hints{})
+	must(t, err)
+	r, err := source.Open(kernels.Best())
+	must(t, err)
+	must(t, os.Truncate(source.Path, 100))
+	_, err = readRest(r, 4096)
+	checkFault(t, err, "cut short")
+	checkFault(t, r.SeekSample(18_001), "outside")
+	must(t, r.Close())
+	if _, err := r.Read(make([]complex64, 1)); !errors.Is(err, fs.ErrClosed) {
+		t.Errorf("got %v, want ErrClosed", err)
+	}
+}
+
+func TestReadDoesNotAllocate(t *testing.T) {
+	data := le(ramp(200_000))
+	sources, err := Find(files{"x.cu8": data, "x.cs16": data, "x.cf32": data, "x.wav": riff(fmtChunk(1, 2, 24), riffChunk("data", data))}.write(t), Hints{})
+	must(t, err)
+	block := make([]complex64, 4096)
+	for _, source := range sources {
+		r, err := source.Open(kernels.Best())
+		must(t, err)
+		if allocations := testing.AllocsPerRun(20, func() { _, err = r.Read(block) }); allocations > 0 || err != nil {
+			t.Errorf("%s: %g allocations for each read, %v", source.Name, allocations, err)
+		}
+		r.Close()
+	}
+}
+
+func TestFromSamples(t *testing.T) {
+	got, err := readSource(FromSamples(Info{RateHz: 5}, ramp(5000)))
+	must(t, err)
+	checkSame(t, got.samples, ramp(5000))
+	checkEqual(t, got.info, Info{Format: "memory", Type: "cf32_le", RateHz: 5, Samples: 5000})
+}
