@@ -21,8 +21,8 @@ var factorials = [maxOrder + 1]int{1, 1, 2, 6, 24, 120, 720, 5040}
 // -Σ p ln p / ln(Order!) over the ordinal patterns of a burst's windows. Of
 // equal values the earlier ranks lower, so a constant burst has entropy 0.
 type Entropy struct {
-	Order int // values in a window, 2 to 7; 0 means 3
-	Delay int // samples between them; 0 means 1
+	Order int `json:"order"` // values in a window, 2 to 7; 0 means 3
+	Delay int `json:"delay"` // samples between them; 0 means 1
 }
 
 type entropyScratch struct {

@@ -19,7 +19,7 @@ const (
 // which that rule leaves out, joins the first. Counts are equal on every tier,
 // and adding them pools bursts.
 type Histogram struct {
-	Bins int // 0 means 100
+	Bins int `json:"bins"` // 0 means 100
 }
 
 // Validate reports a setting that is out of range.

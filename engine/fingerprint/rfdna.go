@@ -54,11 +54,11 @@ const (
 // are removed, samples that do not fill a region are dropped, and a constant
 // region has 0 for every statistic.
 type RFDNA struct {
-	Regions       int // 0 means 20
-	Responses     Responses
-	Statistics    Statistics
-	KeepCarrier   bool // leave the mean frequency in the phase
-	PeakNormalize bool // divide each centred response by its largest magnitude
+	Regions       int        `json:"regions"` // 0 means 20
+	Responses     Responses  `json:"responses"`
+	Statistics    Statistics `json:"statistics"`
+	KeepCarrier   bool       `json:"keep_carrier"`   // leave the mean frequency in the phase
+	PeakNormalize bool       `json:"peak_normalize"` // divide each centred response by its largest magnitude
 }
 
 // Validate reports a setting that is out of range.
