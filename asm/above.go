@@ -19,10 +19,7 @@ var above = simd.Func{
 		k.If(left.AtLeast(1), func() {
 			word, weight := k.NewInt(0), k.NewInt(1)
 			k.Each(left, 1, func(s simd.Span) {
-				high := s.Load(x).Greater(threshold)
-				if s.Partial() {
-					high = high.And(s.Live())
-				}
+				high := s.Within(s.Load(x).Greater(threshold))
 				word.Set(word.Or(high.Bits().Mul(weight)))
 				weight.Set(weight.ShiftLeft(k.Lanes))
 			})

@@ -10,7 +10,8 @@ import (
 
 // families maps the start of the generated files' names to their kernels.
 var families = map[string][]simd.Func{
-	"signal": {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits},
+	"signal":      {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits},
+	"fingerprint": {extremes, quantize, tally, lehmerCodes, descents, polar, wrapSteps, powerSums, runningSums},
 }
 
 func main() {

@@ -17,7 +17,7 @@ func phaseStepsGo(dst []float32, x []complex64) {
 		a, b := x[i], x[i+1]
 		re := float32(real(b)*real(a)) + float32(imag(b)*imag(a))
 		im := float32(imag(b)*real(a)) - float32(real(b)*imag(a))
-		dst[i] = angle(re, im)
+		dst[i] = angle(re, im, leastNormal)
 	}
 }
 
@@ -27,13 +27,14 @@ const (
 )
 
 // angle approximates atan2(im, re) by a minimax polynomial on the first octant.
-func angle(re, im float32) float32 {
+// The angle of zero is NaN if least is 0, and otherwise 0.
+func angle(re, im, least float32) float32 {
 	low, high := math.Float32frombits(math.Float32bits(im)&^signBit), math.Float32frombits(math.Float32bits(re)&^signBit)
 	steep := high < low
 	if steep {
 		low, high = high, low
 	}
-	q := low / max(high, leastNormal)
+	q := low / max(high, least)
 	s := float32(q * q)
 	a := q + float32(float32(q*s)*polynomial(s, -0.333316594, 0.199627027, -0.13976571, 0.0979420245, -0.0577731021, 0.0230397657, -0.00435529556))
 	if steep {

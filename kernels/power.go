@@ -34,3 +34,11 @@ func magnitudeGo(dst []float32, x []complex64) {
 func squaredMagnitude(v complex64) float32 {
 	return float32(real(v)*real(v)) + float32(imag(v)*imag(v))
 }
+
+// Magnitude64 returns |v| in float64, where the squares of float32 values are exact.
+func Magnitude64(v complex64) float64 { return math.Sqrt(squaredMagnitude64(v)) }
+
+func squaredMagnitude64(v complex64) float64 {
+	re, im := float64(real(v)), float64(imag(v))
+	return re*re + im*im
+}

@@ -19,11 +19,13 @@ var tierNames = [...]string{"go", "avx2", "avx512", "neon", "wasm"}
 // String returns the name that --backend takes.
 func (t Tier) String() string { return tierNames[t] }
 
+const maxLanes = 16
+
 // Lanes returns the number of float32 values in one vector. Plain Go counts as 4.
 func (t Tier) Lanes() int {
 	switch t {
 	case AVX512:
-		return 16
+		return maxLanes
 	case AVX2:
 		return 8
 	}

@@ -1,5 +1,7 @@
 package simd
 
+import "slices"
+
 // Mask is a truth for each lane. Outside AVX-512 it takes a vector register.
 type Mask struct {
 	k   *Kernel
@@ -76,3 +78,14 @@ func (m Mask) Bits() Int {
 
 // Any holds if some lane of m was true.
 func (m Mask) Any() Cond { return m.Bits().Is(0).Not() }
+
+// AddInt returns v + w where m is true, and v elsewhere.
+func (m Mask) AddInt(v, w Vec) Vec {
+	switch {
+	case m.k.Target == AVX512:
+		return m.k.Do(Op{AVX512: "d=b; VPADDD C, d, a, d"}, m, v, w)
+	case slices.Equal(w.constant, m.k.Bits(1).constant):
+		return v.SubInt(Vec{k: m.k, reg: m.reg}) // a true lane is -1
+	}
+	return v.AddInt(m.Keep(w))
+}

@@ -141,3 +141,8 @@ func Interleave(even, odd Vec) (low, high Vec) {
 	return k.Do(Op{X86: "VUNPCKLPS b, a, d", NEON: "VZIP1 b.S4, a.S4, d.S4"}, even, odd),
 		k.Do(Op{X86: "VUNPCKHPS b, a, d", NEON: "VZIP2 b.S4, a.S4, d.S4"}, even, odd)
 }
+
+// ReduceFour returns the vector whose first four lanes combine all lanes of a, b, c and d.
+func ReduceFour(a, b, c, d Vec, combine func(Vec, Vec) Vec) Vec {
+	return combine(UnzipQuads(combine(UnzipQuads(a, b)), combine(UnzipQuads(c, d)))).ReduceTo(4, combine)
+}

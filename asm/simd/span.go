@@ -10,9 +10,14 @@ type Span struct {
 }
 
 // Each calls body for n items, Lanes at a time. Its main loop weaves unroll spans.
-func (k *Kernel) Each(n Int, unroll int, body func(Span)) {
+func (k *Kernel) Each(n Int, unroll int, body func(Span)) { k.each(n, unroll, k.Weave, body) }
+
+// EachInOrder is Each for a body that branches, and so cannot be woven.
+func (k *Kernel) EachInOrder(n Int, unroll int, body func(Span)) { k.each(n, unroll, inOrder, body) }
+
+func (k *Kernel) each(n Int, unroll int, arrange func(int, func(int)), body func(Span)) {
 	index := k.NewInt(0)
-	k.wholeSpans(index, n, unroll, k.Weave, body)
+	k.wholeSpans(index, n, unroll, arrange, body)
 	if unroll > 1 {
 		k.wholeSpans(index, n, 1, inOrder, body)
 	}
@@ -46,6 +51,9 @@ func inOrder(n int, do func(i int)) {
 // Partial reports whether the span may run past the end.
 func (s Span) Partial() bool { return s.left.reg != nil }
 
+// First returns the index of the span's first item.
+func (s Span) First() Int { return s.index.Plus(s.Slot * s.index.k.Lanes) }
+
 // At returns the address of the span's first item in an array at p.
 func (s Span) At(p Ptr, itemBytes int) Ptr {
 	return p.Index(s.index, itemBytes).At(s.Slot * s.index.k.Lanes * itemBytes)
@@ -60,6 +68,23 @@ func (s Span) Keep(v Vec) Vec {
 		return v
 	}
 	return s.Live().Keep(v)
+}
+
+// Within returns m, and false past the end.
+func (s Span) Within(m Mask) Mask {
+	if !s.Partial() {
+		return m
+	}
+	return m.And(s.Live())
+}
+
+// Prefetch asks for the span's items of an array at p.
+func (s Span) Prefetch(p Ptr, itemBytes int) {
+	const line = 64
+	size := s.index.k.Lanes * itemBytes
+	for offset := 0; offset < size && s.Slot*size%line == 0; offset += line {
+		s.At(p, itemBytes).At(offset).Prefetch()
+	}
 }
 
 func (s Span) bytesLeft(itemBytes, part int) Int {

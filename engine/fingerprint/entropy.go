@@ -10,12 +10,7 @@ import (
 	"github.com/rfprint/rfprint/kernels"
 )
 
-const (
-	defaultOrder = 3
-	maxOrder     = 7
-)
-
-var factorials = [maxOrder + 1]int{1, 1, 2, 6, 24, 120, 720, 5040}
+const defaultOrder = 3
 
 // Entropy is the normalised permutation entropy of Bandt and Pompe (2002):
 // -Σ p ln p / ln(Order!) over the ordinal patterns of a burst's windows. Of
@@ -25,15 +20,10 @@ type Entropy struct {
 	Delay int `json:"delay"` // samples between them; 0 means 1
 }
 
-type entropyScratch struct {
-	envelope []float32
-	counts   []uint32
-}
-
 // Validate reports a setting that is out of range.
 func (e Entropy) Validate() error {
-	if e.Order != 0 && (e.Order < 2 || e.Order > maxOrder) {
-		return fmt.Errorf("permutation entropy has no order %d; give 2 to %d", e.Order, maxOrder)
+	if e.Order != 0 && (e.Order < 2 || e.Order > kernels.MaxOrder) {
+		return fmt.Errorf("permutation entropy has no order %d; give 2 to %d", e.Order, kernels.MaxOrder)
 	}
 	if e.Delay < 0 {
 		return fmt.Errorf("permutation entropy has no delay %d; give 1 or more", e.Delay)
@@ -60,21 +50,46 @@ func (e Entropy) Measure(t kernels.Tier, x []float32, s *Scratch) (float64, erro
 	if !t.Finite(x) {
 		return math.NaN(), ErrNotFinite
 	}
-	counts := resize(&s.entropy.counts, factorials[order])
-	t.Patterns(counts, x, order, delay)
-	var sum float64
-	for _, count := range counts {
-		if count > 0 {
-			p := float64(count) / float64(len(x)-(order-1)*delay)
-			sum -= p * math.Log(p)
-		}
+	counts := resize(&s.patterns, kernels.PatternCount(order))
+	t.Patterns(counts, x, order, delay, s.forKernels())
+	windows := len(x) - (order-1)*delay
+	s.terms.fill()
+	// With p = c/n, -Σ p ln p is (n ln n - Σ c ln c)/n. So is ln(patterns) a ratio of terms.
+	spread := s.terms.of(windows) - s.terms.sum(counts)
+	return min(1, spread*float64(len(counts))/(float64(windows)*s.terms.of(len(counts)))), nil
+}
+
+// entropyTerms holds c·ln c for small c, since logarithms would cost more than the counting.
+type entropyTerms []float64
+
+func entropyTerm(c int) float64 { return float64(c) * math.Log(float64(max(1, c))) }
+
+func (t *entropyTerms) fill() {
+	for c := len(*t); c < 2048; c++ {
+		*t = append(*t, entropyTerm(c))
 	}
-	return sum / math.Log(float64(len(counts))), nil
+}
+
+func (t entropyTerms) of(c int) float64 {
+	if uint(c) < uint(len(t)) {
+		return t[c]
+	}
+	return entropyTerm(c)
+}
+
+// sum takes an even number of counts.
+func (t entropyTerms) sum(counts []uint32) float64 {
+	var even, odd float64
+	for i := 1; i < len(counts); i += 2 {
+		even += t.of(int(counts[i-1]))
+		odd += t.of(int(counts[i]))
+	}
+	return even + odd
 }
 
 // MeasureEnvelope is Measure for |x|.
 func (e Entropy) MeasureEnvelope(t kernels.Tier, x []complex64, s *Scratch) (float64, error) {
-	envelope := resize(&s.entropy.envelope, len(x))
+	envelope := resize(&s.envelope, len(x))
 	t.Magnitude(envelope, x)
 	return e.Measure(t, envelope, s)
 }

@@ -16,8 +16,8 @@ const (
 
 // Histogram is the natural measure of a burst: its counts in equal bins between
 // its least and greatest value. Bins are closed on the right. The least value,
-// which that rule leaves out, joins the first. Counts are equal on every tier,
-// and adding them pools bursts.
+// which that rule leaves out, joins the first. Counts are those of float64
+// arithmetic on every tier, and adding them pools bursts.
 type Histogram struct {
 	Bins int `json:"bins"` // 0 means 100
 }
@@ -48,8 +48,25 @@ func (h Histogram) Count(t kernels.Tier, dst []uint32, x []float32) error {
 	if err := h.Validate(); err != nil {
 		return err
 	}
-	if !t.Histogram(dst[:h.Len()], x) {
+	s := scratches.Get().(*Scratch)
+	defer scratches.Put(s)
+	return count(t, dst[:h.Len()], x, s)
+}
+
+func count(t kernels.Tier, dst []uint32, x []float32, s *Scratch) error {
+	if !t.Histogram(dst, x, s.forKernels()) {
 		return whyNoRange(t, x)
+	}
+	return nil
+}
+
+// CountEnvelope is Count for |x|, which is free of the carrier's phase.
+func (h Histogram) CountEnvelope(t kernels.Tier, dst []uint32, x []complex64, s *Scratch) error {
+	if err := h.Validate(); err != nil {
+		return err
+	}
+	if !t.EnvelopeHistogram(dst[:h.Len()], x, resize(&s.envelope, len(x)), s.forKernels()) {
+		return whyNoRange(t, kernels.Floats(x))
 	}
 	return nil
 }
@@ -71,8 +88,8 @@ func (h Histogram) CountAll(ctx context.Context, m *compute.Machine, dst compute
 		return err
 	}
 	t := m.Kernels()
-	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, _ *Scratch) error {
-		return h.Count(t, dst.Row(row), x.Row(row))
+	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) error {
+		return count(t, dst.Row(row), x.Row(row), s)
 	})
 }
 

@@ -117,7 +117,7 @@ func (f RFDNA) Extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 	}
 	f = f.withDefaults()
 	dst = dst[:f.Len()]
-	err := f.extract(t, dst, x[:len(x)/f.Regions*f.Regions], &s.rfdna)
+	err := f.extract(t, dst, x[:len(x)/f.Regions*f.Regions], s)
 	if err != nil {
 		for i := range dst {
 			dst[i] = math.NaN()
@@ -126,14 +126,17 @@ func (f RFDNA) Extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 	return err
 }
 
-func (f RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *rfdnaScratch) error {
+func (f RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch) error {
 	if len(x) == 0 {
 		return ErrTooShort
+	}
+	if f.extractQuickly(t, dst, x, s) {
+		return nil
 	}
 	if !t.Finite(kernels.Floats(x)) {
 		return ErrNotFinite
 	}
-	return f.extractPrecisely(dst, x, s)
+	return f.extractPrecisely(dst, x, &s.precise)
 }
 
 // ExtractAll is Extract on each row of x. A burst with no fingerprint gives a

@@ -1,16 +1,20 @@
 package fingerprint
 
-import "math"
+import (
+	"math"
 
-type rfdnaScratch struct {
+	"github.com/rfprint/rfprint/kernels"
+)
+
+type preciseScratch struct {
 	response, steps []float64
 }
 
 // extractPrecisely is the definition of RF-DNA, in float64.
-func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *rfdnaScratch) error {
+func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *preciseScratch) error {
 	response := resize(&s.response, len(x))
 	for i, v := range x {
-		response[i] = envelopeOf(v)
+		response[i] = kernels.Magnitude64(v)
 	}
 	gain := meanOf(response)
 	if gain == 0 {
@@ -27,7 +31,7 @@ func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *rfdnaScratch) e
 	steps := resize(&s.steps, len(x))
 	steps[0] = 0
 	for i := 1; i < len(x); i++ {
-		steps[i] = phaseStep(x[i-1], x[i])
+		steps[i] = kernels.PhaseStep64(x[i-1], x[i])
 	}
 	if f.Responses&Phase != 0 {
 		f.accumulatePhase(response, steps[1:])
@@ -67,20 +71,6 @@ func (f RFDNA) appendResponse(dst, response []float64, scale float64) []float64 
 		whole.merge(&region)
 	}
 	return f.Statistics.appendChosen(dst, whole.statistics(scale*scale))
-}
-
-// envelopeOf returns |v|. The squares of float32 values are exact in float64.
-func envelopeOf(v complex64) float64 {
-	re, im := float64(real(v)), float64(imag(v))
-	return math.Sqrt(re*re + im*im)
-}
-
-// phaseStep returns the angle of to·conj(from). Beside a zero sample that is 0
-// or ±π, by the signs of the zeros, as in NumPy.
-func phaseStep(from, to complex64) float64 {
-	a, b := float64(real(from)), float64(imag(from))
-	c, d := float64(real(to)), float64(imag(to))
-	return math.Atan2(d*a-c*b, c*a+d*b)
 }
 
 // meanOf sums distances from the first value, so that a constant is its own mean.

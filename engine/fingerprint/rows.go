@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 // The reasons for which a burst has no fingerprint.
@@ -20,9 +21,19 @@ var (
 // Scratch is working memory that one goroutine reuses from burst to burst. The
 // zero value is ready, and it grows to fit the longest burst.
 type Scratch struct {
-	rfdna     rfdnaScratch
-	histogram histogramScratch
-	entropy   entropyScratch
+	kernels  *kernels.Scratch // on its own, so that its vectors are aligned
+	envelope []float32
+	patterns []uint32
+	terms    entropyTerms
+	pieces   pieceScratch
+	precise  preciseScratch
+}
+
+func (s *Scratch) forKernels() *kernels.Scratch {
+	if s.kernels == nil {
+		s.kernels = new(kernels.Scratch)
+	}
+	return s.kernels
 }
 
 // resize gives *buffer the length n and returns it. Its contents are unspecified.

@@ -1,0 +1,208 @@
+package fingerprint
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// RF-DNA in float32 walks a burst in chunks that fit the first-level cache. A
+// chunk is whole pieces. A piece is a region, or part of one that exceeds a chunk.
+
+// pieceScratch holds what the kernels leave of a burst.
+type pieceScratch struct {
+	chunk, steps                []float32
+	amplitude, phase, frequency response
+	phaseOffsets                []float64
+}
+
+// response sums up the pieces of one response.
+type response struct {
+	pieces    []kernels.PowerSums
+	offsets   []float64 // what each piece's values lack, if anything
+	low, high float64   // only for PeakNormalize
+}
+
+// layout says how a burst is cut.
+type layout struct{ samples, regionLength, piecesPerRegion int }
+
+// chunkAt returns the end of the chunk that begins at start, and the length of its pieces.
+func (l layout) chunkAt(start int) (end, length int) {
+	if l.piecesPerRegion == 1 {
+		return min(l.samples, start+kernels.Chunk/l.regionLength*l.regionLength), l.regionLength
+	}
+	length = l.pieceLength(start % l.regionLength / kernels.Chunk)
+	return start + length, length
+}
+
+// pieceLength returns the length of a region's i-th piece.
+func (l layout) pieceLength(i int) int { return min(kernels.Chunk, l.regionLength-i*kernels.Chunk) }
+
+// extractQuickly is extractPrecisely in float32 kernels. It reports false if
+// their rounding could show, as in a nearly constant region or on samples that
+// are not finite.
+func (f RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *Scratch) bool {
+	if len(x) < 2*f.Regions {
+		return false
+	}
+	l := layout{samples: len(x), regionLength: len(x) / f.Regions}
+	l.piecesPerRegion = (l.regionLength + kernels.Chunk - 1) / kernels.Chunk
+	p := &s.pieces
+	f.sumPolar(t, l, x, s)
+
+	gain := p.amplitude.total(l) / float64(len(x))
+	ok := gain > 0 && gain < math.MaxFloat32
+	dst = dst[:0]
+	if ok && f.Responses&Amplitude != 0 {
+		dst, ok = f.appendPieces(dst, l, &p.amplitude, 1/gain, magnitudeNoise)
+	}
+	if ok && f.Responses&Phase != 0 {
+		f.sumPhase(t, l, p)
+		dst, ok = f.appendPieces(dst, l, &p.phase, 1, phaseNoise)
+	}
+	if ok && f.Responses&Frequency != 0 {
+		_, ok = f.appendPieces(dst, l, &p.frequency, 1/(2*math.Pi), stepNoise)
+	}
+	return ok
+}
+
+// sumPolar sums up the amplitude and the frequency, and keeps the phase steps.
+func (f RFDNA) sumPolar(t kernels.Tier, l layout, x []complex64, s *Scratch) {
+	p := &s.pieces
+	resize(&p.chunk, kernels.Chunk+kernels.Padding)
+	resize(&p.steps, len(x)+kernels.Padding)
+	p.amplitude.reset()
+	p.frequency.reset()
+	for start := 0; start < len(x); {
+		end, length := l.chunkAt(start)
+		magnitudes, steps := p.chunk[:end-start], p.steps[start:end]
+		t.Polar(magnitudes, steps, x[start:end], x[max(0, start-1)], s.forKernels())
+		if start == 0 {
+			steps[0] = steps[1]
+		}
+		p.amplitude.add(t, magnitudes, length, f.PeakNormalize)
+		p.frequency.add(t, steps, length, f.PeakNormalize)
+		start = end
+	}
+}
+
+// sumPhase sums up the phase. It restarts in each piece, where float32 can hold it.
+func (f RFDNA) sumPhase(t kernels.Tier, l layout, p *pieceScratch) {
+	carrier := 0.0
+	if !f.KeepCarrier {
+		carrier = (p.frequency.total(l) - float64(p.steps[0])) / float64(l.samples-1)
+	}
+	p.phase.reset()
+	p.phase.offsets = resize(&p.phaseOffsets, len(p.frequency.pieces))
+	offset := 0.0
+	for first := 0; first < len(p.frequency.pieces); first += l.piecesPerRegion {
+		for i, steps := range p.frequency.pieces[first : first+l.piecesPerRegion] {
+			p.phase.offsets[first+i] = offset
+			offset += (float64(steps.Origin)-carrier)*float64(l.pieceLength(i)) + float64(steps.S1)
+		}
+	}
+	for start := 0; start < l.samples; {
+		end, length := l.chunkAt(start)
+		phase := p.chunk[:end-start]
+		t.RunningSums(phase, p.steps[start:end], length, carrier)
+		p.phase.add(t, phase, length, f.PeakNormalize)
+		start = end
+	}
+}
+
+func (r *response) reset() { r.pieces, r.low, r.high = r.pieces[:0], math.Inf(1), math.Inf(-1) }
+
+func (r *response) offset(piece int) float64 {
+	if r.offsets == nil {
+		return 0
+	}
+	return r.offsets[piece]
+}
+
+// add sums up one chunk.
+func (r *response) add(t kernels.Tier, values []float32, length int, withExtremes bool) {
+	first, n := len(r.pieces), len(values)/length
+	r.pieces = slices.Grow(r.pieces, n)[:first+n]
+	t.PowerSums(r.pieces[first:], values, length)
+	for i := 0; withExtremes && i < n; i++ {
+		low, high, _ := t.Extremes(values[i*length:][:length])
+		r.low, r.high = min(r.low, float64(low)+r.offset(first+i)), max(r.high, float64(high)+r.offset(first+i))
+	}
+}
+
+// total returns the sum of the values, without their offsets.
+func (r *response) total(l layout) (sum float64) {
+	for first := 0; first < len(r.pieces); first += l.piecesPerRegion {
+		for i, piece := range r.pieces[first : first+l.piecesPerRegion] {
+			sum += float64(piece.Origin)*float64(l.pieceLength(i)) + float64(piece.S1)
+		}
+	}
+	return sum
+}
+
+// noise is the least variance of a response that float32 rounding leaves alone:
+// a constant, a share of the squared mean, and a random walk for each sample.
+type noise struct{ constant, relative, walk float64 }
+
+// Each keeps the error of a region of 4 samples under 1e-3. A magnitude is good to
+// 1.2e-7 of itself, and its fourth power must not underflow. A step is good to 1e-6.
+var (
+	magnitudeNoise = noise{constant: 1e-15, relative: 2e-6}
+	stepNoise      = noise{constant: 2e-5}
+	phaseNoise     = noise{constant: 2e-5, walk: 1e-8}
+)
+
+// least returns the least variance of count values. Errors average out over up to 64.
+func (n noise) least(count int) (constant, relative float64) {
+	share := 4 / float64(min(count, 64))
+	return n.constant*share + n.walk*float64(count), n.relative * share
+}
+
+// cancellation is how many times a fourth-power sum may exceed the central one.
+const cancellation = 500
+
+// appendPieces is appendResponse from the sums of pieces. It reports whether
+// every statistic stands clear of rounding.
+func (f RFDNA) appendPieces(dst []float64, l layout, r *response, scale float64, n noise) ([]float64, bool) {
+	piece := func(first, i int) powerSums {
+		p := &r.pieces[first+i]
+		return powerSums{
+			float64(p.Origin) + r.offset(first+i), float64(l.pieceLength(i)),
+			float64(p.S1), float64(p.S2), float64(p.S3), float64(p.S4),
+		}
+	}
+	start := len(dst)
+	whole := powerSums{origin: piece(0, 0).origin}
+	constant, relative := n.least(l.regionLength)
+	for first := 0; first < len(r.pieces); first += l.piecesPerRegion {
+		region := piece(first, 0)
+		rounded := region.s4
+		for i := 1; i < l.piecesPerRegion; i++ {
+			next := piece(first, i)
+			region.merge(&next)
+			rounded += next.s4
+		}
+		all := region.statistics(1)
+		variance, kurtosis := all[0], all[2]
+		if !(variance > constant+relative*region.origin*region.origin && rounded < cancellation*region.count*kurtosis*variance*variance) {
+			return dst, false
+		}
+		all[0] *= scale * scale
+		dst = f.Statistics.appendChosen(dst, all)
+		whole.merge(&region)
+	}
+	all := whole.statistics(1)
+	constant, _ = n.least(l.samples)
+	ok := all[0] > constant
+	all[0] *= scale * scale
+	dst = f.Statistics.appendChosen(dst, all)
+	if f.PeakNormalize && f.Statistics&Variance != 0 {
+		peak := scale * max(r.high-whole.mean(), whole.mean()-r.low)
+		for i := start; i < len(dst); i += bits.OnesCount8(uint8(f.Statistics)) {
+			dst[i] /= peak * peak
+		}
+	}
+	return dst, ok
+}

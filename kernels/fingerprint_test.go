@@ -1,0 +1,144 @@
+package kernels
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+var fingerprintRows = []row{
+	histogramRow(5), histogramRow(100), histogramRow(128), histogramRow(300),
+	patternsRow(2, 1), patternsRow(3, 1), patternsRow(3, 2), patternsRow(4, 3), patternsRow(5, 1), patternsRow(MaxOrder, 1),
+	{"Extremes", true, 0, func(in *inputs, n int) trial {
+		x, got := in.floats(n), make([]float64, 2)
+		return trial{
+			run: func(t Tier) {
+				clear(got)
+				if low, high, ok := t.Extremes(x); ok {
+					got[0], got[1] = float64(low+2), float64(high+2) // a zero may have either sign
+				}
+			},
+			got: func() []float64 { return slices.Clone(got) },
+			want: func() []float64 {
+				if n == 0 {
+					return make([]float64, 2)
+				}
+				return wide([]float32{slices.Min(x) + 2, slices.Max(x) + 2})
+			},
+		}
+	}},
+	{"EnvelopeHistogram", true, 0, func(in *inputs, n int) trial {
+		x, envelope, counts, s := in.samples(n), output[float32](in, n), output[uint32](in, 100), new(Scratch)
+		return countTrial(counts, func(t Tier) { t.EnvelopeHistogram(counts, x, envelope, s) }, func() []float64 {
+			return binned(each(n, func(i int) float64 { return math.Sqrt(power64(x[i])) }), len(counts))
+		})
+	}},
+	{"Polar", true, 1e-6, func(in *inputs, n int) trial {
+		x, magnitudes, steps, s := in.samples(n+1), output[float32](in, n), output[float32](in, n), new(Scratch)
+		return trial{
+			run: func(t Tier) { t.Polar(magnitudes, steps, x[1:], x[0], s) },
+			got: func() []float64 { return wide(slices.Concat(magnitudes, steps)) },
+			want: func() []float64 {
+				return slices.Concat(
+					each(n, func(i int) float64 { return math.Sqrt(power64(x[i+1])) }),
+					each(n, func(i int) float64 { return cmplx.Phase(complex128(x[i+1]) * cmplx.Conj(complex128(x[i]))) }))
+			},
+		}
+	}},
+	{"PowerSums", false, 2e-6, func(in *inputs, n int) trial {
+		x, length := pieces(in, n)
+		dst := output[PowerSums](in, len(x)/length)
+		return trial{
+			run: func(t Tier) { t.PowerSums(dst, x, length) },
+			got: func() (all []float64) {
+				for _, p := range dst {
+					share := 1 / float32(length)
+					all = append(all, wide([]float32{p.Origin, p.S1 * share, p.S2 * share, p.S3 * share, p.S4 * share})...)
+				}
+				return all
+			},
+			want: func() (all []float64) {
+				for piece := range slices.Chunk(wide(x), length) {
+					sums := []float64{piece[length/2], 0, 0, 0, 0}
+					for _, v := range piece {
+						for power, term := 1, 1/float64(length); power <= 4; power++ {
+							term *= v - sums[0]
+							sums[power] += term
+						}
+					}
+					all = append(all, sums...)
+				}
+				return all
+			},
+		}
+	}},
+	{"RunningSums", false, 3e-5, func(in *inputs, n int) trial {
+		const slope = 0.01
+		x, length := pieces(in, n)
+		dst, sum := output[float32](in, len(x)+Padding)[:len(x)], 0.0
+		return floatTrial(dst, func(t Tier) { t.RunningSums(dst, x, length, slope) }, func(i int) float64 {
+			if i%length == 0 {
+				sum = 0
+			}
+			sum += float64(x[i]) - slope
+			return sum
+		})
+	}},
+}
+
+// pieces returns up to three pieces of about n values, and NaN in their padding.
+func pieces(in *inputs, n int) (x []float32, length int) {
+	length = max(1, min(n, Chunk))
+	size := min(n, 3, Chunk/length) * length
+	x = in.floats(size + Padding)
+	for i := range x[size:] {
+		x[size+i] = float32(math.NaN())
+	}
+	return x[:size], length
+}
+
+func countTrial(counts []uint32, run func(Tier), want func() []float64) trial {
+	return trial{run, func() []float64 { return wide(counts) }, want}
+}
+
+func histogramRow(bins int) row {
+	return row{fmt.Sprintf("Histogram%dBins", bins), true, 0, func(in *inputs, n int) trial {
+		x, counts, s := in.floats(n), output[uint32](in, bins), new(Scratch)
+		return countTrial(counts, func(t Tier) { t.Histogram(counts, x, s) }, func() []float64 { return binned(wide(x), bins) })
+	}}
+}
+
+func binned(x []float64, bins int) []float64 {
+	counts := make([]float64, bins)
+	if len(x) == 0 {
+		return counts
+	}
+	low, high := slices.Min(x), slices.Max(x)
+	for _, v := range x {
+		if place := math.Ceil((v - low) * float64(bins) / (high - low)); place >= 0 && !math.IsInf(high-low, 0) {
+			counts[max(1, min(bins, int(place)))-1]++
+		}
+	}
+	return counts
+}
+
+func patternsRow(order, delay int) row {
+	return row{fmt.Sprintf("PatternsOrder%dDelay%d", order, delay), true, 0, func(in *inputs, n int) trial {
+		x, counts, s := in.floats(n), output[uint32](in, PatternCount(order)), new(Scratch)
+		return countTrial(counts, func(t Tier) { t.Patterns(counts, x, order, delay, s) }, func() []float64 {
+			want := make([]float64, len(counts))
+			for i := range n - (order-1)*delay {
+				code := 0
+				for j := range order {
+					code *= order - j
+					for k := j + 1; k < order; k++ {
+						code += int(oneIf(x[i+j*delay] > x[i+k*delay]))
+					}
+				}
+				want[code]++
+			}
+			return want
+		})
+	}}
+}

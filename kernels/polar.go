@@ -1,0 +1,60 @@
+package kernels
+
+import "math"
+
+// Polar sets magnitudes[i] as Magnitude does, and steps[i] to within 1e-6 of
+// PhaseStep64(x[i-1], x[i]), where x[-1] is before. The steps are differences of
+// angles, so the arctangent's error does not build up in their sum. It is exact.
+func (t Tier) Polar(magnitudes, steps []float32, x []complex64, before complex64, s *Scratch) {
+	magnitudes, steps = first(magnitudes, len(x)), first(steps, len(x))
+	angles := s.angles[maxLanes-1:] // the angle of before, and then aligned vectors
+	for start := 0; start < len(x); start += Chunk {
+		part := run(x, start, Chunk)
+		angles[0] = angle(real(before), imag(before), 0)
+		t.polar(magnitudes[start:], angles[1:], part)
+		doubts := t.wrapSteps(run(steps, start, Chunk), s.doubts[:], angles)
+		eachDoubt(s.doubts[:doubts], func(i int) {
+			from := before
+			if i > 0 {
+				from = part[i-1]
+			}
+			steps[start+i] = float32(PhaseStep64(from, part[i]))
+		})
+		before = part[len(part)-1]
+	}
+}
+
+// PhaseStep64 returns the angle of to·conj(from) in float64. Beside a zero sample
+// that is 0 or ±π, by the signs of the zeros, as in NumPy.
+func PhaseStep64(from, to complex64) float64 {
+	a, b := float64(real(from)), float64(imag(from))
+	c, d := float64(real(to)), float64(imag(to))
+	return math.Atan2(d*a-c*b, c*a+d*b)
+}
+
+func polarGo(magnitudes, angles []float32, x []complex64) {
+	magnitudeGo(magnitudes, x)
+	for i, v := range x {
+		angles[i] = angle(real(v), imag(v), 0)
+	}
+}
+
+// wrapStepsGo writes the differences of angles, from -π to π. It lists those that
+// are NaN, or so near ±π that rounding could have changed their sign.
+func wrapStepsGo(steps []float32, doubts []uint32, angles []float32) int {
+	doubts = doubts[:0]
+	for i := range steps {
+		step := angles[i+1] - angles[i]
+		switch {
+		case step > math.Pi:
+			step -= 2 * math.Pi
+		case step < -math.Pi:
+			step += 2 * math.Pi
+		}
+		if math.Float32bits(step)&^signBit > math.Float32bits(math.Pi-1e-5) {
+			doubts = appendDoubt(doubts, i)
+		}
+		steps[i] = step
+	}
+	return len(doubts)
+}
