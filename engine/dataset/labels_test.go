@@ -17,6 +17,7 @@ func TestLabelsForAnArray(t *testing.T) {
 	for name, c := range map[string]struct{ content, fault string }{
 		"integers.npy": {content: array(t, []uint32{3, 1, 3}, 3)},
 		"column.npy":   {content: array(t, []float64{3, 1, 3}, 3, 1)},
+		"strings.npy":  {content: swap(array(t, []uint32{'3', '1', '3'}, 3), "<u4", "<U1")},
 		"lines.txt":    {content: "3\n1\n3\n"},
 		"windows.txt":  {content: utf16("Label\r\n3\r\n1 \r\n3\r\n\r\n")},
 		"gaps.txt":     {content: "3\r \r1\r3"},

@@ -10,9 +10,9 @@ import (
 	"testing"
 )
 
-// wideTable returns rows of 64 features with float32's digits, as extract writes them.
+// wideTable returns rows of 16 features with float32's digits, as extract writes them.
 func wideTable(format string, rows int) (text []byte, columns []string) {
-	for i := range 64 {
+	for i := range 16 {
 		columns = append(columns, fmt.Sprint("f", i))
 	}
 	if format == "csv" {
@@ -56,7 +56,7 @@ func TestStreamNamesMissingColumns(t *testing.T) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	const rows = 20_000
+	const rows = 1_000_000
 	for _, format := range []string{"csv", "jsonl"} {
 		text, columns := wideTable(format, rows)
 		run := func(name string, read func(io.Reader) error) {
