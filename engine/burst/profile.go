@@ -26,6 +26,8 @@ type Profile struct {
 const (
 	minWindow = 16
 	maxWindow = 1024
+
+	maxPacketLength = 1 << 21
 )
 
 // Validate reports a profile that no training gives.
@@ -73,4 +75,7 @@ func (p Profile) floorPages() int { return max(32, 6*p.Long/pageLength) }
 func (p Profile) firstPages() int { return max(16, min(3*p.Long/2, 1<<21)/pageLength) }
 
 // packetLength is the longest file that may be one ready-cut burst.
-func (p Profile) packetLength() int64 { return min(2*int64(p.Long)+2*margin, 1<<21) }
+func (p Profile) packetLength() int64 { return min(2*int64(p.Long)+2*margin, maxPacketLength) }
+
+// memory is how far back a sample can bear on a burst.
+func (p Profile) memory() int64 { return int64(p.floorPages())*pageLength + p.maxLength() }

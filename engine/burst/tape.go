@@ -113,15 +113,3 @@ func readFull(r sampleReader, dst []complex64) (int, error) {
 	}
 	return filled, nil
 }
-
-// memoryReader reads samples that are already in memory.
-type memoryReader []complex64
-
-func (m *memoryReader) Read(dst []complex64) (int, error) {
-	if len(*m) == 0 {
-		return 0, io.EOF
-	}
-	n := copy(dst, *m)
-	*m = (*m)[n:]
-	return n, nil
-}

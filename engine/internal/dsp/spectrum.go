@@ -19,6 +19,15 @@ func MulConj(a, b complex64) complex64 {
 	return complex(float32(real(a)*real(b))+float32(imag(a)*imag(b)), float32(imag(a)*real(b))-float32(real(a)*imag(b)))
 }
 
+// Mean returns the mean of x, which must not be empty.
+func Mean(x []complex64) complex64 {
+	var sum complex128
+	for _, v := range x {
+		sum += complex128(v)
+	}
+	return complex(float32(real(sum)/float64(len(x))), float32(imag(sum)/float64(len(x))))
+}
+
 // Energy returns the sum of |x|².
 func Energy(t kernels.Tier, x []complex64) float64 {
 	return t.Dot(kernels.Floats(x), kernels.Floats(x))

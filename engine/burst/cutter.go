@@ -1,0 +1,172 @@
+package burst
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// Settings are all that decides which bursts a recording holds.
+type Settings struct {
+	Cut     Cut     `json:"cut"`
+	Profile Profile `json:"profile"`
+	// Tuning is what bursts are brought to, where it and the recording's own are known.
+	Tuning Tuning `json:"tuning"`
+}
+
+// Validate reports settings that no training gives.
+func (s Settings) Validate() error {
+	if !(s.Tuning.RateHz >= 0) {
+		return errors.New("the sample rate is negative")
+	}
+	return s.Profile.Validate()
+}
+
+// Cutter finds the bursts of one recording after another, in flat memory. It
+// is not safe for concurrent use.
+type Cutter struct {
+	Settings
+	Tier kernels.Tier
+	// Warn, if set, is told of samples that are left out.
+	Warn func(string)
+
+	detector detector
+	window   window
+	tuner    tuner
+}
+
+// job is one recording on its way through a Cutter.
+type job struct {
+	*Cutter
+	dataset.Recording
+	reader *recording.Reader
+	info   recording.Info
+	do     func(*Burst) error
+}
+
+// Each calls do for the bursts of a recording, in order of their starts.
+func (c *Cutter) Each(ctx context.Context, rec dataset.Recording, do func(*Burst) error) error {
+	reader, err := rec.Source.Open(c.Tier)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	j := job{Cutter: c, Recording: rec, reader: reader, info: reader.Info(), do: do}
+	j.To = cmp.Or(j.To, math.MaxInt64)
+	if err := c.tuner.set(j.info, c.Tuning); err != nil {
+		return err
+	}
+	c.window.reset(reader)
+
+	spans, length, err := c.layout(rec, reader)
+	switch {
+	case err != nil:
+		return err
+	case len(spans) > 0:
+		return j.cutSpans(ctx, spans)
+	case length > 0:
+		return j.cutRows(ctx, length)
+	case c.Cut == Whole || j.mayBePacket() && c.Profile.Packets:
+		return j.cutWhole(func([]complex64) bool { return true })
+	}
+	return j.detect(ctx)
+}
+
+// layout returns the spans or the row length of a recording that comes ready-cut.
+func (s Settings) layout(rec dataset.Recording, r *recording.Reader) (spans []dataset.Span, rowLength int64, err error) {
+	switch {
+	case len(rec.Spans) > 0:
+		return rec.Spans, 0, nil
+	case s.Cut > 0:
+		return nil, int64(s.Cut), nil
+	case s.Cut == Detect:
+		return nil, 0, nil
+	case s.Cut == Whole:
+		return nil, r.Info().RowLength, nil
+	}
+	annotations, err := r.Annotations()
+	for _, a := range annotations {
+		spans = append(spans, dataset.Span{Start: a.Start, Length: a.Length})
+	}
+	return spans, r.Info().RowLength, err
+}
+
+func (j *job) profile() Profile { return j.Profile.scaled(1 / j.tuner.ratio) }
+
+func (j *job) mayBePacket() bool {
+	return j.Cut == Auto && j.info.Samples >= 0 && j.info.Samples <= j.profile().packetLength()
+}
+
+func (j *job) detect(ctx context.Context) error {
+	profile := j.profile()
+	first := max(j.From-profile.memory(), 0) / pageLength * pageLength
+	if first > 0 {
+		if err := j.reader.SeekSample(first); err != nil {
+			return err
+		}
+	}
+	found := false
+	err := j.detector.scan(ctx, j.Tier, profile, j.reader, first, j.To, func(p piece) error {
+		if found = true; p.Start < j.From || p.Start >= j.To {
+			return nil
+		}
+		return j.emit(j.detector.cut(p), "")
+	})
+	if err != nil || found || !j.mayBePacket() {
+		return err
+	}
+	// A packet cut so tightly that the detector had no silence to compare it with.
+	j.window.next = -1
+	return j.cutWhole(func(x []complex64) bool { return int64(len(x)) >= profile.minLength() && isStructured(j.Tier, x) })
+}
+
+func (j *job) emit(b *Burst, device string) error {
+	b.Device = device
+	if device == "" {
+		b.Device = j.DeviceAt(b.Start, b.Length)
+	}
+	b.Real, b.FullScale = j.info.Real, j.info.FullScale
+	j.tuner.apply(j.Tier, b)
+	return j.do(b)
+}
+
+func (j *job) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %w", j.info.Name, fmt.Errorf(format, args...))
+}
+
+// Split cuts a long recording into parts that can be scanned at the same time,
+// and that together give its bursts exactly once. Each has about length
+// samples, or more if starting one would otherwise cost too much.
+func (s Settings) Split(rec dataset.Recording, length int64) ([]dataset.Recording, error) {
+	whole := []dataset.Recording{rec}
+	reader, err := rec.Source.Open(kernels.Go)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	info := reader.Info()
+	if info.Samples < 2*length {
+		return whole, nil
+	}
+	spans, rowLength, err := s.layout(rec, reader)
+	if err != nil {
+		return nil, err
+	}
+	if rec.Spans = spans; len(spans) == 0 && rowLength == 0 {
+		length = max(length, 16*s.Profile.scaled(1/s.Tuning.ratio(info)).memory())
+	}
+	var parts []dataset.Recording
+	for end := cmp.Or(rec.To, info.Samples); rec.From < end; rec.From = rec.To {
+		if rec.To = rec.From + length; rec.To > end-length/2 {
+			rec.To = end
+		}
+		parts = append(parts, rec)
+	}
+	return parts, nil
+}

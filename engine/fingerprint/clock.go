@@ -1,0 +1,168 @@
+package fingerprint
+
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+)
+
+const (
+	minEdges     = 16
+	longestRun   = 6    // in symbols; a longer one is a pause
+	runTolerance = 0.25 // in symbols
+)
+
+// run is the time between two edges.
+type run struct {
+	length  float64
+	sign    float64 // +1 if high, -1 if low
+	symbols float64 // 0 if it fits no usual length
+	timed   bool    // it counts toward the clock
+}
+
+// clock lays a burst's runs on its symbol grid.
+type clock struct {
+	usual        [2][]float64 // as Signal.Runs
+	runs         []run
+	symbol, bias float64
+}
+
+func (c *clock) load(s *slicer) {
+	for i := range dsp.Resize(&c.runs, max(len(s.edges)-1, 0)) {
+		c.runs[i] = run{length: s.edges[i+1] - s.edges[i], sign: -1}
+		if s.isHigh(i) {
+			c.runs[i].sign = 1
+		}
+	}
+}
+
+// nearest returns the usual length closest to that of a run, both in symbols,
+// or 0 for a pause.
+func (c *clock) nearest(length, sign float64) (symbols float64, timed bool) {
+	usual := c.usual[int(sign+1)/2]
+	if len(usual) == 0 {
+		if length > longestRun+0.5 {
+			return 0, false
+		}
+		return max(math.Floor(length+0.5), 1), true
+	}
+	symbols, longest := usual[0], usual[0]
+	for _, u := range usual[1:] {
+		if longest = max(longest, u); math.Abs(length-u) < math.Abs(length-symbols) {
+			symbols = u
+		}
+	}
+	if length > max(longestRun, 1.5*longest) {
+		return 0, false
+	}
+	// Off the grid, a mix of lengths would let the bits into the clock.
+	return symbols, symbols == usual[0]
+}
+
+// assign counts each run's symbols, and returns the share of the runs, less pauses, that fit.
+func (c *clock) assign(tolerance float64) float64 {
+	fitting, short, perSample := 0, 0, 1/c.symbol
+	for i := range c.runs {
+		r := &c.runs[i]
+		length := (r.length - r.sign*c.bias) * perSample
+		if r.symbols, r.timed = c.nearest(length, r.sign); r.symbols == 0 {
+			continue
+		}
+		if short++; math.Abs(length-r.symbols) < max(tolerance, 0.03*r.symbols) {
+			fitting++
+		} else {
+			r.symbols, r.timed = 0, false
+		}
+	}
+	return float64(fitting) / float64(max(short, 8))
+}
+
+// lock finds the symbol length within span of a nominal one, and returns the share of runs that fit.
+func (c *clock) lock(nominal, span float64) float64 {
+	// Most clocks are crystals, so the search is seldom needed.
+	if share := c.refine(nominal); share > 0.9 && span < 0.2 {
+		return share
+	}
+	const steps = 40
+	best, bestScore := nominal, math.Inf(1)
+	for step := range steps + 1 {
+		symbol := nominal * (1 + span*(2*float64(step)/steps-1))
+		if score := c.misfit(symbol); score < bestScore {
+			best, bestScore = symbol, score
+		}
+	}
+	return c.refine(best)
+}
+
+// misfit sums the errors of the first runs, and of pairs of them, in which bias cancels.
+func (c *clock) misfit(symbol float64) (sum float64) {
+	var last float64
+	for _, r := range c.runs[:min(len(c.runs), 200)] {
+		symbols, _ := c.nearest(r.length/symbol, r.sign)
+		miss := r.length/symbol - symbols
+		sum += min(math.Abs(miss), 0.4) + min(math.Abs(miss+last), 0.4)
+		last = miss
+	}
+	return sum
+}
+
+func (c *clock) refine(symbol float64) float64 {
+	c.symbol, c.bias = symbol, 0
+	c.assign(1.4 * runTolerance)
+	if !c.fit() || math.Abs(c.symbol/symbol-1) > 0.1 || math.Abs(c.bias) > 1.4*runTolerance*symbol {
+		c.symbol, c.bias = symbol, 0
+		return 0
+	}
+	return c.assign(runTolerance)
+}
+
+// fit finds the symbol length and the bias by least squares on the edges'
+// times, with a new origin after each run that is not timed.
+func (c *clock) fit() bool {
+	var kk, ks, ss, kt, st float64 // k counts symbols, s sums signs, and t is time
+	c.eachTimedStretch(func(runs []run) {
+		var k, s, t, sumK, sumS, sumT float64
+		for _, r := range runs {
+			k, s, t = k+r.symbols, s+r.sign, t+r.length-r.symbols*c.symbol
+			sumK, sumS, sumT = sumK+k, sumS+s, sumT+t
+			kk, ks, ss, kt, st = kk+k*k, ks+k*s, ss+s*s, kt+k*t, st+s*t
+		}
+		n := float64(len(runs) + 1)
+		kk, ks, ss, kt, st = kk-sumK*sumK/n, ks-sumK*sumS/n, ss-sumS*sumS/n, kt-sumK*sumT/n, st-sumS*sumT/n
+	})
+	determinant := kk*ss - ks*ks
+	if !(determinant > 1e-6*kk*ss) {
+		return false
+	}
+	c.symbol, c.bias = c.symbol+(kt*ss-st*ks)/determinant, (st*kk-kt*ks)/determinant
+	return true
+}
+
+func (c *clock) eachTimedStretch(do func([]run)) {
+	for from := 0; from < len(c.runs); from++ {
+		to := from
+		for to < len(c.runs) && c.runs[to].timed {
+			to++
+		}
+		if to > from {
+			do(c.runs[from:to])
+		}
+		from = to
+	}
+}
+
+// wander compares how far edges stray from the grid with how far each run
+// does. It is 0.7 for jitter, and grows if runs are not whole symbols.
+func (c *clock) wander() float64 {
+	var strays, misses float64
+	c.eachTimedStretch(func(runs []run) {
+		var stray, sum, squares float64
+		for _, r := range runs {
+			miss := r.length - r.symbols*c.symbol - r.sign*c.bias
+			stray, misses = stray+miss, misses+miss*miss
+			sum, squares = sum+stray, squares+stray*stray
+		}
+		strays += squares - sum*sum/float64(len(runs)+1)
+	})
+	return math.Sqrt(strays / (misses + 1e-24))
+}

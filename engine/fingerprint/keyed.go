@@ -1,0 +1,107 @@
+package fingerprint
+
+import (
+	"errors"
+	"math"
+
+	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// ErrOtherSignal says that a burst is not of the kind that was learned, or is too damaged to tell.
+var ErrOtherSignal = errors.New("the burst is not the kind of signal that was learned")
+
+const (
+	clockSpan = 0.15 // how far a device's symbol length may be from the signal's
+	minShare  = 0.7  // of the runs that must fit the grid
+)
+
+// keyedMeter measures the traits of an OOK or FSK burst over its whole length.
+type keyedMeter struct {
+	signal   *Signal
+	tier     kernels.Tier
+	baseband baseband
+	slicer   slicer
+	clock    clock
+	tones    toneFitter
+	traits   [traitCount]float64
+}
+
+func (k *keyedMeter) design(t kernels.Tier, s *Signal) {
+	k.signal, k.tier, k.clock.usual = s, t, s.Runs
+	k.baseband.design(s)
+	k.slicer.design(s.Kind, k.nominalSymbol())
+}
+
+func (k *keyedMeter) nominalSymbol() float64 { return k.signal.Symbol / float64(k.baseband.factor) }
+
+// keying returns the samples to slice: OOK's first and last edges need some silence beside them.
+func (k *keyedMeter) keying(b *burst.Burst) []complex64 {
+	from, to := b.On(k.signal.edgeHead())
+	if k.signal.Kind == OOK {
+		room := int(k.signal.Symbol)/2 + 16
+		return b.Samples[max(from-room, 0):min(to+room, len(b.Samples))]
+	}
+	return b.Samples[from:to]
+}
+
+// measure leaves a burst's traits in k.traits.
+func (k *keyedMeter) measure(b *burst.Burst) error {
+	x := k.keying(b)
+	if float64(len(x)) < minEdges*k.signal.Symbol*(1-clockSpan) {
+		return ErrTooShort
+	}
+	center := findCenter(k.tier, x, b.DC, k.signal.Band)
+	if k.measureNear(x, b.DC, center) {
+		return nil
+	}
+	for _, carrier := range k.signal.Carriers {
+		if math.Abs(dsp.Wrap(carrier-center)) > k.signal.Band/4 && k.measureNear(x, b.DC, carrier) {
+			return nil
+		}
+	}
+	return ErrOtherSignal
+}
+
+// measureNear measures again if the filter turns out to have been off centre, which would bias the traits.
+func (k *keyedMeter) measureNear(x []complex64, dc complex64, center float64) bool {
+	if !k.measureAt(x, dc, center) {
+		return false
+	}
+	slack := k.signal.Band / 20
+	if k.signal.Kind == OOK {
+		slack = math.Pi / 8 / float64(k.baseband.factor)
+	}
+	carrier := k.traits[traitCarrier]
+	return !k.baseband.narrows() || math.Abs(dsp.Wrap(carrier-center)) < slack || k.measureAt(x, dc, carrier)
+}
+
+func (k *keyedMeter) slice(x []complex64, dc complex64, center float64) []complex64 {
+	z := k.baseband.take(k.tier, x, dc, center)
+	k.slicer.slice(k.tier, z)
+	k.clock.load(&k.slicer)
+	return z
+}
+
+func (k *keyedMeter) measureAt(x []complex64, dc complex64, center float64) bool {
+	z := k.slice(x, dc, center)
+	if !k.hasTwoLevels() || k.clock.lock(k.nominalSymbol(), clockSpan) < minShare || !k.clock.fit() {
+		return false
+	}
+	k.tones.measure(z, &k.slicer, &k.clock)
+	if !k.tones.fit(&k.traits) {
+		return false
+	}
+	factor := float64(k.baseband.factor)
+	for _, frequency := range [...]int{traitCarrier, traitDrift, traitSettle, traitChirp, traitDeviation} {
+		k.traits[frequency] /= factor
+	}
+	k.traits[traitCarrier] = dsp.Wrap(center + k.traits[traitCarrier])
+	k.traits[traitClock], k.traits[traitBias] = math.Log(k.clock.symbol*factor), k.clock.bias/k.clock.symbol
+	return true
+}
+
+func (k *keyedMeter) hasTwoLevels() bool {
+	return len(k.slicer.edges) >= minEdges && (k.signal.Kind == FSK || k.slicer.low < 0.6*k.slicer.high)
+}

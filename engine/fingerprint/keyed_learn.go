@@ -1,0 +1,162 @@
+package fingerprint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+const (
+	minSymbol  = 3.5 // samples; with fewer, edges cannot be placed
+	maxSymbol  = 1 << 16
+	runClasses = 4 // the most usual lengths of a level's runs
+)
+
+// trial is how well one guess at the keying explains some bursts.
+type trial struct {
+	signal Signal
+	share  float64
+	runs   [2][]float64 // every low and high run, in symbols of its own burst
+}
+
+// learnKeying returns the OOK or FSK signal that the bursts are, if any. width is their bandwidth.
+func learnKeying(t kernels.Tier, bursts []*burst.Burst, width float64) (Signal, bool) {
+	var meter keyedMeter
+	var best trial
+	few := dsp.Spread(bursts, 12)
+	length := medianOf(few, func(b *burst.Burst) float64 { return float64(b.To - b.From) })
+	for guess := 4.0; guess <= min(maxSymbol/4, length/minEdges) && best.share < 0.98; guess *= 2 {
+		for _, kind := range []Kind{OOK, FSK} {
+			s := Signal{Kind: kind, Symbol: guess, Band: min(max(0.7*width, 2/guess), math.Pi)}
+			if next := try(t, &meter, s, few); next.share > best.share+0.02 {
+				best = next
+			}
+		}
+	}
+	if best.share < 0.8 {
+		return Signal{}, false
+	}
+	return settle(t, &meter, best, bursts)
+}
+
+// try slices bursts with a guess at the symbol length, and looks for the true one near it.
+func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) trial {
+	meter.design(t, &s)
+	var result trial
+	var symbols, shares, squareness []float64
+	for _, b := range bursts {
+		x := meter.keying(b)
+		x = x[:min(len(x), int(1000*s.Symbol))]
+		if meter.slice(x, b.DC, findCenter(t, x, b.DC, s.Band)); !meter.hasTwoLevels() {
+			continue
+		}
+		lengths := make([]float64, len(meter.clock.runs))
+		for i, r := range meter.clock.runs {
+			lengths[i] = r.length
+		}
+		shortRun := dsp.Quantile(lengths, 0.2)
+		share := meter.clock.lock(shortRun, 0.25)
+		if share < minShare {
+			meter.clock.symbol = shortRun
+		}
+		for _, r := range meter.clock.runs {
+			level := &result.runs[int(r.sign+1)/2]
+			*level = append(*level, r.length/meter.clock.symbol)
+		}
+		symbols, shares = append(symbols, meter.clock.symbol*float64(meter.baseband.factor)), append(shares, share)
+		squareness = append(squareness, meter.slicer.squareness())
+	}
+	symbol := dsp.Median(symbols)
+	if 2*len(symbols) <= len(bursts) || symbol < max(minSymbol, 0.7*s.Symbol) || symbol > 4*s.Symbol || dsp.Median(squareness) < 0.77 {
+		return trial{}
+	}
+	result.signal, result.share = s, dsp.Median(shares)
+	result.signal.Symbol = symbol
+	// Any lengths fit more easily than whole ones do, so they must fit better.
+	if usual, share := usualRuns(result.runs); share-0.12 > result.share {
+		result.signal.Runs, result.share = usual, share-0.12
+	}
+	return result
+}
+
+// usualRuns finds the clusters of each level's runs, and the share of the runs, less pauses, that they hold.
+func usualRuns(runs [2][]float64) (usual [2][]float64, share float64) {
+	var held, short int
+	for level := range runs {
+		left := slices.Sorted(slices.Values(runs[level]))
+		for total := len(left); len(usual[level]) < runClasses; {
+			from, to := densest(left)
+			if to-from < max(total/25, 1) {
+				break
+			}
+			usual[level], held = append(usual[level], left[(from+to)/2]), held+to-from
+			left = slices.Delete(left, from, to)
+		}
+		if len(usual[level]) == 0 {
+			return [2][]float64{}, 0
+		}
+		misfits, _ := slices.BinarySearch(left, max(longestRun, 1.5*slices.Max(usual[level])))
+		short += misfits
+	}
+	return usual, float64(held) / float64(held+short)
+}
+
+// densest returns the most sorted lengths that one run's tolerance can span.
+func densest(sorted []float64) (from, to int) {
+	for low, high := 0, 0; high < len(sorted); high++ {
+		for sorted[high]-sorted[low] > max(1.6*runTolerance, 0.05*sorted[low]) {
+			low++
+		}
+		if high+1-low > to-from {
+			from, to = low, high+1
+		}
+	}
+	return from, to
+}
+
+// settle measures every burst with the best guess, and fits the band and the grid to what it finds.
+func settle(t kernels.Tier, meter *keyedMeter, best trial, bursts []*burst.Burst) (Signal, bool) {
+	s := best.signal
+	meter.design(t, &s)
+	var traits [traitCount][]float64
+	var wanders, sweeps []float64
+	for _, b := range bursts {
+		if meter.measure(b) == nil {
+			for i, value := range meter.traits {
+				if !math.IsNaN(value) {
+					traits[i] = append(traits[i], value)
+				}
+			}
+			wanders = append(wanders, meter.clock.wander())
+			sweeps = append(sweeps, math.Abs(meter.tones.sweep())/float64(meter.baseband.factor))
+		}
+	}
+	if 3*len(wanders) <= len(bursts) {
+		return Signal{}, false
+	}
+	if s.Kind == FSK {
+		deviation := math.Abs(dsp.Median(traits[traitDeviation]))
+		// A sweep slices into even runs too, but its frequency never rests.
+		if dsp.Median(sweeps) > deviation/4 {
+			return Signal{}, false
+		}
+		s.Band = min(1.2*deviation+1.5/s.Symbol, math.Pi)
+	}
+	if len(s.Runs[0]) == 0 && dsp.Median(wanders) > 1.2 {
+		s.Runs, _ = usualRuns(best.runs)
+	}
+	s.Band = max(s.Band, 1.5/s.Symbol)
+	s.Carriers = spacedCarriers(traits[traitCarrier], s.Band)
+	return s, true
+}
+
+func medianOf[T any](items []T, value func(T) float64) float64 {
+	values := make([]float64, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return dsp.Median(values)
+}

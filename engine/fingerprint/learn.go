@@ -1,0 +1,95 @@
+package fingerprint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// minTransient keeps enough samples in a fast turn-on to say something of it.
+const minTransient = 32
+
+// LearnSignal describes a sample of bursts, of which there must be at least
+// one. devices numbers the sender of each, and tells bits from hardware.
+func LearnSignal(t kernels.Tier, bursts []*burst.Burst, devices []int) Signal {
+	bursts = analytic(t, bursts)
+	width := medianOf(dsp.Spread(bursts, 25), func(b *burst.Burst) float64 {
+		centred := make([]complex64, min(b.To-b.From, 1<<16))
+		t.Mix(centred, b.Body()[:len(centred)], b.DC, 0)
+		return dsp.OccupiedWidth(centred)
+	})
+	s, keyed := learnKeying(t, dsp.Spread(bursts, 48), width)
+	if !keyed {
+		s = Signal{Kind: Other, Symbol: 2 * math.Pi / width, Band: min(width, math.Pi)}
+	} else {
+		bursts, devices = s.measurable(t, bursts, devices)
+	}
+	if !slices.ContainsFunc(bursts, func(b *burst.Burst) bool { return !b.ReadyCut }) {
+		s.FromStart = s.comeAligned(t, dsp.Spread(bursts, 100))
+	}
+	s.Transient = s.settlingTime(bursts)
+	s.learnShared(t, bursts, devices, int(min(2048*s.Symbol, maxHead)))
+	return s
+}
+
+// Narrow returns the signal with its shared part cut short of any bit that differs among these bursts.
+func (s Signal) Narrow(t kernels.Tier, bursts []*burst.Burst, devices []int) Signal {
+	narrowed := s
+	if s.Shared > 0 {
+		narrowed.learnShared(t, analytic(t, bursts), devices, s.Shared)
+	}
+	if narrowed.Shared == s.Shared {
+		return s
+	}
+	return narrowed
+}
+
+func (s *Signal) learnShared(t kernels.Tier, bursts []*burst.Burst, devices []int, most int) {
+	if s.Shared = newTracker(t, s).sharedLength(bursts, devices, most); s.Shared > 0 {
+		s.Transient = min(s.Transient, s.Shared)
+	}
+	if s.Keyed() {
+		return
+	}
+	s.Reference, s.Carriers = nil, []float64{0}
+	if s.Shared > 0 {
+		s.Reference, s.Carriers[0] = learnReference(t, s, dsp.Spread(bursts, 200))
+	}
+}
+
+// measurable leaves out the bursts that are not of this keyed signal.
+func (s *Signal) measurable(t kernels.Tier, bursts []*burst.Burst, devices []int) (kept []*burst.Burst, keptDevices []int) {
+	var meter keyedMeter
+	meter.design(t, s)
+	for i, b := range bursts {
+		if meter.measure(b) == nil {
+			kept, keptDevices = append(kept, b), append(keptDevices, devices[i])
+		}
+	}
+	if len(kept) == 0 {
+		return bursts, devices
+	}
+	return kept, keptDevices
+}
+
+// comeAligned reports whether ready-cut bursts are as alike from their first
+// samples as from their leading edges, and hold little silence before those.
+func (s Signal) comeAligned(t kernels.Tier, bursts []*burst.Burst) bool {
+	silence := medianOf(bursts, func(b *burst.Burst) float64 { return float64(s.anchor(b) - b.From) })
+	_, byEdge := newTracker(t, &s).alignedTracks(bursts, 2*s.edgeHead()+int(32*s.Symbol), 0)
+	s.FromStart = true
+	_, byStart := newTracker(t, &s).alignedTracks(bursts, 2*s.edgeHead()+int(32*s.Symbol), 0)
+	return silence < 16+16*s.Symbol && byStart > byEdge-0.05
+}
+
+// settlingTime returns the median time from leaving the noise to nearly full power.
+func (s *Signal) settlingTime(bursts []*burst.Burst) int {
+	time := medianOf(dsp.Spread(bursts, 100), func(b *burst.Burst) float64 {
+		start, level := s.turnOn(b)
+		return float64(burst.Rise(b.Samples[start:min(start+2*s.edgeHead(), b.To)], b.DC, 0.8*level))
+	})
+	return min(max(int(time), minTransient), maxHead)
+}

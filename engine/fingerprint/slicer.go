@@ -1,0 +1,100 @@
+package fingerprint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// slicer demodulates a keyed burst into runs of two levels.
+type slicer struct {
+	kind     Kind
+	smoother []float32
+	filterer dsp.Filterer
+
+	smoothed  []complex64
+	steps     []float32 // steps[i] is the turn of the phase from sample i to the next
+	track     []float32
+	low, high float32
+	edges     []float64 // where the track crosses its middle
+	firstHigh bool      // the run from the first edge to the second is high
+}
+
+func (s *slicer) design(kind Kind, symbol float64) { s.kind, s.smoother = kind, dsp.Hann(symbol/3) }
+
+func (s *slicer) isHigh(run int) bool { return (run%2 == 0) == s.firstHigh }
+
+func (s *slicer) slice(t kernels.Tier, z []complex64) {
+	if s.edges = s.edges[:0]; len(z) < minEdges {
+		return
+	}
+	t.PhaseSteps(dsp.Resize(&s.steps, len(z)-1), z)
+	if s.kind == OOK {
+		s.filterer.Complex(t, dsp.Resize(&s.smoothed, len(z)), z, s.smoother)
+		t.Magnitude(dsp.Resize(&s.track, len(z)), s.smoothed)
+		s.findLevels()
+		s.findEdges(0)
+	} else {
+		s.filterer.Real(t, dsp.Resize(&s.track, len(s.steps)), s.steps, s.smoother)
+		s.findLevels()
+		s.findEdges(0.5)
+	}
+}
+
+// findLevels takes two medians of a sample of the track.
+func (s *slicer) findLevels() {
+	var room [256]float32
+	sample := room[:]
+	if s.kind == FSK {
+		sample = room[:96] // both tones are common, unlike a sparse code's pulses
+	}
+	// Golden-ratio steps cannot fall into step with the symbols.
+	for i, at := 0, uint32(0); i < len(sample); i, at = i+1, at+0x9e3779b9 {
+		sample[i] = s.track[uint64(at)*uint64(len(s.track))>>32]
+	}
+	slices.Sort(sample)
+	s.low, s.high = sample[len(sample)/32], sample[len(sample)-1-len(sample)/32]
+	for range 3 {
+		split, _ := slices.BinarySearch(sample, (s.low+s.high)/2)
+		s.low, s.high = sample[split/2], sample[min((split+len(sample))/2, len(sample)-1)]
+	}
+}
+
+// findEdges places an edge at the last crossing of the middle before the track is clearly past it.
+func (s *slicer) findEdges(offset float64) {
+	const hysteresis = 0.15 // of the swing
+	track, middle, margin := s.track, (s.low+s.high)/2, hysteresis*(s.high-s.low)
+	high := track[0] > middle
+	s.firstHigh = !high
+	for i := 0; margin > 0; high = !high {
+		if high {
+			for i < len(track) && track[i] >= middle-margin {
+				i++
+			}
+		} else {
+			for i < len(track) && track[i] <= middle+margin {
+				i++
+			}
+		}
+		if i == len(track) {
+			return
+		}
+		before := i - 1
+		for (track[before] > middle) != high {
+			before--
+		}
+		s.edges = append(s.edges, offset+float64(before)+float64((middle-track[before])/(track[before+1]-track[before])))
+	}
+}
+
+// squareness is 1 for a track that only ever sits on its two levels, 0.81 for a sine and 0.64 for noise.
+func (s *slicer) squareness() float64 {
+	var sum, squares float64
+	for _, v := range s.track {
+		away := math.Abs(float64(v - (s.low+s.high)/2))
+		sum, squares = sum+away, squares+away*away
+	}
+	return sum * sum / (squares * float64(len(s.track)))
+}
