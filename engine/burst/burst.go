@@ -26,6 +26,8 @@ type Burst struct {
 	FullScale float32
 	// Real says that only I was recorded.
 	Real bool
+	// Live says that the burst comes from a stream, so its result should not wait for others.
+	Live bool
 	// ReadyCut says that the burst was not detected, so it may begin or end in silence.
 	ReadyCut bool
 	// Truncated says that the recording begins or ends inside the burst.

@@ -131,7 +131,7 @@ func (j *job) emit(b *Burst, device string) error {
 	if device == "" {
 		b.Device = j.DeviceAt(b.Start, b.Length)
 	}
-	b.Real, b.FullScale = j.info.Real, j.info.FullScale
+	b.Real, b.FullScale, b.Live = j.info.Real, j.info.FullScale, j.info.Samples < 0
 	j.tuner.apply(j.Tier, b)
 	return j.do(b)
 }

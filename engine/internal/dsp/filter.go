@@ -75,12 +75,12 @@ var halfBand = []float32{3. / 512, 0, -25. / 512, 0, 150. / 512, 0.5, 150. / 512
 // two, and frequencies up to π/2 at the new rate are left as they were.
 func (f *Filterer) Decimate(t kernels.Tier, x []complex64, factor int) []complex64 {
 	for ; factor > 1; factor /= 2 {
-		f.Complex(t, x, x, halfBand)
-		half := x[:(len(x)+1)/2]
-		for i := range half {
-			half[i] = x[2*i]
-		}
-		x = half
+		pad := len(halfBand) / 2
+		padded := Resize(&f.wide, len(x)+2*pad)
+		clear(padded[:pad])
+		clear(padded[pad+copy(padded[pad:], x):])
+		x = x[:(len(x)+1)/2]
+		t.Halve(x, padded, halfBand)
 	}
 	return x
 }
