@@ -1,6 +1,10 @@
 package burst
 
-import "github.com/rfprint/rfprint/kernels"
+import (
+	"slices"
+
+	"github.com/rfprint/rfprint/kernels"
+)
 
 // MaxLength is the longest burst, in samples. A longer transmission is detected
 // as several bursts, and a longer ready-cut one is refused.
@@ -51,9 +55,12 @@ func (b *Burst) Clipped() bool {
 }
 
 // Clone returns a copy that owns its samples.
-func (b *Burst) Clone() *Burst {
-	var clone Burst
-	b.CopyTo(&clone)
+func (b *Burst) Clone() *Burst { return b.Beginning(len(b.Samples)) }
+
+// Beginning returns a copy that owns the burst's Samples up to an index.
+func (b *Burst) Beginning(end int) *Burst {
+	clone := *b
+	clone.Samples, clone.To = slices.Clone(b.Samples[:min(end, len(b.Samples))]), min(b.To, end)
 	return &clone
 }
 

@@ -20,6 +20,9 @@ type Settings struct {
 	Tuning Tuning `json:"tuning"`
 }
 
+// AsCut returns the settings for a cut that needs nothing learned: Whole, or a length.
+func AsCut(cut Cut) Settings { return Settings{Cut: cut, Profile: Profile{Window: minWindow}} }
+
 // Validate reports settings that no training gives.
 func (s Settings) Validate() error {
 	if !(s.Tuning.RateHz >= 0) {

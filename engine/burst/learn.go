@@ -28,7 +28,7 @@ var errEnough = errors.New("enough")
 // reads a sample of them a few times over, so none may be a stream.
 func Learn(ctx context.Context, m *compute.Machine, recordings []dataset.Recording, cut Cut) (Settings, error) {
 	recordings = dsp.Spread(recordings, learnRecordings)
-	settings, witnesses := Settings{Cut: cut, Profile: Profile{Window: minWindow}}, make([]*witness, len(recordings))
+	settings, witnesses := AsCut(cut), make([]*witness, len(recordings))
 	err := m.Each(ctx, len(recordings), func(_, i int) (err error) {
 		witnesses[i], err = newWitness(m, settings, recordings[i])
 		return err

@@ -111,9 +111,6 @@ func (p *Plan) RegionLength() int {
 
 // Head returns a copy of as much of a burst as all its features but keyed traits need.
 func (p *Plan) Head(b *burst.Burst) *burst.Burst {
-	head := *b
 	edge, _ := b.On(p.Signal.edgeHead())
-	end := min(edge+max(p.Signal.Shared, p.Signal.Transient)+2*p.Signal.edgeHead(), len(b.Samples))
-	head.Samples, head.To = b.Samples[:end], min(b.To, end)
-	return head.Clone()
+	return b.Beginning(edge + max(p.Signal.Shared, p.Signal.Transient) + 2*p.Signal.edgeHead())
 }

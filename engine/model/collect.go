@@ -1,0 +1,185 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/table"
+)
+
+// How many examples of a device are trained on, and kept in the model.
+const (
+	trainedPerDevice = 8192
+	keptPerDevice    = 512
+)
+
+// keptOf returns how many of a device's examples a model keeps. Those that come with samples are fewer.
+func keptOf(front *Front) int {
+	if front == nil || !front.Plan.ReadsHead() {
+		return keptPerDevice
+	}
+	return min(max((1<<19)/max(front.Plan.Signal.Shared, 1), 24), keptPerDevice)
+}
+
+// finding is what became of one labelled burst.
+type finding struct {
+	example
+	err error
+}
+
+// harvest gathers one device's examples.
+type harvest struct {
+	examples sieve[example]
+	failed   int
+	cause    error
+}
+
+func (h *harvest) add(f finding) {
+	if f.err != nil {
+		h.failed, h.cause = h.failed+1, cmp.Or(h.cause, f.err)
+		return
+	}
+	if h.examples.wants() {
+		h.examples.keep(f.example)
+	}
+}
+
+var errTruncated = errors.New("the recording begins or ends inside the burst")
+
+// collect fingerprints the labelled bursts of some recordings, and counts for
+// each device those that have no fingerprint.
+func collect(ctx context.Context, m *compute.Machine, front *Front, recordings []dataset.Recording, devices []string, o Options) ([]example, []int, error) {
+	meters, harvests := make([]*meter, m.Threads()), make([]harvest, len(devices))
+	for i := range meters {
+		meters[i] = newMeter(m.Kernels(), &front.Plan)
+	}
+	size := trainedPerDevice
+	if front.Plan.ReadsHead() {
+		// Each example holds samples until the features are chosen.
+		size = min(size, max((1<<26)/len(devices)/max(front.Plan.Signal.Shared, 1), 2*keptOf(front)))
+	}
+	for i := range harvests {
+		harvests[i].examples.size = size
+	}
+	groups := groupsOf(each(recordings, func(r dataset.Recording) string { return r.Session }))
+	scan := burst.Scan[[]finding]{
+		Settings: front.Bursts,
+		Warn:     o.Warn,
+		Add: func(worker int, batch *[]finding, b *burst.Burst) error {
+			if b.Device != "" {
+				*batch = append(*batch, meters[worker].find(altered(b, o.Alter), numberOf(devices, b.Device)))
+			}
+			return nil
+		},
+		Emit: func(recording int, batch *[]finding) error {
+			for _, f := range *batch {
+				f.recording, f.group = recording, groups[recording]
+				harvests[f.device].add(f)
+			}
+			*batch = nil
+			return nil
+		},
+		Done: func(recording int, err error) error {
+			o.progress("measuring", recording+1, len(recordings))
+			return err
+		},
+	}
+	if err := scan.Run(ctx, m, recordings); err != nil {
+		return nil, nil, err
+	}
+	var examples []example
+	for i, h := range harvests {
+		if len(h.examples.kept) == 0 {
+			return nil, nil, h.explain(devices[i], recordings)
+		}
+		examples = append(examples, h.examples.kept...)
+	}
+	return examples, each(harvests, func(h harvest) int { return h.failed }), nil
+}
+
+func (m *meter) find(b *burst.Burst, device int) finding {
+	f := finding{example: example{device: device, clipped: b.Clipped()}, err: errTruncated}
+	if b.Truncated {
+		return f
+	}
+	f.copies = m.newCopies()
+	if f.err = m.measure(&f.example, b, m.extractor.Extract); f.err == nil && m.plan.ReadsHead() {
+		f.head = m.plan.Head(b)
+	}
+	return f
+}
+
+// explain says why a device has no example.
+func (h harvest) explain(device string, recordings []dataset.Recording) error {
+	own := slices.DeleteFunc(slices.Clone(recordings), func(r dataset.Recording) bool {
+		return !slices.Contains(dataset.Set{Recordings: []dataset.Recording{r}}.Devices(), device)
+	})
+	if h.failed == 0 {
+		return fmt.Errorf("device %q: %w", device, noBurstIn(own))
+	}
+	return fmt.Errorf("device %q: none of the %d bursts in %s has a fingerprint: %w; a model holds devices of one kind, so train another for it or record it again",
+		device, h.failed, table.List(each(own, func(r dataset.Recording) string { return r.Source.Name })), h.cause)
+}
+
+// groupsOf numbers sessions by their first item. An item with none is a group of its own.
+func groupsOf(sessions []string) []int {
+	first, groups := map[string]int{}, make([]int, len(sessions))
+	for i, session := range sessions {
+		if _, seen := first[session]; !seen || session == "" {
+			first[session] = i
+		}
+		groups[i] = first[session]
+	}
+	return groups
+}
+
+// collectRows is collect for a table.
+func collectRows(t *table.Table, devices []string, counts bool) (examples []example, failed []int, err error) {
+	sessions := t.Sessions
+	if sessions == nil {
+		sessions = make([]string, t.Values.Rows)
+	}
+	failed, found := make([]int, len(devices)), make([]bool, len(devices))
+	for i, group := range groupsOf(sessions) {
+		row, device := t.Values.Row(i), numberOf(devices, t.Labels[i])
+		switch j := slices.IndexFunc(row, isNoCount); {
+		case t.Labels[i] == "":
+		case !isMeasured(row) || counts && j < 0 && slices.Max(row) == 0:
+			failed[device]++
+		case counts && j >= 0:
+			return nil, nil, fmt.Errorf("%s: kld compares counts, but row %d has %g under %q; choose another --method", t.Name, i+1, row[j], t.Columns[j])
+		default:
+			examples, found[device] = append(examples, example{device: device, recording: group, group: group, copies: [][]float64{slices.Clone(row)}}), true
+		}
+	}
+	if i := slices.Index(found, false); i >= 0 {
+		return nil, nil, fmt.Errorf("%s: no row of device %q has a value", t.Name, devices[i])
+	}
+	return examples, failed, nil
+}
+
+func isNoCount(v float64) bool { return !(v >= 0 && v <= math.MaxUint32 && v == math.Trunc(v)) }
+
+// pooled adds up each run of a device's consecutive histograms.
+func pooled(examples []example, devices, pool int) (pools []example) {
+	for _, own := range byDevice(examples, devices) {
+		for run := range slices.Chunk(own, pool) {
+			sum := run[0]
+			sum.copies = [][]float64{slices.Clone(sum.values())}
+			for _, e := range run[1:] {
+				addCounts(sum.values(), e.values())
+			}
+			if len(run) == pool || len(own) < pool {
+				pools = append(pools, sum)
+			}
+		}
+	}
+	return pools
+}

@@ -1,0 +1,99 @@
+package model
+
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/engine/compute"
+)
+
+const (
+	// driftMargin is how much further than in training a trait may drift later.
+	driftMargin = 2
+	// leastClockScatter is what a crystal's rate does between a cold day and a warm one.
+	leastClockScatter = 2e-5
+	// unseenDrift, as a share of the fleet's spread of carriers, stands in for
+	// the drift that a sitting or two cannot show.
+	unseenDrift = 0.06
+	// farScatters is where a feature's misfit stops growing as a square, so that
+	// one wild value does not outweigh all the others.
+	farScatters = 4
+)
+
+var Tn = map[string]float64{"un": 20, "margin": driftMargin, "unseen": unseenDrift, "few": 2}
+
+// profile says how typical a fingerprint is of a device. Unlike a classifier,
+// it also looks at what all devices have in common, and allows for drift.
+type profile struct {
+	centres compute.Matrix[float64] // a row for each device
+	gains   []float64               // one over each feature's scatter; 0 where it has none
+	weights []float64               // 0 for the carrier, which is judged alone
+}
+
+func newProfile(scatters []scatter, l layout, sittings int) profile {
+	devices := len(scatters[0].centres)
+	p := profile{compute.NewMatrix[float64](devices, l.width), make([]float64, l.width), make([]float64, l.width)}
+	for j, s := range scatters {
+		sd := s.stressed()
+		if j < l.traits {
+			slow := math.Sqrt(s.within*s.within - s.fast*s.fast)
+			sd = math.Sqrt(s.fast*s.fast + Tn["margin"]*Tn["margin"]*slow*slow + s.stress*s.stress)
+		}
+		switch {
+		case j == 0 && l.traits > 0 && sittings <= int(Tn["few"]):
+			sd = max(sd, Tn["unseen"]*s.between)
+		case j == 1 && l.keyed:
+			sd = max(sd, leastClockScatter)
+		case s.within == 0: // one burst a device, or a constant
+			sd = max(sd, unseenDrift*s.between)
+		}
+		for d, centre := range s.centres {
+			p.centres.Row(d)[j] = centre
+		}
+		if sd > 1e-12*math.Abs(s.centres[0]) && sd > 1e-150 {
+			// A feature that parts the enrolled devices is likely to part a stranger too.
+			apart := s.between * s.between / (s.between*s.between + sd*sd)
+			p.gains[j], p.weights[j] = 1/sd, 0.1+apart
+		}
+	}
+	if l.traits > 0 {
+		p.weights[0] = 0
+	}
+	return p
+}
+
+// carrier returns how many scatters a fingerprint's carrier is from a device's.
+func (p *profile) carrier(x []float64, device int) float64 {
+	if math.IsNaN(x[0]) {
+		return math.Inf(1)
+	}
+	return math.Abs(math.Remainder(x[0]-p.centres.Row(device)[0], 2*math.Pi)) * p.gains[0]
+}
+
+// misfit returns the root mean square of the other features' distances, in scatters.
+func (p *profile) misfit(x []float64, device int) float64 {
+	var sum, weights float64
+	centres, gains := p.centres.Row(device)[:len(x)], p.gains[:len(x)]
+	for j, weight := range p.weights[:len(x)] {
+		z := math.Abs(x[j]-centres[j]) * gains[j]
+		if z <= farScatters {
+			sum, weights = sum+weight*z*z, weights+weight
+		} else if z > farScatters {
+			sum, weights = sum+weight*farScatters*(2*min(z, 1e15)-farScatters), weights+weight
+		}
+	}
+	return math.Sqrt(sum / max(weights, 1e-300))
+}
+
+// normalMisfit returns the misfit that normal errors exceed once in 200 times,
+// by Wilson and Hilferty's approximation.
+func (p *profile) normalMisfit() float64 {
+	var sum, squares float64
+	for _, weight := range p.weights {
+		sum, squares = sum+weight, squares+weight*weight
+	}
+	if sum == 0 {
+		return 1
+	}
+	spread := 2 * squares / (9 * sum * sum)
+	return math.Pow(1-spread+2.58*math.Sqrt(spread), 1.5)
+}

@@ -1,0 +1,81 @@
+package model
+
+import (
+	"context"
+	"math"
+
+	"github.com/rfprint/rfprint/engine/classify"
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/metrics"
+)
+
+// Summary is what training found. Its rates come from cross-validation over
+// recordings, and have no items if no device has two bursts.
+type Summary struct {
+	// Candidate is what was chosen, and Tried all that was cross-validated.
+	Candidate
+	Distance string      `json:"distance,omitempty"`
+	Tried    []Candidate `json:"tried"`
+
+	// Named is the balanced share of held-out bursts whose nearest device was
+	// their own, and Accepted the share that were also within the limit.
+	Named    metrics.Rate `json:"named"`
+	Accepted metrics.Rate `json:"accepted"`
+
+	Devices []DeviceSummary `json:"devices"`
+	// Relevances holds each column's share in telling the devices apart.
+	Relevances []float64 `json:"relevances"`
+	// Cautions say, a sentence or two each, why the figures may mislead.
+	Cautions []string `json:"cautions"`
+}
+
+// Candidate is one choice of features and method.
+type Candidate struct {
+	Features   string          `json:"features,omitempty"` // empty for a table
+	Method     classify.Method `json:"method"`
+	Prototypes int             `json:"prototypes,omitempty"`
+	Accuracy   float64         `json:"accuracy"`
+}
+
+// DeviceSummary is what training found of one device.
+type DeviceSummary struct {
+	Name       string `json:"name"`
+	Recordings int    `json:"recordings"`
+	Bursts     int    `json:"bursts"`
+	// LeftOut counts bursts that were cut off, of another kind, or far from the device's others.
+	LeftOut int          `json:"left_out"`
+	Named   metrics.Rate `json:"named"`
+	// CarrierHz is the device's distance from the centre frequency, and
+	// ToleranceHz how far it may drift. Both are 0 without traits or a known rate.
+	CarrierHz   float64 `json:"carrier_hz,omitempty"`
+	ToleranceHz float64 `json:"tolerance_hz,omitempty"`
+}
+
+func (c *course) summarize(ctx context.Context, m *compute.Machine, model *Model, best choice, tried []Candidate) (Summary, error) {
+	verdicts := verdictsOf(best.outcomes, len(c.devices))
+	s := Summary{
+		Candidate:  best.candidate(),
+		Distance:   model.judge.classifier.State().Distance,
+		Tried:      tried,
+		Named:      verdicts.Balanced(),
+		Relevances: model.judge.classifier.Relevances(),
+	}
+	named := verdicts.PerClass()
+	for d, own := range byDevice(c.examples, len(c.devices)) {
+		device := DeviceSummary{Name: c.devices[d], Recordings: countRecordings(own), Bursts: len(own), LeftOut: c.leftOut[d], Named: named[d]}
+		if p := model.judge.profile; model.judge.traits > 0 && p.gains[0] > 0 {
+			hertz := model.front.Bursts.Tuning.RateHz / (2 * math.Pi)
+			device.CarrierHz, device.ToleranceHz = hertz*p.centres.Row(d)[0], hertz*model.limit.value*carrierBound/p.gains[0]
+		}
+		s.Devices = append(s.Devices, device)
+	}
+	for i, o := range best.outcomes {
+		if len(o.away) == 0 || o.away[0].over(model.judge.bounds) > model.limit.value {
+			verdicts.Named[i] = metrics.Unknown
+		}
+	}
+	s.Accepted = verdicts.Balanced()
+	var err error
+	s.Cautions, err = c.caution(ctx, m, best, s)
+	return s, err
+}
