@@ -14,7 +14,7 @@ import (
 
 // caution returns the reasons why a model's figures may mislead.
 func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s Summary) ([]string, error) {
-	cautions := slices.Concat(c.cautions, splitCautions(best, c.devices), pairCautions(best.outcomes, c.devices))
+	cautions := slices.Concat(c.regionCautions, splitCautions(best, c.devices), pairCautions(best.outcomes, c.devices))
 	if c.front == nil {
 		return cautions, nil
 	}

@@ -56,10 +56,7 @@ var errTruncated = errors.New("the recording begins or ends inside the burst")
 // collect fingerprints the labelled bursts of some recordings, and counts for
 // each device those that have no fingerprint.
 func collect(ctx context.Context, m *compute.Machine, front *Front, recordings []dataset.Recording, devices []string, o Options) ([]example, []int, error) {
-	meters, harvests := make([]*meter, m.Threads()), make([]harvest, len(devices))
-	for i := range meters {
-		meters[i] = newMeter(m.Kernels(), &front.Plan)
-	}
+	meters, harvests := newMeters(m, &front.Plan), make([]harvest, len(devices))
 	size := trainedPerDevice
 	if front.Plan.ReadsHead() {
 		// Each example holds samples until the features are chosen.

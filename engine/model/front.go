@@ -87,11 +87,13 @@ type specimens struct {
 	devices []int
 }
 
+func specimensOf(devices int) int { return min(max(studyBursts/devices, 3), 48) }
+
 var errEnough = errors.New("enough")
 
 // study takes each device's specimens from recordings spread over its own.
 func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings []dataset.Recording, devices []string, alter func(*burst.Burst) *burst.Burst) (specimens, error) {
-	perDevice := min(max(studyBursts/len(devices), 3), 48)
+	perDevice := specimensOf(len(devices))
 	longest := studySamples / (perDevice * len(devices))
 	quotas := make([]map[string]int, len(recordings))
 	holders := map[string][]int{}

@@ -20,6 +20,8 @@ type Model struct {
 	limit   limit
 	sample  []example // what Enroll starts from
 	summary Summary
+	// regionCautions come from the recordings, so Enroll cannot find them again.
+	regionCautions []string
 }
 
 // Devices returns the enrolled devices' names, sorted. A device's number is its place here.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/kernels"
 )
@@ -54,8 +55,11 @@ type meter struct {
 	stressed  burst.Burst
 }
 
-func newMeter(t kernels.Tier, p *fingerprint.Plan) *meter {
-	return &meter{plan: p, extractor: fingerprint.NewExtractor(t, p), stresses: stresses(p)}
+// newMeters returns one for each thread.
+func newMeters(m *compute.Machine, p *fingerprint.Plan) []*meter {
+	return each(sequence(m.Threads()), func(int) *meter {
+		return &meter{plan: p, extractor: fingerprint.NewExtractor(m.Kernels(), p), stresses: stresses(p)}
+	})
 }
 
 func (m *meter) newCopies() [][]float64 {

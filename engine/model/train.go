@@ -19,7 +19,8 @@ type course struct {
 	devices  []string
 	examples []example
 	leftOut  []int // for each device, the bursts with no usable fingerprint
-	cautions []string
+
+	regionCautions []string
 }
 
 // Train learns a model from labelled recordings or a table. The same data and
@@ -71,7 +72,7 @@ func (c *course) read(ctx context.Context, m *compute.Machine, recordings []data
 	if err := c.front.Plan.Validate(); err != nil {
 		return err
 	}
-	c.cautions = regionCautions(m, &c.front.Plan, s)
+	c.regionCautions = regionCautions(m, &c.front.Plan, s)
 	c.examples, c.leftOut, err = collect(ctx, m, c.front, recordings, c.devices, o)
 	return err
 }
@@ -88,7 +89,7 @@ func (c *course) teach(ctx context.Context, m *compute.Machine, o Options) (*Mod
 	if err != nil {
 		return nil, err
 	}
-	model := &Model{front: best.front, columns: c.columns, devices: c.devices, pool: o.Pool, method: best.method}
+	model := &Model{front: best.front, columns: c.columns, devices: c.devices, pool: o.Pool, method: best.method, regionCautions: c.regionCautions}
 	if c.front != nil {
 		model.columns = best.front.Plan.Names()
 		c.examples = project(c.examples, c.front.Plan.Columns(best.front.Plan.Features))

@@ -1,0 +1,99 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+)
+
+const (
+	// referenceBursts is how many bursts share one estimate of a receiver's error.
+	referenceBursts = 256
+	// referenceGuesses is how many of them are tried as the reference's.
+	referenceGuesses = 48
+)
+
+// receiver finds and cancels a receiver's frequency error, from a device that is known to be heard.
+type receiver struct {
+	*Model
+	device int
+	offset float64 // of every carrier, in radians per sample
+	found  bool
+}
+
+func (m *Model) newReceiver(reference string, claim int) (*receiver, error) {
+	if reference == "" {
+		return nil, nil
+	}
+	device, err := m.device(reference)
+	switch {
+	case err != nil:
+		return nil, err
+	case m.judge.traits == 0:
+		return nil, errors.New("a reference device corrects the carrier, which this model does not measure; train with traits among the features")
+	case device == claim:
+		return nil, errors.New("a device cannot be the reference for its own claim, since any radio would then have its carrier; name another")
+	}
+	return &receiver{Model: m, device: device}, nil
+}
+
+func (r *receiver) forget() { r.offset, r.found = 0, false }
+
+// cancel takes the error out of some fingerprints. Any of them may be the
+// reference's, so it takes the guess under which they all fit the fleet best.
+func (r *receiver) cancel(ctx context.Context, m *compute.Machine, x compute.Matrix[float64]) error {
+	var guesses []float64
+	for i := range x.Rows {
+		if offset := x.Row(i)[0] - r.judge.profile.centres.Row(r.device)[0]; !math.IsNaN(offset) {
+			guesses = append(guesses, offset)
+		}
+	}
+	guesses = dsp.Spread(slices.Sorted(slices.Values(guesses)), referenceGuesses)
+	if r.found {
+		guesses = append(guesses, r.offset)
+	}
+	trial, matches, best, last := compute.NewMatrix[float64](x.Rows, x.Cols), make([]Match, x.Rows), math.Inf(1), r.offset
+	for _, guess := range guesses {
+		copy(trial.Data, x.Data)
+		r.shift(trial, guess)
+		if err := r.Match(ctx, m, matches, trial); err != nil {
+			return err
+		}
+		cost, heard := r.cost(trial, matches)
+		// Of equal fits, the smaller change is the likelier.
+		cost += 1e-3 * math.Log1p(math.Abs(guess-last)*r.judge.profile.gains[0])
+		if (heard || r.found && guess == last) && cost < best {
+			best, r.offset = cost, guess
+		}
+	}
+	r.found = r.found || !math.IsInf(best, 1)
+	r.shift(x, r.offset)
+	return nil
+}
+
+func (r *receiver) cost(x compute.Matrix[float64], matches []Match) (cost float64, heard bool) {
+	for i, match := range matches {
+		if !match.Known() {
+			cost += 2
+			continue
+		}
+		d := r.judge.measure(x.Row(i), match.Device, 0)
+		cost += math.Pow(d.Carrier/r.judge.bounds.Carrier, 2) + math.Pow(d.Misfit/r.judge.bounds.Misfit, 2)
+		heard = heard || match.Device == r.device
+	}
+	return cost / float64(len(matches)), heard
+}
+
+// shift undoes an offset. One crystal sets a receiver's tuning and its sample rate, so the clock moves too.
+func (r *receiver) shift(x compute.Matrix[float64], offset float64) {
+	tuning := r.front.Bursts.Tuning
+	for i := range x.Rows {
+		if x.Row(i)[0] -= offset; r.judge.keyed && tuning.CenterHz > tuning.RateHz {
+			x.Row(i)[1] += offset / (2 * math.Pi) * tuning.RateHz / tuning.CenterHz
+		}
+	}
+}
