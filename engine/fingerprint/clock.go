@@ -20,6 +20,9 @@ type run struct {
 	timed   bool    // it counts toward the clock
 }
 
+// level is 0 for a low run and 1 for a high one.
+func (r run) level() int { return int(r.sign+1) / 2 }
+
 // clock lays a burst's runs on its symbol grid.
 type clock struct {
 	usual        [2][]float64 // as Signal.Runs

@@ -50,7 +50,7 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 	for _, b := range bursts {
 		x := meter.keying(b)
 		x = x[:min(len(x), int(1000*s.Symbol))]
-		if meter.slice(x, b.DC, findCenter(t, x, b.DC, s.Band)); !meter.hasTwoLevels() {
+		if meter.slice(x, b.DC, findCenter(t, x, b.DC, s.Band)); !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b.DC) {
 			continue
 		}
 		lengths := make([]float64, len(meter.clock.runs))
@@ -63,7 +63,7 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 			meter.clock.symbol = shortRun
 		}
 		for _, r := range meter.clock.runs {
-			level := &result.runs[int(r.sign+1)/2]
+			level := &result.runs[r.level()]
 			*level = append(*level, r.length/meter.clock.symbol)
 		}
 		symbols, shares = append(symbols, meter.clock.symbol*float64(meter.baseband.factor)), append(shares, share)
@@ -80,6 +80,20 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 		result.signal.Runs, result.share = usual, share-0.12
 	}
 	return result
+}
+
+// powerIsKeyed reports whether the unfiltered power follows the slicer. A sweep
+// that passes in and out of the filter looks keyed too, but keeps its power.
+func (k *keyedMeter) powerIsKeyed(x []complex64, dc complex64) bool {
+	var energy, samples [2]float64
+	for i, r := range k.clock.runs {
+		from, to := int(k.slicer.edges[i])*k.baseband.factor, int(k.slicer.edges[i+1])*k.baseband.factor
+		for _, v := range x[from:to] {
+			energy[r.level()] += float64(dsp.Norm(v - dc))
+		}
+		samples[r.level()] += float64(to - from)
+	}
+	return energy[1]*samples[0] > 1.25*energy[0]*samples[1]
 }
 
 // usualRuns finds the clusters of each level's runs, and the share of the runs, less pauses, that they hold.

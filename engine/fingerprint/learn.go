@@ -79,17 +79,25 @@ func (s *Signal) measurable(t kernels.Tier, bursts []*burst.Burst, devices []int
 // samples as from their leading edges, and hold little silence before those.
 func (s Signal) comeAligned(t kernels.Tier, bursts []*burst.Burst) bool {
 	silence := medianOf(bursts, func(b *burst.Burst) float64 { return float64(s.anchor(b) - b.From) })
-	_, byEdge := newTracker(t, &s).alignedTracks(bursts, 2*s.edgeHead()+int(32*s.Symbol), 0)
-	s.FromStart = true
-	_, byStart := newTracker(t, &s).alignedTracks(bursts, 2*s.edgeHead()+int(32*s.Symbol), 0)
-	return silence < 16+16*s.Symbol && byStart > byEdge-0.05
+	likeness := func(fromStart bool) float64 {
+		s.FromStart = fromStart
+		k := newTracker(t, &s)
+		tracks, _ := k.tracks(bursts, 2*s.edgeHead()+int(32*s.Symbol))
+		return k.alignAll(tracks, 0)
+	}
+	return silence < 16+16*s.Symbol && likeness(true) > likeness(false)-0.05
 }
 
 // settlingTime returns the median time from leaving the noise to nearly full power.
 func (s *Signal) settlingTime(bursts []*burst.Burst) int {
 	time := medianOf(dsp.Spread(bursts, 100), func(b *burst.Burst) float64 {
 		start, level := s.turnOn(b)
-		return float64(burst.Rise(b.Samples[start:min(start+2*s.edgeHead(), b.To)], b.DC, 0.8*level))
+		end := start + 2*s.edgeHead()
+		if s.Kind == OOK {
+			edge, _ := b.On(s.edgeHead())
+			end = edge + int(s.Symbol) // the first pulse may end there
+		}
+		return float64(burst.Rise(b.Samples[start:max(min(end, b.To), start)], b.DC, 0.8*level))
 	})
 	return min(max(int(time), minTransient), maxHead)
 }

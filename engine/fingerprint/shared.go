@@ -25,18 +25,34 @@ const (
 type tracker struct {
 	signal *Signal
 	tier   kernels.Tier
-	step   float64 // samples between points
+	step   float64     // samples between points, at the signal's symbol length
+	meter  *keyedMeter // nil unless the signal is keyed
 }
 
-func newTracker(t kernels.Tier, s *Signal) tracker { return tracker{s, t, max(s.Symbol/4, 1)} }
+func newTracker(t kernels.Tier, s *Signal) tracker {
+	k := tracker{signal: s, tier: t, step: max(s.Symbol/4, 1)}
+	if s.Keyed() {
+		k.meter = new(keyedMeter)
+		k.meter.design(t, s)
+	}
+	return k
+}
+
+// stretch returns a burst's symbol length over the signal's. Cheap clocks differ by several percent.
+func (k tracker) stretch(b *burst.Burst) float64 {
+	if k.meter == nil || k.meter.measure(b) != nil {
+		return 1
+	}
+	return math.Exp(k.meter.traits[traitClock]) / k.signal.Symbol
+}
 
 // points returns how many points stand for some symbols.
 func (k tracker) points(symbols float64) int {
 	return int(math.Ceil(symbols * k.signal.Symbol / k.step))
 }
 
-func (k tracker) track(b *burst.Burst, from, length int) []complex64 {
-	s, lag := k.signal, 1
+func (k tracker) track(b *burst.Burst, length int, stretch float64) []complex64 {
+	s, from, lag := k.signal, k.signal.anchor(b), 1
 	if s.Kind != OOK {
 		lag = max(int(math.Round(min(s.Symbol/2, 2.2/s.Band))), 1)
 	}
@@ -57,9 +73,9 @@ func (k tracker) track(b *burst.Burst, from, length int) []complex64 {
 	}
 	z = z[:len(z)-lag]
 	filterer.Complex(k.tier, z, z, dsp.Hann(s.Symbol/3))
-	points := make([]complex64, int(float64(len(z))/k.step))
+	points := make([]complex64, int(float64(len(z))/(k.step*stretch)))
 	for i := range points {
-		points[i] = z[int(float64(i)*k.step)]
+		points[i] = z[int(float64(i)*k.step*stretch)]
 	}
 	return points
 }
@@ -86,12 +102,18 @@ func (k tracker) align(track, guide []complex64, slide int) (aligned []complex64
 	return aligned, likeness
 }
 
-// alignedTracks returns each burst's track, laid on that of a typical burst, and their median likeness to it.
-func (k tracker) alignedTracks(bursts []*burst.Burst, length, slide int) ([][]complex64, float64) {
-	tracks := make([][]complex64, len(bursts))
-	for i, b := range bursts {
-		tracks[i] = k.track(b, k.signal.anchor(b), length)
+// tracks returns each burst's track, on its own clock, and the least stretch of those clocks.
+func (k tracker) tracks(bursts []*burst.Burst, length int) (tracks [][]complex64, leastStretch float64) {
+	leastStretch = 1
+	for _, b := range bursts {
+		stretch := k.stretch(b)
+		tracks, leastStretch = append(tracks, k.track(b, length, stretch)), min(leastStretch, stretch)
 	}
+	return tracks, leastStretch
+}
+
+// alignAll lays tracks on a typical one, and returns their median likeness to it.
+func (k tracker) alignAll(tracks [][]complex64, slide int) float64 {
 	var guide []complex64
 	best := math.Inf(-1)
 	for _, candidate := range dsp.Spread(tracks, 7) {
@@ -106,21 +128,24 @@ func (k tracker) alignedTracks(bursts []*burst.Burst, length, slide int) ([][]co
 	for i := range tracks {
 		tracks[i], _ = k.align(tracks[i], guide, slide)
 	}
-	return tracks, best
+	return best
 }
 
 // agreement is what tracks say about the bits of some devices.
 type agreement struct {
-	points   int // how many most tracks have
-	skip     int // those of the turn-on, where hardware differs as much as bits do
-	sustain  int // how many in a row make a difference
+	step     float64 // samples between points, for the fastest clock
+	points   int     // how many most tracks have
+	skip     int     // those of the turn-on, where hardware differs as much as bits do
+	sustain  int     // how many in a row make a difference
 	tracks   [][]complex64
 	byDevice [][][]complex64
 }
 
 func (k tracker) agreement(bursts []*burst.Burst, devices []int, length int) agreement {
 	a := agreement{sustain: max(k.points(0.5), 1), byDevice: make([][][]complex64, slices.Max(devices)+1)}
-	a.tracks, _ = k.alignedTracks(bursts, length, alignSteps)
+	a.tracks, a.step = k.tracks(bursts, length)
+	a.step *= k.step
+	k.alignAll(a.tracks, alignSteps)
 	lengths, turnOns := make([]int, len(bursts)), make([][]int, len(a.byDevice))
 	for i, b := range bursts {
 		edge, _ := b.On(k.signal.edgeHead())
@@ -198,7 +223,7 @@ func (k tracker) sharedLength(bursts []*burst.Burst, devices []int, most int) in
 	case end < min(a.skip+k.points(4), a.points):
 	case end < a.points:
 		// Filters spread a symbol over its neighbours, and edges are not exact.
-		length = int(float64(end)*k.step - 2*k.signal.Symbol)
+		length = int(float64(end)*a.step - 2*k.signal.Symbol)
 	default:
 		available := make([]int, len(bursts))
 		for i, b := range bursts {
@@ -222,7 +247,7 @@ func (s *Signal) FirstDeviceBit(t kernels.Tier, bursts []*burst.Burst, devices [
 	if point == a.points {
 		return -1
 	}
-	return int(float64(point) * k.step)
+	return int(float64(point) * a.step)
 }
 
 // devicesRepeat reports whether nearly every burst is like its own device's others at a point.

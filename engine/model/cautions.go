@@ -125,7 +125,7 @@ func (c *course) burstCautions(s Summary) (cautions []string) {
 	}
 	var poor []string
 	for _, d := range s.Devices {
-		if d.LeftOut > d.Bursts {
+		if d.LeftOut > 3*d.Bursts {
 			poor = append(poor, d.Name)
 		}
 	}

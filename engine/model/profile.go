@@ -11,9 +11,10 @@ const (
 	driftMargin = 2
 	// leastClockScatter is what a crystal's rate does between a cold day and a warm one.
 	leastClockScatter = 2e-5
-	// unseenDrift, as a share of the fleet's spread of carriers, stands in for
-	// the drift that a sitting or two cannot show.
+	// unseenDrift is the least drift, as a share of a trait's spread over the fleet.
 	unseenDrift = 0.06
+	// fewSittings is the number of recordings a device that shows nothing of drift.
+	fewSittings = 2
 	// farScatters is where a feature's misfit stops growing as a square, so that
 	// one wild value does not outweigh all the others.
 	farScatters = 4
@@ -34,15 +35,12 @@ func newProfile(scatters []scatter, l layout, sittings int) profile {
 	p := profile{compute.NewMatrix[float64](devices, l.width), make([]float64, l.width), make([]float64, l.width)}
 	for j, s := range scatters {
 		sd := s.stressed()
-		if j < l.traits {
-			slow := math.Sqrt(s.within*s.within - s.fast*s.fast)
-			sd = math.Sqrt(s.fast*s.fast + Tn["margin"]*Tn["margin"]*slow*slow + s.stress*s.stress)
-		}
 		switch {
-		case j == 0 && l.traits > 0 && sittings <= int(Tn["few"]):
-			sd = max(sd, Tn["unseen"]*s.between)
-		case j == 1 && l.keyed:
-			sd = max(sd, leastClockScatter)
+		case j < l.traits:
+			sd = s.drifting(l.keyed, sittings)
+			if j == 1 && l.keyed {
+				sd = max(sd, leastClockScatter)
+			}
 		case s.within == 0: // one burst a device, or a constant
 			sd = max(sd, unseenDrift*s.between)
 		}
@@ -59,6 +57,25 @@ func newProfile(scatters []scatter, l layout, sittings int) profile {
 		p.weights[0] = 0
 	}
 	return p
+}
+
+// drifting returns a trait's scatter on days that training did not see.
+func (s scatter) drifting(keyed bool, sittings int) float64 {
+	noise := s.fast
+	if keyed {
+		// A whole burst is measured so finely that what noise cannot explain is the radio's own wander.
+		noise = min(noise, s.stress)
+	}
+	sd := math.Sqrt(noise*noise + driftMargin*driftMargin*(s.within*s.within-noise*noise) + s.stress*s.stress)
+	// Parts that leave the factory far apart also move far with the weather.
+	unseen := unseenDrift * s.between
+	switch {
+	case sittings > fewSittings:
+		return max(sd, min(unseen, 4*s.within))
+	case keyed:
+		return max(sd, unseen, 2.5*s.stressed())
+	}
+	return max(sd, unseen)
 }
 
 // carrier returns how many scatters a fingerprint's carrier is from a device's.
