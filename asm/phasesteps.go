@@ -15,7 +15,7 @@ var phaseSteps = simd.Func{
 			toRe, toIm := s.LoadComplex(x.At(8))
 			re := toRe.Mul(fromRe).Add(toIm.Mul(fromIm))
 			im := toIm.Mul(fromRe).Sub(toRe.Mul(fromIm))
-			s.Store(dst, angle(k, re, im, leastNormal))
+			s.Store(dst, angle(k, re, im))
 		})
 	},
 }
@@ -25,10 +25,10 @@ const leastNormal = 0x1p-126
 // arctangent holds the coefficients of (atan(q) - q)/q³ in q², for q from 0 to 1.
 var arctangent = []float32{-0.333316594, 0.199627027, -0.13976571, 0.0979420245, -0.0577731021, 0.0230397657, -0.00435529556}
 
-func angle(k *simd.Kernel, re, im simd.Vec, least float32) simd.Vec {
+func angle(k *simd.Kernel, re, im simd.Vec) simd.Vec {
 	across, up := re.Abs(), im.Abs()
 	steep := across.Less(up)
-	q := steep.Select(across, up).Div(k.Float(least).Max(steep.Select(up, across)))
+	q := steep.Select(across, up).Div(k.Float(leastNormal).Max(steep.Select(up, across)))
 	s := q.Mul(q)
 	a := q.Add(q.Mul(s).Mul(exactPolynomial(s, arctangent...)))
 	a = steep.SubFrom(a, k.Float(math.Pi/2))

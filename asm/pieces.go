@@ -1,6 +1,10 @@
 package main
 
-import "github.com/rfprint/rfprint/asm/simd"
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/asm/simd"
+)
 
 var powerSums = simd.Func{
 	Declaration: "powerSums(dst []PowerSums, x []float32, length int)",
@@ -36,6 +40,7 @@ var runningSums = simd.Func{
 	Body: func(k *simd.Kernel) {
 		dst, x, n, length := k.Slice("dst"), k.Slice("x"), k.Len("x"), k.Int("length")
 		coarse, fine, end := k.Splat("coarse"), k.Splat("fine"), k.NewInt(0)
+		k.HoldConstants(10)
 		k.While(end.Less(n), func() {
 			i, carry := end.Copy(), k.Zero()
 			end.Set(end.Add(length))
@@ -56,7 +61,7 @@ func sumsAcrossLanes(v simd.Vec) simd.Vec {
 	k := v.Kernel()
 	for group := 1; group < k.Lanes; group *= 2 {
 		total := v.Permute(func(i int) int { return i&^(2*group-1) + group - 1 })
-		v = v.Add(total.And(k.Table(func(i int) uint32 { return -uint32(i / group % 2) })))
+		v = total.MulAdd(k.Table(func(i int) uint32 { return math.Float32bits(float32(i / group % 2)) }), v)
 	}
 	return v
 }

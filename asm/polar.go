@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rfprint/rfprint/asm/simd"
 )
@@ -16,16 +17,30 @@ var polar = simd.Func{
 		k.Each(k.Len("x"), k.Registers/8, func(s simd.Span) {
 			s.Prefetch(x.At(polarAhead), 8)
 			re, im := s.LoadComplex(x)
-			s.Store(magnitudes, re.Mul(re).Add(im.Mul(im)).Sqrt())
-			s.Store(angles, angle(k, re, im, 0))
+			s.Store(angles, quickAngle(k, re, im))
+			s.Store(magnitudes, re.MulAdd(re, im.Mul(im)).Sqrt()) // last, or it would hold up the division
 		})
 	},
+}
+
+func quickAngle(k *simd.Kernel, re, im simd.Vec) simd.Vec {
+	across, up := re.Abs(), im.Abs()
+	q := up.Sub(across).Div(up.Add(across))
+	s := q.Mul(q)
+	ratio := k.Float(arctangent[len(arctangent)-1])
+	for _, c := range slices.Backward(append([]float32{1}, arctangent[:len(arctangent)-1]...)) {
+		ratio = ratio.MulAdd(s, k.Float(c))
+	}
+	fromAxis := q.MulAdd(ratio, k.Float(-math.Pi/4))
+	sign := k.Bits(simd.SignBit)
+	return fromAxis.XorMasked(re, sign).Add(k.Float(math.Pi/2)).XorMasked(im, sign)
 }
 
 var wrapSteps = simd.Func{
 	Declaration: "wrapSteps(steps []float32, doubts []uint32, angles []float32) int",
 	Body: func(k *simd.Kernel) {
 		steps, angles := k.Slice("steps"), k.Slice("angles")
+		k.HoldConstants(4)
 		eachWithDoubts(k, k.Len("steps"), func(s simd.Span) simd.Mask {
 			step := s.Load(angles.At(4)).Sub(s.Load(angles))
 			turns := step.Mul(k.Float(1 / (2 * math.Pi))).RoundToInt().ToFloat()

@@ -100,46 +100,46 @@ DATA constants<>+736(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+744(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+752(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+760(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+768(SB)/8, $0x0000000000000000
-DATA constants<>+776(SB)/8, $0x0000000000000000
-DATA constants<>+784(SB)/8, $0x0000000000000000
-DATA constants<>+792(SB)/8, $0x0000000000000000
-DATA constants<>+800(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+808(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+816(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+824(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+832(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+840(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+848(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+856(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+864(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+872(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+880(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+888(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+896(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+904(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+912(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+920(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+928(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+936(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+944(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+952(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+960(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+968(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+976(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+984(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+992(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+1000(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+1008(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+1016(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+1024(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1032(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1040(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1048(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1056(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+1064(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+1072(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+1080(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+768(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+776(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+784(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+792(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+800(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+808(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+816(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+824(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+832(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+840(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+848(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+856(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+864(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+872(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+880(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+888(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+896(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+904(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+912(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+920(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+928(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+936(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+944(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+952(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+960(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+968(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+976(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+984(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+992(SB)/8, $0x3f8000003f800000
+DATA constants<>+1000(SB)/8, $0x3f8000003f800000
+DATA constants<>+1008(SB)/8, $0x3f8000003f800000
+DATA constants<>+1016(SB)/8, $0x3f8000003f800000
+DATA constants<>+1024(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+1032(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+1040(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+1048(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+1056(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1064(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1072(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1080(SB)/8, $0x3fc90fdb3fc90fdb
 DATA constants<>+1088(SB)/8, $0x3e22f9833e22f983
 DATA constants<>+1096(SB)/8, $0x3e22f9833e22f983
 DATA constants<>+1104(SB)/8, $0x3e22f9833e22f983
@@ -152,22 +152,22 @@ DATA constants<>+1152(SB)/8, $0x40490fb140490fb1
 DATA constants<>+1160(SB)/8, $0x40490fb140490fb1
 DATA constants<>+1168(SB)/8, $0x40490fb140490fb1
 DATA constants<>+1176(SB)/8, $0x40490fb140490fb1
-DATA constants<>+1184(SB)/8, $0xffffffff00000000
-DATA constants<>+1192(SB)/8, $0xffffffff00000000
-DATA constants<>+1200(SB)/8, $0xffffffff00000000
-DATA constants<>+1208(SB)/8, $0xffffffff00000000
-DATA constants<>+1216(SB)/8, $0xffffffff00000000
-DATA constants<>+1224(SB)/8, $0xffffffff00000000
-DATA constants<>+1232(SB)/8, $0xffffffff00000000
-DATA constants<>+1240(SB)/8, $0xffffffff00000000
+DATA constants<>+1184(SB)/8, $0x3f80000000000000
+DATA constants<>+1192(SB)/8, $0x3f80000000000000
+DATA constants<>+1200(SB)/8, $0x3f80000000000000
+DATA constants<>+1208(SB)/8, $0x3f80000000000000
+DATA constants<>+1216(SB)/8, $0x3f80000000000000
+DATA constants<>+1224(SB)/8, $0x3f80000000000000
+DATA constants<>+1232(SB)/8, $0x3f80000000000000
+DATA constants<>+1240(SB)/8, $0x3f80000000000000
 DATA constants<>+1248(SB)/8, $0x0000000000000000
-DATA constants<>+1256(SB)/8, $0xffffffffffffffff
+DATA constants<>+1256(SB)/8, $0x3f8000003f800000
 DATA constants<>+1264(SB)/8, $0x0000000000000000
-DATA constants<>+1272(SB)/8, $0xffffffffffffffff
+DATA constants<>+1272(SB)/8, $0x3f8000003f800000
 DATA constants<>+1280(SB)/8, $0x0000000000000000
-DATA constants<>+1288(SB)/8, $0xffffffffffffffff
+DATA constants<>+1288(SB)/8, $0x3f8000003f800000
 DATA constants<>+1296(SB)/8, $0x0000000000000000
-DATA constants<>+1304(SB)/8, $0xffffffffffffffff
+DATA constants<>+1304(SB)/8, $0x3f8000003f800000
 DATA constants<>+1312(SB)/8, $0x0000000300000003
 DATA constants<>+1320(SB)/8, $0x0000000300000003
 DATA constants<>+1328(SB)/8, $0x0000000300000003
@@ -178,12 +178,12 @@ DATA constants<>+1360(SB)/8, $0x0000000b0000000b
 DATA constants<>+1368(SB)/8, $0x0000000b0000000b
 DATA constants<>+1376(SB)/8, $0x0000000000000000
 DATA constants<>+1384(SB)/8, $0x0000000000000000
-DATA constants<>+1392(SB)/8, $0xffffffffffffffff
-DATA constants<>+1400(SB)/8, $0xffffffffffffffff
+DATA constants<>+1392(SB)/8, $0x3f8000003f800000
+DATA constants<>+1400(SB)/8, $0x3f8000003f800000
 DATA constants<>+1408(SB)/8, $0x0000000000000000
 DATA constants<>+1416(SB)/8, $0x0000000000000000
-DATA constants<>+1424(SB)/8, $0xffffffffffffffff
-DATA constants<>+1432(SB)/8, $0xffffffffffffffff
+DATA constants<>+1424(SB)/8, $0x3f8000003f800000
+DATA constants<>+1432(SB)/8, $0x3f8000003f800000
 DATA constants<>+1440(SB)/8, $0x0000000700000007
 DATA constants<>+1448(SB)/8, $0x0000000700000007
 DATA constants<>+1456(SB)/8, $0x0000000700000007
@@ -192,10 +192,10 @@ DATA constants<>+1472(SB)/8, $0x0000000000000000
 DATA constants<>+1480(SB)/8, $0x0000000000000000
 DATA constants<>+1488(SB)/8, $0x0000000000000000
 DATA constants<>+1496(SB)/8, $0x0000000000000000
-DATA constants<>+1504(SB)/8, $0xffffffffffffffff
-DATA constants<>+1512(SB)/8, $0xffffffffffffffff
-DATA constants<>+1520(SB)/8, $0xffffffffffffffff
-DATA constants<>+1528(SB)/8, $0xffffffffffffffff
+DATA constants<>+1504(SB)/8, $0x3f8000003f800000
+DATA constants<>+1512(SB)/8, $0x3f8000003f800000
+DATA constants<>+1520(SB)/8, $0x3f8000003f800000
+DATA constants<>+1528(SB)/8, $0x3f8000003f800000
 DATA constants<>+1536(SB)/8, $0x0000000f0000000f
 DATA constants<>+1544(SB)/8, $0x0000000f0000000f
 DATA constants<>+1552(SB)/8, $0x0000000f0000000f
@@ -2982,185 +2982,133 @@ TEXT ·polarAVX512(SB), NOSPLIT, $0-72
 	JGE  end1
 
 loop2:
-	PREFETCHT0      8192(BX)(DI*8)
-	PREFETCHT0      8320(BX)(DI*8)
-	PREFETCHT0      8448(BX)(DI*8)
-	PREFETCHT0      8576(BX)(DI*8)
-	PREFETCHT0      8256(BX)(DI*8)
-	PREFETCHT0      8384(BX)(DI*8)
-	PREFETCHT0      8512(BX)(DI*8)
-	PREFETCHT0      8640(BX)(DI*8)
-	VMOVUPS         (BX)(DI*8), Z0
-	VMOVUPS         128(BX)(DI*8), Z1
-	VMOVUPS         256(BX)(DI*8), Z2
-	VMOVUPS         384(BX)(DI*8), Z3
-	VMOVUPS         64(BX)(DI*8), Z4
-	VMOVUPS         192(BX)(DI*8), Z5
-	VMOVUPS         320(BX)(DI*8), Z6
-	VMOVUPS         448(BX)(DI*8), Z7
-	VMOVUPS         352(AX), Z8
-	VMOVUPS         352(AX), Z9
-	VMOVUPS         352(AX), Z10
-	VMOVUPS         352(AX), Z11
-	VPERMI2PS       Z4, Z0, Z8
-	VPERMI2PS       Z5, Z1, Z9
-	VPERMI2PS       Z6, Z2, Z10
-	VPERMI2PS       Z7, Z3, Z11
-	VMOVUPS         416(AX), Z12
-	VMOVUPS         416(AX), Z13
-	VMOVUPS         416(AX), Z14
-	VMOVUPS         416(AX), Z15
-	VPERMI2PS       Z4, Z0, Z12
-	VPERMI2PS       Z5, Z1, Z13
-	VPERMI2PS       Z6, Z2, Z14
-	VPERMI2PS       Z7, Z3, Z15
-	VMULPS          Z8, Z8, Z0
-	VMULPS          Z9, Z9, Z1
-	VMULPS          Z10, Z10, Z2
-	VMULPS          Z11, Z11, Z3
-	VMULPS          Z12, Z12, Z4
-	VMULPS          Z13, Z13, Z5
-	VMULPS          Z14, Z14, Z6
-	VMULPS          Z15, Z15, Z7
-	VADDPS          Z4, Z0, Z0
-	VADDPS          Z5, Z1, Z1
-	VADDPS          Z6, Z2, Z2
-	VADDPS          Z7, Z3, Z3
-	VSQRTPS         Z0, Z0
-	VSQRTPS         Z1, Z1
-	VSQRTPS         Z2, Z2
-	VSQRTPS         Z3, Z3
-	VMOVUPS         Z0, (CX)(DI*4)
-	VMOVUPS         Z1, 64(CX)(DI*4)
-	VMOVUPS         Z2, 128(CX)(DI*4)
-	VMOVUPS         Z3, 192(CX)(DI*4)
-	VANDPS.BCST     736(AX), Z8, Z0
-	VANDPS.BCST     736(AX), Z9, Z1
-	VANDPS.BCST     736(AX), Z10, Z2
-	VANDPS.BCST     736(AX), Z11, Z3
-	VANDPS.BCST     736(AX), Z12, Z4
-	VANDPS.BCST     736(AX), Z13, Z5
-	VANDPS.BCST     736(AX), Z14, Z6
-	VANDPS.BCST     736(AX), Z15, Z7
-	VCMPPS          $0x11, Z4, Z0, K1
-	VCMPPS          $0x11, Z5, Z1, K2
-	VCMPPS          $0x11, Z6, Z2, K3
-	VCMPPS          $0x11, Z7, Z3, K4
-	VBLENDMPS       Z0, Z4, K1, Z16
-	VBLENDMPS       Z1, Z5, K2, Z17
-	VBLENDMPS       Z2, Z6, K3, Z18
-	VBLENDMPS       Z3, Z7, K4, Z19
-	VBLENDMPS       Z4, Z0, K1, Z0
-	VBLENDMPS       Z5, Z1, K2, Z1
-	VBLENDMPS       Z6, Z2, K3, Z2
-	VBLENDMPS       Z7, Z3, K4, Z3
-	VBROADCASTSS    768(AX), Z4
-	VBROADCASTSS    768(AX), Z5
-	VBROADCASTSS    768(AX), Z6
-	VBROADCASTSS    768(AX), Z7
-	VMAXPS          Z0, Z4, Z0
-	VMAXPS          Z1, Z5, Z1
-	VMAXPS          Z2, Z6, Z2
-	VMAXPS          Z3, Z7, Z3
-	VDIVPS          Z0, Z16, Z0
-	VDIVPS          Z1, Z17, Z1
-	VDIVPS          Z2, Z18, Z2
-	VDIVPS          Z3, Z19, Z3
-	VMULPS          Z0, Z0, Z4
-	VMULPS          Z1, Z1, Z5
-	VMULPS          Z2, Z2, Z6
-	VMULPS          Z3, Z3, Z7
-	VMULPS          Z4, Z0, Z16
-	VMULPS          Z5, Z1, Z17
-	VMULPS          Z6, Z2, Z18
-	VMULPS          Z7, Z3, Z19
-	VMULPS.BCST     800(AX), Z4, Z20
-	VMULPS.BCST     800(AX), Z5, Z21
-	VMULPS.BCST     800(AX), Z6, Z22
-	VMULPS.BCST     800(AX), Z7, Z23
-	VADDPS.BCST     832(AX), Z20, Z20
-	VADDPS.BCST     832(AX), Z21, Z21
-	VADDPS.BCST     832(AX), Z22, Z22
-	VADDPS.BCST     832(AX), Z23, Z23
-	VMULPS          Z20, Z4, Z20
-	VMULPS          Z21, Z5, Z21
-	VMULPS          Z22, Z6, Z22
-	VMULPS          Z23, Z7, Z23
-	VADDPS.BCST     864(AX), Z20, Z20
-	VADDPS.BCST     864(AX), Z21, Z21
-	VADDPS.BCST     864(AX), Z22, Z22
-	VADDPS.BCST     864(AX), Z23, Z23
-	VMULPS          Z20, Z4, Z20
-	VMULPS          Z21, Z5, Z21
-	VMULPS          Z22, Z6, Z22
-	VMULPS          Z23, Z7, Z23
-	VADDPS.BCST     896(AX), Z20, Z20
-	VADDPS.BCST     896(AX), Z21, Z21
-	VADDPS.BCST     896(AX), Z22, Z22
-	VADDPS.BCST     896(AX), Z23, Z23
-	VMULPS          Z20, Z4, Z20
-	VMULPS          Z21, Z5, Z21
-	VMULPS          Z22, Z6, Z22
-	VMULPS          Z23, Z7, Z23
-	VADDPS.BCST     928(AX), Z20, Z20
-	VADDPS.BCST     928(AX), Z21, Z21
-	VADDPS.BCST     928(AX), Z22, Z22
-	VADDPS.BCST     928(AX), Z23, Z23
-	VMULPS          Z20, Z4, Z20
-	VMULPS          Z21, Z5, Z21
-	VMULPS          Z22, Z6, Z22
-	VMULPS          Z23, Z7, Z23
-	VADDPS.BCST     960(AX), Z20, Z20
-	VADDPS.BCST     960(AX), Z21, Z21
-	VADDPS.BCST     960(AX), Z22, Z22
-	VADDPS.BCST     960(AX), Z23, Z23
-	VMULPS          Z20, Z4, Z4
-	VMULPS          Z21, Z5, Z5
-	VMULPS          Z22, Z6, Z6
-	VMULPS          Z23, Z7, Z7
-	VADDPS.BCST     992(AX), Z4, Z4
-	VADDPS.BCST     992(AX), Z5, Z5
-	VADDPS.BCST     992(AX), Z6, Z6
-	VADDPS.BCST     992(AX), Z7, Z7
-	VMULPS          Z4, Z16, Z4
-	VMULPS          Z5, Z17, Z5
-	VMULPS          Z6, Z18, Z6
-	VMULPS          Z7, Z19, Z7
-	VADDPS          Z4, Z0, Z0
-	VADDPS          Z5, Z1, Z1
-	VADDPS          Z6, Z2, Z2
-	VADDPS          Z7, Z3, Z3
-	VBROADCASTSS    1024(AX), Z4
-	VBROADCASTSS    1024(AX), Z5
-	VBROADCASTSS    1024(AX), Z6
-	VBROADCASTSS    1024(AX), Z7
-	VSUBPS          Z0, Z4, K1, Z0
-	VSUBPS          Z1, Z5, K2, Z1
-	VSUBPS          Z2, Z6, K3, Z2
-	VSUBPS          Z3, Z7, K4, Z3
-	VCMPPS.BCST     $0x11, 768(AX), Z8, K1
-	VCMPPS.BCST     $0x11, 768(AX), Z9, K2
-	VCMPPS.BCST     $0x11, 768(AX), Z10, K3
-	VCMPPS.BCST     $0x11, 768(AX), Z11, K4
-	VBROADCASTSS    1056(AX), Z4
-	VBROADCASTSS    1056(AX), Z5
-	VBROADCASTSS    1056(AX), Z6
-	VBROADCASTSS    1056(AX), Z7
-	VSUBPS          Z0, Z4, K1, Z0
-	VSUBPS          Z1, Z5, K2, Z1
-	VSUBPS          Z2, Z6, K3, Z2
-	VSUBPS          Z3, Z7, K4, Z3
-	VPTERNLOGD.BCST $0x78, 128(AX), Z12, Z0
-	VPTERNLOGD.BCST $0x78, 128(AX), Z13, Z1
-	VPTERNLOGD.BCST $0x78, 128(AX), Z14, Z2
-	VPTERNLOGD.BCST $0x78, 128(AX), Z15, Z3
-	VMOVUPS         Z0, (DX)(DI*4)
-	VMOVUPS         Z1, 64(DX)(DI*4)
-	VMOVUPS         Z2, 128(DX)(DI*4)
-	VMOVUPS         Z3, 192(DX)(DI*4)
-	ADDQ            $+64, DI
-	CMPQ            DI, R8
-	JLT             loop2
+	PREFETCHT0       8192(BX)(DI*8)
+	PREFETCHT0       8320(BX)(DI*8)
+	PREFETCHT0       8448(BX)(DI*8)
+	PREFETCHT0       8576(BX)(DI*8)
+	PREFETCHT0       8256(BX)(DI*8)
+	PREFETCHT0       8384(BX)(DI*8)
+	PREFETCHT0       8512(BX)(DI*8)
+	PREFETCHT0       8640(BX)(DI*8)
+	VMOVUPS          (BX)(DI*8), Z0
+	VMOVUPS          128(BX)(DI*8), Z1
+	VMOVUPS          256(BX)(DI*8), Z2
+	VMOVUPS          384(BX)(DI*8), Z3
+	VMOVUPS          64(BX)(DI*8), Z4
+	VMOVUPS          192(BX)(DI*8), Z5
+	VMOVUPS          320(BX)(DI*8), Z6
+	VMOVUPS          448(BX)(DI*8), Z7
+	VMOVUPS          352(AX), Z8
+	VMOVUPS          352(AX), Z9
+	VMOVUPS          352(AX), Z10
+	VMOVUPS          352(AX), Z11
+	VPERMI2PS        Z4, Z0, Z8
+	VPERMI2PS        Z5, Z1, Z9
+	VPERMI2PS        Z6, Z2, Z10
+	VPERMI2PS        Z7, Z3, Z11
+	VMOVUPS          416(AX), Z12
+	VMOVUPS          416(AX), Z13
+	VMOVUPS          416(AX), Z14
+	VMOVUPS          416(AX), Z15
+	VPERMI2PS        Z4, Z0, Z12
+	VPERMI2PS        Z5, Z1, Z13
+	VPERMI2PS        Z6, Z2, Z14
+	VPERMI2PS        Z7, Z3, Z15
+	VANDPS.BCST      736(AX), Z8, Z0
+	VANDPS.BCST      736(AX), Z9, Z1
+	VANDPS.BCST      736(AX), Z10, Z2
+	VANDPS.BCST      736(AX), Z11, Z3
+	VANDPS.BCST      736(AX), Z12, Z4
+	VANDPS.BCST      736(AX), Z13, Z5
+	VANDPS.BCST      736(AX), Z14, Z6
+	VANDPS.BCST      736(AX), Z15, Z7
+	VSUBPS           Z0, Z4, Z16
+	VSUBPS           Z1, Z5, Z17
+	VSUBPS           Z2, Z6, Z18
+	VSUBPS           Z3, Z7, Z19
+	VADDPS           Z0, Z4, Z0
+	VADDPS           Z1, Z5, Z1
+	VADDPS           Z2, Z6, Z2
+	VADDPS           Z3, Z7, Z3
+	VDIVPS           Z0, Z16, Z0
+	VDIVPS           Z1, Z17, Z1
+	VDIVPS           Z2, Z18, Z2
+	VDIVPS           Z3, Z19, Z3
+	VMULPS           Z0, Z0, Z4
+	VMULPS           Z1, Z1, Z5
+	VMULPS           Z2, Z2, Z6
+	VMULPS           Z3, Z3, Z7
+	VBROADCASTSS     768(AX), Z16
+	VBROADCASTSS     768(AX), Z17
+	VBROADCASTSS     768(AX), Z18
+	VBROADCASTSS     768(AX), Z19
+	VFMADD213PS.BCST 800(AX), Z4, Z16
+	VFMADD213PS.BCST 800(AX), Z5, Z17
+	VFMADD213PS.BCST 800(AX), Z6, Z18
+	VFMADD213PS.BCST 800(AX), Z7, Z19
+	VFMADD213PS.BCST 832(AX), Z4, Z16
+	VFMADD213PS.BCST 832(AX), Z5, Z17
+	VFMADD213PS.BCST 832(AX), Z6, Z18
+	VFMADD213PS.BCST 832(AX), Z7, Z19
+	VFMADD213PS.BCST 864(AX), Z4, Z16
+	VFMADD213PS.BCST 864(AX), Z5, Z17
+	VFMADD213PS.BCST 864(AX), Z6, Z18
+	VFMADD213PS.BCST 864(AX), Z7, Z19
+	VFMADD213PS.BCST 896(AX), Z4, Z16
+	VFMADD213PS.BCST 896(AX), Z5, Z17
+	VFMADD213PS.BCST 896(AX), Z6, Z18
+	VFMADD213PS.BCST 896(AX), Z7, Z19
+	VFMADD213PS.BCST 928(AX), Z4, Z16
+	VFMADD213PS.BCST 928(AX), Z5, Z17
+	VFMADD213PS.BCST 928(AX), Z6, Z18
+	VFMADD213PS.BCST 928(AX), Z7, Z19
+	VFMADD213PS.BCST 960(AX), Z4, Z16
+	VFMADD213PS.BCST 960(AX), Z5, Z17
+	VFMADD213PS.BCST 960(AX), Z6, Z18
+	VFMADD213PS.BCST 960(AX), Z7, Z19
+	VFMADD213PS.BCST 992(AX), Z4, Z16
+	VFMADD213PS.BCST 992(AX), Z5, Z17
+	VFMADD213PS.BCST 992(AX), Z6, Z18
+	VFMADD213PS.BCST 992(AX), Z7, Z19
+	VFMADD213PS.BCST 1024(AX), Z16, Z0
+	VFMADD213PS.BCST 1024(AX), Z17, Z1
+	VFMADD213PS.BCST 1024(AX), Z18, Z2
+	VFMADD213PS.BCST 1024(AX), Z19, Z3
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z8, Z0
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z9, Z1
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z10, Z2
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z11, Z3
+	VADDPS.BCST      1056(AX), Z0, Z0
+	VADDPS.BCST      1056(AX), Z1, Z1
+	VADDPS.BCST      1056(AX), Z2, Z2
+	VADDPS.BCST      1056(AX), Z3, Z3
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z12, Z0
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z13, Z1
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z14, Z2
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z15, Z3
+	VMOVUPS          Z0, (DX)(DI*4)
+	VMOVUPS          Z1, 64(DX)(DI*4)
+	VMOVUPS          Z2, 128(DX)(DI*4)
+	VMOVUPS          Z3, 192(DX)(DI*4)
+	VMULPS           Z12, Z12, Z0
+	VMULPS           Z13, Z13, Z1
+	VMULPS           Z14, Z14, Z2
+	VMULPS           Z15, Z15, Z3
+	VFMADD231PS      Z8, Z8, Z0
+	VFMADD231PS      Z9, Z9, Z1
+	VFMADD231PS      Z10, Z10, Z2
+	VFMADD231PS      Z11, Z11, Z3
+	VSQRTPS          Z0, Z0
+	VSQRTPS          Z1, Z1
+	VSQRTPS          Z2, Z2
+	VSQRTPS          Z3, Z3
+	VMOVUPS          Z0, (CX)(DI*4)
+	VMOVUPS          Z1, 64(CX)(DI*4)
+	VMOVUPS          Z2, 128(CX)(DI*4)
+	VMOVUPS          Z3, 192(CX)(DI*4)
+	ADDQ             $+64, DI
+	CMPQ             DI, R8
+	JLT              loop2
 
 end1:
 	MOVQ SI, R8
@@ -3169,153 +3117,127 @@ end1:
 	JGE  end3
 
 loop4:
-	PREFETCHT0      8192(BX)(DI*8)
-	PREFETCHT0      8256(BX)(DI*8)
-	VMOVUPS         (BX)(DI*8), Z0
-	VMOVUPS         64(BX)(DI*8), Z1
-	VMOVUPS         352(AX), Z2
-	VPERMI2PS       Z1, Z0, Z2
-	VMOVUPS         416(AX), Z3
-	VPERMI2PS       Z1, Z0, Z3
-	VMULPS          Z2, Z2, Z0
-	VMULPS          Z3, Z3, Z1
-	VADDPS          Z1, Z0, Z0
-	VSQRTPS         Z0, Z0
-	VMOVUPS         Z0, (CX)(DI*4)
-	VANDPS.BCST     736(AX), Z2, Z0
-	VANDPS.BCST     736(AX), Z3, Z1
-	VCMPPS          $0x11, Z1, Z0, K1
-	VBLENDMPS       Z0, Z1, K1, Z4
-	VBLENDMPS       Z1, Z0, K1, Z0
-	VBROADCASTSS    768(AX), Z1
-	VMAXPS          Z0, Z1, Z0
-	VDIVPS          Z0, Z4, Z0
-	VMULPS          Z0, Z0, Z1
-	VMULPS          Z1, Z0, Z4
-	VMULPS.BCST     800(AX), Z1, Z5
-	VADDPS.BCST     832(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     864(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     896(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     928(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     960(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z1
-	VADDPS.BCST     992(AX), Z1, Z1
-	VMULPS          Z1, Z4, Z1
-	VADDPS          Z1, Z0, Z0
-	VBROADCASTSS    1024(AX), Z1
-	VSUBPS          Z0, Z1, K1, Z0
-	VCMPPS.BCST     $0x11, 768(AX), Z2, K1
-	VBROADCASTSS    1056(AX), Z1
-	VSUBPS          Z0, Z1, K1, Z0
-	VPTERNLOGD.BCST $0x78, 128(AX), Z3, Z0
-	VMOVUPS         Z0, (DX)(DI*4)
-	ADDQ            $+16, DI
-	CMPQ            DI, R8
-	JLT             loop4
+	PREFETCHT0       8192(BX)(DI*8)
+	PREFETCHT0       8256(BX)(DI*8)
+	VMOVUPS          (BX)(DI*8), Z0
+	VMOVUPS          64(BX)(DI*8), Z1
+	VMOVUPS          352(AX), Z2
+	VPERMI2PS        Z1, Z0, Z2
+	VMOVUPS          416(AX), Z3
+	VPERMI2PS        Z1, Z0, Z3
+	VANDPS.BCST      736(AX), Z2, Z0
+	VANDPS.BCST      736(AX), Z3, Z1
+	VSUBPS           Z0, Z1, Z4
+	VADDPS           Z0, Z1, Z0
+	VDIVPS           Z0, Z4, Z0
+	VMULPS           Z0, Z0, Z1
+	VBROADCASTSS     768(AX), Z4
+	VFMADD213PS.BCST 800(AX), Z1, Z4
+	VFMADD213PS.BCST 832(AX), Z1, Z4
+	VFMADD213PS.BCST 864(AX), Z1, Z4
+	VFMADD213PS.BCST 896(AX), Z1, Z4
+	VFMADD213PS.BCST 928(AX), Z1, Z4
+	VFMADD213PS.BCST 960(AX), Z1, Z4
+	VFMADD213PS.BCST 992(AX), Z1, Z4
+	VFMADD213PS.BCST 1024(AX), Z4, Z0
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z2, Z0
+	VADDPS.BCST      1056(AX), Z0, Z0
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z3, Z0
+	VMOVUPS          Z0, (DX)(DI*4)
+	VMULPS           Z3, Z3, Z0
+	VFMADD231PS      Z2, Z2, Z0
+	VSQRTPS          Z0, Z0
+	VMOVUPS          Z0, (CX)(DI*4)
+	ADDQ             $+16, DI
+	CMPQ             DI, R8
+	JLT              loop4
 
 end3:
-	CMPQ            DI, SI
-	JGE             end5
-	SUBQ            DI, SI
-	PREFETCHT0      8192(BX)(DI*8)
-	PREFETCHT0      8256(BX)(DI*8)
-	MOVQ            SI, R8
-	SHLQ            $0x03, R8
-	MOVQ            $-1, R9
-	MOVQ            $+0, R10
-	CMPQ            R8, R10
-	CMOVQGT         R8, R10
-	MOVQ            $+64, R8
-	CMPQ            R8, R10
-	CMOVQLT         R8, R10
-	BZHIQ           R10, R9, R8
-	KMOVQ           R8, K1
-	VMOVDQU8.Z      (BX)(DI*8), K1, Z0
-	MOVQ            SI, R8
-	SHLQ            $0x03, R8
-	ADDQ            $-64, R8
-	MOVQ            $-1, R9
-	MOVQ            $+0, R10
-	CMPQ            R8, R10
-	CMOVQGT         R8, R10
-	MOVQ            $+64, R8
-	CMPQ            R8, R10
-	CMOVQLT         R8, R10
-	BZHIQ           R10, R9, R8
-	KMOVQ           R8, K1
-	VMOVDQU8.Z      64(BX)(DI*8), K1, Z1
-	VMOVUPS         352(AX), Z2
-	VPERMI2PS       Z1, Z0, Z2
-	VMOVUPS         416(AX), Z3
-	VPERMI2PS       Z1, Z0, Z3
-	VMULPS          Z2, Z2, Z0
-	VMULPS          Z3, Z3, Z1
-	VADDPS          Z1, Z0, Z0
-	VSQRTPS         Z0, Z0
-	MOVQ            SI, BX
-	SHLQ            $0x02, BX
-	MOVQ            $-1, R8
-	MOVQ            $+0, R9
-	CMPQ            BX, R9
-	CMOVQGT         BX, R9
-	MOVQ            $+64, BX
-	CMPQ            BX, R9
-	CMOVQLT         BX, R9
-	BZHIQ           R9, R8, BX
-	KMOVQ           BX, K1
-	VMOVDQU8        Z0, K1, (CX)(DI*4)
-	VANDPS.BCST     736(AX), Z2, Z0
-	VANDPS.BCST     736(AX), Z3, Z1
-	VCMPPS          $0x11, Z1, Z0, K1
-	VBLENDMPS       Z0, Z1, K1, Z4
-	VBLENDMPS       Z1, Z0, K1, Z0
-	VBROADCASTSS    768(AX), Z1
-	VMAXPS          Z0, Z1, Z0
-	VDIVPS          Z0, Z4, Z0
-	VMULPS          Z0, Z0, Z1
-	VMULPS          Z1, Z0, Z4
-	VMULPS.BCST     800(AX), Z1, Z5
-	VADDPS.BCST     832(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     864(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     896(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     928(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z5
-	VADDPS.BCST     960(AX), Z5, Z5
-	VMULPS          Z5, Z1, Z1
-	VADDPS.BCST     992(AX), Z1, Z1
-	VMULPS          Z1, Z4, Z1
-	VADDPS          Z1, Z0, Z0
-	VBROADCASTSS    1024(AX), Z1
-	VSUBPS          Z0, Z1, K1, Z0
-	VCMPPS.BCST     $0x11, 768(AX), Z2, K1
-	VBROADCASTSS    1056(AX), Z1
-	VSUBPS          Z0, Z1, K1, Z0
-	VPTERNLOGD.BCST $0x78, 128(AX), Z3, Z0
-	SHLQ            $0x02, SI
-	MOVQ            $-1, AX
-	MOVQ            $+0, CX
-	CMPQ            SI, CX
-	CMOVQGT         SI, CX
-	MOVQ            $+64, BX
-	CMPQ            BX, CX
-	CMOVQLT         BX, CX
-	BZHIQ           CX, AX, AX
-	KMOVQ           AX, K1
-	VMOVDQU8        Z0, K1, (DX)(DI*4)
+	CMPQ             DI, SI
+	JGE              end5
+	SUBQ             DI, SI
+	PREFETCHT0       8192(BX)(DI*8)
+	PREFETCHT0       8256(BX)(DI*8)
+	MOVQ             SI, R8
+	SHLQ             $0x03, R8
+	MOVQ             $-1, R9
+	MOVQ             $+0, R10
+	CMPQ             R8, R10
+	CMOVQGT          R8, R10
+	MOVQ             $+64, R8
+	CMPQ             R8, R10
+	CMOVQLT          R8, R10
+	BZHIQ            R10, R9, R8
+	KMOVQ            R8, K1
+	VMOVDQU8.Z       (BX)(DI*8), K1, Z0
+	MOVQ             SI, R8
+	SHLQ             $0x03, R8
+	ADDQ             $-64, R8
+	MOVQ             $-1, R9
+	MOVQ             $+0, R10
+	CMPQ             R8, R10
+	CMOVQGT          R8, R10
+	MOVQ             $+64, R8
+	CMPQ             R8, R10
+	CMOVQLT          R8, R10
+	BZHIQ            R10, R9, R8
+	KMOVQ            R8, K1
+	VMOVDQU8.Z       64(BX)(DI*8), K1, Z1
+	VMOVUPS          352(AX), Z2
+	VPERMI2PS        Z1, Z0, Z2
+	VMOVUPS          416(AX), Z3
+	VPERMI2PS        Z1, Z0, Z3
+	VANDPS.BCST      736(AX), Z2, Z0
+	VANDPS.BCST      736(AX), Z3, Z1
+	VSUBPS           Z0, Z1, Z4
+	VADDPS           Z0, Z1, Z0
+	VDIVPS           Z0, Z4, Z0
+	VMULPS           Z0, Z0, Z1
+	VBROADCASTSS     768(AX), Z4
+	VFMADD213PS.BCST 800(AX), Z1, Z4
+	VFMADD213PS.BCST 832(AX), Z1, Z4
+	VFMADD213PS.BCST 864(AX), Z1, Z4
+	VFMADD213PS.BCST 896(AX), Z1, Z4
+	VFMADD213PS.BCST 928(AX), Z1, Z4
+	VFMADD213PS.BCST 960(AX), Z1, Z4
+	VFMADD213PS.BCST 992(AX), Z1, Z4
+	VFMADD213PS.BCST 1024(AX), Z4, Z0
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z2, Z0
+	VADDPS.BCST      1056(AX), Z0, Z0
+	VPTERNLOGD.BCST  $0x78, 128(AX), Z3, Z0
+	MOVQ             SI, AX
+	SHLQ             $0x02, AX
+	MOVQ             $-1, BX
+	MOVQ             $+0, R8
+	CMPQ             AX, R8
+	CMOVQGT          AX, R8
+	MOVQ             $+64, AX
+	CMPQ             AX, R8
+	CMOVQLT          AX, R8
+	BZHIQ            R8, BX, AX
+	KMOVQ            AX, K1
+	VMOVDQU8         Z0, K1, (DX)(DI*4)
+	VMULPS           Z3, Z3, Z0
+	VFMADD231PS      Z2, Z2, Z0
+	VSQRTPS          Z0, Z0
+	SHLQ             $0x02, SI
+	MOVQ             $-1, AX
+	MOVQ             $+0, DX
+	CMPQ             SI, DX
+	CMOVQGT          SI, DX
+	MOVQ             $+64, BX
+	CMPQ             BX, DX
+	CMOVQLT          BX, DX
+	BZHIQ            DX, AX, AX
+	KMOVQ            AX, K1
+	VMOVDQU8         Z0, K1, (CX)(DI*4)
 
 end5:
 	VZEROUPPER
 	RET
 
 // func polarAVX2(magnitudes []float32, angles []float32, x []complex64)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·polarAVX2(SB), NOSPLIT, $32-72
 	LEAQ constants<>+0(SB), AX
 	MOVQ magnitudes_base+0(FP), CX
@@ -3329,101 +3251,73 @@ TEXT ·polarAVX2(SB), NOSPLIT, $32-72
 	JGE  end1
 
 loop2:
-	PREFETCHT0 8192(BX)(DI*8)
-	PREFETCHT0 8256(BX)(DI*8)
-	VMOVUPS    (BX)(DI*8), Y0
-	VMOVUPS    64(BX)(DI*8), Y1
-	VMOVUPS    32(BX)(DI*8), Y2
-	VMOVUPS    96(BX)(DI*8), Y3
-	VSHUFPS    $0x88, Y2, Y0, Y4
-	VSHUFPS    $0x88, Y3, Y1, Y5
-	VSHUFPS    $0xdd, Y2, Y0, Y0
-	VSHUFPS    $0xdd, Y3, Y1, Y1
-	VPERMPD    $0xd8, Y4, Y2
-	VPERMPD    $0xd8, Y5, Y3
-	VPERMPD    $0xd8, Y0, Y0
-	VPERMPD    $0xd8, Y1, Y1
-	VMULPS     Y2, Y2, Y4
-	VMULPS     Y3, Y3, Y5
-	VMULPS     Y0, Y0, Y6
-	VMULPS     Y1, Y1, Y7
-	VADDPS     Y6, Y4, Y4
-	VADDPS     Y7, Y5, Y5
-	VSQRTPS    Y4, Y4
-	VSQRTPS    Y5, Y5
-	VMOVUPS    Y4, (CX)(DI*4)
-	VMOVUPS    Y5, 32(CX)(DI*4)
-	VANDPS     736(AX), Y2, Y4
-	VANDPS     736(AX), Y3, Y5
-	VANDPS     736(AX), Y0, Y6
-	VANDPS     736(AX), Y1, Y7
-	VCMPPS     $0x11, Y6, Y4, Y8
-	VCMPPS     $0x11, Y7, Y5, Y9
-	VBLENDVPS  Y8, Y4, Y6, Y10
-	VBLENDVPS  Y9, Y5, Y7, Y11
-	VBLENDVPS  Y8, Y6, Y4, Y4
-	VBLENDVPS  Y9, Y7, Y5, Y5
-	VMOVUPS    768(AX), Y6
-	VMOVUPS    768(AX), Y7
-	VMAXPS     Y4, Y6, Y4
-	VMAXPS     Y5, Y7, Y5
-	VDIVPS     Y4, Y10, Y4
-	VDIVPS     Y5, Y11, Y5
-	VMULPS     Y4, Y4, Y6
-	VMULPS     Y5, Y5, Y7
-	VMULPS     Y6, Y4, Y10
-	VMULPS     Y7, Y5, Y11
-	VMULPS     800(AX), Y6, Y12
-	VMULPS     800(AX), Y7, Y13
-	VADDPS     832(AX), Y12, Y12
-	VADDPS     832(AX), Y13, Y13
-	VMULPS     Y12, Y6, Y12
-	VMULPS     Y13, Y7, Y13
-	VADDPS     864(AX), Y12, Y12
-	VADDPS     864(AX), Y13, Y13
-	VMULPS     Y12, Y6, Y12
-	VMULPS     Y13, Y7, Y13
-	VADDPS     896(AX), Y12, Y12
-	VADDPS     896(AX), Y13, Y13
-	VMULPS     Y12, Y6, Y12
-	VMULPS     Y13, Y7, Y13
-	VADDPS     928(AX), Y12, Y12
-	VADDPS     928(AX), Y13, Y13
-	VMULPS     Y12, Y6, Y12
-	VMULPS     Y13, Y7, Y13
-	VADDPS     960(AX), Y12, Y12
-	VADDPS     960(AX), Y13, Y13
-	VMULPS     Y12, Y6, Y6
-	VMULPS     Y13, Y7, Y7
-	VADDPS     992(AX), Y6, Y6
-	VADDPS     992(AX), Y7, Y7
-	VMULPS     Y6, Y10, Y6
-	VMULPS     Y7, Y11, Y7
-	VADDPS     Y6, Y4, Y4
-	VADDPS     Y7, Y5, Y5
-	VMOVUPS    1024(AX), Y6
-	VMOVUPS    1024(AX), Y7
-	VSUBPS     Y4, Y6, Y6
-	VSUBPS     Y5, Y7, Y7
-	VBLENDVPS  Y8, Y6, Y4, Y4
-	VBLENDVPS  Y9, Y7, Y5, Y5
-	VCMPPS     $0x11, 768(AX), Y2, Y2
-	VCMPPS     $0x11, 768(AX), Y3, Y3
-	VMOVUPS    1056(AX), Y6
-	VMOVUPS    1056(AX), Y7
-	VSUBPS     Y4, Y6, Y6
-	VSUBPS     Y5, Y7, Y7
-	VBLENDVPS  Y2, Y6, Y4, Y2
-	VBLENDVPS  Y3, Y7, Y5, Y3
-	VANDPS     128(AX), Y0, Y0
-	VANDPS     128(AX), Y1, Y1
-	VXORPS     Y0, Y2, Y0
-	VXORPS     Y1, Y3, Y1
-	VMOVUPS    Y0, (DX)(DI*4)
-	VMOVUPS    Y1, 32(DX)(DI*4)
-	ADDQ       $+16, DI
-	CMPQ       DI, R8
-	JLT        loop2
+	PREFETCHT0  8192(BX)(DI*8)
+	PREFETCHT0  8256(BX)(DI*8)
+	VMOVUPS     (BX)(DI*8), Y0
+	VMOVUPS     64(BX)(DI*8), Y1
+	VMOVUPS     32(BX)(DI*8), Y2
+	VMOVUPS     96(BX)(DI*8), Y3
+	VSHUFPS     $0x88, Y2, Y0, Y4
+	VSHUFPS     $0x88, Y3, Y1, Y5
+	VSHUFPS     $0xdd, Y2, Y0, Y0
+	VSHUFPS     $0xdd, Y3, Y1, Y1
+	VPERMPD     $0xd8, Y4, Y2
+	VPERMPD     $0xd8, Y5, Y3
+	VPERMPD     $0xd8, Y0, Y0
+	VPERMPD     $0xd8, Y1, Y1
+	VANDPS      736(AX), Y2, Y4
+	VANDPS      736(AX), Y3, Y5
+	VANDPS      736(AX), Y0, Y6
+	VANDPS      736(AX), Y1, Y7
+	VSUBPS      Y4, Y6, Y8
+	VSUBPS      Y5, Y7, Y9
+	VADDPS      Y4, Y6, Y4
+	VADDPS      Y5, Y7, Y5
+	VDIVPS      Y4, Y8, Y4
+	VDIVPS      Y5, Y9, Y5
+	VMULPS      Y4, Y4, Y6
+	VMULPS      Y5, Y5, Y7
+	VMOVUPS     768(AX), Y8
+	VMOVUPS     768(AX), Y9
+	VFMADD213PS 800(AX), Y6, Y8
+	VFMADD213PS 800(AX), Y7, Y9
+	VFMADD213PS 832(AX), Y6, Y8
+	VFMADD213PS 832(AX), Y7, Y9
+	VFMADD213PS 864(AX), Y6, Y8
+	VFMADD213PS 864(AX), Y7, Y9
+	VFMADD213PS 896(AX), Y6, Y8
+	VFMADD213PS 896(AX), Y7, Y9
+	VFMADD213PS 928(AX), Y6, Y8
+	VFMADD213PS 928(AX), Y7, Y9
+	VFMADD213PS 960(AX), Y6, Y8
+	VFMADD213PS 960(AX), Y7, Y9
+	VFMADD213PS 992(AX), Y6, Y8
+	VFMADD213PS 992(AX), Y7, Y9
+	VFMADD213PS 1024(AX), Y8, Y4
+	VFMADD213PS 1024(AX), Y9, Y5
+	VANDPS      128(AX), Y2, Y6
+	VANDPS      128(AX), Y3, Y7
+	VXORPS      Y6, Y4, Y4
+	VXORPS      Y7, Y5, Y5
+	VADDPS      1056(AX), Y4, Y4
+	VADDPS      1056(AX), Y5, Y5
+	VANDPS      128(AX), Y0, Y6
+	VANDPS      128(AX), Y1, Y7
+	VXORPS      Y6, Y4, Y4
+	VXORPS      Y7, Y5, Y5
+	VMOVUPS     Y4, (DX)(DI*4)
+	VMOVUPS     Y5, 32(DX)(DI*4)
+	VMULPS      Y0, Y0, Y0
+	VMULPS      Y1, Y1, Y1
+	VFMADD231PS Y2, Y2, Y0
+	VFMADD231PS Y3, Y3, Y1
+	VSQRTPS     Y0, Y0
+	VSQRTPS     Y1, Y1
+	VMOVUPS     Y0, (CX)(DI*4)
+	VMOVUPS     Y1, 32(CX)(DI*4)
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
+	JLT         loop2
 
 end1:
 	MOVQ SI, R8
@@ -3432,55 +3326,41 @@ end1:
 	JGE  end3
 
 loop4:
-	PREFETCHT0 8192(BX)(DI*8)
-	VMOVUPS    (BX)(DI*8), Y0
-	VMOVUPS    32(BX)(DI*8), Y1
-	VSHUFPS    $0x88, Y1, Y0, Y2
-	VSHUFPS    $0xdd, Y1, Y0, Y0
-	VPERMPD    $0xd8, Y2, Y1
-	VPERMPD    $0xd8, Y0, Y0
-	VMULPS     Y1, Y1, Y2
-	VMULPS     Y0, Y0, Y3
-	VADDPS     Y3, Y2, Y2
-	VSQRTPS    Y2, Y2
-	VMOVUPS    Y2, (CX)(DI*4)
-	VANDPS     736(AX), Y1, Y2
-	VANDPS     736(AX), Y0, Y3
-	VCMPPS     $0x11, Y3, Y2, Y4
-	VBLENDVPS  Y4, Y2, Y3, Y5
-	VBLENDVPS  Y4, Y3, Y2, Y2
-	VMOVUPS    768(AX), Y3
-	VMAXPS     Y2, Y3, Y2
-	VDIVPS     Y2, Y5, Y2
-	VMULPS     Y2, Y2, Y3
-	VMULPS     Y3, Y2, Y5
-	VMULPS     800(AX), Y3, Y6
-	VADDPS     832(AX), Y6, Y6
-	VMULPS     Y6, Y3, Y6
-	VADDPS     864(AX), Y6, Y6
-	VMULPS     Y6, Y3, Y6
-	VADDPS     896(AX), Y6, Y6
-	VMULPS     Y6, Y3, Y6
-	VADDPS     928(AX), Y6, Y6
-	VMULPS     Y6, Y3, Y6
-	VADDPS     960(AX), Y6, Y6
-	VMULPS     Y6, Y3, Y3
-	VADDPS     992(AX), Y3, Y3
-	VMULPS     Y3, Y5, Y3
-	VADDPS     Y3, Y2, Y2
-	VMOVUPS    1024(AX), Y3
-	VSUBPS     Y2, Y3, Y3
-	VBLENDVPS  Y4, Y3, Y2, Y2
-	VCMPPS     $0x11, 768(AX), Y1, Y1
-	VMOVUPS    1056(AX), Y3
-	VSUBPS     Y2, Y3, Y3
-	VBLENDVPS  Y1, Y3, Y2, Y1
-	VANDPS     128(AX), Y0, Y0
-	VXORPS     Y0, Y1, Y0
-	VMOVUPS    Y0, (DX)(DI*4)
-	ADDQ       $+8, DI
-	CMPQ       DI, R8
-	JLT        loop4
+	PREFETCHT0  8192(BX)(DI*8)
+	VMOVUPS     (BX)(DI*8), Y0
+	VMOVUPS     32(BX)(DI*8), Y1
+	VSHUFPS     $0x88, Y1, Y0, Y2
+	VSHUFPS     $0xdd, Y1, Y0, Y0
+	VPERMPD     $0xd8, Y2, Y1
+	VPERMPD     $0xd8, Y0, Y0
+	VANDPS      736(AX), Y1, Y2
+	VANDPS      736(AX), Y0, Y3
+	VSUBPS      Y2, Y3, Y4
+	VADDPS      Y2, Y3, Y2
+	VDIVPS      Y2, Y4, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     768(AX), Y4
+	VFMADD213PS 800(AX), Y3, Y4
+	VFMADD213PS 832(AX), Y3, Y4
+	VFMADD213PS 864(AX), Y3, Y4
+	VFMADD213PS 896(AX), Y3, Y4
+	VFMADD213PS 928(AX), Y3, Y4
+	VFMADD213PS 960(AX), Y3, Y4
+	VFMADD213PS 992(AX), Y3, Y4
+	VFMADD213PS 1024(AX), Y4, Y2
+	VANDPS      128(AX), Y1, Y3
+	VXORPS      Y3, Y2, Y2
+	VADDPS      1056(AX), Y2, Y2
+	VANDPS      128(AX), Y0, Y3
+	VXORPS      Y3, Y2, Y2
+	VMOVUPS     Y2, (DX)(DI*4)
+	VMULPS      Y0, Y0, Y0
+	VFMADD231PS Y1, Y1, Y0
+	VSQRTPS     Y0, Y0
+	VMOVUPS     Y0, (CX)(DI*4)
+	ADDQ        $+8, DI
+	CMPQ        DI, R8
+	JLT         loop4
 
 end3:
 	CMPQ       DI, SI
@@ -3540,81 +3420,67 @@ end10:
 	MOVQ BX, R9
 
 end9:
-	VMOVUPS (R9), Y1
-	VSHUFPS $0x88, Y1, Y0, Y2
-	VSHUFPS $0xdd, Y1, Y0, Y0
-	VPERMPD $0xd8, Y2, Y1
-	VPERMPD $0xd8, Y0, Y0
-	VMULPS  Y1, Y1, Y2
-	VMULPS  Y0, Y0, Y3
-	VADDPS  Y3, Y2, Y2
-	VSQRTPS Y2, Y2
-	MOVQ    SI, BX
-	SHLQ    $0x02, BX
-	LEAQ    (SP), R8
-	VMOVUPS Y2, (R8)
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    CX, R9
-	MOVQ    $+32, CX
-	CMPQ    CX, BX
-	CMOVQLT CX, BX
-	ADDQ    $-4, BX
-	CMPQ    BX, $+0
-	JLT     end12
+	VMOVUPS     (R9), Y1
+	VSHUFPS     $0x88, Y1, Y0, Y2
+	VSHUFPS     $0xdd, Y1, Y0, Y0
+	VPERMPD     $0xd8, Y2, Y1
+	VPERMPD     $0xd8, Y0, Y0
+	VANDPS      736(AX), Y1, Y2
+	VANDPS      736(AX), Y0, Y3
+	VSUBPS      Y2, Y3, Y4
+	VADDPS      Y2, Y3, Y2
+	VDIVPS      Y2, Y4, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     768(AX), Y4
+	VFMADD213PS 800(AX), Y3, Y4
+	VFMADD213PS 832(AX), Y3, Y4
+	VFMADD213PS 864(AX), Y3, Y4
+	VFMADD213PS 896(AX), Y3, Y4
+	VFMADD213PS 928(AX), Y3, Y4
+	VFMADD213PS 960(AX), Y3, Y4
+	VFMADD213PS 992(AX), Y3, Y4
+	VFMADD213PS 1024(AX), Y4, Y2
+	VANDPS      128(AX), Y1, Y3
+	VXORPS      Y3, Y2, Y2
+	VADDPS      1056(AX), Y2, Y2
+	VANDPS      128(AX), Y0, Y3
+	VXORPS      Y3, Y2, Y2
+	MOVQ        SI, AX
+	SHLQ        $0x02, AX
+	LEAQ        (SP), BX
+	VMOVUPS     Y2, (BX)
+	MOVQ        DI, R8
+	SHLQ        $0x02, R8
+	ADDQ        DX, R8
+	MOVQ        $+32, DX
+	CMPQ        DX, AX
+	CMOVQLT     DX, AX
+	ADDQ        $-4, AX
+	CMPQ        AX, $+0
+	JLT         end12
 
 loop13:
-	MOVL (R8)(BX*1), CX
-	MOVL CX, (R9)(BX*1)
-	ADDQ $-4, BX
-	CMPQ BX, $+0
+	MOVL (BX)(AX*1), DX
+	MOVL DX, (R8)(AX*1)
+	ADDQ $-4, AX
+	CMPQ AX, $+0
 	JGE  loop13
 
 end12:
-	VANDPS    736(AX), Y1, Y2
-	VANDPS    736(AX), Y0, Y3
-	VCMPPS    $0x11, Y3, Y2, Y4
-	VBLENDVPS Y4, Y2, Y3, Y5
-	VBLENDVPS Y4, Y3, Y2, Y2
-	VMOVUPS   768(AX), Y3
-	VMAXPS    Y2, Y3, Y2
-	VDIVPS    Y2, Y5, Y2
-	VMULPS    Y2, Y2, Y3
-	VMULPS    Y3, Y2, Y5
-	VMULPS    800(AX), Y3, Y6
-	VADDPS    832(AX), Y6, Y6
-	VMULPS    Y6, Y3, Y6
-	VADDPS    864(AX), Y6, Y6
-	VMULPS    Y6, Y3, Y6
-	VADDPS    896(AX), Y6, Y6
-	VMULPS    Y6, Y3, Y6
-	VADDPS    928(AX), Y6, Y6
-	VMULPS    Y6, Y3, Y6
-	VADDPS    960(AX), Y6, Y6
-	VMULPS    Y6, Y3, Y3
-	VADDPS    992(AX), Y3, Y3
-	VMULPS    Y3, Y5, Y3
-	VADDPS    Y3, Y2, Y2
-	VMOVUPS   1024(AX), Y3
-	VSUBPS    Y2, Y3, Y3
-	VBLENDVPS Y4, Y3, Y2, Y2
-	VCMPPS    $0x11, 768(AX), Y1, Y1
-	VMOVUPS   1056(AX), Y3
-	VSUBPS    Y2, Y3, Y3
-	VBLENDVPS Y1, Y3, Y2, Y1
-	VANDPS    128(AX), Y0, Y0
-	VXORPS    Y0, Y1, Y0
-	SHLQ      $0x02, SI
-	LEAQ      (SP), AX
-	VMOVUPS   Y0, (AX)
-	SHLQ      $0x02, DI
-	ADDQ      DX, DI
-	MOVQ      $+32, CX
-	CMPQ      CX, SI
-	CMOVQLT   CX, SI
-	ADDQ      $-4, SI
-	CMPQ      SI, $+0
-	JLT       end14
+	VMULPS      Y0, Y0, Y0
+	VFMADD231PS Y1, Y1, Y0
+	VSQRTPS     Y0, Y0
+	SHLQ        $0x02, SI
+	LEAQ        (SP), AX
+	VMOVUPS     Y0, (AX)
+	SHLQ        $0x02, DI
+	ADDQ        CX, DI
+	MOVQ        $+32, CX
+	CMPQ        CX, SI
+	CMOVQLT     CX, SI
+	ADDQ        $-4, SI
+	CMPQ        SI, $+0
+	JLT         end14
 
 loop15:
 	MOVL (AX)(SI*1), CX
@@ -3631,96 +3497,100 @@ end5:
 // func wrapStepsAVX512(steps []float32, doubts []uint32, angles []float32) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
 TEXT ·wrapStepsAVX512(SB), NOSPLIT, $0-80
-	LEAQ constants<>+0(SB), AX
-	MOVQ steps_base+0(FP), CX
-	MOVQ angles_base+48(FP), DX
-	MOVQ steps_len+8(FP), BX
-	MOVQ doubts_base+24(FP), SI
-	MOVQ $+0, DI
-	MOVQ $+0, R8
-	MOVQ BX, R9
-	ADDQ $-63, R9
-	CMPQ R8, R9
-	JGE  end1
+	LEAQ         constants<>+0(SB), AX
+	VBROADCASTSS 1088(AX), Z0
+	VBROADCASTSS 1120(AX), Z1
+	VBROADCASTSS 736(AX), Z2
+	VBROADCASTSS 1152(AX), Z3
+	MOVQ         steps_base+0(FP), CX
+	MOVQ         angles_base+48(FP), DX
+	MOVQ         steps_len+8(FP), BX
+	MOVQ         doubts_base+24(FP), SI
+	MOVQ         $+0, DI
+	MOVQ         $+0, R8
+	MOVQ         BX, R9
+	ADDQ         $-63, R9
+	CMPQ         R8, R9
+	JGE          end1
 
 loop2:
-	VMOVUPS           4(DX)(R8*4), Z0
-	VSUBPS            (DX)(R8*4), Z0, Z0
-	VMULPS.BCST       1088(AX), Z0, Z1
-	VCVTPS2DQ         Z1, Z1
-	VCVTDQ2PS         Z1, Z1
-	VFNMADD231PS.BCST 1120(AX), Z1, Z0
-	VMOVUPS           Z0, (CX)(R8*4)
-	VANDPS.BCST       736(AX), Z0, Z0
-	VPCMPGTD.BCST     1152(AX), Z0, K1
-	KMOVW             K1, R10
-	CMPQ              R10, $+1
-	JLT               end3
-	MOVQ              R8, R11
-	SHLQ              $0x10, R11
-	ORQ               R10, R11
-	MOVL              R11, (SI)(DI*4)
-	ADDQ              $+1, DI
+	VMOVUPS      4(DX)(R8*4), Z4
+	VSUBPS       (DX)(R8*4), Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VCVTPS2DQ    Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFNMADD231PS Z1, Z5, Z4
+	VMOVUPS      Z4, (CX)(R8*4)
+	VANDPS       Z2, Z4, Z4
+	VPCMPGTD     Z3, Z4, K1
+	KMOVW        K1, R10
+	CMPQ         R10, $+1
+	JLT          end3
+	MOVQ         R8, R11
+	SHLQ         $0x10, R11
+	ORQ          R10, R11
+	MOVL         R11, (SI)(DI*4)
+	ADDQ         $+1, DI
 
 end3:
-	VMOVUPS           68(DX)(R8*4), Z0
-	VSUBPS            64(DX)(R8*4), Z0, Z0
-	VMULPS.BCST       1088(AX), Z0, Z1
-	VCVTPS2DQ         Z1, Z1
-	VCVTDQ2PS         Z1, Z1
-	VFNMADD231PS.BCST 1120(AX), Z1, Z0
-	VMOVUPS           Z0, 64(CX)(R8*4)
-	VANDPS.BCST       736(AX), Z0, Z0
-	VPCMPGTD.BCST     1152(AX), Z0, K1
-	KMOVW             K1, R10
-	CMPQ              R10, $+1
-	JLT               end4
-	MOVQ              R8, R11
-	ADDQ              $+16, R11
-	SHLQ              $0x10, R11
-	ORQ               R10, R11
-	MOVL              R11, (SI)(DI*4)
-	ADDQ              $+1, DI
+	VMOVUPS      68(DX)(R8*4), Z4
+	VSUBPS       64(DX)(R8*4), Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VCVTPS2DQ    Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFNMADD231PS Z1, Z5, Z4
+	VMOVUPS      Z4, 64(CX)(R8*4)
+	VANDPS       Z2, Z4, Z4
+	VPCMPGTD     Z3, Z4, K1
+	KMOVW        K1, R10
+	CMPQ         R10, $+1
+	JLT          end4
+	MOVQ         R8, R11
+	ADDQ         $+16, R11
+	SHLQ         $0x10, R11
+	ORQ          R10, R11
+	MOVL         R11, (SI)(DI*4)
+	ADDQ         $+1, DI
 
 end4:
-	VMOVUPS           132(DX)(R8*4), Z0
-	VSUBPS            128(DX)(R8*4), Z0, Z0
-	VMULPS.BCST       1088(AX), Z0, Z1
-	VCVTPS2DQ         Z1, Z1
-	VCVTDQ2PS         Z1, Z1
-	VFNMADD231PS.BCST 1120(AX), Z1, Z0
-	VMOVUPS           Z0, 128(CX)(R8*4)
-	VANDPS.BCST       736(AX), Z0, Z0
-	VPCMPGTD.BCST     1152(AX), Z0, K1
-	KMOVW             K1, R10
-	CMPQ              R10, $+1
-	JLT               end5
-	MOVQ              R8, R11
-	ADDQ              $+32, R11
-	SHLQ              $0x10, R11
-	ORQ               R10, R11
-	MOVL              R11, (SI)(DI*4)
-	ADDQ              $+1, DI
+	VMOVUPS      132(DX)(R8*4), Z4
+	VSUBPS       128(DX)(R8*4), Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VCVTPS2DQ    Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFNMADD231PS Z1, Z5, Z4
+	VMOVUPS      Z4, 128(CX)(R8*4)
+	VANDPS       Z2, Z4, Z4
+	VPCMPGTD     Z3, Z4, K1
+	KMOVW        K1, R10
+	CMPQ         R10, $+1
+	JLT          end5
+	MOVQ         R8, R11
+	ADDQ         $+32, R11
+	SHLQ         $0x10, R11
+	ORQ          R10, R11
+	MOVL         R11, (SI)(DI*4)
+	ADDQ         $+1, DI
 
 end5:
-	VMOVUPS           196(DX)(R8*4), Z0
-	VSUBPS            192(DX)(R8*4), Z0, Z0
-	VMULPS.BCST       1088(AX), Z0, Z1
-	VCVTPS2DQ         Z1, Z1
-	VCVTDQ2PS         Z1, Z1
-	VFNMADD231PS.BCST 1120(AX), Z1, Z0
-	VMOVUPS           Z0, 192(CX)(R8*4)
-	VANDPS.BCST       736(AX), Z0, Z0
-	VPCMPGTD.BCST     1152(AX), Z0, K1
-	KMOVW             K1, R10
-	CMPQ              R10, $+1
-	JLT               end6
-	MOVQ              R8, R11
-	ADDQ              $+48, R11
-	SHLQ              $0x10, R11
-	ORQ               R10, R11
-	MOVL              R11, (SI)(DI*4)
-	ADDQ              $+1, DI
+	VMOVUPS      196(DX)(R8*4), Z4
+	VSUBPS       192(DX)(R8*4), Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VCVTPS2DQ    Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFNMADD231PS Z1, Z5, Z4
+	VMOVUPS      Z4, 192(CX)(R8*4)
+	VANDPS       Z2, Z4, Z4
+	VPCMPGTD     Z3, Z4, K1
+	KMOVW        K1, R10
+	CMPQ         R10, $+1
+	JLT          end6
+	MOVQ         R8, R11
+	ADDQ         $+48, R11
+	SHLQ         $0x10, R11
+	ORQ          R10, R11
+	MOVL         R11, (SI)(DI*4)
+	ADDQ         $+1, DI
 
 end6:
 	ADDQ $+64, R8
@@ -3734,23 +3604,23 @@ end1:
 	JGE  end7
 
 loop8:
-	VMOVUPS           4(DX)(R8*4), Z0
-	VSUBPS            (DX)(R8*4), Z0, Z0
-	VMULPS.BCST       1088(AX), Z0, Z1
-	VCVTPS2DQ         Z1, Z1
-	VCVTDQ2PS         Z1, Z1
-	VFNMADD231PS.BCST 1120(AX), Z1, Z0
-	VMOVUPS           Z0, (CX)(R8*4)
-	VANDPS.BCST       736(AX), Z0, Z0
-	VPCMPGTD.BCST     1152(AX), Z0, K1
-	KMOVW             K1, R10
-	CMPQ              R10, $+1
-	JLT               end9
-	MOVQ              R8, R11
-	SHLQ              $0x10, R11
-	ORQ               R10, R11
-	MOVL              R11, (SI)(DI*4)
-	ADDQ              $+1, DI
+	VMOVUPS      4(DX)(R8*4), Z4
+	VSUBPS       (DX)(R8*4), Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VCVTPS2DQ    Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VFNMADD231PS Z1, Z5, Z4
+	VMOVUPS      Z4, (CX)(R8*4)
+	VANDPS       Z2, Z4, Z4
+	VPCMPGTD     Z3, Z4, K1
+	KMOVW        K1, R10
+	CMPQ         R10, $+1
+	JLT          end9
+	MOVQ         R8, R11
+	SHLQ         $0x10, R11
+	ORQ          R10, R11
+	MOVL         R11, (SI)(DI*4)
+	ADDQ         $+1, DI
 
 end9:
 	ADDQ $+16, R8
@@ -3758,62 +3628,62 @@ end9:
 	JLT  loop8
 
 end7:
-	CMPQ              R8, BX
-	JGE               end10
-	SUBQ              R8, BX
-	MOVQ              BX, R9
-	SHLQ              $0x02, R9
-	MOVQ              $-1, R10
-	MOVQ              $+0, R11
-	CMPQ              R9, R11
-	CMOVQGT           R9, R11
-	MOVQ              $+64, R9
-	CMPQ              R9, R11
-	CMOVQLT           R9, R11
-	BZHIQ             R11, R10, R9
-	KMOVQ             R9, K1
-	VMOVDQU8.Z        4(DX)(R8*4), K1, Z0
-	MOVQ              BX, R9
-	SHLQ              $0x02, R9
-	MOVQ              $-1, R10
-	MOVQ              $+0, R11
-	CMPQ              R9, R11
-	CMOVQGT           R9, R11
-	MOVQ              $+64, R9
-	CMPQ              R9, R11
-	CMOVQLT           R9, R11
-	BZHIQ             R11, R10, R9
-	KMOVQ             R9, K1
-	VMOVDQU8.Z        (DX)(R8*4), K1, Z1
-	VSUBPS            Z1, Z0, Z0
-	VMULPS.BCST       1088(AX), Z0, Z1
-	VCVTPS2DQ         Z1, Z1
-	VCVTDQ2PS         Z1, Z1
-	VFNMADD231PS.BCST 1120(AX), Z1, Z0
-	MOVQ              BX, DX
-	SHLQ              $0x02, DX
-	MOVQ              $-1, R9
-	MOVQ              $+0, R10
-	CMPQ              DX, R10
-	CMOVQGT           DX, R10
-	MOVQ              $+64, DX
-	CMPQ              DX, R10
-	CMOVQLT           DX, R10
-	BZHIQ             R10, R9, DX
-	KMOVQ             DX, K1
-	VMOVDQU8          Z0, K1, (CX)(R8*4)
-	VANDPS.BCST       736(AX), Z0, Z0
-	VPCMPGTD.BCST     1152(AX), Z0, K1
-	VPBROADCASTD      BX, Z0
-	VPCMPGTD          64(AX), Z0, K2
-	KANDW             K2, K1, K1
-	KMOVW             K1, AX
-	CMPQ              AX, $+1
-	JLT               end11
-	SHLQ              $0x10, R8
-	ORQ               AX, R8
-	MOVL              R8, (SI)(DI*4)
-	ADDQ              $+1, DI
+	CMPQ         R8, BX
+	JGE          end10
+	SUBQ         R8, BX
+	MOVQ         BX, R9
+	SHLQ         $0x02, R9
+	MOVQ         $-1, R10
+	MOVQ         $+0, R11
+	CMPQ         R9, R11
+	CMOVQGT      R9, R11
+	MOVQ         $+64, R9
+	CMPQ         R9, R11
+	CMOVQLT      R9, R11
+	BZHIQ        R11, R10, R9
+	KMOVQ        R9, K1
+	VMOVDQU8.Z   4(DX)(R8*4), K1, Z4
+	MOVQ         BX, R9
+	SHLQ         $0x02, R9
+	MOVQ         $-1, R10
+	MOVQ         $+0, R11
+	CMPQ         R9, R11
+	CMOVQGT      R9, R11
+	MOVQ         $+64, R9
+	CMPQ         R9, R11
+	CMOVQLT      R9, R11
+	BZHIQ        R11, R10, R9
+	KMOVQ        R9, K1
+	VMOVDQU8.Z   (DX)(R8*4), K1, Z5
+	VSUBPS       Z5, Z4, Z4
+	VMULPS       Z0, Z4, Z0
+	VCVTPS2DQ    Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VFNMADD231PS Z1, Z0, Z4
+	MOVQ         BX, DX
+	SHLQ         $0x02, DX
+	MOVQ         $-1, R9
+	MOVQ         $+0, R10
+	CMPQ         DX, R10
+	CMOVQGT      DX, R10
+	MOVQ         $+64, DX
+	CMPQ         DX, R10
+	CMOVQLT      DX, R10
+	BZHIQ        R10, R9, DX
+	KMOVQ        DX, K1
+	VMOVDQU8     Z4, K1, (CX)(R8*4)
+	VANDPS       Z2, Z4, Z0
+	VPCMPGTD     Z3, Z0, K1
+	VPBROADCASTD BX, Z0
+	VPCMPGTD     64(AX), Z0, K2
+	KANDW        K2, K1, K1
+	KMOVW        K1, AX
+	CMPQ         AX, $+1
+	JLT          end11
+	SHLQ         $0x10, R8
+	ORQ          AX, R8
+	MOVL         R8, (SI)(DI*4)
+	ADDQ         $+1, DI
 
 end11:
 end10:
@@ -3824,29 +3694,33 @@ end10:
 // func wrapStepsAVX2(steps []float32, doubts []uint32, angles []float32) int
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·wrapStepsAVX2(SB), NOSPLIT, $32-80
-	LEAQ constants<>+0(SB), AX
-	MOVQ steps_base+0(FP), CX
-	MOVQ angles_base+48(FP), DX
-	MOVQ steps_len+8(FP), BX
-	MOVQ doubts_base+24(FP), SI
-	MOVQ $+0, DI
-	MOVQ $+0, R8
-	MOVQ BX, R9
-	ADDQ $-31, R9
-	CMPQ R8, R9
-	JGE  end1
+	LEAQ    constants<>+0(SB), AX
+	VMOVUPS 1088(AX), Y0
+	VMOVUPS 1120(AX), Y1
+	VMOVUPS 736(AX), Y2
+	VMOVUPS 1152(AX), Y3
+	MOVQ    steps_base+0(FP), CX
+	MOVQ    angles_base+48(FP), DX
+	MOVQ    steps_len+8(FP), BX
+	MOVQ    doubts_base+24(FP), SI
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	ADDQ    $-31, R9
+	CMPQ    R8, R9
+	JGE     end1
 
 loop2:
-	VMOVUPS      4(DX)(R8*4), Y0
-	VSUBPS       (DX)(R8*4), Y0, Y0
-	VMULPS       1088(AX), Y0, Y1
-	VCVTPS2DQ    Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VFNMADD231PS 1120(AX), Y1, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
-	VANDPS       736(AX), Y0, Y0
-	VPCMPGTD     1152(AX), Y0, Y0
-	VMOVMSKPS    Y0, R10
+	VMOVUPS      4(DX)(R8*4), Y4
+	VSUBPS       (DX)(R8*4), Y4, Y4
+	VMULPS       Y0, Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFNMADD231PS Y1, Y5, Y4
+	VMOVUPS      Y4, (CX)(R8*4)
+	VANDPS       Y2, Y4, Y4
+	VPCMPGTD     Y3, Y4, Y4
+	VMOVMSKPS    Y4, R10
 	CMPQ         R10, $+1
 	JLT          end3
 	MOVQ         R8, R11
@@ -3856,16 +3730,16 @@ loop2:
 	ADDQ         $+1, DI
 
 end3:
-	VMOVUPS      36(DX)(R8*4), Y0
-	VSUBPS       32(DX)(R8*4), Y0, Y0
-	VMULPS       1088(AX), Y0, Y1
-	VCVTPS2DQ    Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VFNMADD231PS 1120(AX), Y1, Y0
-	VMOVUPS      Y0, 32(CX)(R8*4)
-	VANDPS       736(AX), Y0, Y0
-	VPCMPGTD     1152(AX), Y0, Y0
-	VMOVMSKPS    Y0, R10
+	VMOVUPS      36(DX)(R8*4), Y4
+	VSUBPS       32(DX)(R8*4), Y4, Y4
+	VMULPS       Y0, Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFNMADD231PS Y1, Y5, Y4
+	VMOVUPS      Y4, 32(CX)(R8*4)
+	VANDPS       Y2, Y4, Y4
+	VPCMPGTD     Y3, Y4, Y4
+	VMOVMSKPS    Y4, R10
 	CMPQ         R10, $+1
 	JLT          end4
 	MOVQ         R8, R11
@@ -3876,16 +3750,16 @@ end3:
 	ADDQ         $+1, DI
 
 end4:
-	VMOVUPS      68(DX)(R8*4), Y0
-	VSUBPS       64(DX)(R8*4), Y0, Y0
-	VMULPS       1088(AX), Y0, Y1
-	VCVTPS2DQ    Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VFNMADD231PS 1120(AX), Y1, Y0
-	VMOVUPS      Y0, 64(CX)(R8*4)
-	VANDPS       736(AX), Y0, Y0
-	VPCMPGTD     1152(AX), Y0, Y0
-	VMOVMSKPS    Y0, R10
+	VMOVUPS      68(DX)(R8*4), Y4
+	VSUBPS       64(DX)(R8*4), Y4, Y4
+	VMULPS       Y0, Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFNMADD231PS Y1, Y5, Y4
+	VMOVUPS      Y4, 64(CX)(R8*4)
+	VANDPS       Y2, Y4, Y4
+	VPCMPGTD     Y3, Y4, Y4
+	VMOVMSKPS    Y4, R10
 	CMPQ         R10, $+1
 	JLT          end5
 	MOVQ         R8, R11
@@ -3896,16 +3770,16 @@ end4:
 	ADDQ         $+1, DI
 
 end5:
-	VMOVUPS      100(DX)(R8*4), Y0
-	VSUBPS       96(DX)(R8*4), Y0, Y0
-	VMULPS       1088(AX), Y0, Y1
-	VCVTPS2DQ    Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VFNMADD231PS 1120(AX), Y1, Y0
-	VMOVUPS      Y0, 96(CX)(R8*4)
-	VANDPS       736(AX), Y0, Y0
-	VPCMPGTD     1152(AX), Y0, Y0
-	VMOVMSKPS    Y0, R10
+	VMOVUPS      100(DX)(R8*4), Y4
+	VSUBPS       96(DX)(R8*4), Y4, Y4
+	VMULPS       Y0, Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFNMADD231PS Y1, Y5, Y4
+	VMOVUPS      Y4, 96(CX)(R8*4)
+	VANDPS       Y2, Y4, Y4
+	VPCMPGTD     Y3, Y4, Y4
+	VMOVMSKPS    Y4, R10
 	CMPQ         R10, $+1
 	JLT          end6
 	MOVQ         R8, R11
@@ -3927,16 +3801,16 @@ end1:
 	JGE  end7
 
 loop8:
-	VMOVUPS      4(DX)(R8*4), Y0
-	VSUBPS       (DX)(R8*4), Y0, Y0
-	VMULPS       1088(AX), Y0, Y1
-	VCVTPS2DQ    Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VFNMADD231PS 1120(AX), Y1, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
-	VANDPS       736(AX), Y0, Y0
-	VPCMPGTD     1152(AX), Y0, Y0
-	VMOVMSKPS    Y0, R10
+	VMOVUPS      4(DX)(R8*4), Y4
+	VSUBPS       (DX)(R8*4), Y4, Y4
+	VMULPS       Y0, Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFNMADD231PS Y1, Y5, Y4
+	VMOVUPS      Y4, (CX)(R8*4)
+	VANDPS       Y2, Y4, Y4
+	VPCMPGTD     Y3, Y4, Y4
+	VMOVMSKPS    Y4, R10
 	CMPQ         R10, $+1
 	JLT          end9
 	MOVQ         R8, R11
@@ -3963,8 +3837,8 @@ end7:
 	CMPQ    R9, $+32
 	JGE     end11
 	LEAQ    (SP), R11
-	VXORPS  X0, X0, X0
-	VMOVUPS Y0, (R11)
+	VXORPS  X4, X4, X4
+	VMOVUPS Y4, (R11)
 	ADDQ    $-4, R9
 	CMPQ    R9, $+0
 	JLT     end12
@@ -3980,7 +3854,7 @@ end12:
 	MOVQ R11, R10
 
 end11:
-	VMOVUPS (R10), Y0
+	VMOVUPS (R10), Y4
 	MOVQ    BX, R9
 	SHLQ    $0x02, R9
 	MOVQ    R8, R10
@@ -3989,8 +3863,8 @@ end11:
 	CMPQ    R9, $+32
 	JGE     end14
 	LEAQ    (SP), DX
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, (DX)
+	VXORPS  X5, X5, X5
+	VMOVUPS Y5, (DX)
 	ADDQ    $-4, R9
 	CMPQ    R9, $+0
 	JLT     end15
@@ -4006,15 +3880,15 @@ end15:
 	MOVQ DX, R10
 
 end14:
-	VSUBPS       (R10), Y0, Y0
-	VMULPS       1088(AX), Y0, Y1
-	VCVTPS2DQ    Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VFNMADD231PS 1120(AX), Y1, Y0
+	VSUBPS       (R10), Y4, Y4
+	VMULPS       Y0, Y4, Y0
+	VCVTPS2DQ    Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFNMADD231PS Y1, Y0, Y4
 	MOVQ         BX, DX
 	SHLQ         $0x02, DX
 	LEAQ         (SP), R9
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y4, (R9)
 	MOVQ         R8, R10
 	SHLQ         $0x02, R10
 	ADDQ         CX, R10
@@ -4033,8 +3907,8 @@ loop18:
 	JGE  loop18
 
 end17:
-	VANDPS       736(AX), Y0, Y0
-	VPCMPGTD     1152(AX), Y0, Y0
+	VANDPS       Y2, Y4, Y0
+	VPCMPGTD     Y3, Y0, Y0
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     64(AX), Y1, Y1
@@ -4197,100 +4071,100 @@ end1:
 	RET
 
 // func runningSumsAVX512(dst []float32, x []float32, length int, coarse float32, fine float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·runningSumsAVX512(SB), NOSPLIT, $0-64
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         x_len+32(FP), BX
-	MOVQ         length+48(FP), SI
-	VBROADCASTSS coarse+56(FP), Z0
-	VBROADCASTSS fine+60(FP), Z1
-	MOVQ         $+0, DI
-	CMPQ         DI, BX
+	VMOVUPS      1184(AX), Z0
+	VMOVUPS      1248(AX), Z1
+	VMOVUPS      1312(AX), Z2
+	VMOVUPS      1376(AX), Z3
+	VBROADCASTSS 1440(AX), Z4
+	VMOVUPS      1472(AX), Z5
+	VBROADCASTSS 1536(AX), Z6
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         x_len+32(FP), DX
+	MOVQ         length+48(FP), BX
+	VBROADCASTSS coarse+56(FP), Z7
+	VBROADCASTSS fine+60(FP), Z8
+	MOVQ         $+0, SI
+	CMPQ         SI, DX
 	JGE          end1
 
 loop2:
-	MOVQ   DI, R8
-	VXORPS X2, X2, X2
-	ADDQ   SI, DI
+	MOVQ   SI, DI
+	VXORPS X9, X9, X9
+	ADDQ   BX, SI
 
 loop3:
-	VMOVUPS      (DX)(R8*4), Z3
-	VSUBPS       Z0, Z3, Z3
-	VSUBPS       Z1, Z3, Z3
-	VPERMILPS    $0xa0, Z3, Z4
-	VANDPS       1184(AX), Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VPERMILPS    $0x55, Z3, Z4
-	VANDPS       1248(AX), Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VMOVUPS      1312(AX), Z4
-	VPERMPS      Z3, Z4, Z4
-	VANDPS       1376(AX), Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VBROADCASTSS 1440(AX), Z4
-	VPERMPS      Z3, Z4, Z4
-	VANDPS       1472(AX), Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VADDPS       Z2, Z3, Z4
-	VMOVUPS      Z4, (CX)(R8*4)
-	VBROADCASTSS 1536(AX), Z4
-	VPERMPS      Z3, Z4, Z3
-	VADDPS       Z3, Z2, Z2
-	ADDQ         $+16, R8
-	CMPQ         R8, DI
-	JLT          loop3
-	CMPQ         DI, BX
-	JLT          loop2
+	VMOVUPS     (CX)(DI*4), Z10
+	VSUBPS      Z7, Z10, Z10
+	VSUBPS      Z8, Z10, Z10
+	VPERMILPS   $0xa0, Z10, Z11
+	VFMADD231PS Z0, Z11, Z10
+	VPERMILPS   $0x55, Z10, Z11
+	VFMADD231PS Z1, Z11, Z10
+	VPERMPS     Z10, Z2, Z11
+	VFMADD231PS Z3, Z11, Z10
+	VPERMPS     Z10, Z4, Z11
+	VFMADD231PS Z5, Z11, Z10
+	VADDPS      Z9, Z10, Z11
+	VMOVUPS     Z11, (AX)(DI*4)
+	VPERMPS     Z10, Z6, Z10
+	VADDPS      Z10, Z9, Z9
+	ADDQ        $+16, DI
+	CMPQ        DI, SI
+	JLT         loop3
+	CMPQ        SI, DX
+	JLT         loop2
 
 end1:
 	VZEROUPPER
 	RET
 
 // func runningSumsAVX2(dst []float32, x []float32, length int, coarse float32, fine float32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, FMA3
 TEXT ·runningSumsAVX2(SB), NOSPLIT, $0-64
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         x_len+32(FP), BX
-	MOVQ         length+48(FP), SI
-	VBROADCASTSS coarse+56(FP), Y0
-	VBROADCASTSS fine+60(FP), Y1
-	MOVQ         $+0, DI
-	CMPQ         DI, BX
+	VMOVUPS      1184(AX), Y0
+	VMOVUPS      1248(AX), Y1
+	VMOVUPS      1312(AX), Y2
+	VMOVUPS      1376(AX), Y3
+	VMOVUPS      1440(AX), Y4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         x_len+32(FP), DX
+	MOVQ         length+48(FP), BX
+	VBROADCASTSS coarse+56(FP), Y5
+	VBROADCASTSS fine+60(FP), Y6
+	MOVQ         $+0, SI
+	CMPQ         SI, DX
 	JGE          end1
 
 loop2:
-	MOVQ   DI, R8
-	VXORPS X2, X2, X2
-	ADDQ   SI, DI
+	MOVQ   SI, DI
+	VXORPS X7, X7, X7
+	ADDQ   BX, SI
 
 loop3:
-	VMOVUPS   (DX)(R8*4), Y3
-	VSUBPS    Y0, Y3, Y3
-	VSUBPS    Y1, Y3, Y3
-	VPERMILPS $0xa0, Y3, Y4
-	VANDPS    1184(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VPERMILPS $0x55, Y3, Y4
-	VANDPS    1248(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMOVUPS   1312(AX), Y4
-	VPERMPS   Y3, Y4, Y4
-	VANDPS    1376(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VADDPS    Y2, Y3, Y4
-	VMOVUPS   Y4, (CX)(R8*4)
-	VMOVUPS   1440(AX), Y4
-	VPERMPS   Y3, Y4, Y3
-	VADDPS    Y3, Y2, Y2
-	ADDQ      $+8, R8
-	CMPQ      R8, DI
-	JLT       loop3
-	CMPQ      DI, BX
-	JLT       loop2
+	VMOVUPS     (CX)(DI*4), Y8
+	VSUBPS      Y5, Y8, Y8
+	VSUBPS      Y6, Y8, Y8
+	VPERMILPS   $0xa0, Y8, Y9
+	VFMADD231PS Y0, Y9, Y8
+	VPERMILPS   $0x55, Y8, Y9
+	VFMADD231PS Y1, Y9, Y8
+	VPERMPS     Y8, Y2, Y9
+	VFMADD231PS Y3, Y9, Y8
+	VADDPS      Y7, Y8, Y9
+	VMOVUPS     Y9, (AX)(DI*4)
+	VPERMPS     Y8, Y4, Y8
+	VADDPS      Y8, Y7, Y7
+	ADDQ        $+8, DI
+	CMPQ        DI, SI
+	JLT         loop3
+	CMPQ        SI, DX
+	JLT         loop2
 
 end1:
 	VZEROUPPER

@@ -1080,30 +1080,6 @@ loop2:
 	VUZP2 V5.S4, V1.S4, V1.S4
 	VUZP2 V6.S4, V2.S4, V2.S4
 	VUZP2 V7.S4, V3.S4, V3.S4
-	WORD $0x6e28dd04 // fmul V4, V8, V8
-	WORD $0x6e29dd25 // fmul V5, V9, V9
-	WORD $0x6e2add46 // fmul V6, V10, V10
-	WORD $0x6e2bdd67 // fmul V7, V11, V11
-	WORD $0x6e20dc0c // fmul V12, V0, V0
-	WORD $0x6e21dc2d // fmul V13, V1, V1
-	WORD $0x6e22dc4e // fmul V14, V2, V2
-	WORD $0x6e23dc6f // fmul V15, V3, V3
-	WORD $0x4e2cd484 // fadd V4, V4, V12
-	WORD $0x4e2dd4a5 // fadd V5, V5, V13
-	WORD $0x4e2ed4c6 // fadd V6, V6, V14
-	WORD $0x4e2fd4e7 // fadd V7, V7, V15
-	WORD $0x6ea1f884 // fsqrt V4, V4
-	WORD $0x6ea1f8a5 // fsqrt V5, V5
-	WORD $0x6ea1f8c6 // fsqrt V6, V6
-	WORD $0x6ea1f8e7 // fsqrt V7, V7
-	ADD R5<<2, R1, R7
-	ADD R5<<2, R1, R8
-	ADD R5<<2, R1, R9
-	ADD R5<<2, R1, R10
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R10)
 	FMOVQ 320(R0), F4
 	FMOVQ 320(R0), F5
 	FMOVQ 320(R0), F6
@@ -1120,174 +1096,146 @@ loop2:
 	WORD $0x4e2d1c2d // and V13, V1, V13
 	WORD $0x4e2e1c4e // and V14, V2, V14
 	WORD $0x4e2f1c6f // and V15, V3, V15
-	WORD $0x6ea4e590 // fcmgt V16, V12, V4
-	WORD $0x6ea5e5b1 // fcmgt V17, V13, V5
-	WORD $0x6ea6e5d2 // fcmgt V18, V14, V6
-	WORD $0x6ea7e5f3 // fcmgt V19, V15, V7
-	VMOV V12.B16, V20.B16
-	WORD $0x6eb01c94 // bit V20, V4, V16
-	VMOV V13.B16, V21.B16
-	WORD $0x6eb11cb5 // bit V21, V5, V17
-	VMOV V14.B16, V22.B16
-	WORD $0x6eb21cd6 // bit V22, V6, V18
-	VMOV V15.B16, V23.B16
-	WORD $0x6eb31cf7 // bit V23, V7, V19
-	WORD $0x6eb01d84 // bit V4, V12, V16
-	WORD $0x6eb11da5 // bit V5, V13, V17
-	WORD $0x6eb21dc6 // bit V6, V14, V18
-	WORD $0x6eb31de7 // bit V7, V15, V19
-	FMOVQ 352(R0), F12
-	FMOVQ 352(R0), F13
-	FMOVQ 352(R0), F14
-	FMOVQ 352(R0), F15
-	WORD $0x4e24f584 // fmax V4, V12, V4
-	WORD $0x4e25f5a5 // fmax V5, V13, V5
-	WORD $0x4e26f5c6 // fmax V6, V14, V6
-	WORD $0x4e27f5e7 // fmax V7, V15, V7
-	WORD $0x6e24fe84 // fdiv V4, V20, V4
-	WORD $0x6e25fea5 // fdiv V5, V21, V5
-	WORD $0x6e26fec6 // fdiv V6, V22, V6
-	WORD $0x6e27fee7 // fdiv V7, V23, V7
+	WORD $0x4ea4d590 // fsub V16, V12, V4
+	WORD $0x4ea5d5b1 // fsub V17, V13, V5
+	WORD $0x4ea6d5d2 // fsub V18, V14, V6
+	WORD $0x4ea7d5f3 // fsub V19, V15, V7
+	WORD $0x4e24d584 // fadd V4, V12, V4
+	WORD $0x4e25d5a5 // fadd V5, V13, V5
+	WORD $0x4e26d5c6 // fadd V6, V14, V6
+	WORD $0x4e27d5e7 // fadd V7, V15, V7
+	WORD $0x6e24fe04 // fdiv V4, V16, V4
+	WORD $0x6e25fe25 // fdiv V5, V17, V5
+	WORD $0x6e26fe46 // fdiv V6, V18, V6
+	WORD $0x6e27fe67 // fdiv V7, V19, V7
 	WORD $0x6e24dc8c // fmul V12, V4, V4
 	WORD $0x6e25dcad // fmul V13, V5, V5
 	WORD $0x6e26dcce // fmul V14, V6, V6
 	WORD $0x6e27dcef // fmul V15, V7, V7
-	WORD $0x6e2cdc94 // fmul V20, V4, V12
-	WORD $0x6e2ddcb5 // fmul V21, V5, V13
-	WORD $0x6e2edcd6 // fmul V22, V6, V14
-	WORD $0x6e2fdcf7 // fmul V23, V7, V15
-	FMOVQ 384(R0), F24
-	FMOVQ 384(R0), F25
-	FMOVQ 384(R0), F26
-	FMOVQ 384(R0), F27
-	WORD $0x6e38dd98 // fmul V24, V12, V24
-	WORD $0x6e39ddb9 // fmul V25, V13, V25
-	WORD $0x6e3addda // fmul V26, V14, V26
-	WORD $0x6e3bddfb // fmul V27, V15, V27
-	FMOVQ 416(R0), F28
-	FMOVQ 416(R0), F29
-	FMOVQ 416(R0), F30
-	FMOVQ 416(R0), F31
-	WORD $0x4e3cd718 // fadd V24, V24, V28
-	WORD $0x4e3dd739 // fadd V25, V25, V29
-	WORD $0x4e3ed75a // fadd V26, V26, V30
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	WORD $0x6e38dd98 // fmul V24, V12, V24
-	WORD $0x6e39ddb9 // fmul V25, V13, V25
-	WORD $0x6e3addda // fmul V26, V14, V26
-	WORD $0x6e3bddfb // fmul V27, V15, V27
-	FMOVQ 448(R0), F28
-	FMOVQ 448(R0), F29
-	FMOVQ 448(R0), F30
-	FMOVQ 448(R0), F31
-	WORD $0x4e3cd718 // fadd V24, V24, V28
-	WORD $0x4e3dd739 // fadd V25, V25, V29
-	WORD $0x4e3ed75a // fadd V26, V26, V30
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	WORD $0x6e38dd98 // fmul V24, V12, V24
-	WORD $0x6e39ddb9 // fmul V25, V13, V25
-	WORD $0x6e3addda // fmul V26, V14, V26
-	WORD $0x6e3bddfb // fmul V27, V15, V27
-	FMOVQ 480(R0), F28
-	FMOVQ 480(R0), F29
-	FMOVQ 480(R0), F30
-	FMOVQ 480(R0), F31
-	WORD $0x4e3cd718 // fadd V24, V24, V28
-	WORD $0x4e3dd739 // fadd V25, V25, V29
-	WORD $0x4e3ed75a // fadd V26, V26, V30
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	WORD $0x6e38dd98 // fmul V24, V12, V24
-	WORD $0x6e39ddb9 // fmul V25, V13, V25
-	WORD $0x6e3addda // fmul V26, V14, V26
-	WORD $0x6e3bddfb // fmul V27, V15, V27
-	FMOVQ 512(R0), F28
-	FMOVQ 512(R0), F29
-	FMOVQ 512(R0), F30
-	FMOVQ 512(R0), F31
-	WORD $0x4e3cd718 // fadd V24, V24, V28
-	WORD $0x4e3dd739 // fadd V25, V25, V29
-	WORD $0x4e3ed75a // fadd V26, V26, V30
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	WORD $0x6e38dd98 // fmul V24, V12, V24
-	WORD $0x6e39ddb9 // fmul V25, V13, V25
-	WORD $0x6e3addda // fmul V26, V14, V26
-	WORD $0x6e3bddfb // fmul V27, V15, V27
-	FMOVQ 544(R0), F28
-	FMOVQ 544(R0), F29
-	FMOVQ 544(R0), F30
-	FMOVQ 544(R0), F31
-	WORD $0x4e3cd718 // fadd V24, V24, V28
-	WORD $0x4e3dd739 // fadd V25, V25, V29
-	WORD $0x4e3ed75a // fadd V26, V26, V30
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	WORD $0x6e38dd8c // fmul V12, V12, V24
-	WORD $0x6e39ddad // fmul V13, V13, V25
-	WORD $0x6e3addce // fmul V14, V14, V26
-	WORD $0x6e3bddef // fmul V15, V15, V27
-	FMOVQ 576(R0), F24
-	FMOVQ 576(R0), F25
-	FMOVQ 576(R0), F26
-	FMOVQ 576(R0), F27
-	WORD $0x4e38d58c // fadd V12, V12, V24
-	WORD $0x4e39d5ad // fadd V13, V13, V25
-	WORD $0x4e3ad5ce // fadd V14, V14, V26
-	WORD $0x4e3bd5ef // fadd V15, V15, V27
-	WORD $0x6e2cde8c // fmul V12, V20, V12
-	WORD $0x6e2ddead // fmul V13, V21, V13
-	WORD $0x6e2edece // fmul V14, V22, V14
-	WORD $0x6e2fdeef // fmul V15, V23, V15
-	WORD $0x4e2cd484 // fadd V4, V4, V12
-	WORD $0x4e2dd4a5 // fadd V5, V5, V13
-	WORD $0x4e2ed4c6 // fadd V6, V6, V14
-	WORD $0x4e2fd4e7 // fadd V7, V7, V15
+	FMOVQ 352(R0), F16
+	FMOVQ 352(R0), F17
+	FMOVQ 352(R0), F18
+	FMOVQ 352(R0), F19
+	FMOVQ 384(R0), F20
+	FMOVQ 384(R0), F21
+	FMOVQ 384(R0), F22
+	FMOVQ 384(R0), F23
+	WORD $0x4e2cce14 // fmla V20, V16, V12
+	WORD $0x4e2dce35 // fmla V21, V17, V13
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x4e2fce77 // fmla V23, V19, V15
+	FMOVQ 416(R0), F16
+	FMOVQ 416(R0), F17
+	FMOVQ 416(R0), F18
+	FMOVQ 416(R0), F19
+	WORD $0x4e2cce90 // fmla V16, V20, V12
+	WORD $0x4e2dceb1 // fmla V17, V21, V13
+	WORD $0x4e2eced2 // fmla V18, V22, V14
+	WORD $0x4e2fcef3 // fmla V19, V23, V15
+	FMOVQ 448(R0), F20
+	FMOVQ 448(R0), F21
+	FMOVQ 448(R0), F22
+	FMOVQ 448(R0), F23
+	WORD $0x4e2cce14 // fmla V20, V16, V12
+	WORD $0x4e2dce35 // fmla V21, V17, V13
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x4e2fce77 // fmla V23, V19, V15
+	FMOVQ 480(R0), F16
+	FMOVQ 480(R0), F17
+	FMOVQ 480(R0), F18
+	FMOVQ 480(R0), F19
+	WORD $0x4e2cce90 // fmla V16, V20, V12
+	WORD $0x4e2dceb1 // fmla V17, V21, V13
+	WORD $0x4e2eced2 // fmla V18, V22, V14
+	WORD $0x4e2fcef3 // fmla V19, V23, V15
+	FMOVQ 512(R0), F20
+	FMOVQ 512(R0), F21
+	FMOVQ 512(R0), F22
+	FMOVQ 512(R0), F23
+	WORD $0x4e2cce14 // fmla V20, V16, V12
+	WORD $0x4e2dce35 // fmla V21, V17, V13
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x4e2fce77 // fmla V23, V19, V15
+	FMOVQ 544(R0), F16
+	FMOVQ 544(R0), F17
+	FMOVQ 544(R0), F18
+	FMOVQ 544(R0), F19
+	WORD $0x4e2cce90 // fmla V16, V20, V12
+	WORD $0x4e2dceb1 // fmla V17, V21, V13
+	WORD $0x4e2eced2 // fmla V18, V22, V14
+	WORD $0x4e2fcef3 // fmla V19, V23, V15
+	FMOVQ 576(R0), F20
+	FMOVQ 576(R0), F21
+	FMOVQ 576(R0), F22
+	FMOVQ 576(R0), F23
+	WORD $0x4e2cce14 // fmla V20, V16, V12
+	WORD $0x4e2dce35 // fmla V21, V17, V13
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x4e2fce77 // fmla V23, V19, V15
 	FMOVQ 608(R0), F12
 	FMOVQ 608(R0), F13
 	FMOVQ 608(R0), F14
 	FMOVQ 608(R0), F15
-	WORD $0x4ea4d58c // fsub V12, V12, V4
-	WORD $0x4ea5d5ad // fsub V13, V13, V5
-	WORD $0x4ea6d5ce // fsub V14, V14, V6
-	WORD $0x4ea7d5ef // fsub V15, V15, V7
-	WORD $0x6eb01d84 // bit V4, V12, V16
-	WORD $0x6eb11da5 // bit V5, V13, V17
-	WORD $0x6eb21dc6 // bit V6, V14, V18
-	WORD $0x6eb31de7 // bit V7, V15, V19
-	FMOVQ 352(R0), F12
-	FMOVQ 352(R0), F13
-	FMOVQ 352(R0), F14
-	FMOVQ 352(R0), F15
-	WORD $0x6ea8e588 // fcmgt V8, V12, V8
-	WORD $0x6ea9e5a9 // fcmgt V9, V13, V9
-	WORD $0x6eaae5ca // fcmgt V10, V14, V10
-	WORD $0x6eabe5eb // fcmgt V11, V15, V11
+	WORD $0x4e34cc8c // fmla V12, V4, V20
+	WORD $0x4e35ccad // fmla V13, V5, V21
+	WORD $0x4e36ccce // fmla V14, V6, V22
+	WORD $0x4e37ccef // fmla V15, V7, V23
+	FMOVQ 96(R0), F4
+	FMOVQ 96(R0), F5
+	FMOVQ 96(R0), F6
+	FMOVQ 96(R0), F7
+	WORD $0x4e241d04 // and V4, V8, V4
+	WORD $0x4e251d25 // and V5, V9, V5
+	WORD $0x4e261d46 // and V6, V10, V6
+	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x6e241d84 // eor V4, V12, V4
+	WORD $0x6e251da5 // eor V5, V13, V5
+	WORD $0x6e261dc6 // eor V6, V14, V6
+	WORD $0x6e271de7 // eor V7, V15, V7
 	FMOVQ 640(R0), F12
 	FMOVQ 640(R0), F13
 	FMOVQ 640(R0), F14
 	FMOVQ 640(R0), F15
-	WORD $0x4ea4d58c // fsub V12, V12, V4
-	WORD $0x4ea5d5ad // fsub V13, V13, V5
-	WORD $0x4ea6d5ce // fsub V14, V14, V6
-	WORD $0x4ea7d5ef // fsub V15, V15, V7
-	WORD $0x6ea81d84 // bit V4, V12, V8
-	WORD $0x6ea91da5 // bit V5, V13, V9
-	WORD $0x6eaa1dc6 // bit V6, V14, V10
-	WORD $0x6eab1de7 // bit V7, V15, V11
-	FMOVQ 96(R0), F8
-	FMOVQ 96(R0), F9
-	FMOVQ 96(R0), F10
-	FMOVQ 96(R0), F11
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x4e2a1c42 // and V2, V2, V10
-	WORD $0x4e2b1c63 // and V3, V3, V11
-	WORD $0x6e201c80 // eor V0, V4, V0
-	WORD $0x6e211ca1 // eor V1, V5, V1
-	WORD $0x6e221cc2 // eor V2, V6, V2
-	WORD $0x6e231ce3 // eor V3, V7, V3
+	WORD $0x4e2cd484 // fadd V4, V4, V12
+	WORD $0x4e2dd4a5 // fadd V5, V5, V13
+	WORD $0x4e2ed4c6 // fadd V6, V6, V14
+	WORD $0x4e2fd4e7 // fadd V7, V7, V15
+	FMOVQ 96(R0), F12
+	FMOVQ 96(R0), F13
+	FMOVQ 96(R0), F14
+	FMOVQ 96(R0), F15
+	WORD $0x4e2c1c0c // and V12, V0, V12
+	WORD $0x4e2d1c2d // and V13, V1, V13
+	WORD $0x4e2e1c4e // and V14, V2, V14
+	WORD $0x4e2f1c6f // and V15, V3, V15
+	WORD $0x6e2c1c84 // eor V4, V4, V12
+	WORD $0x6e2d1ca5 // eor V5, V5, V13
+	WORD $0x6e2e1cc6 // eor V6, V6, V14
+	WORD $0x6e2f1ce7 // eor V7, V7, V15
 	ADD R5<<2, R2, R7
 	ADD R5<<2, R2, R8
 	ADD R5<<2, R2, R9
 	ADD R5<<2, R2, R10
+	FMOVQ F4, 0(R7)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R10)
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e28cd00 // fmla V0, V8, V8
+	WORD $0x4e29cd21 // fmla V1, V9, V9
+	WORD $0x4e2acd42 // fmla V2, V10, V10
+	WORD $0x4e2bcd63 // fmla V3, V11, V11
+	WORD $0x6ea1f800 // fsqrt V0, V0
+	WORD $0x6ea1f821 // fsqrt V1, V1
+	WORD $0x6ea1f842 // fsqrt V2, V2
+	WORD $0x6ea1f863 // fsqrt V3, V3
+	ADD R5<<2, R1, R7
+	ADD R5<<2, R1, R8
+	ADD R5<<2, R1, R9
+	ADD R5<<2, R1, R10
 	FMOVQ F0, 0(R7)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R9)
@@ -1306,58 +1254,45 @@ loop4:
 	FMOVQ 16(R7), F1
 	VUZP1 V1.S4, V0.S4, V2.S4
 	VUZP2 V1.S4, V0.S4, V0.S4
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	WORD $0x6e20dc03 // fmul V3, V0, V0
-	WORD $0x4e23d421 // fadd V1, V1, V3
-	WORD $0x6ea1f821 // fsqrt V1, V1
-	ADD R5<<2, R1, R7
-	FMOVQ F1, 0(R7)
 	FMOVQ 320(R0), F1
 	WORD $0x4e211c41 // and V1, V2, V1
 	FMOVQ 320(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
-	WORD $0x6ea1e464 // fcmgt V4, V3, V1
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit V5, V1, V4
-	WORD $0x6ea41c61 // bit V1, V3, V4
-	FMOVQ 352(R0), F3
-	WORD $0x4e21f461 // fmax V1, V3, V1
-	WORD $0x6e21fca1 // fdiv V1, V5, V1
+	WORD $0x4ea1d464 // fsub V4, V3, V1
+	WORD $0x4e21d461 // fadd V1, V3, V1
+	WORD $0x6e21fc81 // fdiv V1, V4, V1
 	WORD $0x6e21dc23 // fmul V3, V1, V1
-	WORD $0x6e23dc25 // fmul V5, V1, V3
-	FMOVQ 384(R0), F6
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 416(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 448(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 480(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 512(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 544(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc63 // fmul V3, V3, V6
-	FMOVQ 576(R0), F6
-	WORD $0x4e26d463 // fadd V3, V3, V6
-	WORD $0x6e23dca3 // fmul V3, V5, V3
-	WORD $0x4e23d421 // fadd V1, V1, V3
+	FMOVQ 352(R0), F4
+	FMOVQ 384(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
+	FMOVQ 416(R0), F4
+	WORD $0x4e23cca4 // fmla V4, V5, V3
+	FMOVQ 448(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
+	FMOVQ 480(R0), F4
+	WORD $0x4e23cca4 // fmla V4, V5, V3
+	FMOVQ 512(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
+	FMOVQ 544(R0), F4
+	WORD $0x4e23cca4 // fmla V4, V5, V3
+	FMOVQ 576(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
 	FMOVQ 608(R0), F3
-	WORD $0x4ea1d463 // fsub V3, V3, V1
-	WORD $0x6ea41c61 // bit V1, V3, V4
-	FMOVQ 352(R0), F3
-	WORD $0x6ea2e462 // fcmgt V2, V3, V2
+	WORD $0x4e25cc23 // fmla V3, V1, V5
+	FMOVQ 96(R0), F1
+	WORD $0x4e211c41 // and V1, V2, V1
+	WORD $0x6e211c61 // eor V1, V3, V1
 	FMOVQ 640(R0), F3
-	WORD $0x4ea1d463 // fsub V3, V3, V1
-	WORD $0x6ea21c61 // bit V1, V3, V2
-	FMOVQ 96(R0), F2
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x6e201c20 // eor V0, V1, V0
+	WORD $0x4e23d421 // fadd V1, V1, V3
+	FMOVQ 96(R0), F3
+	WORD $0x4e231c03 // and V3, V0, V3
+	WORD $0x6e231c21 // eor V1, V1, V3
 	ADD R5<<2, R2, R7
+	FMOVQ F1, 0(R7)
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x4e22cc40 // fmla V0, V2, V2
+	WORD $0x6ea1f800 // fsqrt V0, V0
+	ADD R5<<2, R1, R7
 	FMOVQ F0, 0(R7)
 	ADD $4, R5, R5
 	CMP R6, R5
@@ -1414,78 +1349,65 @@ end9:
 	FMOVQ 0(R3), F1
 	VUZP1 V1.S4, V0.S4, V2.S4
 	VUZP2 V1.S4, V0.S4, V0.S4
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	WORD $0x6e20dc03 // fmul V3, V0, V0
-	WORD $0x4e23d421 // fadd V1, V1, V3
-	WORD $0x6ea1f821 // fsqrt V1, V1
-	LSL $2, R4, R3
-	ADD $8, RSP, R6
-	FMOVQ F1, 0(R6)
-	ADD R5<<2, R1, R1
-	MOVD $16, R7
-	CMP R7, R3
-	CSEL LT, R3, R7, R3
-	ADD $-4, R3, R3
-	CMP $0, R3
-	BLT end12
-loop13:
-	ADD R3<<0, R6, R7
-	MOVWU 0(R7), R7
-	ADD R3<<0, R1, R8
-	MOVW R7, 0(R8)
-	ADD $-4, R3, R3
-	CMP $0, R3
-	BGE loop13
-end12:
 	FMOVQ 320(R0), F1
 	WORD $0x4e211c41 // and V1, V2, V1
 	FMOVQ 320(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
-	WORD $0x6ea1e464 // fcmgt V4, V3, V1
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit V5, V1, V4
-	WORD $0x6ea41c61 // bit V1, V3, V4
-	FMOVQ 352(R0), F3
-	WORD $0x4e21f461 // fmax V1, V3, V1
-	WORD $0x6e21fca1 // fdiv V1, V5, V1
+	WORD $0x4ea1d464 // fsub V4, V3, V1
+	WORD $0x4e21d461 // fadd V1, V3, V1
+	WORD $0x6e21fc81 // fdiv V1, V4, V1
 	WORD $0x6e21dc23 // fmul V3, V1, V1
-	WORD $0x6e23dc25 // fmul V5, V1, V3
-	FMOVQ 384(R0), F6
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 416(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 448(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 480(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 512(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc66 // fmul V6, V3, V6
-	FMOVQ 544(R0), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	WORD $0x6e26dc63 // fmul V3, V3, V6
-	FMOVQ 576(R0), F6
-	WORD $0x4e26d463 // fadd V3, V3, V6
-	WORD $0x6e23dca3 // fmul V3, V5, V3
-	WORD $0x4e23d421 // fadd V1, V1, V3
+	FMOVQ 352(R0), F4
+	FMOVQ 384(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
+	FMOVQ 416(R0), F4
+	WORD $0x4e23cca4 // fmla V4, V5, V3
+	FMOVQ 448(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
+	FMOVQ 480(R0), F4
+	WORD $0x4e23cca4 // fmla V4, V5, V3
+	FMOVQ 512(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
+	FMOVQ 544(R0), F4
+	WORD $0x4e23cca4 // fmla V4, V5, V3
+	FMOVQ 576(R0), F5
+	WORD $0x4e23cc85 // fmla V5, V4, V3
 	FMOVQ 608(R0), F3
-	WORD $0x4ea1d463 // fsub V3, V3, V1
-	WORD $0x6ea41c61 // bit V1, V3, V4
-	FMOVQ 352(R0), F3
-	WORD $0x6ea2e462 // fcmgt V2, V3, V2
+	WORD $0x4e25cc23 // fmla V3, V1, V5
+	FMOVQ 96(R0), F1
+	WORD $0x4e211c41 // and V1, V2, V1
+	WORD $0x6e211c61 // eor V1, V3, V1
 	FMOVQ 640(R0), F3
-	WORD $0x4ea1d463 // fsub V3, V3, V1
-	WORD $0x6ea21c61 // bit V1, V3, V2
-	FMOVQ 96(R0), F2
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x6e201c20 // eor V0, V1, V0
+	WORD $0x4e23d421 // fadd V1, V1, V3
+	FMOVQ 96(R0), F3
+	WORD $0x4e231c03 // and V3, V0, V3
+	WORD $0x6e231c21 // eor V1, V1, V3
 	LSL $2, R4, R0
-	ADD $8, RSP, R1
-	FMOVQ F0, 0(R1)
+	ADD $8, RSP, R3
+	FMOVQ F1, 0(R3)
 	ADD R5<<2, R2, R2
+	MOVD $16, R6
+	CMP R6, R0
+	CSEL LT, R0, R6, R0
+	ADD $-4, R0, R0
+	CMP $0, R0
+	BLT end12
+loop13:
+	ADD R0<<0, R3, R6
+	MOVWU 0(R6), R6
+	ADD R0<<0, R2, R7
+	MOVW R6, 0(R7)
+	ADD $-4, R0, R0
+	CMP $0, R0
+	BGE loop13
+end12:
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x4e22cc40 // fmla V0, V2, V2
+	WORD $0x6ea1f800 // fsqrt V0, V0
+	LSL $2, R4, R0
+	ADD $8, RSP, R2
+	FMOVQ F0, 0(R2)
+	ADD R5<<2, R1, R1
 	MOVD $16, R3
 	CMP R3, R0
 	CSEL LT, R0, R3, R0
@@ -1493,9 +1415,9 @@ end12:
 	CMP $0, R0
 	BLT end14
 loop15:
-	ADD R0<<0, R1, R3
+	ADD R0<<0, R2, R3
 	MOVWU 0(R3), R3
-	ADD R0<<0, R2, R4
+	ADD R0<<0, R1, R4
 	MOVW R3, 0(R4)
 	ADD $-4, R0, R0
 	CMP $0, R0
@@ -1506,6 +1428,10 @@ end5:
 
 TEXT ·wrapStepsNEON(SB), NOSPLIT, $16-80
 	MOVD $constants<>(SB), R0
+	FMOVQ 672(R0), F0
+	FMOVQ 704(R0), F1
+	FMOVQ 320(R0), F2
+	FMOVQ 736(R0), F3
 	MOVD steps_base+0(FP), R1
 	MOVD angles_base+48(FP), R2
 	MOVD steps_len+8(FP), R3
@@ -1517,26 +1443,22 @@ TEXT ·wrapStepsNEON(SB), NOSPLIT, $16-80
 	BGE end1
 loop2:
 	ADD R6<<2, R2, R8
-	FMOVQ 4(R8), F0
+	FMOVQ 4(R8), F4
 	ADD R6<<2, R2, R8
-	FMOVQ 0(R8), F1
-	WORD $0x4ea1d400 // fsub V0, V0, V1
-	FMOVQ 672(R0), F1
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x4e21a821 // fcvtns V1, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 704(R0), F2
-	WORD $0x4ea2cc20 // fmls V0, V1, V2
+	FMOVQ 0(R8), F5
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x6e20dc85 // fmul V5, V4, V0
+	WORD $0x4e21a8a5 // fcvtns V5, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4ea1cca4 // fmls V4, V5, V1
 	ADD R6<<2, R1, R8
-	FMOVQ F0, 0(R8)
-	FMOVQ 320(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 736(R0), F1
-	WORD $0x4ea13400 // cmgt V0, V0, V1
-	FMOVQ 128(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R8
+	FMOVQ F4, 0(R8)
+	WORD $0x4e221c84 // and V4, V4, V2
+	WORD $0x4ea33484 // cmgt V4, V4, V3
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R8
 	CMP $1, R8
 	BLT end3
 	MOVD R6, R9
@@ -1547,26 +1469,22 @@ loop2:
 	ADD $1, R5, R5
 end3:
 	ADD R6<<2, R2, R8
-	FMOVQ 20(R8), F0
+	FMOVQ 20(R8), F4
 	ADD R6<<2, R2, R8
-	FMOVQ 16(R8), F1
-	WORD $0x4ea1d400 // fsub V0, V0, V1
-	FMOVQ 672(R0), F1
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x4e21a821 // fcvtns V1, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 704(R0), F2
-	WORD $0x4ea2cc20 // fmls V0, V1, V2
+	FMOVQ 16(R8), F5
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x6e20dc85 // fmul V5, V4, V0
+	WORD $0x4e21a8a5 // fcvtns V5, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4ea1cca4 // fmls V4, V5, V1
 	ADD R6<<2, R1, R8
-	FMOVQ F0, 16(R8)
-	FMOVQ 320(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 736(R0), F1
-	WORD $0x4ea13400 // cmgt V0, V0, V1
-	FMOVQ 128(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R8
+	FMOVQ F4, 16(R8)
+	WORD $0x4e221c84 // and V4, V4, V2
+	WORD $0x4ea33484 // cmgt V4, V4, V3
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R8
 	CMP $1, R8
 	BLT end4
 	ADD $4, R6, R9
@@ -1577,26 +1495,22 @@ end3:
 	ADD $1, R5, R5
 end4:
 	ADD R6<<2, R2, R8
-	FMOVQ 36(R8), F0
+	FMOVQ 36(R8), F4
 	ADD R6<<2, R2, R8
-	FMOVQ 32(R8), F1
-	WORD $0x4ea1d400 // fsub V0, V0, V1
-	FMOVQ 672(R0), F1
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x4e21a821 // fcvtns V1, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 704(R0), F2
-	WORD $0x4ea2cc20 // fmls V0, V1, V2
+	FMOVQ 32(R8), F5
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x6e20dc85 // fmul V5, V4, V0
+	WORD $0x4e21a8a5 // fcvtns V5, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4ea1cca4 // fmls V4, V5, V1
 	ADD R6<<2, R1, R8
-	FMOVQ F0, 32(R8)
-	FMOVQ 320(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 736(R0), F1
-	WORD $0x4ea13400 // cmgt V0, V0, V1
-	FMOVQ 128(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R8
+	FMOVQ F4, 32(R8)
+	WORD $0x4e221c84 // and V4, V4, V2
+	WORD $0x4ea33484 // cmgt V4, V4, V3
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R8
 	CMP $1, R8
 	BLT end5
 	ADD $8, R6, R9
@@ -1607,26 +1521,22 @@ end4:
 	ADD $1, R5, R5
 end5:
 	ADD R6<<2, R2, R8
-	FMOVQ 52(R8), F0
+	FMOVQ 52(R8), F4
 	ADD R6<<2, R2, R8
-	FMOVQ 48(R8), F1
-	WORD $0x4ea1d400 // fsub V0, V0, V1
-	FMOVQ 672(R0), F1
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x4e21a821 // fcvtns V1, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 704(R0), F2
-	WORD $0x4ea2cc20 // fmls V0, V1, V2
+	FMOVQ 48(R8), F5
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x6e20dc85 // fmul V5, V4, V0
+	WORD $0x4e21a8a5 // fcvtns V5, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4ea1cca4 // fmls V4, V5, V1
 	ADD R6<<2, R1, R8
-	FMOVQ F0, 48(R8)
-	FMOVQ 320(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 736(R0), F1
-	WORD $0x4ea13400 // cmgt V0, V0, V1
-	FMOVQ 128(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R8
+	FMOVQ F4, 48(R8)
+	WORD $0x4e221c84 // and V4, V4, V2
+	WORD $0x4ea33484 // cmgt V4, V4, V3
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R8
 	CMP $1, R8
 	BLT end6
 	ADD $12, R6, R9
@@ -1645,26 +1555,22 @@ end1:
 	BGE end7
 loop8:
 	ADD R6<<2, R2, R8
-	FMOVQ 4(R8), F0
+	FMOVQ 4(R8), F4
 	ADD R6<<2, R2, R8
-	FMOVQ 0(R8), F1
-	WORD $0x4ea1d400 // fsub V0, V0, V1
-	FMOVQ 672(R0), F1
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x4e21a821 // fcvtns V1, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 704(R0), F2
-	WORD $0x4ea2cc20 // fmls V0, V1, V2
+	FMOVQ 0(R8), F5
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x6e20dc85 // fmul V5, V4, V0
+	WORD $0x4e21a8a5 // fcvtns V5, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4ea1cca4 // fmls V4, V5, V1
 	ADD R6<<2, R1, R8
-	FMOVQ F0, 0(R8)
-	FMOVQ 320(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 736(R0), F1
-	WORD $0x4ea13400 // cmgt V0, V0, V1
-	FMOVQ 128(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R8
+	FMOVQ F4, 0(R8)
+	WORD $0x4e221c84 // and V4, V4, V2
+	WORD $0x4ea33484 // cmgt V4, V4, V3
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R8
 	CMP $1, R8
 	BLT end9
 	MOVD R6, R9
@@ -1687,8 +1593,8 @@ end7:
 	CMP $16, R7
 	BGE end11
 	ADD $8, RSP, R9
-	VEOR V0.B16, V0.B16, V0.B16
-	FMOVQ F0, 0(R9)
+	VEOR V4.B16, V4.B16, V4.B16
+	FMOVQ F4, 0(R9)
 	ADD $-4, R7, R7
 	CMP $0, R7
 	BLT end12
@@ -1703,14 +1609,14 @@ loop13:
 end12:
 	MOVD R9, R8
 end11:
-	FMOVQ 0(R8), F0
+	FMOVQ 0(R8), F4
 	LSL $2, R3, R7
 	ADD R6<<2, R2, R2
 	CMP $16, R7
 	BGE end14
 	ADD $8, RSP, R8
-	VEOR V1.B16, V1.B16, V1.B16
-	FMOVQ F1, 0(R8)
+	VEOR V5.B16, V5.B16, V5.B16
+	FMOVQ F5, 0(R8)
 	ADD $-4, R7, R7
 	CMP $0, R7
 	BLT end15
@@ -1725,17 +1631,15 @@ loop16:
 end15:
 	MOVD R8, R2
 end14:
-	FMOVQ 0(R2), F1
-	WORD $0x4ea1d400 // fsub V0, V0, V1
-	FMOVQ 672(R0), F1
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x4e21a821 // fcvtns V1, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 704(R0), F2
-	WORD $0x4ea2cc20 // fmls V0, V1, V2
+	FMOVQ 0(R2), F5
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x6e20dc80 // fmul V0, V4, V0
+	WORD $0x4e21a800 // fcvtns V0, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4ea1cc04 // fmls V4, V0, V1
 	LSL $2, R3, R2
 	ADD $8, RSP, R7
-	FMOVQ F0, 0(R7)
+	FMOVQ F4, 0(R7)
 	ADD R6<<2, R1, R1
 	MOVD $16, R8
 	CMP R8, R2
@@ -1752,10 +1656,8 @@ loop18:
 	CMP $0, R2
 	BGE loop18
 end17:
-	FMOVQ 320(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 736(R0), F1
-	WORD $0x4ea13400 // cmgt V0, V0, V1
+	WORD $0x4e221c80 // and V0, V4, V2
+	WORD $0x4ea33400 // cmgt V0, V0, V3
 	VDUP R3, V1.S4
 	FMOVQ 64(R0), F2
 	WORD $0x4ea23421 // cmgt V1, V1, V2
@@ -1840,46 +1742,44 @@ end1:
 
 TEXT ·runningSumsNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R0
-	MOVD dst_base+0(FP), R1
-	MOVD x_base+24(FP), R2
-	MOVD x_len+32(FP), R3
-	MOVD length+48(FP), R4
-	FMOVS coarse+56(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS fine+60(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD $0, R5
-	CMP R3, R5
+	FMOVQ 768(R0), F0
+	FMOVQ 800(R0), F1
+	FMOVQ 832(R0), F2
+	FMOVQ 864(R0), F3
+	FMOVQ 896(R0), F4
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD x_len+32(FP), R2
+	MOVD length+48(FP), R3
+	FMOVS coarse+56(FP), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS fine+60(FP), F6
+	VDUP V6.S[0], V6.S4
+	MOVD $0, R4
+	CMP R2, R4
 	BGE end1
 loop2:
-	MOVD R5, R6
-	VEOR V2.B16, V2.B16, V2.B16
-	ADD R4, R5, R5
+	MOVD R4, R5
+	VEOR V7.B16, V7.B16, V7.B16
+	ADD R3, R4, R4
 loop3:
-	ADD R6<<2, R2, R7
-	FMOVQ 0(R7), F3
-	WORD $0x4ea0d463 // fsub V3, V3, V0
-	WORD $0x4ea1d463 // fsub V3, V3, V1
-	FMOVQ 768(R0), F4
-	VTBL V4.B16, [V3.B16], V4.B16
-	FMOVQ 800(R0), F5
-	WORD $0x4e251c84 // and V4, V4, V5
-	WORD $0x4e24d463 // fadd V3, V3, V4
-	FMOVQ 832(R0), F4
-	VTBL V4.B16, [V3.B16], V4.B16
-	FMOVQ 864(R0), F5
-	WORD $0x4e251c84 // and V4, V4, V5
-	WORD $0x4e24d463 // fadd V3, V3, V4
-	WORD $0x4e22d464 // fadd V4, V3, V2
-	ADD R6<<2, R1, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ 896(R0), F4
-	VTBL V4.B16, [V3.B16], V3.B16
-	WORD $0x4e23d442 // fadd V2, V2, V3
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD R5<<2, R1, R6
+	FMOVQ 0(R6), F8
+	WORD $0x4ea5d508 // fsub V8, V8, V5
+	WORD $0x4ea6d508 // fsub V8, V8, V6
+	VTBL V0.B16, [V8.B16], V9.B16
+	WORD $0x4e21cd28 // fmla V8, V9, V1
+	VTBL V2.B16, [V8.B16], V9.B16
+	WORD $0x4e23cd28 // fmla V8, V9, V3
+	WORD $0x4e27d509 // fadd V9, V8, V7
+	ADD R5<<2, R0, R6
+	FMOVQ F9, 0(R6)
+	VTBL V4.B16, [V8.B16], V8.B16
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	ADD $4, R5, R5
+	CMP R4, R5
 	BLT loop3
-	CMP R3, R5
+	CMP R2, R4
 	BLT loop2
 end1:
 	RET
@@ -1928,46 +1828,46 @@ DATA constants<>+320(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+328(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+336(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+344(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+352(SB)/8, $0x0000000000000000
-DATA constants<>+360(SB)/8, $0x0000000000000000
-DATA constants<>+368(SB)/8, $0x0000000000000000
-DATA constants<>+376(SB)/8, $0x0000000000000000
-DATA constants<>+384(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+392(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+400(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+408(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+416(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+424(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+432(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+440(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+448(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+456(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+464(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+472(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+480(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+488(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+496(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+504(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+512(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+520(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+528(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+536(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+544(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+552(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+560(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+568(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+576(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+584(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+592(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+600(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+608(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+616(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+624(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+632(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+640(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+648(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+656(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+664(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+352(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+360(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+368(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+376(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+384(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+392(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+400(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+408(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+416(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+424(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+432(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+440(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+448(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+456(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+464(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+472(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+480(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+488(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+496(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+504(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+512(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+520(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+528(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+536(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+544(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+552(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+560(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+568(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+576(SB)/8, $0x3f8000003f800000
+DATA constants<>+584(SB)/8, $0x3f8000003f800000
+DATA constants<>+592(SB)/8, $0x3f8000003f800000
+DATA constants<>+600(SB)/8, $0x3f8000003f800000
+DATA constants<>+608(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+616(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+624(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+632(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+640(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+648(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+656(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+664(SB)/8, $0x3fc90fdb3fc90fdb
 DATA constants<>+672(SB)/8, $0x3e22f9833e22f983
 DATA constants<>+680(SB)/8, $0x3e22f9833e22f983
 DATA constants<>+688(SB)/8, $0x3e22f9833e22f983
@@ -1984,18 +1884,18 @@ DATA constants<>+768(SB)/8, $0x0302010003020100
 DATA constants<>+776(SB)/8, $0x0b0a09080b0a0908
 DATA constants<>+784(SB)/8, $0x0302010003020100
 DATA constants<>+792(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+800(SB)/8, $0xffffffff00000000
-DATA constants<>+808(SB)/8, $0xffffffff00000000
-DATA constants<>+816(SB)/8, $0xffffffff00000000
-DATA constants<>+824(SB)/8, $0xffffffff00000000
+DATA constants<>+800(SB)/8, $0x3f80000000000000
+DATA constants<>+808(SB)/8, $0x3f80000000000000
+DATA constants<>+816(SB)/8, $0x3f80000000000000
+DATA constants<>+824(SB)/8, $0x3f80000000000000
 DATA constants<>+832(SB)/8, $0x0706050407060504
 DATA constants<>+840(SB)/8, $0x0706050407060504
 DATA constants<>+848(SB)/8, $0x0706050407060504
 DATA constants<>+856(SB)/8, $0x0706050407060504
 DATA constants<>+864(SB)/8, $0x0000000000000000
-DATA constants<>+872(SB)/8, $0xffffffffffffffff
+DATA constants<>+872(SB)/8, $0x3f8000003f800000
 DATA constants<>+880(SB)/8, $0x0000000000000000
-DATA constants<>+888(SB)/8, $0xffffffffffffffff
+DATA constants<>+888(SB)/8, $0x3f8000003f800000
 DATA constants<>+896(SB)/8, $0x0f0e0d0c0f0e0d0c
 DATA constants<>+904(SB)/8, $0x0f0e0d0c0f0e0d0c
 DATA constants<>+912(SB)/8, $0x0f0e0d0c0f0e0d0c

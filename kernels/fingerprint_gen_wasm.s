@@ -967,18 +967,6 @@ TEXT ·polarWASM(SB), NOSPLIT, $16-72
 	Get V3; Get V7; I8x16Swizzle; Set V3
 	Get V0; Get V2; V128Or; Set V0
 	Get V1; Get V3; V128Or; Set V1
-	Get V4; Get V4; F32x4Mul; Set V2
-	Get V5; Get V5; F32x4Mul; Set V3
-	Get V0; Get V0; F32x4Mul; Set V6
-	Get V1; Get V1; F32x4Mul; Set V7
-	Get V2; Get V6; F32x4Add; Set V2
-	Get V3; Get V7; F32x4Add; Set V3
-	Get V2; F32x4Sqrt; Set V2
-	Get V3; F32x4Sqrt; Set V3
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R6; I32WrapI64; Get V2; V128Store $0, $0
-	Get R7; I32WrapI64; Get V3; V128Store $0, $16
 	V128Const $9223372034707292159, $9223372034707292159; Set V2
 	V128Const $9223372034707292159, $9223372034707292159; Set V3
 	Get V4; Get V2; V128And; Set V2
@@ -987,88 +975,76 @@ TEXT ·polarWASM(SB), NOSPLIT, $16-72
 	V128Const $9223372034707292159, $9223372034707292159; Set V7
 	Get V0; Get V6; V128And; Set V6
 	Get V1; Get V7; V128And; Set V7
-	Get V2; Get V6; F32x4Lt; Set V8
-	Get V3; Get V7; F32x4Lt; Set V9
-	Get V2; Get V6; Get V8; V128Bitselect; Set V10
-	Get V3; Get V7; Get V9; V128Bitselect; Set V11
-	Get V6; Get V2; Get V8; V128Bitselect; Set V2
-	Get V7; Get V3; Get V9; V128Bitselect; Set V3
-	V128Const $0, $0; Set V6
-	V128Const $0, $0; Set V7
-	Get V6; Get V2; F32x4Pmax; Set V2
-	Get V7; Get V3; F32x4Pmax; Set V3
-	Get V10; Get V2; F32x4Div; Set V2
-	Get V11; Get V3; F32x4Div; Set V3
+	Get V6; Get V2; F32x4Sub; Set V8
+	Get V7; Get V3; F32x4Sub; Set V9
+	Get V6; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Add; Set V3
+	Get V8; Get V2; F32x4Div; Set V2
+	Get V9; Get V3; F32x4Div; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V2; Get V6; F32x4Mul; Set V10
-	Get V3; Get V7; F32x4Mul; Set V11
-	V128Const $-4931803474178427170, $-4931803474178427170; Set V12
-	V128Const $-4931803474178427170, $-4931803474178427170; Set V13
-	Get V6; Get V12; F32x4Mul; Set V12
-	Get V7; Get V13; F32x4Mul; Set V13
-	V128Const $4376581725866474980, $4376581725866474980; Set V14
-	V128Const $4376581725866474980, $4376581725866474980; Set V15
-	Get V12; Get V14; F32x4Add; Set V12
-	Get V13; Get V15; F32x4Add; Set V13
-	Get V6; Get V12; F32x4Mul; Set V12
-	Get V7; Get V13; F32x4Mul; Set V13
-	V128Const $-4797279742612167811, $-4797279742612167811; Set V14
-	V128Const $-4797279742612167811, $-4797279742612167811; Set V15
-	Get V12; Get V14; F32x4Add; Set V12
-	Get V13; Get V15; F32x4Add; Set V13
-	Get V6; Get V12; F32x4Mul; Set V12
-	Get V7; Get V13; F32x4Mul; Set V13
-	V128Const $4451972970457896404, $4451972970457896404; Set V14
-	V128Const $4451972970457896404, $4451972970457896404; Set V15
-	Get V12; Get V14; F32x4Add; Set V12
-	Get V13; Get V15; F32x4Add; Set V13
-	Get V6; Get V12; F32x4Mul; Set V12
-	Get V7; Get V13; F32x4Mul; Set V13
-	V128Const $-4751545277271302466, $-4751545277271302466; Set V14
-	V128Const $-4751545277271302466, $-4751545277271302466; Set V15
-	Get V12; Get V14; F32x4Add; Set V12
-	Get V13; Get V15; F32x4Add; Set V13
-	Get V6; Get V12; F32x4Mul; Set V12
-	Get V7; Get V13; F32x4Mul; Set V13
-	V128Const $4489080607435680519, $4489080607435680519; Set V14
-	V128Const $4489080607435680519, $4489080607435680519; Set V15
-	Get V12; Get V14; F32x4Add; Set V12
-	Get V13; Get V15; F32x4Add; Set V13
-	Get V6; Get V12; F32x4Mul; Set V6
-	Get V7; Get V13; F32x4Mul; Set V7
-	V128Const $-4707765219619067783, $-4707765219619067783; Set V12
-	V128Const $-4707765219619067783, $-4707765219619067783; Set V13
-	Get V6; Get V12; F32x4Add; Set V6
-	Get V7; Get V13; F32x4Add; Set V7
-	Get V10; Get V6; F32x4Mul; Set V6
-	Get V11; Get V7; F32x4Mul; Set V7
-	Get V2; Get V6; F32x4Add; Set V2
-	Get V3; Get V7; F32x4Add; Set V3
+	V128Const $-4931803474178427170, $-4931803474178427170; Set V8
+	V128Const $-4931803474178427170, $-4931803474178427170; Set V9
+	V128Const $4376581725866474980, $4376581725866474980; Set V10
+	V128Const $4376581725866474980, $4376581725866474980; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $-4797279742612167811, $-4797279742612167811; Set V10
+	V128Const $-4797279742612167811, $-4797279742612167811; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $4451972970457896404, $4451972970457896404; Set V10
+	V128Const $4451972970457896404, $4451972970457896404; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $-4751545277271302466, $-4751545277271302466; Set V10
+	V128Const $-4751545277271302466, $-4751545277271302466; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $4489080607435680519, $4489080607435680519; Set V10
+	V128Const $4489080607435680519, $4489080607435680519; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $-4707765219619067783, $-4707765219619067783; Set V10
+	V128Const $-4707765219619067783, $-4707765219619067783; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	V128Const $4575657222473777152, $4575657222473777152; Set V11
+	Get V8; Get V6; F32x4Mul; Get V10; F32x4Add; Set V6
+	Get V9; Get V7; F32x4Mul; Get V11; F32x4Add; Set V7
+	V128Const $-4663178502683947045, $-4663178502683947045; Set V8
+	V128Const $-4663178502683947045, $-4663178502683947045; Set V9
+	Get V2; Get V6; F32x4Mul; Get V8; F32x4Add; Set V2
+	Get V3; Get V7; F32x4Mul; Get V9; F32x4Add; Set V3
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V6
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V7
+	Get V4; Get V6; V128And; Set V6
+	Get V5; Get V7; V128And; Set V7
+	Get V2; Get V6; V128Xor; Set V2
+	Get V3; Get V7; V128Xor; Set V3
 	V128Const $4596222329050697691, $4596222329050697691; Set V6
 	V128Const $4596222329050697691, $4596222329050697691; Set V7
-	Get V6; Get V2; F32x4Sub; Set V6
-	Get V7; Get V3; F32x4Sub; Set V7
-	Get V6; Get V2; Get V8; V128Bitselect; Set V2
-	Get V7; Get V3; Get V9; V128Bitselect; Set V3
-	V128Const $0, $0; Set V6
-	V128Const $0, $0; Set V7
-	Get V4; Get V6; F32x4Lt; Set V4
-	Get V5; Get V7; F32x4Lt; Set V5
-	V128Const $4632251126078050267, $4632251126078050267; Set V6
-	V128Const $4632251126078050267, $4632251126078050267; Set V7
-	Get V6; Get V2; F32x4Sub; Set V6
-	Get V7; Get V3; F32x4Sub; Set V7
-	Get V6; Get V2; Get V4; V128Bitselect; Set V2
-	Get V7; Get V3; Get V5; V128Bitselect; Set V3
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V4
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V5
-	Get V0; Get V4; V128And; Set V0
-	Get V1; Get V5; V128And; Set V1
-	Get V2; Get V0; V128Xor; Set V0
-	Get V3; Get V1; V128Xor; Set V1
+	Get V2; Get V6; F32x4Add; Set V2
+	Get V3; Get V7; F32x4Add; Set V3
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V6
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V7
+	Get V0; Get V6; V128And; Set V6
+	Get V1; Get V7; V128And; Set V7
+	Get V2; Get V6; V128Xor; Set V2
+	Get V3; Get V7; V128Xor; Set V3
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R6; I32WrapI64; Get V2; V128Store $0, $0
+	Get R7; I32WrapI64; Get V3; V128Store $0, $16
+	Get V0; Get V0; F32x4Mul; Set V0
+	Get V1; Get V1; F32x4Mul; Set V1
+	Get V4; Get V4; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V5; Get V5; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V0; F32x4Sqrt; Set V0
+	Get V1; F32x4Sqrt; Set V1
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R6; I32WrapI64; Get V0; V128Store $0, $0
 	Get R7; I32WrapI64; Get V1; V128Store $0, $16
 	Get R4; I64Const $8; I64Add; Set R4
@@ -1091,57 +1067,45 @@ TEXT ·polarWASM(SB), NOSPLIT, $16-72
 	V128Const $-9187201950435737472, $1084818905551471876; Set V3
 	Get V1; Get V3; I8x16Swizzle; Set V1
 	Get V0; Get V1; V128Or; Set V0
-	Get V2; Get V2; F32x4Mul; Set V1
-	Get V0; Get V0; F32x4Mul; Set V3
-	Get V1; Get V3; F32x4Add; Set V1
-	Get V1; F32x4Sqrt; Set V1
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; Get V1; V128Store $0, $0
 	V128Const $9223372034707292159, $9223372034707292159; Set V1
 	Get V2; Get V1; V128And; Set V1
 	V128Const $9223372034707292159, $9223372034707292159; Set V3
 	Get V0; Get V3; V128And; Set V3
-	Get V1; Get V3; F32x4Lt; Set V4
-	Get V1; Get V3; Get V4; V128Bitselect; Set V5
-	Get V3; Get V1; Get V4; V128Bitselect; Set V1
-	V128Const $0, $0; Set V3
-	Get V3; Get V1; F32x4Pmax; Set V1
-	Get V5; Get V1; F32x4Div; Set V1
+	Get V3; Get V1; F32x4Sub; Set V4
+	Get V3; Get V1; F32x4Add; Set V1
+	Get V4; Get V1; F32x4Div; Set V1
 	Get V1; Get V1; F32x4Mul; Set V3
-	Get V1; Get V3; F32x4Mul; Set V5
-	V128Const $-4931803474178427170, $-4931803474178427170; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $4376581725866474980, $4376581725866474980; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $-4797279742612167811, $-4797279742612167811; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $4451972970457896404, $4451972970457896404; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $-4751545277271302466, $-4751545277271302466; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $4489080607435680519, $4489080607435680519; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V3
-	V128Const $-4707765219619067783, $-4707765219619067783; Set V6
-	Get V3; Get V6; F32x4Add; Set V3
-	Get V5; Get V3; F32x4Mul; Set V3
-	Get V1; Get V3; F32x4Add; Set V1
+	V128Const $-4931803474178427170, $-4931803474178427170; Set V4
+	V128Const $4376581725866474980, $4376581725866474980; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $-4797279742612167811, $-4797279742612167811; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $4451972970457896404, $4451972970457896404; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $-4751545277271302466, $-4751545277271302466; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $4489080607435680519, $4489080607435680519; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $-4707765219619067783, $-4707765219619067783; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $4575657222473777152, $4575657222473777152; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V3
+	V128Const $-4663178502683947045, $-4663178502683947045; Set V4
+	Get V1; Get V3; F32x4Mul; Get V4; F32x4Add; Set V1
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
+	Get V2; Get V3; V128And; Set V3
+	Get V1; Get V3; V128Xor; Set V1
 	V128Const $4596222329050697691, $4596222329050697691; Set V3
-	Get V3; Get V1; F32x4Sub; Set V3
-	Get V3; Get V1; Get V4; V128Bitselect; Set V1
-	V128Const $0, $0; Set V3
-	Get V2; Get V3; F32x4Lt; Set V2
-	V128Const $4632251126078050267, $4632251126078050267; Set V3
-	Get V3; Get V1; F32x4Sub; Set V3
-	Get V3; Get V1; Get V2; V128Bitselect; Set V1
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V2
-	Get V0; Get V2; V128And; Set V0
-	Get V1; Get V0; V128Xor; Set V0
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
+	Get V0; Get V3; V128And; Set V3
+	Get V1; Get V3; V128Xor; Set V1
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V1; V128Store $0, $0
+	Get V0; Get V0; F32x4Mul; Set V0
+	Get V2; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V0; F32x4Sqrt; Set V0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; Get V0; V128Store $0, $0
 	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0; End
@@ -1198,14 +1162,43 @@ TEXT ·polarWASM(SB), NOSPLIT, $16-72
 	V128Const $-9187201950435737472, $1084818905551471876; Set V3
 	Get V1; Get V3; I8x16Swizzle; Set V1
 	Get V0; Get V1; V128Or; Set V0
-	Get V2; Get V2; F32x4Mul; Set V1
-	Get V0; Get V0; F32x4Mul; Set V3
+	V128Const $9223372034707292159, $9223372034707292159; Set V1
+	Get V2; Get V1; V128And; Set V1
+	V128Const $9223372034707292159, $9223372034707292159; Set V3
+	Get V0; Get V3; V128And; Set V3
+	Get V3; Get V1; F32x4Sub; Set V4
+	Get V3; Get V1; F32x4Add; Set V1
+	Get V4; Get V1; F32x4Div; Set V1
+	Get V1; Get V1; F32x4Mul; Set V3
+	V128Const $-4931803474178427170, $-4931803474178427170; Set V4
+	V128Const $4376581725866474980, $4376581725866474980; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $-4797279742612167811, $-4797279742612167811; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $4451972970457896404, $4451972970457896404; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $-4751545277271302466, $-4751545277271302466; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $4489080607435680519, $4489080607435680519; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $-4707765219619067783, $-4707765219619067783; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V4
+	V128Const $4575657222473777152, $4575657222473777152; Set V5
+	Get V4; Get V3; F32x4Mul; Get V5; F32x4Add; Set V3
+	V128Const $-4663178502683947045, $-4663178502683947045; Set V4
+	Get V1; Get V3; F32x4Mul; Get V4; F32x4Add; Set V1
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
+	Get V2; Get V3; V128And; Set V3
+	Get V1; Get V3; V128Xor; Set V1
+	V128Const $4596222329050697691, $4596222329050697691; Set V3
 	Get V1; Get V3; F32x4Add; Set V1
-	Get V1; F32x4Sqrt; Set V1
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
+	Get V0; Get V3; V128And; Set V3
+	Get V1; Get V3; V128Xor; Set V1
 	Get R3; I64Const $2; I64Shl; Set R2
 	Get SP; I64ExtendI32U; Set R5
 	Get R5; I32WrapI64; Get V1; V128Store $0, $0
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R0
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R1
 	I64Const $16; Set R6
 	Get R2; Get R6; Get R2; Get R6; I64LtS; Select; Set R2
 	Get R2; I64Const $-4; I64Add; Set R2
@@ -1213,75 +1206,38 @@ TEXT ·polarWASM(SB), NOSPLIT, $16-72
 	Loop
 	Get R5; Get R2; I64Const $0; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; I64Load32U $0; Set R6
-	Get R0; Get R2; I64Const $0; I64Shl; I64Add; Set R7
+	Get R1; Get R2; I64Const $0; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
 	Get R2; I64Const $-4; I64Add; Set R2
 	Get R2; I64Const $0; I64GeS; BrIf $0; End
 	End
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V2; Get V1; V128And; Set V1
-	V128Const $9223372034707292159, $9223372034707292159; Set V3
-	Get V0; Get V3; V128And; Set V3
-	Get V1; Get V3; F32x4Lt; Set V4
-	Get V1; Get V3; Get V4; V128Bitselect; Set V5
-	Get V3; Get V1; Get V4; V128Bitselect; Set V1
-	V128Const $0, $0; Set V3
-	Get V3; Get V1; F32x4Pmax; Set V1
-	Get V5; Get V1; F32x4Div; Set V1
-	Get V1; Get V1; F32x4Mul; Set V3
-	Get V1; Get V3; F32x4Mul; Set V5
-	V128Const $-4931803474178427170, $-4931803474178427170; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $4376581725866474980, $4376581725866474980; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $-4797279742612167811, $-4797279742612167811; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $4451972970457896404, $4451972970457896404; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $-4751545277271302466, $-4751545277271302466; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V6
-	V128Const $4489080607435680519, $4489080607435680519; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Mul; Set V3
-	V128Const $-4707765219619067783, $-4707765219619067783; Set V6
-	Get V3; Get V6; F32x4Add; Set V3
-	Get V5; Get V3; F32x4Mul; Set V3
-	Get V1; Get V3; F32x4Add; Set V1
-	V128Const $4596222329050697691, $4596222329050697691; Set V3
-	Get V3; Get V1; F32x4Sub; Set V3
-	Get V3; Get V1; Get V4; V128Bitselect; Set V1
-	V128Const $0, $0; Set V3
-	Get V2; Get V3; F32x4Lt; Set V2
-	V128Const $4632251126078050267, $4632251126078050267; Set V3
-	Get V3; Get V1; F32x4Sub; Set V3
-	Get V3; Get V1; Get V2; V128Bitselect; Set V1
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V2
-	Get V0; Get V2; V128And; Set V0
-	Get V1; Get V0; V128Xor; Set V0
-	Get R3; I64Const $2; I64Shl; Set R0
+	Get V0; Get V0; F32x4Mul; Set V0
+	Get V2; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V0; F32x4Sqrt; Set V0
+	Get R3; I64Const $2; I64Shl; Set R1
 	Get SP; I64ExtendI32U; Set R2
 	Get R2; I32WrapI64; Get V0; V128Store $0, $0
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R1
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R0
 	I64Const $16; Set R3
-	Get R0; Get R3; Get R0; Get R3; I64LtS; Select; Set R0
-	Get R0; I64Const $-4; I64Add; Set R0
-	Get R0; I64Const $0; I64GeS; If
+	Get R1; Get R3; Get R1; Get R3; I64LtS; Select; Set R1
+	Get R1; I64Const $-4; I64Add; Set R1
+	Get R1; I64Const $0; I64GeS; If
 	Loop
-	Get R2; Get R0; I64Const $0; I64Shl; I64Add; Set R3
+	Get R2; Get R1; I64Const $0; I64Shl; I64Add; Set R3
 	Get R3; I32WrapI64; I64Load32U $0; Set R3
-	Get R1; Get R0; I64Const $0; I64Shl; I64Add; Set R4
+	Get R0; Get R1; I64Const $0; I64Shl; I64Add; Set R4
 	Get R4; I32WrapI64; Get R3; I64Store32 $0, $0
-	Get R0; I64Const $-4; I64Add; Set R0
-	Get R0; I64Const $0; I64GeS; BrIf $0; End
+	Get R1; I64Const $-4; I64Add; Set R1
+	Get R1; I64Const $0; I64GeS; BrIf $0; End
 	End
 	End
 	RET
 
 TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
+	V128Const $4477415321638205827, $4477415321638205827; Set V0
+	V128Const $4668279923105402843, $4668279923105402843; Set V1
+	V128Const $9223372034707292159, $9223372034707292159; Set V2
+	V128Const $4632250945689423793, $4632250945689423793; Set V3
 	I64Load steps_base+0(FP); Set R0
 	I64Load angles_base+48(FP); Set R1
 	I64Load steps_len+8(FP); Set R2
@@ -1292,23 +1248,19 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; Get R6; I64LtS; If
 	Loop
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $4; Set V0
+	Get R7; I32WrapI64; V128Load $4; Set V4
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get V0; Get V1; F32x4Sub; Set V0
-	V128Const $4477415321638205827, $4477415321638205827; Set V1
-	Get V0; Get V1; F32x4Mul; Set V1
-	Get V1; F32x4Nearest; I32x4TruncSatF32x4S; Set V1
-	Get V1; F32x4ConvertI32x4S; Set V1
-	V128Const $4668279923105402843, $4668279923105402843; Set V2
-	Get V0; Get V1; Get V2; F32x4Mul; F32x4Sub; Set V0
+	Get R7; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V4; Get V0; F32x4Mul; Set V5
+	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
+	Get V5; F32x4ConvertI32x4S; Set V5
+	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V0; Get V1; V128And; Set V0
-	V128Const $4632250945689423793, $4632250945689423793; Set V1
-	Get V0; Get V1; I32x4GtS; Set V0
-	Get V0; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $0
+	Get V4; Get V2; V128And; Set V4
+	Get V4; Get V3; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
 	Get R7; I64Const $1; I64GeS; If
 	Get R5; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
@@ -1318,23 +1270,19 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R4; I64Const $1; I64Add; Set R4
 	End
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $20; Set V0
+	Get R7; I32WrapI64; V128Load $20; Set V4
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $16; Set V1
-	Get V0; Get V1; F32x4Sub; Set V0
-	V128Const $4477415321638205827, $4477415321638205827; Set V1
-	Get V0; Get V1; F32x4Mul; Set V1
-	Get V1; F32x4Nearest; I32x4TruncSatF32x4S; Set V1
-	Get V1; F32x4ConvertI32x4S; Set V1
-	V128Const $4668279923105402843, $4668279923105402843; Set V2
-	Get V0; Get V1; Get V2; F32x4Mul; F32x4Sub; Set V0
+	Get R7; I32WrapI64; V128Load $16; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V4; Get V0; F32x4Mul; Set V5
+	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
+	Get V5; F32x4ConvertI32x4S; Set V5
+	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $16
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V0; Get V1; V128And; Set V0
-	V128Const $4632250945689423793, $4632250945689423793; Set V1
-	Get V0; Get V1; I32x4GtS; Set V0
-	Get V0; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $16
+	Get V4; Get V2; V128And; Set V4
+	Get V4; Get V3; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
 	Get R7; I64Const $1; I64GeS; If
 	Get R5; I64Const $4; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
@@ -1344,23 +1292,19 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R4; I64Const $1; I64Add; Set R4
 	End
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $36; Set V0
+	Get R7; I32WrapI64; V128Load $36; Set V4
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $32; Set V1
-	Get V0; Get V1; F32x4Sub; Set V0
-	V128Const $4477415321638205827, $4477415321638205827; Set V1
-	Get V0; Get V1; F32x4Mul; Set V1
-	Get V1; F32x4Nearest; I32x4TruncSatF32x4S; Set V1
-	Get V1; F32x4ConvertI32x4S; Set V1
-	V128Const $4668279923105402843, $4668279923105402843; Set V2
-	Get V0; Get V1; Get V2; F32x4Mul; F32x4Sub; Set V0
+	Get R7; I32WrapI64; V128Load $32; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V4; Get V0; F32x4Mul; Set V5
+	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
+	Get V5; F32x4ConvertI32x4S; Set V5
+	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $32
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V0; Get V1; V128And; Set V0
-	V128Const $4632250945689423793, $4632250945689423793; Set V1
-	Get V0; Get V1; I32x4GtS; Set V0
-	Get V0; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $32
+	Get V4; Get V2; V128And; Set V4
+	Get V4; Get V3; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
 	Get R7; I64Const $1; I64GeS; If
 	Get R5; I64Const $8; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
@@ -1370,23 +1314,19 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R4; I64Const $1; I64Add; Set R4
 	End
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $52; Set V0
+	Get R7; I32WrapI64; V128Load $52; Set V4
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V1
-	Get V0; Get V1; F32x4Sub; Set V0
-	V128Const $4477415321638205827, $4477415321638205827; Set V1
-	Get V0; Get V1; F32x4Mul; Set V1
-	Get V1; F32x4Nearest; I32x4TruncSatF32x4S; Set V1
-	Get V1; F32x4ConvertI32x4S; Set V1
-	V128Const $4668279923105402843, $4668279923105402843; Set V2
-	Get V0; Get V1; Get V2; F32x4Mul; F32x4Sub; Set V0
+	Get R7; I32WrapI64; V128Load $48; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V4; Get V0; F32x4Mul; Set V5
+	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
+	Get V5; F32x4ConvertI32x4S; Set V5
+	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $48
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V0; Get V1; V128And; Set V0
-	V128Const $4632250945689423793, $4632250945689423793; Set V1
-	Get V0; Get V1; I32x4GtS; Set V0
-	Get V0; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $48
+	Get V4; Get V2; V128And; Set V4
+	Get V4; Get V3; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
 	Get R7; I64Const $1; I64GeS; If
 	Get R5; I64Const $12; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
@@ -1402,23 +1342,19 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; Get R6; I64LtS; If
 	Loop
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $4; Set V0
+	Get R7; I32WrapI64; V128Load $4; Set V4
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get V0; Get V1; F32x4Sub; Set V0
-	V128Const $4477415321638205827, $4477415321638205827; Set V1
-	Get V0; Get V1; F32x4Mul; Set V1
-	Get V1; F32x4Nearest; I32x4TruncSatF32x4S; Set V1
-	Get V1; F32x4ConvertI32x4S; Set V1
-	V128Const $4668279923105402843, $4668279923105402843; Set V2
-	Get V0; Get V1; Get V2; F32x4Mul; F32x4Sub; Set V0
+	Get R7; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V4; Get V0; F32x4Mul; Set V5
+	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
+	Get V5; F32x4ConvertI32x4S; Set V5
+	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V0; Get V1; V128And; Set V0
-	V128Const $4632250945689423793, $4632250945689423793; Set V1
-	Get V0; Get V1; I32x4GtS; Set V0
-	Get V0; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $0
+	Get V4; Get V2; V128And; Set V4
+	Get V4; Get V3; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
 	Get R7; I64Const $1; I64GeS; If
 	Get R5; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
@@ -1437,8 +1373,8 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R7; I64Const $4; I64Add; Set R7
 	Get R6; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R8
-	V128Const $0, $0; Set V0
-	Get R8; I32WrapI64; Get V0; V128Store $0, $0
+	V128Const $0, $0; Set V4
+	Get R8; I32WrapI64; Get V4; V128Store $0, $0
 	Get R6; I64Const $-4; I64Add; Set R6
 	Get R6; I64Const $0; I64GeS; If
 	Loop
@@ -1451,13 +1387,13 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	End
 	Get R8; Set R7
 	End
-	Get R7; I32WrapI64; V128Load $0; Set V0
+	Get R7; I32WrapI64; V128Load $0; Set V4
 	Get R2; I64Const $2; I64Shl; Set R6
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R1
 	Get R6; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R7
-	V128Const $0, $0; Set V1
-	Get R7; I32WrapI64; Get V1; V128Store $0, $0
+	V128Const $0, $0; Set V5
+	Get R7; I32WrapI64; Get V5; V128Store $0, $0
 	Get R6; I64Const $-4; I64Add; Set R6
 	Get R6; I64Const $0; I64GeS; If
 	Loop
@@ -1470,14 +1406,12 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	End
 	Get R7; Set R1
 	End
-	Get R1; I32WrapI64; V128Load $0; Set V1
-	Get V0; Get V1; F32x4Sub; Set V0
-	V128Const $4477415321638205827, $4477415321638205827; Set V1
-	Get V0; Get V1; F32x4Mul; Set V1
-	Get V1; F32x4Nearest; I32x4TruncSatF32x4S; Set V1
-	Get V1; F32x4ConvertI32x4S; Set V1
-	V128Const $4668279923105402843, $4668279923105402843; Set V2
-	Get V0; Get V1; Get V2; F32x4Mul; F32x4Sub; Set V0
+	Get R1; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V4; Get V0; F32x4Mul; Set V0
+	Get V0; F32x4Nearest; I32x4TruncSatF32x4S; Set V0
+	Get V0; F32x4ConvertI32x4S; Set V0
+	Get V4; Get V0; Get V1; F32x4Mul; F32x4Sub; Set V0
 	Get R2; I64Const $2; I64Shl; Set R1
 	Get SP; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; Get V0; V128Store $0, $0
@@ -1494,10 +1428,8 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R1; I64Const $-4; I64Add; Set R1
 	Get R1; I64Const $0; I64GeS; BrIf $0; End
 	End
-	V128Const $9223372034707292159, $9223372034707292159; Set V1
-	Get V0; Get V1; V128And; Set V0
-	V128Const $4632250945689423793, $4632250945689423793; Set V1
-	Get V0; Get V1; I32x4GtS; Set V0
+	Get V0; Get V2; V128And; Set V0
+	Get V0; Get V3; I32x4GtS; Set V0
 	Get R2; I32WrapI64; I32x4Splat; Set V1
 	V128Const $4294967296, $12884901890; Set V2
 	Get V1; Get V2; I32x4GtS; Set V1
@@ -1595,39 +1527,37 @@ TEXT ·powerSumsWASM(SB), NOSPLIT, $0-56
 	RET
 
 TEXT ·runningSumsWASM(SB), NOSPLIT, $0-64
+	V128Const $216736831629295872, $795458214333909256; Set V0
+	V128Const $4575657221408423936, $4575657221408423936; Set V1
+	V128Const $506097522981602564, $506097522981602564; Set V2
+	V128Const $0, $4575657222473777152; Set V3
+	V128Const $1084818905686215948, $1084818905686215948; Set V4
 	I64Load dst_base+0(FP); Set R0
 	I64Load x_base+24(FP); Set R1
 	I64Load x_len+32(FP); Set R2
 	I64Load length+48(FP); Set R3
-	I32Load coarse+56(FP); I32x4Splat; Set V0
-	I32Load fine+60(FP); I32x4Splat; Set V1
+	I32Load coarse+56(FP); I32x4Splat; Set V5
+	I32Load fine+60(FP); I32x4Splat; Set V6
 	I64Const $0; Set R4
 	Get R4; Get R2; I64LtS; If
 	Loop
 	Get R4; Set R5
-	V128Const $0, $0; Set V2
+	V128Const $0, $0; Set V7
 	Get R4; Get R3; I64Add; Set R4
 	Loop
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V3
-	Get V3; Get V0; F32x4Sub; Set V3
-	Get V3; Get V1; F32x4Sub; Set V3
-	V128Const $216736831629295872, $795458214333909256; Set V4
-	Get V3; Get V4; I8x16Swizzle; Set V4
-	V128Const $-4294967296, $-4294967296; Set V5
-	Get V4; Get V5; V128And; Set V4
-	Get V3; Get V4; F32x4Add; Set V3
-	V128Const $506097522981602564, $506097522981602564; Set V4
-	Get V3; Get V4; I8x16Swizzle; Set V4
-	V128Const $0, $-1; Set V5
-	Get V4; Get V5; V128And; Set V4
-	Get V3; Get V4; F32x4Add; Set V3
-	Get V3; Get V2; F32x4Add; Set V4
+	Get R6; I32WrapI64; V128Load $0; Set V8
+	Get V8; Get V5; F32x4Sub; Set V8
+	Get V8; Get V6; F32x4Sub; Set V8
+	Get V8; Get V0; I8x16Swizzle; Set V9
+	Get V9; Get V1; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V8; Get V2; I8x16Swizzle; Set V9
+	Get V9; Get V3; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V8; Get V7; F32x4Add; Set V9
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; Get V4; V128Store $0, $0
-	V128Const $1084818905686215948, $1084818905686215948; Set V4
-	Get V3; Get V4; I8x16Swizzle; Set V3
-	Get V2; Get V3; F32x4Add; Set V2
+	Get R6; I32WrapI64; Get V9; V128Store $0, $0
+	Get V8; Get V4; I8x16Swizzle; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
 	Get R5; I64Const $4; I64Add; Set R5
 	Get R5; Get R4; I64LtS; BrIf $0; End
 	Get R4; Get R2; I64LtS; BrIf $0; End

@@ -34,7 +34,7 @@ var fingerprintRows = []row{
 			return binned(each(n, func(i int) float64 { return math.Sqrt(power64(x[i])) }), len(counts))
 		})
 	}},
-	{"Polar", true, 1e-6, func(in *inputs, n int) trial {
+	{"Polar", false, 1e-6, func(in *inputs, n int) trial {
 		x, magnitudes, steps, s := in.samples(n+1), output[float32](in, n), output[float32](in, n), new(Scratch)
 		return trial{
 			run: func(t Tier) { t.Polar(magnitudes, steps, x[1:], x[0], s) },
@@ -87,13 +87,13 @@ var fingerprintRows = []row{
 	}},
 }
 
-// pieces returns up to three pieces of about n values, and NaN in their padding.
+// pieces returns up to three pieces of about n values, and huge ones in their padding.
 func pieces(in *inputs, n int) (x []float32, length int) {
 	length = max(1, min(n, Chunk))
 	size := min(n, 3, Chunk/length) * length
 	x = in.floats(size + Padding)
 	for i := range x[size:] {
-		x[size+i] = float32(math.NaN())
+		x[size+i] = 1e30
 	}
 	return x[:size], length
 }

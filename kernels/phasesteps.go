@@ -17,7 +17,7 @@ func phaseStepsGo(dst []float32, x []complex64) {
 		a, b := x[i], x[i+1]
 		re := float32(real(b)*real(a)) + float32(imag(b)*imag(a))
 		im := float32(imag(b)*real(a)) - float32(real(b)*imag(a))
-		dst[i] = angle(re, im, leastNormal)
+		dst[i] = angle(re, im)
 	}
 }
 
@@ -26,24 +26,31 @@ const (
 	leastNormal = 0x1p-126
 )
 
+// arctangent holds the coefficients of (atan(q) - q)/q³ in q², for q from -1 to 1.
+var arctangent = [...]float32{-0.333316594, 0.199627027, -0.13976571, 0.0979420245, -0.0577731021, 0.0230397657, -0.00435529556}
+
 // angle approximates atan2(im, re) by a minimax polynomial on the first octant.
-// The angle of zero is NaN if least is 0, and otherwise 0.
-func angle(re, im, least float32) float32 {
+func angle(re, im float32) float32 {
 	low, high := math.Float32frombits(math.Float32bits(im)&^signBit), math.Float32frombits(math.Float32bits(re)&^signBit)
 	steep := high < low
 	if steep {
 		low, high = high, low
 	}
-	q := low / max(high, least)
+	q := low / max(high, leastNormal)
 	s := float32(q * q)
-	a := q + float32(float32(q*s)*polynomial(s, -0.333316594, 0.199627027, -0.13976571, 0.0979420245, -0.0577731021, 0.0230397657, -0.00435529556))
+	a := q + float32(float32(q*s)*polynomial(s, arctangent[:]...))
 	if steep {
 		a = math.Pi/2 - a
 	}
 	if re < 0 {
 		a = math.Pi - a
 	}
-	return math.Float32frombits(math.Float32bits(a) ^ math.Float32bits(im)&signBit)
+	return timesSign(a, im)
+}
+
+// timesSign negates v if the sign bit of by is set.
+func timesSign(v, by float32) float32 {
+	return math.Float32frombits(math.Float32bits(v) ^ math.Float32bits(by)&signBit)
 }
 
 // polynomial returns c[0] + c[1]·x + c[2]·x² + ... by Horner's rule.

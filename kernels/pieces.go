@@ -15,7 +15,8 @@ func (t Tier) PowerSums(dst []PowerSums, x []float32, length int) {
 }
 
 // RunningSums sets dst to the running sum of x - slope, from 0 again at each piece
-// of length values. x is as for PowerSums, and the Padding of dst is overwritten.
+// of length values. x is as for PowerSums, with finite values in its Padding. That of
+// dst is overwritten.
 func (t Tier) RunningSums(dst, x []float32, length int, slope float64) {
 	countPieces(x, length)
 	coarse := float32(slope)

@@ -2,15 +2,15 @@ package kernels
 
 import "math"
 
-// Polar sets magnitudes[i] as Magnitude does, and steps[i] to within 1e-6 of
+// Polar sets magnitudes[i] to |x[i]|, in the range of Magnitude, and steps[i] to within 1e-6 of
 // PhaseStep64(x[i-1], x[i]), where x[-1] is before. The steps are differences of
-// angles, so the arctangent's error does not build up in their sum. It is exact.
+// angles, so the arctangent's error does not build up in their sum.
 func (t Tier) Polar(magnitudes, steps []float32, x []complex64, before complex64, s *Scratch) {
 	magnitudes, steps = first(magnitudes, len(x)), first(steps, len(x))
 	angles := s.angles[maxLanes-1:] // the angle of before, and then aligned vectors
 	for start := 0; start < len(x); start += Chunk {
 		part := run(x, start, Chunk)
-		angles[0] = angle(real(before), imag(before), 0)
+		angles[0] = quickAngle(before)
 		t.polar(magnitudes[start:], angles[1:], part)
 		doubts := t.wrapSteps(run(steps, start, Chunk), s.doubts[:], angles)
 		eachDoubt(s.doubts[:doubts], func(i int) {
@@ -35,8 +35,17 @@ func PhaseStep64(from, to complex64) float64 {
 func polarGo(magnitudes, angles []float32, x []complex64) {
 	magnitudeGo(magnitudes, x)
 	for i, v := range x {
-		angles[i] = angle(real(v), imag(v), 0)
+		angles[i] = quickAngle(v)
 	}
+}
+
+// quickAngle measures from the nearest diagonal, which spares it the octants of
+// angle. Its error is absolute, and the angle of zero is NaN.
+func quickAngle(v complex64) float32 {
+	across, up := math.Abs(float64(real(v))), math.Abs(float64(imag(v)))
+	q := float32(up-across) / float32(up+across)
+	fromAxis := q*(1+q*q*polynomial(q*q, arctangent[:]...)) - math.Pi/4
+	return timesSign(timesSign(fromAxis, real(v))+math.Pi/2, imag(v))
 }
 
 // wrapStepsGo writes the differences of angles, from -π to π. It lists those that

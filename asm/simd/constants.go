@@ -74,7 +74,30 @@ func (k *Kernel) Zeros(n int) []Vec {
 	return all
 }
 
+// heldConstants are those that a kernel loads once, at its start.
+type heldConstants struct {
+	room  int
+	words [][]uint32
+	loads []*step
+}
+
+// HoldConstants keeps the next n different constants in registers for the whole kernel.
+func (k *Kernel) HoldConstants(n int) { k.held.room = n }
+
 func (k *Kernel) loadConstant(words []uint32) Vec {
+	held := &k.held
+	if i := slices.IndexFunc(held.words, func(w []uint32) bool { return slices.Equal(w, words) }); i >= 0 {
+		return Vec{k: k, reg: held.loads[i].result}
+	}
+	v := k.readConstant(words)
+	if held.room > 0 {
+		held.room, held.words, held.loads = held.room-1, append(held.words, words), append(held.loads, k.last())
+		k.steps = k.steps[:len(k.steps)-1]
+	}
+	return v
+}
+
+func (k *Kernel) readConstant(words []uint32) Vec {
 	switch {
 	case k.Target == WASM:
 		return k.Do(Op{WASM: fmt.Sprintf("V128Const $%d, $%d", int64(pair(words)), int64(pair(words[2:])))})

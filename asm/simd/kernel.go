@@ -39,6 +39,7 @@ type Kernel struct {
 	stagingAt  int // the offset in the frame of the buffer for partial vectors, or -1
 	labels     int
 	weaves     int
+	held       heldConstants
 }
 
 func newKernel(t Target, name string, signature *gotypes.Signature, constants *pool) *Kernel {

@@ -6,6 +6,7 @@ import (
 )
 
 func (k *Kernel) optimize() {
+	k.steps = slices.Insert(k.steps, 1, k.held.loads...) // after the pool's address
 	for k.dropUnused() {
 	}
 	k.mergeMoves()

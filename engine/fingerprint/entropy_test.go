@@ -87,9 +87,11 @@ func TestBurstsWithNoEntropy(t *testing.T) {
 func BenchmarkEntropy(b *testing.B) {
 	for _, c := range []struct{ order, n int }{{3, 320}, {5, 1280}} {
 		b.Run(fmt.Sprint(c.n), func(b *testing.B) {
-			benchmarkBatch(b, c.n, func(_ compute.Matrix[complex64], x compute.Matrix[float32]) func(*compute.Machine) error {
+			benchmarkBatch(b, c.n, func(_ compute.Matrix[complex64], x compute.Matrix[float32]) batchRun {
 				dst := compute.NewMatrix[float64](x.Rows, 1)
-				return func(m *compute.Machine) error { return Entropy{Order: c.order}.MeasureAll(b.Context(), m, dst, x) }
+				return func(m *compute.Machine, from, to int) error {
+					return Entropy{Order: c.order}.MeasureAll(b.Context(), m, dst.Slice(from, to), x.Slice(from, to))
+				}
 			})
 		})
 	}

@@ -124,9 +124,11 @@ func TestBurstsWithNoHistogram(t *testing.T) {
 func BenchmarkHistogram(b *testing.B) {
 	for _, n := range []int{320, 1280, 20000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			benchmarkBatch(b, n, func(_ compute.Matrix[complex64], x compute.Matrix[float32]) func(*compute.Machine) error {
+			benchmarkBatch(b, n, func(_ compute.Matrix[complex64], x compute.Matrix[float32]) batchRun {
 				dst := compute.NewMatrix[uint32](x.Rows, Histogram{}.Len())
-				return func(m *compute.Machine) error { return Histogram{}.CountAll(b.Context(), m, dst, x) }
+				return func(m *compute.Machine, from, to int) error {
+					return Histogram{}.CountAll(b.Context(), m, dst.Slice(from, to), x.Slice(from, to))
+				}
 			})
 		})
 	}

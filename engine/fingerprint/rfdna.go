@@ -136,7 +136,7 @@ func (f RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 	if !t.Finite(kernels.Floats(x)) {
 		return ErrNotFinite
 	}
-	return f.extractPrecisely(dst, x, &s.precise)
+	return f.extractPrecisely(dst, x, s)
 }
 
 // ExtractAll is Extract on each row of x. A burst with no fingerprint gives a

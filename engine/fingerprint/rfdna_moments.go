@@ -2,52 +2,74 @@ package fingerprint
 
 import "math"
 
+// moments holds the mean of some values, and the means of the second to fourth
+// powers of their distances from it.
+type moments struct{ mean, m2, m3, m4 float64 }
+
+// powerMeans holds the means, or the sums, of the first four powers of some
+// values' distances from an origin. An origin among them keeps these from cancelling.
+type powerMeans struct{ e1, e2, e3, e4 float64 }
+
+func (p powerMeans) times(x float64) powerMeans {
+	return powerMeans{p.e1 * x, p.e2 * x, p.e3 * x, p.e4 * x}
+}
+
+func (p powerMeans) plus(q powerMeans) powerMeans {
+	return powerMeans{p.e1 + q.e1, p.e2 + q.e2, p.e3 + q.e3, p.e4 + q.e4}
+}
+
+// centred and about move the origin by the binomial theorem.
+func (p powerMeans) centred(origin float64) moments {
+	d := p.e1
+	square := d * d
+	return moments{origin + d, p.e2 - square, p.e3 - d*(3*p.e2-2*square), p.e4 - d*(4*p.e3-d*(6*p.e2-3*square))}
+}
+
+func (m moments) about(origin float64) powerMeans {
+	d := m.mean - origin
+	square := d * d
+	return powerMeans{d, m.m2 + square, m.m3 + d*(3*m.m2+square), m.m4 + d*(4*m.m3+d*(6*m.m2+square))}
+}
+
+// pooled returns the moments of all values of some equal regions.
+func pooled(regions []moments) moments {
+	var sum powerMeans
+	origin := regions[0].mean
+	for _, region := range regions {
+		sum = sum.plus(region.about(origin))
+	}
+	return sum.times(1 / float64(len(regions))).centred(origin)
+}
+
 // constantVariance is the variance up to which a region counts as constant.
 const constantVariance = 1e-24
 
-// powerSums holds the sums of the first four powers of some values' distances
-// from an origin. An origin among the values keeps the sums from cancelling.
-type powerSums struct {
-	origin, count  float64
-	s1, s2, s3, s4 float64
-}
-
-func (p *powerSums) mean() float64 { return p.origin + p.s1/p.count }
-
-// merge adds the values of q, moving them to p's origin by the binomial theorem.
-func (p *powerSums) merge(q *powerSums) {
-	d := q.origin - p.origin
-	dn := d * q.count
-	p.count += q.count
-	p.s1 += q.s1 + dn
-	p.s2 += q.s2 + d*(2*q.s1+dn)
-	p.s3 += q.s3 + d*(3*q.s2+d*(3*q.s1+dn))
-	p.s4 += q.s4 + d*(4*q.s3+d*(6*q.s2+d*(4*q.s1+dn)))
-}
-
-// statistics returns the variance, skewness and kurtosis of the values times a
-// scale, given squared.
-func (p *powerSums) statistics(squaredScale float64) [3]float64 {
-	share := 1 / p.count
-	m, e2, e3, e4 := p.s1*share, p.s2*share, p.s3*share, p.s4*share
-	variance := e2 - m*m
-	if variance*squaredScale <= constantVariance {
-		return [3]float64{}
-	}
-	inverse := 1 / variance
-	return [3]float64{
-		variance * squaredScale,
-		(e3 - m*(3*e2-2*m*m)) * inverse * math.Sqrt(inverse),
-		(e4 - m*(4*e3-m*(6*e2-3*m*m))) * inverse * inverse,
-	}
-}
-
-// appendChosen appends those of the three statistics that are in the set.
-func (s Statistics) appendChosen(dst []float64, all [3]float64) []float64 {
-	for i, v := range all {
-		if s&(1<<i) != 0 {
-			dst = append(dst, v)
+// appendChosen appends the chosen statistics of each region's values times a scale.
+func (s Statistics) appendChosen(dst []float64, regions []moments, scale float64) []float64 {
+	for _, m := range regions {
+		inverse := 1 / m.m2
+		variance, skewness, kurtosis := m.m2*(scale*scale), m.m3*inverse*math.Sqrt(inverse), m.m4*inverse*inverse
+		if variance <= constantVariance {
+			variance, skewness, kurtosis = 0, 0, 0
+		}
+		if s&Variance != 0 {
+			dst = append(dst, variance)
+		}
+		if s&Skewness != 0 {
+			dst = append(dst, skewness)
+		}
+		if s&Kurtosis != 0 {
+			dst = append(dst, kurtosis)
 		}
 	}
 	return dst
+}
+
+// peakScale returns the scale of PeakNormalize for values from low to high, or
+// the given one if they are constant.
+func peakScale(low, mean, high, scale float64) float64 {
+	if peak := max(high-mean, mean-low); peak*peak*scale*scale > constantVariance {
+		return 1 / peak
+	}
+	return scale
 }

@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rfprint/rfprint/kernels"
 )
@@ -11,8 +12,8 @@ type preciseScratch struct {
 }
 
 // extractPrecisely is the definition of RF-DNA, in float64.
-func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *preciseScratch) error {
-	response := resize(&s.response, len(x))
+func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *Scratch) error {
+	response := resize(&s.precise.response, len(x))
 	for i, v := range x {
 		response[i] = kernels.Magnitude64(v)
 	}
@@ -22,24 +23,24 @@ func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *preciseScratch)
 	}
 	dst = dst[:0]
 	if f.Responses&Amplitude != 0 {
-		dst = f.appendResponse(dst, response, 1/gain)
+		dst = f.appendResponse(dst, response, 1/gain, s)
 	}
 	if f.Responses == Amplitude {
 		return nil
 	}
 
-	steps := resize(&s.steps, len(x))
+	steps := resize(&s.precise.steps, len(x))
 	steps[0] = 0
 	for i := 1; i < len(x); i++ {
 		steps[i] = kernels.PhaseStep64(x[i-1], x[i])
 	}
 	if f.Responses&Phase != 0 {
 		f.accumulatePhase(response, steps[1:])
-		dst = f.appendResponse(dst, response, 1)
+		dst = f.appendResponse(dst, response, 1, s)
 	}
 	if f.Responses&Frequency != 0 {
 		steps[0] = steps[min(1, len(x)-1)]
-		f.appendResponse(dst, steps, 1/(2*math.Pi))
+		f.appendResponse(dst, steps, 1/(2*math.Pi), s)
 	}
 	return nil
 }
@@ -57,20 +58,16 @@ func (f RFDNA) accumulatePhase(phase, steps []float64) {
 
 // appendResponse appends the statistics of each region of response·scale, and
 // of the whole.
-func (f RFDNA) appendResponse(dst, response []float64, scale float64) []float64 {
-	whole := powerSums{origin: meanOf(response)}
+func (f RFDNA) appendResponse(dst, response []float64, scale float64, s *Scratch) []float64 {
+	regions, length := resize(&s.regions, f.Regions+1), len(response)/f.Regions
+	for i := range f.Regions {
+		regions[i] = momentsOf(response[i*length:][:length])
+	}
+	regions[f.Regions] = pooled(regions[:f.Regions])
 	if f.PeakNormalize {
-		if peak := peakOf(response, whole.origin); peak*peak*scale*scale > constantVariance {
-			scale = 1 / peak
-		}
+		scale = peakScale(slices.Min(response), regions[f.Regions].mean, slices.Max(response), scale)
 	}
-	length := len(response) / f.Regions
-	for start := 0; start < len(response); start += length {
-		region := powerSumsOf(response[start : start+length])
-		dst = f.Statistics.appendChosen(dst, region.statistics(scale*scale))
-		whole.merge(&region)
-	}
-	return f.Statistics.appendChosen(dst, whole.statistics(scale*scale))
+	return f.Statistics.appendChosen(dst, regions, scale)
 }
 
 // meanOf sums distances from the first value, so that a constant is its own mean.
@@ -82,23 +79,13 @@ func meanOf(x []float64) float64 {
 	return x[0] + sum/float64(len(x))
 }
 
-func peakOf(x []float64, centre float64) float64 {
-	var peak float64
-	for _, v := range x {
-		if distance := math.Abs(v - centre); distance > peak {
-			peak = distance
-		}
-	}
-	return peak
-}
-
-func powerSumsOf(x []float64) powerSums {
+func momentsOf(x []float64) moments {
+	var sum powerMeans
 	origin := meanOf(x)
-	var s1, s2, s3, s4 float64
 	for _, v := range x {
 		d := v - origin
-		d2 := d * d
-		s1, s2, s3, s4 = s1+d, s2+d2, s3+d2*d, s4+d2*d2
+		square := d * d
+		sum = sum.plus(powerMeans{d, square, square * d, square * square})
 	}
-	return powerSums{origin, float64(len(x)), s1, s2, s3, s4}
+	return sum.times(1 / float64(len(x))).centred(origin)
 }

@@ -2,7 +2,6 @@ package fingerprint
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/rfprint/rfprint/kernels"
@@ -56,14 +55,14 @@ func (f RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *S
 	ok := gain > 0 && gain < math.MaxFloat32
 	dst = dst[:0]
 	if ok && f.Responses&Amplitude != 0 {
-		dst, ok = f.appendPieces(dst, l, &p.amplitude, 1/gain, magnitudeNoise)
+		dst, ok = f.appendPieces(dst, l, &p.amplitude, 1/gain, magnitudeNoise, s)
 	}
 	if ok && f.Responses&Phase != 0 {
 		f.sumPhase(t, l, p)
-		dst, ok = f.appendPieces(dst, l, &p.phase, 1, phaseNoise)
+		dst, ok = f.appendPieces(dst, l, &p.phase, 1, phaseNoise, s)
 	}
 	if ok && f.Responses&Frequency != 0 {
-		_, ok = f.appendPieces(dst, l, &p.frequency, 1/(2*math.Pi), stepNoise)
+		_, ok = f.appendPieces(dst, l, &p.frequency, 1/(2*math.Pi), stepNoise, s)
 	}
 	return ok
 }
@@ -72,7 +71,7 @@ func (f RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *S
 func (f RFDNA) sumPolar(t kernels.Tier, l layout, x []complex64, s *Scratch) {
 	p := &s.pieces
 	resize(&p.chunk, kernels.Chunk+kernels.Padding)
-	resize(&p.steps, len(x)+kernels.Padding)
+	clear(resize(&p.steps, len(x)+kernels.Padding)[len(x):])
 	p.amplitude.reset()
 	p.frequency.reset()
 	for start := 0; start < len(x); {
@@ -165,44 +164,53 @@ const cancellation = 500
 
 // appendPieces is appendResponse from the sums of pieces. It reports whether
 // every statistic stands clear of rounding.
-func (f RFDNA) appendPieces(dst []float64, l layout, r *response, scale float64, n noise) ([]float64, bool) {
-	piece := func(first, i int) powerSums {
-		p := &r.pieces[first+i]
-		return powerSums{
-			float64(p.Origin) + r.offset(first+i), float64(l.pieceLength(i)),
-			float64(p.S1), float64(p.S2), float64(p.S3), float64(p.S4),
-		}
+func (f RFDNA) appendPieces(dst []float64, l layout, r *response, scale float64, n noise, s *Scratch) ([]float64, bool) {
+	regions := resize(&s.regions, f.Regions+1)
+	if !r.regionMoments(regions[:f.Regions], l, n) {
+		return dst, false
 	}
-	start := len(dst)
-	whole := powerSums{origin: piece(0, 0).origin}
+	whole := pooled(regions[:f.Regions])
+	regions[f.Regions] = whole
+	if f.PeakNormalize {
+		scale = peakScale(r.low, whole.mean, r.high, scale)
+	}
+	least, _ := n.least(l.samples)
+	return f.Statistics.appendChosen(dst, regions, scale), whole.m2 > least
+}
+
+// regionMoments reports false if a region's moments are lost in rounding.
+func (r *response) regionMoments(dst []moments, l layout, n noise) bool {
 	constant, relative := n.least(l.regionLength)
-	for first := 0; first < len(r.pieces); first += l.piecesPerRegion {
-		region := piece(first, 0)
-		rounded := region.s4
-		for i := 1; i < l.piecesPerRegion; i++ {
-			next := piece(first, i)
-			region.merge(&next)
-			rounded += next.s4
+	share := 1 / float64(l.pieceLength(0))
+	for i := range dst {
+		first := i * l.piecesPerRegion
+		piece := &r.pieces[first]
+		means := widened(piece).times(share)
+		m, rounded := means.centred(float64(piece.Origin)+r.offset(first)), means.e4
+		if l.piecesPerRegion > 1 {
+			m, rounded = r.longRegion(first, l)
 		}
-		all := region.statistics(1)
-		variance, kurtosis := all[0], all[2]
-		if !(variance > constant+relative*region.origin*region.origin && rounded < cancellation*region.count*kurtosis*variance*variance) {
-			return dst, false
+		if !(m.m2 > constant+relative*m.mean*m.mean && rounded < cancellation*m.m4) {
+			return false
 		}
-		all[0] *= scale * scale
-		dst = f.Statistics.appendChosen(dst, all)
-		whole.merge(&region)
+		dst[i] = m
 	}
-	all := whole.statistics(1)
-	constant, _ = n.least(l.samples)
-	ok := all[0] > constant
-	all[0] *= scale * scale
-	dst = f.Statistics.appendChosen(dst, all)
-	if f.PeakNormalize && f.Statistics&Variance != 0 {
-		peak := scale * max(r.high-whole.mean(), whole.mean()-r.low)
-		for i := start; i < len(dst); i += bits.OnesCount8(uint8(f.Statistics)) {
-			dst[i] /= peak * peak
-		}
+	return true
+}
+
+// longRegion pools a region's pieces. It also returns the mean of the fourth
+// powers that float32 summed.
+func (r *response) longRegion(first int, l layout) (m moments, rounded float64) {
+	var sum powerMeans
+	origin, share := float64(r.pieces[first].Origin)+r.offset(first), 1/float64(l.regionLength)
+	for i := range l.piecesPerRegion {
+		piece, length := &r.pieces[first+i], float64(l.pieceLength(i))
+		m = widened(piece).times(1 / length).centred(float64(piece.Origin) + r.offset(first+i))
+		sum, rounded = sum.plus(m.about(origin).times(length)), rounded+float64(piece.S4)
 	}
-	return dst, ok
+	return sum.times(share).centred(origin), rounded * share
+}
+
+func widened(p *kernels.PowerSums) powerMeans {
+	return powerMeans{float64(p.S1), float64(p.S2), float64(p.S3), float64(p.S4)}
 }

@@ -229,9 +229,11 @@ func TestRFDNANames(t *testing.T) {
 func BenchmarkRFDNA(b *testing.B) {
 	for _, n := range []int{1024, 16600} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			benchmarkBatch(b, n, func(x compute.Matrix[complex64], _ compute.Matrix[float32]) func(*compute.Machine) error {
+			benchmarkBatch(b, n, func(x compute.Matrix[complex64], _ compute.Matrix[float32]) batchRun {
 				dst := compute.NewMatrix[float64](x.Rows, RFDNA{}.Len())
-				return func(m *compute.Machine) error { return RFDNA{}.ExtractAll(b.Context(), m, dst, x) }
+				return func(m *compute.Machine, from, to int) error {
+					return RFDNA{}.ExtractAll(b.Context(), m, dst.Slice(from, to), x.Slice(from, to))
+				}
 			})
 		})
 	}

@@ -25,6 +25,7 @@ type Scratch struct {
 	envelope []float32
 	patterns []uint32
 	terms    entropyTerms
+	regions  []moments
 	pieces   pieceScratch
 	precise  preciseScratch
 }

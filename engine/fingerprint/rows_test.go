@@ -8,6 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/kernels"
@@ -113,21 +116,27 @@ func TestAScratchEndsAllocation(t *testing.T) {
 	}
 }
 
-// benchmarkBatch times one thread of each tier on more samples than the caches hold.
-func benchmarkBatch(b *testing.B, n int, prepare func(bursts compute.Matrix[complex64], reals compute.Matrix[float32]) func(*compute.Machine) error) {
+// batchRun measures some rows of a batch.
+type batchRun func(m *compute.Machine, from, to int) error
+
+// benchmarkBatch times one thread of each tier on more samples than the caches
+// hold. It adds up the best time of each part, which a busy machine disturbs least.
+func benchmarkBatch(b *testing.B, n int, prepare func(compute.Matrix[complex64], compute.Matrix[float32]) batchRun) {
 	bursts, reals := keyedBatch(1<<24/n, n)
 	run := prepare(bursts, reals)
 	for _, tier := range kernels.Available() {
 		b.Run(tier.String(), func(b *testing.B) {
-			m, least := machineOn(b, tier, 1), math.Inf(1)
+			m, best := machineOn(b, tier, 1), slices.Repeat([]float64{math.Inf(1)}, 32)
 			for b.Loop() {
-				start := b.Elapsed()
-				if err := run(m); err != nil {
-					b.Fatal(err)
+				for i := range best {
+					start := time.Now()
+					if err := run(m, i*bursts.Rows/len(best), (i+1)*bursts.Rows/len(best)); err != nil {
+						b.Fatal(err)
+					}
+					best[i] = min(best[i], time.Since(start).Seconds())
 				}
-				least = min(least, (b.Elapsed() - start).Seconds())
 			}
-			b.ReportMetric(float64(len(bursts.Data))/least/1e9, "best-Gsamples/s")
+			b.ReportMetric(float64(len(bursts.Data))/floats.Sum(best)/1e9, "best-Gsamples/s")
 		})
 	}
 }
