@@ -73,7 +73,7 @@ func New(w io.Writer, format Format, columns []Column) *Writer {
 	case JSON:
 		e = newJSON(w, columns)
 	case CSV:
-		file, isFile := w.(*os.File)
+		file, isFile := w.(interface{ Fd() uintptr })
 		e = newCSV(w, columns, isFile && term.IsTerminal(int(file.Fd())))
 	default:
 		e = newAligned(w, columns)

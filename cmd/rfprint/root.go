@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+const defaultSeed = 1
+
+// app is what every command shares.
+type app struct {
+	*console
+	format  output.Format
+	seed    uint64
+	machine *compute.Machine // set before a command runs
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	var backend string
+	var threads int
+	root := &cobra.Command{
+		Use:   "rfprint",
+		Short: "Tell which physical radio sent a signal",
+		Long: `Tell which physical radio sent a signal.
+
+Record your devices with any software-defined radio, and put each device's
+recordings in a folder of its own. rfprint learns their radios' imperfections,
+and then names the sender of a new recording, or says that it is unknown.
+
+Exit status: 0 done, 1 a claim rejected, 2 an error.`,
+		Example: `  rfprint demo
+  rfprint train captures/ -o devices.rfp
+  rfprint identify devices.rfp new_433.92M_250k.cu8`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+			a.machine, err = compute.New(backend, threads)
+			return err
+		},
+	}
+	root.SetFlagErrorFunc(usageError)
+	flags := root.PersistentFlags()
+	flags.Var(&a.format, "format", "print results as table, json (one object a line) or csv")
+	flags.StringVar(&backend, "backend", "auto", "run kernels on this back end `NAME`; rfprint version lists them")
+	flags.IntVar(&threads, "threads", 0, "use `N` threads (default all cores)")
+	flags.Uint64Var(&a.seed, "seed", defaultSeed, "the seed `N` of every random choice")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "show no progress, notes or warnings")
+	complete(root, "format", output.FormatNames()...)
+	complete(root, "backend", append([]string{"auto"}, backendNames()...)...)
+
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Name radios:",
+		a.trainCommand(),
+		a.identifyCommand(),
+		a.verifyCommand(),
+		a.enrollCommand(),
+	)
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID, cmd.Flags().SortFlags = title, false
+		root.AddCommand(cmd)
+	}
+}
+
+func backendNames() (names []string) {
+	for _, tier := range kernels.Available() {
+		names = append(names, tier.String())
+	}
+	return names
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// takes checks the number of arguments. A negative most is no limit.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return usageError(cmd, fmt.Errorf("the usage is: rfprint %s", cmd.Use))
+		}
+		return nil
+	}
+}
+
+// listener passes the engine's warnings and progress to the console.
+func (a *app) listener() model.Listener { return model.Listener{Warn: a.warn, Progress: a.progress} }
+
+// print returns a writer of rows on standard output. Defer its Discard, and return its Close.
+func (a *app) print(columns ...output.Column) *output.Writer {
+	return output.New(a.stdout(), a.format, columns)
+}
+
+// create is print, or with a path a writer on that file.
+func (a *app) create(path string, columns []output.Column) (*output.Writer, error) {
+	if path == "" || path == "-" {
+		return a.print(columns...), nil
+	}
+	return output.Create(path, columns)
+}
+
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
