@@ -12,6 +12,10 @@ import (
 var families = map[string][]simd.Func{
 	"signal":      {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits},
 	"fingerprint": {extremes, quantize, tally, lehmerCodes, descents, polar, wrapSteps, powerSums, runningSums},
+	"search": {
+		squaredDistances, project, weightedProducts, standardize, offsets, countTotals, logRatios, roundToPairs,
+		productInt16, productFloat32, productFloat64, contenders, firstAtMost, renormalize, prototypeDistances, movePrototypes,
+	},
 }
 
 func main() {

@@ -22,7 +22,7 @@ type trial struct {
 	want func() []float64 // the same in float64 arithmetic; a NaN is not compared
 }
 
-var table = slices.Concat(signalRows, fingerprintRows)
+var table = slices.Concat(signalRows, fingerprintRows, searchRows)
 
 // lengths covers every tail of the widest unrolled loop, and the cuts between
 // calls into assembly.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 // Match is the class nearest to a row. Class is -1, and Distance is NaN, if the
@@ -46,6 +47,7 @@ type classifier struct {
 	weights    []float64               // for each column of vectors
 	relevances []float64
 	index      *compute.Index // nil under a user's own distance
+	metric     compute.Metric // of the index
 }
 
 // setVectors stores vectors whose columns are the scaled features.
@@ -59,7 +61,7 @@ func (c *classifier) setVectors(vectors compute.Matrix[float64], labels []int, w
 
 func (c *classifier) buildIndex() {
 	if metric, indexed := metricOf(c.distance); indexed {
-		c.index = compute.NewIndex(metric, c.vectors, c.weights)
+		c.index, c.metric = compute.NewIndex(metric, c.vectors, c.weights), metric
 	}
 }
 
@@ -70,8 +72,8 @@ const blockRows = 256
 
 // workspace is the memory for one block of rows.
 type workspace struct {
-	scaled, projected, weights, gaps, distances []float64
-	missing, nearest, order                     []int
+	gathered, scaled, projected, weights, gaps, distances []float64
+	missing, nearest, order                               []int
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -108,7 +110,8 @@ func (c *classifier) Nearest(ctx context.Context, m *compute.Machine, dst []Matc
 func (c *classifier) nearestInBlock(ctx context.Context, m *compute.Machine, dst []Match, x compute.Matrix[float64]) error {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	scaled, queries := c.prepare(w, x)
+	t := m.Kernels()
+	scaled, queries := c.prepare(t, w, x)
 	k := c.Neighbours
 	nearest := sized(&w.nearest, k*x.Rows)
 	if c.index != nil {
@@ -121,10 +124,10 @@ func (c *classifier) nearestInBlock(ctx context.Context, m *compute.Machine, dst
 		case missing == scaled.Cols:
 			dst[i] = Match{Class: -1, Distance: math.NaN()}
 		case missing > 0 || c.index == nil:
-			dst[i] = c.measureAll(w, scaled.Row(i), queries.Row(i), missing)
+			dst[i] = c.measureAll(t, w, scaled.Row(i), queries.Row(i), missing)
 		default:
 			winner := c.vote(nearest[i*k : (i+1)*k])
-			dst[i] = Match{c.labels[winner], c.distance.Between(queries.Row(i), c.vectors.Row(winner), c.weights)}
+			dst[i] = Match{c.labels[winner], c.metric.Between(t, queries.Row(i), c.vectors.Row(winner), c.weights)}
 		}
 	}
 	return ctx.Err()
@@ -138,22 +141,22 @@ func (c *classifier) Distances(ctx context.Context, m *compute.Machine, dst, x c
 		return fmt.Errorf("there is room for %d distances in a row, but there are %d classes", dst.Cols, c.Classes)
 	}
 	return m.Batches(ctx, x.Rows, blockRows, func(_, from, to int) error {
-		c.distancesInBlock(dst.Slice(from, to), x.Slice(from, to))
+		c.distancesInBlock(m.Kernels(), dst.Slice(from, to), x.Slice(from, to))
 		return nil
 	})
 }
 
-func (c *classifier) distancesInBlock(dst, x compute.Matrix[float64]) {
+func (c *classifier) distancesInBlock(t kernels.Tier, dst, x compute.Matrix[float64]) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	scaled, queries := c.prepare(w, x)
+	scaled, queries := c.prepare(t, w, x)
 	for i, missing := range w.missing {
 		row := dst.Row(i)
 		if missing == scaled.Cols {
 			fill(row, math.NaN())
 			continue
 		}
-		match := c.measureAll(w, scaled.Row(i), queries.Row(i), missing)
+		match := c.measureAll(t, w, scaled.Row(i), queries.Row(i), missing)
 		fill(row, math.Inf(1))
 		for v, d := range w.distances {
 			class := c.labels[v]
@@ -173,35 +176,37 @@ func fill(x []float64, value float64) {
 
 // prepare returns the scaled rows, and the same in the space of the vectors. It
 // counts each row's missing values into w.missing.
-func (c *classifier) prepare(w *workspace, x compute.Matrix[float64]) (scaled, queries compute.Matrix[float64]) {
+func (c *classifier) prepare(t kernels.Tier, w *workspace, x compute.Matrix[float64]) (scaled, queries compute.Matrix[float64]) {
 	width := len(c.scaling.used)
 	scaled = compute.Matrix[float64]{Rows: x.Rows, Cols: width, Data: sized(&w.scaled, x.Rows*width)}
 	for i := range sized(&w.missing, x.Rows) {
-		w.missing[i] = c.scaling.apply(scaled.Row(i), x.Row(i))
+		w.missing[i] = c.scaling.apply(t, scaled.Row(i), x.Row(i), &w.gathered)
 	}
 	if c.fisher == nil {
 		return scaled, scaled
 	}
 	queries = compute.Matrix[float64]{Rows: x.Rows, Cols: c.vectors.Cols, Data: sized(&w.projected, x.Rows*c.vectors.Cols)}
 	for i := range x.Rows {
-		c.fisher.apply(queries.Row(i), scaled.Row(i))
+		c.fisher.apply(t, queries.Row(i), scaled.Row(i))
 	}
 	return scaled, queries
 }
 
 // measureAll writes the distance of every vector to w.distances, and returns the
 // match. It overwrites the row's missing values.
-func (c *classifier) measureAll(w *workspace, scaled, query []float64, missing int) Match {
+func (c *classifier) measureAll(t kernels.Tier, w *workspace, scaled, query []float64, missing int) Match {
 	weights := c.weights
 	if missing > 0 && c.fisher == nil {
 		weights = withoutMissing(sized(&w.weights, len(weights)), weights, query)
 	}
 	distances := sized(&w.distances, c.vectors.Rows)
-	for v := range distances {
-		if missing > 0 && c.fisher != nil {
-			c.fisher.applyAsClass(query, scaled, v, sized(&w.gaps, len(scaled)))
+	if missing > 0 && c.fisher != nil {
+		for v := range distances {
+			c.fisher.applyAsClass(t, query, scaled, v, sized(&w.gaps, len(scaled)))
+			measureEach(t, c.distance, distances[v:], query, c.vectors.Slice(v, v+1), weights)
 		}
-		distances[v] = c.distance.Between(query, c.vectors.Row(v), weights)
+	} else {
+		measureEach(t, c.distance, distances, query, c.vectors, weights)
 	}
 	winner := c.vote(leastOf(sized(&w.order, c.Neighbours+1), distances))
 	return Match{c.labels[winner], distances[winner]}

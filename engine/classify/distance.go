@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 // Distance is what LVQ needs of a distance: GRLVQI-D of Bihl et al. (2020),
@@ -27,7 +28,7 @@ func (Euclidean) Name() string { return "euclidean" }
 
 // Between returns the distance.
 func (Euclidean) Between(x, w, relevances []float64) float64 {
-	return compute.SquaredEuclidean(x, w, relevances)
+	return compute.Euclidean.Between(fastest(), x, w, relevances)
 }
 
 // Gradients writes the derivatives of the distance.
@@ -47,18 +48,33 @@ func (Cosine) Name() string { return "cosine" }
 
 // Between returns the distance.
 func (Cosine) Between(x, w, relevances []float64) float64 {
-	return compute.CosineDistance(x, w, relevances)
+	return compute.Cosine.Between(fastest(), x, w, relevances)
 }
 
 // Gradients writes the derivatives of the distance.
 func (Cosine) Gradients(byPrototype, byRelevance, x, w, relevances []float64) {
-	xw, xx, ww := compute.WeightedProducts(x, w, relevances)
+	xw, xx, ww := compute.WeightedProducts(fastest(), x, w, relevances)
 	overNorms := 1 / math.Sqrt(xx*ww)
 	cosine := xw * overNorms
 	overXX, overWW := cosine/xx, cosine/ww
 	for i, v := range x {
 		byPrototype[i] = relevances[i] * (w[i]*overWW - v*overNorms)
 		byRelevance[i] = (v*v*overXX+w[i]*w[i]*overWW)/2 - v*w[i]*overNorms
+	}
+}
+
+// fastest serves the methods of a Distance, which take no back end and give the
+// same bits on all.
+func fastest() kernels.Tier { return (*compute.Machine)(nil).Kernels() }
+
+// measureEach writes to dst the distance from x to each of the vectors.
+func measureEach(t kernels.Tier, d Distance, dst, x []float64, vectors compute.Matrix[float64], relevances []float64) {
+	if metric, builtIn := metricOf(d); builtIn {
+		metric.ToEach(t, dst, x, vectors, relevances)
+		return
+	}
+	for i := range vectors.Rows {
+		dst[i] = d.Between(x, vectors.Row(i), relevances)
 	}
 }
 
@@ -82,7 +98,7 @@ func isEuclidean(d Distance) bool {
 // length, and how many times the gap to the row the resulting step spans.
 func stepShape(d Distance, w, relevances []float64) (gain, pull float64) {
 	if _, is := d.(Cosine); is {
-		_, _, ww := compute.WeightedProducts(w, w, relevances)
+		_, _, ww := compute.WeightedProducts(fastest(), w, w, relevances)
 		return ww, 1
 	}
 	return 1, 2

@@ -148,6 +148,9 @@ func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (code
 }
 
 func (t *trainer) newLearner(m *compute.Machine, book codebook) learner {
+	if t.batch == 1 && !t.nominal && isEuclidean(t.distance) {
+		return newOnlineLearner(t, m.Kernels(), book)
+	}
 	return newBatchLearner(t, m, book)
 }
 

@@ -8,10 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
 )
-
-// leastRelevance keeps a relevance able to recover, and to be divided by.
-const leastRelevance = 1e-12
 
 // batchLearner trains in float64 under any Distance. It sums the gradients of a
 // batch, all taken before the step.
@@ -27,6 +25,7 @@ type batchLearner struct {
 
 	own, byPrototype, byRelevance []float64
 	rivals, winners               []int
+	distances                     compute.Matrix[float64] // a row for each thread
 }
 
 func newBatchLearner(t *trainer, m *compute.Machine, book codebook) *batchLearner {
@@ -36,6 +35,7 @@ func newBatchLearner(t *trainer, m *compute.Machine, book codebook) *batchLearne
 		step:          compute.NewMatrix[float64](prototypes, features),
 		load:          make([]float64, prototypes),
 		relevanceStep: make([]float64, features),
+		distances:     compute.NewMatrix[float64](m.Threads(), prototypes),
 		own:           make([]float64, t.perClass),
 		byPrototype:   make([]float64, features),
 		byRelevance:   make([]float64, features),
@@ -55,9 +55,7 @@ func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) erro
 	winners := sized(&l.winners, len(rows))
 	for i, row := range rows {
 		x, first := l.examples.X.Row(row), l.examples.Y[row]*l.perClass
-		for k := range l.own {
-			l.own[k] = l.between(x, first+k)
-		}
+		measureEach(l.machine.Kernels(), l.distance, l.own, x, l.prototypes.Slice(first, first+l.perClass), l.relevances)
 		v := l.judge(row, l.own, l.between(x, l.rivals[i]))
 		l.accumulate(x, v.winner, v.ownSlope, true)
 		l.accumulate(x, l.rivals[i], v.rivalSlope, v.repel)
@@ -83,26 +81,19 @@ func (l *batchLearner) between(x []float64, prototype int) float64 {
 // findRivals sets each row's nearest prototype of another class.
 func (l *batchLearner) findRivals(ctx context.Context, rows []int) error {
 	rivals := sized(&l.rivals, len(rows))
-	return l.machine.Batches(ctx, len(rows), 32, func(_, from, to int) error {
+	return l.machine.Batches(ctx, len(rows), 32, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			rivals[i] = l.rivalOf(rows[i])
+			rivals[i] = l.rivalOf(rows[i], l.distances.Row(worker))
 		}
 		return nil
 	})
 }
 
-func (l *batchLearner) rivalOf(row int) int {
-	x, first := l.examples.X.Row(row), l.examples.Y[row]*l.perClass
-	rival, least := (first+l.perClass)%l.prototypes.Rows, math.Inf(1)
-	for p := range l.prototypes.Rows {
-		if p >= first && p < first+l.perClass {
-			continue
-		}
-		if d := l.between(x, p); d < least {
-			rival, least = p, d
-		}
-	}
-	return rival
+func (l *batchLearner) rivalOf(row int, distances []float64) int {
+	first := l.examples.Y[row] * l.perClass
+	measureEach(l.machine.Kernels(), l.distance, distances, l.examples.X.Row(row), l.prototypes, l.relevances)
+	fill(distances[first:first+l.perClass], math.Inf(1))
+	return floats.MinIdx(distances)
 }
 
 // accumulate adds the gradients of slope times the distance from x to a prototype.
@@ -146,7 +137,7 @@ func (l *batchLearner) moveRelevances(rate float64) {
 		} else {
 			relevance *= math.Exp(min(max(-rate*step, -0.5), 0.5))
 		}
-		l.relevances[j] = max(relevance, leastRelevance)
+		l.relevances[j] = max(relevance, kernels.LeastRelevance)
 	}
 	floats.Scale(1/floats.Sum(l.relevances), l.relevances)
 	clear(l.relevanceStep)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 const (
@@ -25,28 +26,24 @@ type projection struct {
 	means compute.Matrix[float64] // of each class, before projection
 }
 
-func (p *projection) apply(dst, z []float64) {
-	for i := range dst {
-		dst[i] = compute.Dot(p.axes.Row(i), z)
-	}
-}
+func (p *projection) apply(t kernels.Tier, dst, z []float64) { t.Project(dst, z, p.axes.Data) }
 
 // applyAsClass is apply with a class's mean in place of each missing value.
-func (p *projection) applyAsClass(dst, z []float64, class int, filled []float64) {
+func (p *projection) applyAsClass(t kernels.Tier, dst, z []float64, class int, filled []float64) {
 	for j, v := range z {
 		filled[j] = v
 		if math.IsNaN(v) {
 			filled[j] = p.means.Row(class)[j]
 		}
 	}
-	p.apply(dst, filled)
+	p.apply(t, dst, filled)
 }
 
 func dense(x compute.Matrix[float64]) *mat.Dense { return mat.NewDense(x.Rows, x.Cols, x.Data) }
 
 // fitMDA stores the projected class means, of which the nearest is the likeliest
 // under Gaussians with one covariance and equal priors. It overwrites e.X.
-func (c *classifier) fitMDA(e scaledExamples, plain bool) error {
+func (c *classifier) fitMDA(t kernels.Tier, e scaledExamples, plain bool) error {
 	if e.X.Cols > maxMDAFeatures {
 		return fmt.Errorf("mda takes at most %d features, not %d; use grlvqi", maxMDAFeatures, e.X.Cols)
 	}
@@ -66,7 +63,7 @@ func (c *classifier) fitMDA(e scaledExamples, plain bool) error {
 	c.fisher = &projection{axes: axes, means: means}
 	c.vectors, c.weights = compute.NewMatrix[float64](e.Classes, axes.Rows), uniform(axes.Rows)
 	for class := range e.Classes {
-		c.fisher.apply(c.vectors.Row(class), means.Row(class))
+		c.fisher.apply(t, c.vectors.Row(class), means.Row(class))
 		c.labels = append(c.labels, class)
 	}
 	c.relevances = c.scaling.shares(separations(dense(axes), dense(between)))
@@ -96,7 +93,7 @@ func withinScatter(residuals compute.Matrix[float64], plain bool) *mat.SymDense 
 func ledoitWolf(residuals compute.Matrix[float64], scatter *mat.SymDense, target float64) float64 {
 	var fourthPowers float64
 	for i := range residuals.Rows {
-		squared := compute.Dot(residuals.Row(i), residuals.Row(i))
+		squared := floats.Dot(residuals.Row(i), residuals.Row(i))
 		fourthPowers += squared * squared
 	}
 	n, size := float64(residuals.Rows), math.Pow(scatter.Norm(2), 2)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 const (
@@ -25,32 +26,35 @@ const (
 type scaling struct {
 	centre, scatter []float64 // for each feature; scatter is 0 where it is ignored
 	used            []int     // the features that are not ignored
-	gain            []float64 // 1/scatter of each used feature
+	offset, gain    []float64 // the centre and 1/scatter of each used feature
 }
 
 func newScaling(centre, scatter []float64) scaling {
 	s := scaling{centre: centre, scatter: scatter}
 	for j, sd := range scatter {
 		if sd > 0 {
-			s.used, s.gain = append(s.used, j), append(s.gain, 1/sd)
+			s.used, s.offset, s.gain = append(s.used, j), append(s.offset, centre[j]), append(s.gain, 1/sd)
 		}
 	}
 	return s
 }
 
 // apply writes the used features of x to z, and counts those that are missing.
-func (s *scaling) apply(z, x []float64) (missing int) {
-	z, gain := z[:len(s.used)], s.gain[:len(s.used)]
-	for i, j := range s.used {
-		v := (x[j] - s.centre[j]) * gain[i]
-		if !(math.Abs(v) <= largestScaled) {
-			if math.IsNaN(v) {
-				missing++
-			} else {
-				v = math.Copysign(largestScaled, v)
-			}
+func (s *scaling) apply(t kernels.Tier, z, x []float64, gathered *[]float64) (missing int) {
+	if len(s.used) < len(x) {
+		used := sized(gathered, len(s.used))
+		for i, j := range s.used {
+			used[i] = x[j]
 		}
-		z[i] = v
+		x = used
+	}
+	if t.Standardize(z, x, s.offset, s.gain, largestScaled) {
+		return 0
+	}
+	for i, v := range z {
+		if z[i] = min(max(v, -largestScaled), largestScaled); math.IsNaN(v) {
+			missing++
+		}
 	}
 	return missing
 }
@@ -74,16 +78,16 @@ type scaledExamples struct {
 	variances []float64 // of each feature over all classes
 }
 
-func scaleExamples(e Examples) (scaling, scaledExamples, error) {
+func scaleExamples(t kernels.Tier, e Examples) (scaling, scaledExamples, error) {
 	s, variances, err := fitScaling(e)
 	if err != nil {
 		return scaling{}, scaledExamples{}, err
 	}
 	width := len(s.used)
 	scaled := Examples{X: compute.Matrix[float64]{Cols: width, Data: make([]float64, 0, e.X.Rows*width)}, Classes: e.Classes}
-	z := make([]float64, width)
+	z, gathered := make([]float64, width), new([]float64)
 	for i, class := range e.Y {
-		if s.apply(z, e.X.Row(i)) < width {
+		if s.apply(t, z, e.X.Row(i), gathered) < width {
 			scaled.X.Append(z)
 			scaled.Y = append(scaled.Y, class)
 		}

@@ -58,7 +58,7 @@ func Train(ctx context.Context, m *compute.Machine, examples Examples, o Options
 	if err := cmp.Or(o.validate(), examples.validate()); err != nil {
 		return nil, err
 	}
-	scaling, scaled, err := scaleExamples(examples)
+	scaling, scaled, err := scaleExamples(m.Kernels(), examples)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func Train(ctx context.Context, m *compute.Machine, examples Examples, o Options
 	}
 	switch o.Method {
 	case MDA:
-		err = c.fitMDA(scaled, o.PlainMDA)
+		err = c.fitMDA(m.Kernels(), scaled, o.PlainMDA)
 	case KNN:
 		c.Neighbours = min(cmp.Or(o.Neighbours, 4), scaled.X.Rows)
 		c.setVectors(scaled.X, scaled.Y, uniform(scaled.X.Cols), scaled.variances)

@@ -87,9 +87,7 @@ func (r recipe) accuracy(ctx context.Context, m *compute.Machine, fit, held Exam
 	var right float64
 	distances, nearest := make([]float64, book.prototypes.Rows), make([]int, 2)
 	for i, class := range held.Y {
-		for p := range distances {
-			distances[p] = r.distance.Between(held.X.Row(i), book.prototypes.Row(p), book.relevances)
-		}
+		measureEach(m.Kernels(), r.distance, distances, held.X.Row(i), book.prototypes, book.relevances)
 		if leastOf(nearest, distances)[0]/r.perClass == class {
 			right++
 		}

@@ -1,26 +1,41 @@
 package compute
 
-import "math"
+import (
+	"math"
 
-// The formulas in this file define "nearest". Each product is wrapped in
-// float64(), which stops the compiler from fusing it with a sum, so that ties
-// fall the same way on every processor.
+	"github.com/rfprint/rfprint/kernels"
+)
 
-// SquaredEuclidean returns Σ weights·(x - w)².
-func SquaredEuclidean(x, w, weights []float64) float64 {
-	w, weights = w[:len(x)], weights[:len(x)]
-	var even, odd float64
-	i := 1
-	for ; i < len(x); i += 2 {
-		a, b := x[i-1]-w[i-1], x[i]-w[i]
-		even += float64(weights[i-1] * a * a)
-		odd += float64(weights[i] * b * b)
+// Metric is a distance between vectors, with one weight for each column. It
+// gives the same bits on every tier, so ties fall the same way everywhere.
+type Metric uint8
+
+// The metrics.
+const (
+	Euclidean Metric = iota // Σ weights·(x - w)²
+	Cosine                  // 1 minus the weighted cosine, from 0 to 2
+)
+
+// Between returns the distance from x to w.
+func (m Metric) Between(t kernels.Tier, x, w, weights []float64) float64 {
+	if m == Cosine {
+		xw, xx, ww := WeightedProducts(t, x, w, weights)
+		return max(0, 1-xw/(math.Sqrt(xx)*math.Sqrt(ww)))
 	}
-	if i == len(x) {
-		a := x[i-1] - w[i-1]
-		even += float64(weights[i-1] * a * a)
+	var d [1]float64
+	t.SquaredDistances(d[:], x, w, weights)
+	return d[0]
+}
+
+// ToEach writes to dst the distance from x to each of the rows.
+func (m Metric) ToEach(t kernels.Tier, dst, x []float64, rows Matrix[float64], weights []float64) {
+	if m == Euclidean {
+		t.SquaredDistances(dst[:rows.Rows], x, rows.Data, weights)
+		return
 	}
-	return even + odd
+	for i := range rows.Rows {
+		dst[i] = m.Between(t, x, rows.Row(i), weights)
+	}
 }
 
 // leastSquaredNorm keeps the cosine of a zero vector finite.
@@ -28,33 +43,7 @@ const leastSquaredNorm = 1e-12
 
 // WeightedProducts returns Σ weights·x·w, and the squared norms Σ weights·x² and
 // Σ weights·w², which are floored at 1e-12.
-func WeightedProducts(x, w, weights []float64) (xw, xx, ww float64) {
-	w, weights = w[:len(x)], weights[:len(x)]
-	for i, v := range x {
-		xw += float64(weights[i] * v * w[i])
-		xx += float64(weights[i] * v * v)
-		ww += float64(weights[i] * w[i] * w[i])
-	}
+func WeightedProducts(t kernels.Tier, x, w, weights []float64) (xw, xx, ww float64) {
+	xw, xx, ww = t.WeightedProducts(x, w, weights)
 	return xw, max(xx, leastSquaredNorm), max(ww, leastSquaredNorm)
-}
-
-// CosineDistance returns 1 minus the weighted cosine of x and w, from 0 to 2.
-func CosineDistance(x, w, weights []float64) float64 {
-	xw, xx, ww := WeightedProducts(x, w, weights)
-	return max(0, 1-xw/(math.Sqrt(xx)*math.Sqrt(ww)))
-}
-
-// Dot returns Σ x·y.
-func Dot(x, y []float64) float64 {
-	y = y[:len(x)]
-	var even, odd float64
-	i := 1
-	for ; i < len(x); i += 2 {
-		even += float64(x[i-1] * y[i-1])
-		odd += float64(x[i] * y[i])
-	}
-	if i == len(x) {
-		even += float64(x[i-1] * y[i-1])
-	}
-	return even + odd
 }

@@ -3,38 +3,176 @@ package compute
 import (
 	"context"
 	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rfprint/rfprint/kernels"
 )
 
-// HistogramIndex compares stored histograms with queries by Divergence(stored, query).
-type HistogramIndex struct{ rows Matrix[uint32] }
+// HistogramIndex compares stored histograms with queries by Divergence(stored,
+// query). It is safe for concurrent use.
+//
+// What fills an empty bin depends on both histograms of a pair. Where it is the
+// same for all of a query's pairs, as when the totals are equal, the query is
+// separable: its divergences are one product. The rest take the way of mixed.go.
+type HistogramIndex struct {
+	counts          Matrix[uint32]
+	totals, empties []float64 // of each row
+	least, most     float64   // of the totals
+	leastSparse     float64   // the least total of a row with an empty bin
 
-// NewHistogramIndex indexes histograms, none of which may be all zeros.
-func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex { return &HistogramIndex{counts} }
-
-// Nearest writes the k nearest rows of each query to dst, nearest first.
-func (ix *HistogramIndex) Nearest(ctx context.Context, _ *Machine, dst []int, k int, queries Matrix[uint32]) error {
-	for q := range queries.Rows {
-		last, lastRow := -1.0, -1
-		for rank := range k {
-			best, bestRow := math.Inf(1), -1
-			for i := range ix.rows.Rows {
-				d := Divergence(ix.rows.Row(i), queries.Row(q))
-				if d < best && (d > last || d == last && i > lastRow) {
-					best, bestRow = d, i
-				}
-			}
-			dst[q*k+rank], last, lastRow = bestRow, best, bestRow
-		}
-	}
-	return ctx.Err()
+	search func() *search[uint32]
+	tight  func() *tightLibrary
 }
 
-// Divergences fills dst with stored rows from first on, against every query.
-func (ix *HistogramIndex) Divergences(ctx context.Context, _ *Machine, dst Matrix[float32], first int, queries Matrix[uint32]) error {
-	for i := range dst.Rows {
-		for q := range queries.Rows {
-			dst.Row(i)[q] = float32(Divergence(ix.rows.Row(first+i), queries.Row(q)))
+// NewHistogramIndex indexes histograms, at least one, none of which may be all
+// zeros or change afterwards.
+func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
+	ix := &HistogramIndex{counts: counts, leastSparse: math.Inf(1)}
+	for i := range counts.Rows {
+		total, empty := tally(counts.Row(i))
+		ix.totals, ix.empties = append(ix.totals, total), append(ix.empties, empty)
+		if empty > 0 {
+			ix.leastSparse = min(ix.leastSparse, total)
 		}
 	}
-	return ctx.Err()
+	ix.least, ix.most = slices.Min(ix.totals), slices.Max(ix.totals)
+	ix.search, ix.tight = sync.OnceValue(ix.newSearch), sync.OnceValue(ix.newTightLibrary)
+	return ix
+}
+
+// separable reports whether all the queries are. If so, it leaves in w the count
+// that fills each one's empty bins, and the inverse of its total after that.
+func (ix *HistogramIndex) separable(t kernels.Tier, w *workspace, queries Matrix[uint32]) bool {
+	totals, occupied := sized(&w.totals, queries.Rows), sized(&w.occupied, queries.Rows)
+	fills, overMasses := sized(&w.fills, queries.Rows), sized(&w.overMasses, queries.Rows)
+	t.CountTotals(totals, occupied, queries.Data, queries.Cols)
+	for q := range totals {
+		total, empty, fill := float64(totals[q]), float64(queries.Cols)-float64(occupied[q]), 1.0
+		if total < ix.most && empty > 0 {
+			if ix.least < ix.most {
+				return false
+			}
+			fill = total / ix.most
+		}
+		if total == 0 || total >= kernels.MostCount || total > ix.leastSparse {
+			return false
+		}
+		fills[q], overMasses[q] = float32(fill), 1/float32(total+empty*fill)
+	}
+	return true
+}
+
+// frequencies returns those of some rows as separable queries see them.
+func (ix *HistogramIndex) frequencies(rows []int) Matrix[float64] {
+	p := NewMatrix[float64](len(rows), ix.counts.Cols)
+	for i, row := range rows {
+		dst, overMass := p.Row(i), 1/(ix.totals[row]+ix.empties[row])
+		for j, count := range ix.counts.Row(row) {
+			dst[j] = float64(max(count, 1)) * overMass
+		}
+	}
+	return p
+}
+
+// centred is histograms about their mean r. Row P has the vector w = (P - r)/√r,
+// and a query Q has u = √r·ln(Q/r), so D(P‖Q) = D(P‖r) - ⟨u, w⟩ - ⟨u, √r⟩.
+type centred struct {
+	vectors     Matrix[float64]
+	divergences []float64 // of each row from r
+	roots       []float64 // of r
+	overCentre  []float32 // 1/r, padded
+}
+
+func (ix *HistogramIndex) centre(rows []int) centred {
+	n := ix.counts.Cols
+	c := centred{vectors: ix.frequencies(rows), roots: make([]float64, n), overCentre: kernels.Aligned[float32](kernels.Padded(n))}
+	mean, logMean, logs := make([]float64, n), make([]float64, n), smallLogs()
+	meanRow(mean, c.vectors)
+	for j := range c.overCentre {
+		c.overCentre[j] = 1
+	}
+	for j, r := range mean {
+		c.roots[j], c.overCentre[j], logMean[j] = math.Sqrt(r), float32(1/r), math.Log(r)
+	}
+	for i, row := range rows {
+		p, divergence := c.vectors.Row(i), -math.Log(ix.totals[row]+ix.empties[row])
+		for j, count := range ix.counts.Row(row) {
+			divergence += p[j] * (logs.of(max(count, 1)) - logMean[j])
+			p[j] = (p[j] - mean[j]) / c.roots[j]
+		}
+		c.divergences = append(c.divergences, divergence)
+	}
+	return c
+}
+
+// scale returns √r/radius, padded.
+func (c centred) scale(radius float64) []float32 {
+	scale := kernels.Aligned[float32](len(c.overCentre))
+	for j, root := range c.roots {
+		scale[j] = float32(root / radius)
+	}
+	return scale
+}
+
+// embedHistograms sets w.vectors to u of separable queries, which start at this
+// place in their block.
+func embedHistograms(t kernels.Tier, w *workspace, queries Matrix[uint32], place int, overCentre, scale []float32) {
+	t.LogRatios(&w.vectors, queries.Data, queries.Cols, w.fills[place:][:queries.Rows], w.overMasses[place:], overCentre, scale)
+}
+
+func (ix *HistogramIndex) newSearch() *search[uint32] {
+	s := &search[uint32]{between: func(_ kernels.Tier, query []uint32, row int) float64 {
+		return Divergence(ix.counts.Row(row), query)
+	}}
+	// Between the roots of frequencies, squared distance goes with divergence.
+	roots := ix.frequencies(upTo(ix.counts.Rows))
+	for i, p := range roots.Data {
+		roots.Data[i] = math.Sqrt(p)
+	}
+	ones := make([]float64, roots.Cols)
+	floats.AddConst(1, ones)
+	distinct, twin := distinctRows(ix.counts)
+	s.twin = twin
+	for _, rows := range partition(roots, ones, distinct) {
+		c := ix.centre(rows)
+		p := part[uint32]{screen: newScreen(c.vectors, c.divergences, noise{query: 1.5e-6, absolute: divergenceRounding(roots.Cols)}), rows: rows}
+		overCentre, scale := c.overCentre, c.scale(p.radius)
+		p.embed = func(t kernels.Tier, w *workspace, queries Matrix[uint32], place int) {
+			embedHistograms(t, w, queries, place, overCentre, scale)
+		}
+		s.parts = append(s.parts, p)
+	}
+	return s
+}
+
+// divergenceRounding bounds the error of a divergence that is summed in float64.
+func divergenceRounding(bins int) float64 { return 1e-14 * float64(bins+100) }
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// histogramBlock is how many queries are prepared at a time.
+const histogramBlock = 1024
+
+// Nearest writes the k nearest rows of each query to dst, nearest first. They are
+// exactly those that Divergence gives, with ties going to the lower row. Places
+// that no row fills, such as all those of a query with no counts, get -1.
+func (ix *HistogramIndex) Nearest(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32]) error {
+	return searchInBlocks(ctx, m, ix, histogramBlock, dst, k, queries)
+}
+
+func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
+	if ix.separable(t, w, queries) {
+		ix.search().nearest(t, w, dst, k, queries)
+	} else {
+		ix.nearestMixed(t, w, dst, k, queries)
+	}
 }

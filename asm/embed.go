@@ -1,0 +1,120 @@
+package main
+
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/asm/simd"
+)
+
+// embedRows writes one vector for each input row, and its squared norm. Row i of
+// the input starts i·n items in.
+func embedRows(k *simd.Kernel, input simd.Ptr, itemBytes int, startRow func(row simd.Int) func(simd.Span) simd.Vec) {
+	dst, n, row := k.Slice("dst"), k.Int("n"), k.NewInt(0)
+	k.While(row.Less(k.Len("squares")), func() {
+		value, sum := startRow(row), k.Zero()
+		k.Each(n, 1, func(s simd.Span) {
+			v := value(s)
+			s.At(dst, 4).Store(v)
+			sum.Set(v.MulAdd(v, sum))
+		})
+		k.Slice("squares").Index(row, 4).StoreLow(sum.Reduce(simd.Vec.Add), 4)
+		row.Advance(1)
+		dst.Skip(k.Int("stride").Times(4))
+		input.Skip(n.Times(itemBytes))
+	})
+}
+
+var offsets = simd.Func{
+	Declaration: "offsets(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)",
+	Body: func(k *simd.Kernel) {
+		x, centre, scale := k.Slice("x"), k.Slice("centre"), k.Slice("scale")
+		embedRows(k, x, 8, func(simd.Int) func(simd.Span) simd.Vec {
+			return func(s simd.Span) simd.Vec {
+				half := func(part int) simd.Vec {
+					padded := func(p simd.Ptr) simd.Vec { return s.At(p, 8).At(part * k.Bytes).Load() }
+					return s.LoadItems(x, 8, part).Sub64(padded(centre)).Mul64(padded(scale)).Narrow64()
+				}
+				return simd.JoinLow(half(0), half(1))
+			}
+		})
+	},
+}
+
+// mostCount is the count from which float32 no longer holds every integer.
+const mostCount = 1 << 24
+
+var countTotals = simd.Func{
+	Declaration: "countTotals(totals, occupied []float32, counts []uint32, n int)",
+	Body: func(k *simd.Kernel) {
+		totals, occupied, counts, n := k.Slice("totals"), k.Slice("occupied"), k.Slice("counts"), k.Int("n")
+		k.Repeat(k.Len("totals"), func() {
+			total, bins := k.Zero(), k.Zero()
+			k.Each(n, 1, func(s simd.Span) {
+				count := s.Load(counts)
+				addTo(total, count.MinUint(k.Bits(mostCount)).ToFloat())
+				bins.Set(bins.AddInt(count.MinUint(k.Bits(1))))
+			})
+			totals.StoreLow(total.Reduce(simd.Vec.Add), 4)
+			occupied.StoreLow(bins.Reduce(simd.Vec.AddInt).ToFloat(), 4)
+			totals.Advance(4)
+			occupied.Advance(4)
+			counts.Skip(n.Times(4))
+		})
+	},
+}
+
+var logRatios = simd.Func{
+	Declaration: "logRatios(dst []float32, stride int, squares []float32, counts []uint32, n int, fills, gains, overCentre, scale []float32)",
+	Body: func(k *simd.Kernel) {
+		counts, overCentre, scale := k.Slice("counts"), k.Slice("overCentre"), k.Slice("scale")
+		embedRows(k, counts, 4, func(row simd.Int) func(simd.Span) simd.Vec {
+			fill, gain := k.Slice("fills").Index(row, 4).Splat(), k.Slice("gains").Index(row, 4).Splat()
+			return func(s simd.Span) simd.Vec {
+				ratio := s.Load(counts).ToFloat().Max(fill).Mul(gain).Mul(s.At(overCentre, 4).Load())
+				return naturalLog(ratio, fineLog).Mul(s.At(scale, 4).Load())
+			}
+		})
+	},
+}
+
+// fineLog is the minimax series of ln(1 + f)/f from √½ to √2, within 4e-8.
+var fineLog = []float32{0.999999814, -0.500006674, 0.33336182, -0.249593435, 0.198730459, -0.17333468, 0.164199952, -0.101022348}
+
+// naturalLog takes positive, normal numbers.
+func naturalLog(x simd.Vec, series []float32) simd.Vec {
+	k := x.Kernel()
+	exponent := x.SubInt(k.Float(math.Sqrt2 / 2)).ShiftRightSigned(23)
+	f := x.SubInt(exponent.ShiftLeft(23)).Sub(k.Float(1))
+	return seriesAt(f, series).MulAdd(f, exponent.ToFloat().Mul(k.Float(math.Ln2)))
+}
+
+// seriesAt returns Σ series[i]·xⁱ.
+func seriesAt(x simd.Vec, series []float32) simd.Vec {
+	k := x.Kernel()
+	sum := k.Float(series[len(series)-1])
+	for i := len(series) - 2; i >= 0; i-- {
+		sum = sum.MulAdd(x, k.Float(series[i]))
+	}
+	return sum
+}
+
+var roundToPairs = simd.Func{
+	Declaration: "roundToPairs(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32)",
+	Body: func(k *simd.Kernel) {
+		dst, x, gains, depth := k.Slice("dst"), k.Slice("x"), k.Slice("gains"), k.Int("depth")
+		// Adding this leaves a rounded integer in the low bits.
+		const rounder = 3 << 22
+		k.Repeat(k.Len("gains"), func() {
+			gain, upper, i := gains.Splat(), x.Index(depth, 4).Copy(), k.NewInt(0)
+			k.DoWhile(i.Less(depth), func() {
+				low, high := x.Index(i, 4).Load().MulAdd(gain, k.Float(rounder)), upper.Index(i, 4).Load().MulAdd(gain, k.Float(rounder))
+				dst.Index(i, 4).Store(high.ShiftLeft(16).XorMasked(low, k.Bits(0xffff)))
+				i.Advance(k.Lanes)
+			})
+			dst.Index(depth, 4).StoreLow(gain, 4)
+			gains.Advance(4)
+			dst.Skip(k.Int("dstStride").Times(4))
+			x.Skip(k.Int("stride").Times(4))
+		})
+	},
+}

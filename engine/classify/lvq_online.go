@@ -1,0 +1,101 @@
+package classify
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// onlineLearner is batchLearner for one row at a time under the Euclidean
+// distance, in float32 kernels. Its rows and columns are padded with zeros.
+type onlineLearner struct {
+	*trainer
+	tier kernels.Tier
+	book codebook
+
+	rows, prototypes compute.Matrix[float32]
+	relevances       []float32
+	overTotal        float32 // of the relevances, which the next step normalises
+	distances        []float32
+	own              []float64
+}
+
+func newOnlineLearner(t *trainer, tier kernels.Tier, book codebook) *onlineLearner {
+	count := book.prototypes.Rows
+	return &onlineLearner{
+		trainer: t, tier: tier, book: book,
+		rows:       narrowed(t.examples.X, t.examples.X.Rows),
+		prototypes: narrowed(book.prototypes, kernels.Padded(count)),
+		relevances: narrowed(oneRow(book.relevances), 1).Data,
+		overTotal:  1,
+		distances:  kernels.Aligned[float32](kernels.Padded(count)),
+		own:        make([]float64, t.perClass),
+	}
+}
+
+func narrowed(x compute.Matrix[float64], rows int) compute.Matrix[float32] {
+	cols := kernels.Padded(x.Cols)
+	padded := compute.Matrix[float32]{Rows: rows, Cols: cols, Data: kernels.Aligned[float32](rows * cols)}
+	for i := range x.Rows {
+		convert(padded.Row(i)[:x.Cols], x.Row(i))
+	}
+	return padded
+}
+
+func convert[To, From float32 | float64](dst []To, src []From) {
+	for i := range dst {
+		dst[i] = To(src[i])
+	}
+}
+
+func (l *onlineLearner) result() codebook {
+	for p := range l.book.prototypes.Rows {
+		convert(l.book.prototypes.Row(p), l.prototypes.Row(p))
+	}
+	convert(l.book.relevances, l.relevances)
+	floats.Scale(1/floats.Sum(l.book.relevances), l.book.relevances)
+	return l.book
+}
+
+func (l *onlineLearner) place(prototype, row int) { copy(l.prototypes.Row(prototype), l.rows.Row(row)) }
+
+func (l *onlineLearner) learn(_ context.Context, rows []int, pace float64) error {
+	x, first := l.rows.Row(rows[0]), l.examples.Y[rows[0]]*l.perClass
+	l.tier.PrototypeDistances(l.distances, x, l.prototypes.Data, l.relevances)
+	distances := l.distances[:l.book.prototypes.Rows]
+	for k := range l.own {
+		l.own[k] = float64(distances[first+k] * l.overTotal)
+		distances[first+k] = float32(math.Inf(1))
+	}
+	rival := placeOfLeast(distances)
+	v := l.judge(rows[0], l.own, float64(distances[rival]*l.overTotal))
+
+	share := func(slope float64) float32 {
+		share := 2 * pace * l.prototypeRate * slope
+		return float32(share * guarded(math.Abs(share)))
+	}
+	move := kernels.Move{
+		Pull:      share(v.ownSlope),
+		OwnGrowth: float32(-pace * l.relevanceRate * v.ownSlope), RivalGrowth: float32(-pace * l.relevanceRate * v.rivalSlope),
+		Gain: l.overTotal,
+	}
+	if v.repel {
+		move.Push = share(v.rivalSlope)
+	}
+	l.overTotal = 1 / l.tier.MovePrototypes(x, l.prototypes.Row(v.winner), l.prototypes.Row(rival), l.relevances, move)
+	l.remember(v.winner)
+	return nil
+}
+
+// placeOfLeast takes distances, whose bits are in their own order, and so needs no branch.
+func placeOfLeast(distances []float32) int {
+	least := uint64(math.MaxUint64)
+	for i, d := range distances {
+		least = min(least, uint64(math.Float32bits(d))<<32|uint64(i))
+	}
+	return int(uint32(least))
+}

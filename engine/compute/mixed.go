@@ -1,0 +1,219 @@
+package compute
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// This file takes divergences of histograms of any sizes, by products in float64.
+//
+// A stored row has the total n, the frequencies P, and the mask Z of its empty
+// bins. A query has m, Q and Y, and ln Q counts as 0 where Y is 1. Once empty bins
+// hold 1/max(n, m), and before either side is renormalised, Σ p ln(p/q) is
+//
+//	n ≥ m:  Σ F ln F - ⟨F, ln Q⟩ + ⟨F ln n, Y⟩,           with F = P + Z/n
+//	n < m:  Σ P ln P - ⟨P, ln Q - Y ln m⟩ - ⟨Z, ln(mQ)/m⟩
+//
+// Both sides are taken in order of total, so that most tiles need only one form.
+// The last product of the first form joins its neighbour if every n is the same,
+// and that of the second vanishes if no stored bin is empty.
+
+// The forms, by whether the stored histogram is the larger.
+const (
+	larger = iota
+	smaller
+	forms
+)
+
+// A tile of so many stored rows and queries stays in the cache.
+const (
+	mixedRows    = 8 * kernels.TileRows
+	mixedColumns = 64
+)
+
+type mixedWorkspace struct {
+	totals              []float64 // of each query
+	order               []int     // the queries that have counts, by total
+	overTotals, empties []float32 // in that order
+	stored              []int     // the stored rows, by total
+	values              []float64
+	rows                [forms]kernels.Rows[float64]
+	columns             [forms]kernels.Panels[float64]
+	sums                [forms][]float32
+	divergences         []float32
+	limits              []float32 // of each query in a search
+	contenders          []contender
+}
+
+func (ix *HistogramIndex) depth(form int) int {
+	if form == larger && ix.least == ix.most || form == smaller && math.IsInf(ix.leastSparse, 1) {
+		return ix.counts.Cols
+	}
+	return 2 * ix.counts.Cols
+}
+
+// eachMixed hands over the divergences of each stored row, from up to to, from
+// each query that has counts, a few queries at a time.
+func (ix *HistogramIndex) eachMixed(t kernels.Tier, w *mixedWorkspace, from, to int, queries Matrix[uint32], take func(row int, queries []int, divergences []float32)) {
+	ix.setColumns(w, queries)
+	stored := sized(&w.stored, to-from)
+	for i := range stored {
+		stored[i] = from + i
+	}
+	slices.SortFunc(stored, func(a, b int) int { return cmp.Compare(ix.totals[a], ix.totals[b]) })
+	divergences := aligned(&w.divergences, mixedColumns)
+	for rows := range slices.Chunk(stored, mixedRows) {
+		var ready [forms]bool
+		for left := 0; left < len(w.order); left += mixedColumns {
+			columns := w.order[left:min(left+mixedColumns, len(w.order))]
+			var sums [forms][]float32
+			for form, needed := range formsNeeded(ix.totals[rows[0]], ix.totals[rows[len(rows)-1]], w.totals[columns[0]], w.totals[columns[len(columns)-1]]) {
+				if sums[form] = aligned(&w.sums[form], mixedRows*mixedColumns); !needed {
+					continue
+				}
+				if !ready[form] {
+					ix.setRows(w, form, rows)
+					ready[form] = true
+				}
+				t.ProductFloat64(sums[form], mixedColumns, w.rows[form], w.columns[form].Slice(left, left+kernels.ProductWidth(len(columns))))
+			}
+			for i, row := range rows {
+				at := i * mixedColumns
+				t.Renormalize(divergences[:len(columns)], sums[larger][at:], sums[smaller][at:],
+					w.overTotals[left:], w.empties[left:], float32(1/ix.totals[row]), float32(ix.empties[row]))
+				take(row, columns, divergences[:len(columns)])
+			}
+		}
+	}
+}
+
+// formsNeeded compares totals as the kernel does, by their inverses in float32.
+// Where that cannot tell two apart, neither can the result.
+func formsNeeded(leastStored, mostStored, leastQuery, mostQuery float64) [forms]bool {
+	under := func(stored, query float64) bool { return float32(1/query) < float32(1/stored) }
+	return [forms]bool{larger: !under(mostStored, leastQuery), smaller: under(leastStored, mostQuery)}
+}
+
+func (ix *HistogramIndex) setColumns(w *mixedWorkspace, queries Matrix[uint32]) {
+	w.order = w.order[:0]
+	for q := range sized(&w.totals, queries.Rows) {
+		if w.totals[q], _ = tally(queries.Row(q)); w.totals[q] > 0 {
+			w.order = append(w.order, q)
+		}
+	}
+	if len(w.order) == 0 {
+		return
+	}
+	slices.SortFunc(w.order, func(a, b int) int { return cmp.Compare(w.totals[a], w.totals[b]) })
+	overTotals, empties := sized(&w.overTotals, len(w.order)), sized(&w.empties, len(w.order))
+	for j, q := range w.order {
+		_, empty := tally(queries.Row(q))
+		overTotals[j], empties[j] = float32(1/w.totals[q]), float32(empty)
+	}
+	values := sized(&w.values, 2*queries.Cols)
+	for form, needed := range formsNeeded(ix.least, ix.most, w.totals[w.order[0]], w.totals[w.order[len(w.order)-1]]) {
+		if !needed {
+			continue
+		}
+		w.columns[form].Reset(len(w.order), ix.depth(form), 0)
+		for j, q := range w.order {
+			ix.queryValues(values, form, queries.Row(q), w.totals[q])
+			w.columns[form].Set(j, values, 0)
+		}
+	}
+}
+
+// queryValues writes a query's side of a form's two products.
+func (ix *HistogramIndex) queryValues(dst []float64, form int, counts []uint32, total float64) {
+	first, second := dst[:len(counts)], dst[len(counts):][:len(counts)]
+	logs, logTotal := smallLogs(), math.Log(total)
+	if form == smaller {
+		for j, count := range counts {
+			logCount := logs.of(max(count, 1))
+			first[j], second[j] = logTotal-logCount, -logCount*(1/total)
+		}
+		return
+	}
+	// An empty bin takes the logarithm of the largest stored total, which the
+	// second product corrects for each row.
+	logTotals := [2]float64{math.Log(ix.most), logTotal}
+	for j, count := range counts {
+		occupied := min(count, 1)
+		first[j], second[j] = logTotals[occupied]-logs.of(max(count, 1)), float64(1-occupied)
+	}
+}
+
+func (ix *HistogramIndex) setRows(w *mixedWorkspace, form int, rows []int) {
+	n, logs := ix.counts.Cols, smallLogs()
+	first, second := w.values[:n], w.values[n:][:n]
+	w.rows[form].Reset(len(rows), ix.depth(form))
+	for i, row := range rows {
+		overTotal, logShare := 1/ix.totals[row], math.Log(ix.totals[row]/ix.most)
+		var sum, mass float64
+		for j, count := range ix.counts.Row(row) {
+			if form == larger {
+				first[j] = float64(max(count, 1)) * overTotal
+				second[j] = first[j] * logShare
+			} else {
+				first[j], second[j] = float64(count)*overTotal, float64(1-min(count, 1))
+			}
+			sum, mass = sum+first[j]*logs.of(max(count, 1)), mass+first[j]
+		}
+		w.rows[form].Set(i, w.values, sum-mass*math.Log(ix.totals[row]))
+	}
+}
+
+// contender is a stored row that was among a query's nearest when it was met.
+type contender struct {
+	query, row int
+	divergence float32
+}
+
+// mixedLimit returns the most that eachMixed can give for a row which is truly no
+// further than one for which it gave d.
+func mixedLimit(d float64) float32 { return float32(d + 1e-5*(1+d)) }
+
+// Up to this many queries, or stored rows, preparing a product costs more than it spares.
+const fewMixed = 3
+
+func (ix *HistogramIndex) nearestMixed(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
+	ranks, mixed := &w.rankings, &w.mixed
+	measure := func(q, row int) { ranks.offer(q, neighbour{Divergence(ix.counts.Row(row), queries.Row(q)), row}) }
+	ranks.reset(queries.Rows, k)
+	if min(queries.Rows, ix.counts.Rows) <= fewMixed {
+		for i := range queries.Rows * ix.counts.Rows {
+			measure(i/ix.counts.Rows, i%ix.counts.Rows)
+		}
+		ranks.writeRows(dst)
+		return
+	}
+	limits := sized(&mixed.limits, queries.Rows)
+	for q := range limits {
+		limits[q] = float32(math.Inf(1))
+	}
+	mixed.contenders = mixed.contenders[:0]
+	crowded := 8 * k * queries.Rows
+	ix.eachMixed(t, mixed, 0, ix.counts.Rows, queries, func(row int, queries []int, divergences []float32) {
+		for i, q := range queries {
+			if d := divergences[i]; d <= limits[q] {
+				mixed.contenders = append(mixed.contenders, contender{q, row, d})
+				ranks.offer(q, neighbour{float64(d), row})
+				limits[q] = mixedLimit(ranks.last(q))
+			}
+		}
+		if len(mixed.contenders) > crowded { // drop those that have since been beaten
+			mixed.contenders = slices.DeleteFunc(mixed.contenders, func(c contender) bool { return c.divergence > limits[c.query] })
+			crowded = max(crowded, 2*len(mixed.contenders))
+		}
+	})
+	ranks.reset(queries.Rows, k)
+	for _, c := range mixed.contenders {
+		if c.divergence <= limits[c.query] {
+			measure(c.query, c.row)
+		}
+	}
+	ranks.writeRows(dst)
+}

@@ -1,0 +1,120 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// part is some of the stored rows, around a centre of their own.
+type part[T Element] struct {
+	screen
+	rows []int
+	// embed sets w.vectors from queries, which start at this place in their block.
+	embed func(t kernels.Tier, w *workspace, queries Matrix[T], place int)
+}
+
+// search finds the nearest stored rows under any distance that a screen can bound.
+type search[T Element] struct {
+	parts []part[T]
+	twin  []int // see distinctRows; only the first of equal rows is in a part
+	// between is the float64 formula that defines the distance.
+	between func(t kernels.Tier, query []T, row int) float64
+}
+
+// nearest writes the k nearest rows of each query in a block to dst.
+func (s *search[T]) nearest(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T]) {
+	w.rankings.reset(queries.Rows, k)
+	for i := range s.parts {
+		p := &s.parts[i]
+		for from := 0; from < queries.Rows; from += kernels.TileRows {
+			tile := queries.Slice(from, min(from+kernels.TileRows, queries.Rows))
+			p.embed(t, w, tile, from)
+			s.rank(t, w, p, tile, from)
+		}
+	}
+	w.rankings.writeRows(dst)
+}
+
+// rank offers the rows of a part that could be among the nearest of some queries.
+func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], place int) {
+	k := w.rankings.k
+	scores, limits := p.score(t, w)
+	fields := sized(&w.fields, queries.Rows)
+	if k == 1 {
+		t.Contenders(fields, limits, scores, p.width)
+	}
+	for q, limit := range limits {
+		if winner, sole := kernels.SolePlace(fields[q]); sole && k == 1 && limit <= math.MaxFloat32 {
+			if len(s.parts) == 1 { // there is nothing to compare its distance with
+				w.rankings.all[place+q].row = p.rows[winner]
+			} else {
+				s.offer(t, w, place+q, queries.Row(q), p.rows[winner])
+			}
+			continue
+		}
+		row := scores[q*p.width:][:len(p.rows)]
+		if k > 1 {
+			limit = kernels.Limit(kthLeast(t, sized(&w.least, k), row), limit)
+		}
+		for i := 0; i < len(row); i++ {
+			if limit <= math.MaxFloat32 { // otherwise the scores say nothing
+				if i += t.FirstAtMost(row[i:], limit); i == len(row) {
+					break
+				}
+			}
+			s.offer(t, w, place+q, queries.Row(q), p.rows[i])
+		}
+	}
+}
+
+// offer measures a row, and ranks it and its twins.
+func (s *search[T]) offer(t kernels.Tier, w *workspace, place int, query []T, row int) {
+	distance := s.between(t, query, row)
+	for w.rankings.offer(place, neighbour{distance, row}) && s.twin[row] > 0 {
+		row = s.twin[row]
+	}
+}
+
+// kthLeast returns the greatest of the len(least) least scores, or +Inf if there are too few.
+func kthLeast(t kernels.Tier, least, scores []float32) float32 {
+	k := len(least)
+	if k > len(scores) {
+		return float32(math.Inf(1))
+	}
+	copy(least, scores)
+	slices.Sort(least)
+	for i := k + t.FirstAtMost(scores[k:], least[k-1]); i < len(scores); i += 1 + t.FirstAtMost(scores[i+1:], least[k-1]) {
+		at := k - 1
+		for ; at > 0 && scores[i] < least[at-1]; at-- {
+			least[at] = least[at-1]
+		}
+		least[at] = scores[i]
+	}
+	return least[k-1]
+}
+
+// blockSearcher is an index that can search for one block of queries.
+type blockSearcher[T Element] interface {
+	nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T])
+}
+
+// searchInBlocks shares queries among threads, size at a time.
+func searchInBlocks[T Element](ctx context.Context, m *Machine, ix blockSearcher[T], size int, dst []int, k int, queries Matrix[T]) error {
+	if queries.Rows <= size { // spares the closure's allocation
+		searchBlock(m, ix, dst, k, queries)
+		return ctx.Err()
+	}
+	return m.Batches(ctx, queries.Rows, size, func(_, from, to int) error {
+		searchBlock(m, ix, dst[from*k:], k, queries.Slice(from, to))
+		return nil
+	})
+}
+
+func searchBlock[T Element](m *Machine, ix blockSearcher[T], dst []int, k int, queries Matrix[T]) {
+	w := workspaces.Get().(*workspace)
+	ix.nearestInBlock(m.Kernels(), w, dst, k, queries)
+	workspaces.Put(w)
+}

@@ -1,0 +1,40 @@
+package compute
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// workspace is the memory that one goroutine reuses from block to block.
+type workspace struct {
+	vectors               kernels.Vectors
+	quantized             kernels.Rows[kernels.Int16Pair]
+	gains, slacks, scores []float32
+	fields                []kernels.Field
+	least                 []float32
+	rankings              rankings
+
+	units []float64 // queries of norm 1
+
+	totals, occupied, fills, overMasses []float32 // of a block of histograms
+	tight                               kernels.Panels[float32]
+	mixed                               mixedWorkspace
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// sized gives *buffer the length n and returns it. Its contents are unspecified.
+func sized[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
+}
+
+// aligned is sized for a buffer that starts on a cache line.
+func aligned(buffer *[]float32, n int) []float32 {
+	if cap(*buffer) < n {
+		*buffer = kernels.Aligned[float32](n)
+	}
+	return (*buffer)[:n]
+}
