@@ -1,0 +1,63 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rfprint/rfprint/engine/compute"
+)
+
+func TestEveryWorkloadRunsAndCanBeCancelled(t *testing.T) {
+	m, err := compute.New("go", 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, w := range allWorkloads() {
+		got, err := w.measure(t.Context(), m, 5, 0)
+		want := Result{w.Name, "go", 2, got.ItemsPerSecond, w.Unit}
+		if w.Name == "train" {
+			want.Threads = 1
+		}
+		if err != nil || got != want || got.ItemsPerSecond <= 0 {
+			t.Errorf("%s gave %+v and the error %v", w, got, err)
+		}
+		if _, err := w.measure(cancelled, m, 5, 0); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s gave %v when cancelled", w, err)
+		}
+	}
+}
+
+func TestAnUnknownNameListsTheWorkloads(t *testing.T) {
+	if _, err := Workloads("near"); err == nil || !strings.Contains(err.Error(), "nearest-30") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func ExampleWorkloads() {
+	workloads, err := Workloads("kld", "nearest")
+	fmt.Println(workloads, err)
+	// Output: [kld nearest-30 nearest-2560] <nil>
+}
+
+// BenchmarkWorkloads is for profiling.
+func BenchmarkWorkloads(b *testing.B) {
+	for _, w := range allWorkloads() {
+		b.Run(w.Name, func(b *testing.B) {
+			j, err := w.prepare(w.rows)
+			if err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				if err := j.run(b.Context(), nil); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(j.items)*float64(b.N)/b.Elapsed().Seconds(), w.Unit+"/s")
+		})
+	}
+}

@@ -1,0 +1,81 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rfprint/rfprint/engine/classify"
+	"github.com/rfprint/rfprint/engine/compute"
+)
+
+// The sizes of Bihl et al. (2020).
+const (
+	features     = 189
+	perClass     = 10
+	fingerprints = 345
+	devices      = 3
+)
+
+func normals(rows int, deviation float64, random *rand.Rand) compute.Matrix[float64] {
+	x := compute.NewMatrix[float64](rows, features)
+	for i := range x.Data {
+		x.Data[i] = deviation * random.NormFloat64()
+	}
+	return x
+}
+
+// classifierOf returns GRLVQI's classifier with these prototypes and random relevances.
+func classifierOf(prototypes compute.Matrix[float64], random *rand.Rand) (classify.Classifier, error) {
+	row := func(x []float64) compute.Matrix[float64] {
+		return compute.Matrix[float64]{Rows: 1, Cols: len(x), Data: x}
+	}
+	relevances, labels := make([]float64, features), make([]float64, prototypes.Rows)
+	for j := range relevances {
+		relevances[j] = random.ExpFloat64()
+	}
+	floats.Scale(1/floats.Sum(relevances), relevances)
+	for p := range labels {
+		labels[p] = float64(p / perClass)
+	}
+	return classify.Restore(classify.State{
+		Settings: classify.Settings{Method: classify.GRLVQI, Distance: classify.Euclidean{}.Name(), Classes: prototypes.Rows / perClass, Neighbours: 1},
+		Arrays: map[string]compute.Matrix[float64]{
+			"centre": row(make([]float64, features)), "scatter": row(slices.Repeat([]float64{1}, features)),
+			"relevances": row(relevances), "weights": row(relevances), "vectors": prototypes, "labels": row(labels),
+		},
+	})
+}
+
+// nearest scales each query, finds its nearest prototype, and measures the distance.
+func nearest(queries, stored int) Workload {
+	return Workload{Name: fmt.Sprint("nearest-", stored), Unit: "queries", rows: queries, prepare: func(rows int) (job, error) {
+		random := rand.New(rand.NewPCG(2, 0))
+		prototypes, x, dst := normals(stored, 0.3, random), normals(rows, 1, random), make([]classify.Match, rows)
+		for i := range rows {
+			floats.Add(x.Row(i), prototypes.Row(random.IntN(stored)))
+		}
+		c, err := classifierOf(prototypes, random)
+		return job{rows, func(ctx context.Context, m *compute.Machine) error { return c.Nearest(ctx, m, dst, x) }}, err
+	}}
+}
+
+// training is online GRLVQI on classes that differ in 30 of their features. A row
+// is an epoch.
+func training() Workload {
+	return Workload{Name: "train", Unit: "steps", rows: 1000, serial: true, prepare: func(epochs int) (job, error) {
+		random := rand.New(rand.NewPCG(3, 0))
+		centres, e := normals(devices, 0.7, random), classify.Examples{X: normals(fingerprints, 1, random), Classes: devices}
+		for i := range fingerprints {
+			e.Y = append(e.Y, i%devices)
+			floats.Add(e.X.Row(i)[:30], centres.Row(i % devices)[:30])
+		}
+		return job{epochs * fingerprints, func(ctx context.Context, m *compute.Machine) error {
+			_, err := classify.Train(ctx, m, e, classify.Options{Prototypes: perClass, Epochs: epochs, Batch: 1})
+			return err
+		}}, nil
+	}}
+}
