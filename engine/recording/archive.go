@@ -27,9 +27,7 @@ type member struct {
 	err        error
 }
 
-var (
-	errMembers = fmt.Errorf("its list of members is over the limit of %d names or %d MiB; split it", maxMembers, maxIndexBytes>>20)
-)
+var errMembers = fmt.Errorf("its list of members is over the limit of %d names or %d MiB; split it", maxMembers, maxIndexBytes>>20)
 
 func isArchive(name string) bool {
 	return isAmong(extension(uncompressedName(name)), "sigmf tar tgz zip")

@@ -4,7 +4,9 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -71,4 +73,35 @@ func TestArchiveOfTwo(t *testing.T) {
 func TestGzipPastTheLimit(t *testing.T) {
 	endless := strings.Repeat(gzipped(strings.Repeat("\x00", 1<<20)), freeInflatedBytes>>20+1)
 	reading{files: files{"x.cu8.gz": endless}, fault: "expands past the limit"}.check(t)
+}
+
+// counted is a file that counts the bytes read from it.
+type counted struct {
+	*strings.Reader
+	bytes *int
+}
+
+func (c counted) ReadAt(p []byte, offset int64) (int, error) {
+	*c.bytes += len(p)
+	return c.Reader.ReadAt(p, offset)
+}
+
+func TestCompressedTarInAnyOrderTakesFewPasses(t *testing.T) {
+	members := files{}
+	for i, samples := range slices.Collect(slices.Chunk(ramp(200_000), 1000)) {
+		members[fmt.Sprintf("%d.cf32", i)] = le(samples)
+	}
+	data, read := gzipped(members.tar()), 0
+	sources, err := archiveSources(blob{name: "a.tgz", open: func() (content, error) {
+		return content{counted{strings.NewReader(data), &read}, noContent.Closer, int64(len(data))}, nil
+	}}, Hints{})
+	must(t, err)
+	for i, source := range slices.Backward(sources) {
+		got, err := readSource(source)
+		must(t, err)
+		checkEqual(t, real(got.samples[0]), float32(1000*i+1))
+	}
+	if passes := read / len(data); passes > 12 {
+		t.Errorf("the archive was read %d times", passes)
+	}
 }

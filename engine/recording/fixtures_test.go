@@ -84,8 +84,9 @@ func (f files) zip(method uint16) string {
 	var b bytes.Buffer
 	w := zip.NewWriter(&b)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		member, _ := w.CreateHeader(&zip.FileHeader{Name: name, Method: method})
-		_, _ = io.WriteString(member, f[name])
+		if member, err := w.CreateHeader(&zip.FileHeader{Name: name, Method: method}); err == nil {
+			_, _ = io.WriteString(member, f[name])
+		}
 	}
 	w.Close()
 	return b.String()

@@ -2,15 +2,17 @@ package recording
 
 import (
 	"bufio"
-	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
 )
 
 // codec starts a decompressor.
@@ -34,6 +36,8 @@ type inflater struct {
 	codec  codec
 	mutex  sync.Mutex
 	parked []*cursor // the latest used last
+
+	skippedBytes atomic.Int64
 }
 
 const maxCursors = 32
@@ -87,6 +91,7 @@ func (f *inflater) advance(compressed content, offset int64) (c *cursor, err err
 	}
 	skipped, err := io.CopyN(io.Discard, c.output, offset-c.reached)
 	c.reached += skipped
+	f.skippedBytes.Add(skipped)
 	return c, err
 }
 
@@ -135,12 +140,13 @@ func (f *inflater) park(c *cursor) {
 
 // gunzipped returns what a gzip file holds. Its size is found by one pass, on the
 // first open. A tar's decompressors are kept, so that its members, read in order,
-// take linear time.
+// take linear time. If they are read in another order, it is copied after all.
 func gunzipped(b blob) blob {
 	var (
 		mutex  sync.Mutex
 		size   = int64(-1)
 		shared *inflater
+		copied content // never closed: it goes with its last reference
 	)
 	open := b.open
 	b.onDisk = false
@@ -165,6 +171,16 @@ func gunzipped(b blob) blob {
 			if head, _ := f.inflated(c, size).peek(0, headBytes); formatByMagic(head) == "tar" {
 				shared = f
 			}
+		}
+		const mostPasses = 6
+		if copied.size == 0 && f.skippedBytes.Load() > mostPasses*size {
+			if plain, err := spool(f.inflated(c, size).reader()); err == nil {
+				copied = plain
+			}
+			f.skippedBytes.Store(0) // with no room for a copy, reading is only slower
+		}
+		if copied.size > 0 {
+			return content{copied.ReaderAt, c.Closer, size}, nil
 		}
 		return f.inflated(c, size), nil
 	}

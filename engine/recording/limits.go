@@ -12,8 +12,8 @@ const (
 	maxVariables   = 1 << 14
 	maxNesting     = 32 // of folders, and of MATLAB structs
 	maxLineBytes   = 16 << 20
-	maxHeaderLines = 256 // above the numbers in a text file
-	maxHeaderBytes = 64 << 10
+	maxHeaderLines = 256      // above the numbers in a text file
+	maxHeaderBytes = 64 << 10 // of those lines
 	maxSpoolBytes  = 16 << 30
 
 	// Compressed data may always expand to freeInflatedBytes, and beyond that to

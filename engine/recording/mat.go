@@ -8,7 +8,7 @@ import (
 	"math"
 )
 
-const matHeaderBytes, matTagBytes = 128, 8
+const matHeaderBytes, matTagBytes, matNameBytes = 128, 8, 64
 
 // The types of element in a MAT file, besides numbers.
 const (
@@ -59,7 +59,10 @@ func describeMAT(c content, head []byte, h Hints) (*layout, error) {
 	file := matParser{window: window{content: c}, bigEndian: head[126] == 'M', find: whole}
 	defer file.release()
 	allowed := inflationLimit(c.size)
-	for at := int64(matHeaderBytes); at < c.size; {
+	for at, seen := int64(matHeaderBytes), 0; at < c.size; seen++ {
+		if seen == maxVariables {
+			return nil, errVariables
+		}
 		e, err := file.element(at, c.size)
 		if err == nil && e.kind == matCompressed {
 			err = file.addCompressed(e, &allowed)
@@ -191,7 +194,7 @@ func (p *matParser) matrix(e matElement) (m matrix, err error) {
 		}
 	}
 	name, err := p.nextBytes(&m)
-	m.name = string(name[:min(len(name), maxLabelBytes)])
+	m.name = string(name[:min(len(name), matNameBytes)])
 	return m, err
 }
 
@@ -234,11 +237,11 @@ func (p *matParser) addFields(m matrix, name string, depth int) error {
 		return cmp.Or(err, errMAT)
 	}
 	width := int(p.word(body))
-	if body, err = p.nextBytes(&m); err != nil || width > maxLabelBytes || width < 1 && len(body) > 0 {
+	if body, err = p.nextBytes(&m); err != nil || width < 1 && len(body) > 0 {
 		return cmp.Or(err, errMAT)
 	}
 	for fields := bytes.Clone(body); len(fields) >= max(width, 1); fields = fields[width:] {
-		field, _, _ := bytes.Cut(fields[:width], []byte{0})
+		field, _, _ := bytes.Cut(fields[:min(width, matNameBytes)], []byte{0})
 		e, err := p.next(&m)
 		if err == nil {
 			err = p.add(e, name+"."+string(field), depth)
@@ -252,6 +255,7 @@ func (p *matParser) addFields(m matrix, name string, depth int) error {
 
 // number returns how an element of the given type stores values, if it holds any.
 func (p *matParser) number(kind uint64) (n number, ok bool) {
+	// By type, from miINT8 = 1 to miUTF32 = 18.
 	const kinds, sizes = " iuiuiuf f  iu  uuu", "0112244408008800124"
 	if kind >= uint64(len(kinds)) || kinds[kind] == ' ' {
 		return n, false
@@ -260,6 +264,7 @@ func (p *matParser) number(kind uint64) (n number, ok bool) {
 }
 
 func (p *matParser) setNumbers(v *variable, m matrix) (err error) {
+	// By class, from double to uint64.
 	const kinds, sizes = "ffiuiuiuiu", "8411224488"
 	v.class = newNumber(kinds[m.class-doubleClass], int(sizes[m.class-doubleClass]-'0'), p.bigEndian)
 	if v.i, err = p.nextPlane(&m, v.class); err == nil && m.isComplex {

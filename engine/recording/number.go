@@ -131,12 +131,21 @@ func (n *number) gather(dst []float32, dstStep int, src []byte, srcStep int) {
 		for d, s := 0, 0; d < len(dst); d, s = d+dstStep, s+srcStep {
 			dst[d] = math.Float32frombits(binary.LittleEndian.Uint32(src[s : s+4]))
 		}
-	case int16Number:
-		for d, s := 0, 0; d < len(dst); d, s = d+dstStep, s+srcStep {
-			dst[d] = float32(int16(binary.LittleEndian.Uint16(src[s:s+2]))) / 32768
-		}
 	default:
-		for d, s := 0, 0; d < len(dst); d, s = d+dstStep, s+srcStep {
+		d, s := 0, 0
+		if n.kind == signed && n.bytes <= 4 && n.zero == 0 {
+			// Shifted to the top of four bytes, every width has the same scale.
+			unused := uint(32-8*n.bytes) & 31
+			scale, bigEndian := float32(1/n.span)/float32(uint32(1)<<unused), n.bigEndian
+			for ; d < len(dst) && s+4 <= len(src); d, s = d+dstStep, s+srcStep {
+				word := binary.LittleEndian.Uint32(src[s : s+4])
+				if bigEndian {
+					word = bits.ReverseBytes32(word) >> unused
+				}
+				dst[d] = float32(int32(word<<unused)) * scale
+			}
+		}
+		for ; d < len(dst); d, s = d+dstStep, s+srcStep {
 			dst[d] = float32((n.stored(src[s:]) - n.zero) / n.span)
 		}
 	}

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -126,4 +127,22 @@ func TestFromSamples(t *testing.T) {
 	must(t, err)
 	checkSame(t, got.samples, ramp(5000))
 	checkEqual(t, got.info, Info{Format: "memory", Type: "cf32_le", RateHz: 5, Samples: 5000})
+}
+
+func TestLongStreamIsCopiedAndLeavesNoFile(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	const samples = spoolMemoryBytes / 8
+	data := npyFile("<c8", fmt.Sprint(samples+2, ",")) + strings.Repeat("\x00", 8*samples) + le(ramp(2))
+	source, err := FromReader("-", io.MultiReader(strings.NewReader(data)), Hints{})
+	must(t, err)
+	r, err := source.Open(kernels.Best())
+	must(t, err)
+	must(t, r.SeekSample(samples))
+	got, err := readRest(r, 8)
+	must(t, err)
+	checkSame(t, got, ramp(2))
+	must(t, r.Close())
+	left, _ := os.ReadDir(folder)
+	checkEqual(t, len(left), 0)
 }

@@ -2,9 +2,12 @@ package recording
 
 import (
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"runtime"
 
 	"github.com/rfprint/rfprint/kernels"
 )
@@ -17,12 +20,11 @@ func spool(r io.Reader) (content, error) {
 	if err != nil || len(start) < spoolMemoryBytes {
 		return contentOf(start), err
 	}
-	f, err := os.CreateTemp("", "rfprint-")
+	f, err := createUnnamed()
 	if err != nil {
 		return content{}, err
 	}
-	_ = os.Remove(f.Name()) // so that a kill leaves nothing; Windows waits for Close
-	c := content{ReaderAt: f, Closer: temporary{f}}
+	c := content{ReaderAt: f, Closer: f}
 	c.size, err = io.Copy(f, io.LimitReader(io.MultiReader(bytes.NewReader(start), r), maxSpoolBytes+1))
 	if c.size > maxSpoolBytes {
 		err = fmt.Errorf("it is over the limit of %d GiB for a temporary copy; save it to an uncompressed file first", maxSpoolBytes>>30)
@@ -33,11 +35,18 @@ func spool(r io.Reader) (content, error) {
 	return c, err
 }
 
-type temporary struct{ file *os.File }
-
-func (t temporary) Close() error {
-	defer os.Remove(t.file.Name())
-	return t.file.Close()
+// createUnnamed returns a temporary file that goes when it is closed, even by a kill.
+func createUnnamed() (*os.File, error) {
+	flags := os.O_RDWR | os.O_CREATE | os.O_EXCL
+	if runtime.GOOS == "windows" {
+		const deleteOnClose = 0x04000000 // Windows cannot remove an open file
+		flags |= deleteOnClose
+	}
+	f, err := os.OpenFile(filepath.Join(os.TempDir(), "rfprint-"+rand.Text()), flags, 0o600)
+	if err == nil {
+		_ = os.Remove(f.Name())
+	}
+	return f, err
 }
 
 // copyOf reads a decoder's samples in order, and returns one that gives them in any order.

@@ -81,7 +81,7 @@ func (d dialect) cells(dst []string, line string) []string {
 			line = strings.TrimLeft(line, " ")
 		}
 		cell, line, more = strings.Cut(line, d.separator)
-		dst = append(dst, strings.Trim(cell, " \t\""))
+		dst = append(dst, strings.Trim(strings.TrimSpace(cell), `"`))
 	}
 	return dst
 }
@@ -102,9 +102,6 @@ func (d dialect) numbers(dst []complex128, cells []string) ([]complex128, bool) 
 // and MATLAB write it.
 func parseCell(cell string) (complex128, bool) {
 	cell = strings.Replace(cell, ",", ".", 1)
-	if strings.ContainsAny(cell, "_xX") { // Go's own forms
-		return 0, false
-	}
 	if value, err := strconv.ParseFloat(cell, 64); err == nil {
 		return complex(value, 0), true
 	}

@@ -132,7 +132,11 @@ func (s *splitter) startArray() error {
 
 func (s *splitter) flush(more bool) error {
 	s.batch = append(s.batch, ']')
-	items, err := s.parser.Parse(s.batch)
+	parse := s.parser.Parse
+	if !more && !s.afterComma { // a short array does not repay simdjson's set-up
+		parse = s.parser.parsePlain
+	}
+	items, err := parse(s.batch)
 	if err != nil {
 		return err
 	}
