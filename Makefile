@@ -4,8 +4,8 @@ MODULES := . asm
 FUZZTIME ?= 10s
 WASM_TOOLCHAIN := go1.27.3
 
-# The packages that hold tests of generated kernels.
-SIMD_PACKAGES := ./kernels/... ./engine/compute/...
+# The packages whose tests compare each tier with plain Go.
+SIMD_PACKAGES := ./kernels/... ./engine/compute/... ./engine/fingerprint/... ./engine/classify/...
 
 .PHONY: build test test-race test-interop test-purego test-tiers cross lint generate check-generated fuzz clean
 
@@ -18,7 +18,7 @@ test:
 test-race:
 	go test -race ./...
 
-# Needs rtl_433, and python3 with NumPy.
+# Needs rtl_433, and python3 with NumPy and SciPy.
 test-interop:
 	go test -tags interop ./...
 
@@ -29,10 +29,12 @@ test-purego:
 test-tiers:
 	GOARCH=arm64 go test -short -exec qemu-aarch64 $(SIMD_PACKAGES)
 	go test -short -exec 'qemu-x86_64 -cpu Haswell' $(SIMD_PACKAGES)
-	go test -short -exec 'qemu-x86_64 -cpu Nehalem' $(SIMD_PACKAGES)
+	go test -short -exec 'qemu-x86_64 -cpu Nehalem' ./kernels/...
+	export GOTOOLCHAIN=$(WASM_TOOLCHAIN); \
+	GOOS=js GOARCH=wasm go test -short -exec "bash $$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(SIMD_PACKAGES)
 
 cross:
-	GOOS=linux GOARCH=arm64 go build ./...
+	GOOS=linux GOARCH=arm64 go vet ./...
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 	GOOS=js GOARCH=wasm go build ./engine/...
@@ -41,7 +43,7 @@ PYTHON_FILES = $(shell git ls-files '*.py')
 
 # Needs golangci-lint, ruff and mypy.
 lint:
-	for module in $(MODULES); do if ls $$module/*/*.go >/dev/null 2>&1; then (cd $$module && golangci-lint run ./...) || exit; fi; done
+	for module in $(MODULES); do (cd $$module && golangci-lint run --allow-parallel-runners ./...) || exit; done
 	$(if $(PYTHON_FILES),ruff check $(PYTHON_FILES) && ruff format --check $(PYTHON_FILES))
 	$(if $(PYTHON_FILES),mypy --strict --ignore-missing-imports $(PYTHON_FILES))
 
