@@ -50,7 +50,7 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 	for _, b := range bursts {
 		x := meter.keying(b)
 		x = x[:min(len(x), int(1000*s.Symbol))]
-		if meter.slice(x, b.DC, findCenter(t, x, b.DC, s.Band)); !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b.DC) {
+		if meter.slice(x, b.DC, findCenter(t, x, b.DC, s.Band)); !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b) {
 			continue
 		}
 		lengths := make([]float64, len(meter.clock.runs))
@@ -82,18 +82,23 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 	return result
 }
 
-// powerIsKeyed reports whether the unfiltered power follows the slicer. A sweep
-// that passes in and out of the filter looks keyed too, but keeps its power.
-func (k *keyedMeter) powerIsKeyed(x []complex64, dc complex64) bool {
+// powerIsKeyed reports whether the unfiltered power is off in the low runs. A
+// sweep through the filter looks keyed too, and so do the dips of PSK.
+func (k *keyedMeter) powerIsKeyed(x []complex64, b *burst.Burst) bool {
 	var energy, samples [2]float64
 	for i, r := range k.clock.runs {
-		from, to := int(k.slicer.edges[i])*k.baseband.factor, int(k.slicer.edges[i+1])*k.baseband.factor
+		at := func(part float64) int { return int((k.slicer.edges[i]+part*r.length)*float64(k.baseband.factor) + 0.5) }
+		from, to := at(0.2), at(0.8)
 		for _, v := range x[from:to] {
-			energy[r.level()] += float64(dsp.Norm(v - dc))
+			energy[r.level()] += float64(dsp.Norm(v - b.DC))
 		}
 		samples[r.level()] += float64(to - from)
 	}
-	return energy[1]*samples[0] > 1.25*energy[0]*samples[1]
+	off, on := energy[0]/samples[0], energy[1]/samples[1]
+	if b.Noise == 0 {
+		return on > 6*off
+	}
+	return on > 1.25*off && off-1.3*float64(b.Noise) < (on-off)/10
 }
 
 // usualRuns finds the clusters of each level's runs, and the share of the runs, less pauses, that they hold.

@@ -48,7 +48,14 @@ func (s Signal) Narrow(t kernels.Tier, bursts []*burst.Burst, devices []int) Sig
 }
 
 func (s *Signal) learnShared(t kernels.Tier, bursts []*burst.Burst, devices []int, most int) {
-	if s.Shared = newTracker(t, s).sharedLength(bursts, devices, most); s.Shared > 0 {
+	s.Shared = 0
+	if s.Symbol >= fullBand {
+		s.Shared = newTracker(t, s).sharedLength(bursts, devices, most)
+	}
+	if s.Shared == 0 && !s.Keyed() {
+		s.Shared = s.coherentLength(t, bursts, devices, most)
+	}
+	if s.Shared > 0 {
 		s.Transient = min(s.Transient, s.Shared)
 	}
 	if s.Keyed() {

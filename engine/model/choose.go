@@ -103,7 +103,7 @@ const leastGain = 0.005
 
 func beats(rival, holder []outcome) bool {
 	gain, doubt := compare(rival, holder)
-	return gain > max(1.5*doubt, leastGain)
+	return gain > max(1.2*doubt, leastGain)
 }
 
 // compare returns how much more accurate a rival is on the same examples, and

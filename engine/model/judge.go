@@ -13,13 +13,14 @@ import (
 // distances are the ways in which a fingerprint can be far from a device. One that does not apply is 0.
 type distances struct {
 	Carrier    float64 `json:"carrier"`
-	Misfit     float64 `json:"misfit"`
+	Traits     float64 `json:"traits"`   // the misfit of the other traits
+	Features   float64 `json:"features"` // and of all that is no trait
 	Classifier float64 `json:"classifier"`
 }
 
 // over returns the worst of the distances, each as a share of its bound.
 func (d distances) over(bounds distances) float64 {
-	return max(d.Carrier/bounds.Carrier, d.Misfit/bounds.Misfit, d.Classifier/bounds.Classifier)
+	return max(d.Carrier/bounds.Carrier, d.Traits/bounds.Traits, d.Features/bounds.Features, d.Classifier/bounds.Classifier)
 }
 
 // judge names fingerprints, and measures how far they are from devices.
@@ -96,7 +97,7 @@ func (s lesson) table() classify.Examples {
 // measure returns how far a fingerprint is from a device, given the classifier's distance.
 func (j *judge) measure(x []float64, device int, distance float64) (d distances) {
 	if j.profile != nil {
-		d.Misfit = j.profile.misfit(x, device)
+		d.Traits, d.Features = j.profile.misfit(x, device, 0, j.traits), j.profile.misfit(x, device, j.traits, j.width)
 	}
 	if j.traits > 0 {
 		// A classifier would hold the carrier to the scatter of the training days.

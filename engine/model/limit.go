@@ -14,7 +14,8 @@ const (
 	// From this rate up, the limit is the held-out quantile itself, with no room for drift.
 	plainFalseReject = 0.1
 
-	carrierBound  = 3.5 // scatters
+	carrierBound  = 3.5  // scatters
+	laterSlack    = 1.15 // for a day unlike those of training
 	heldOutScores = 2000
 )
 
@@ -27,15 +28,17 @@ func boundsOf(j *judge, outcomes []outcome) distances {
 				clean, stressed = append(clean, of(o.away[0])), append(stressed, each(o.away[1:], of)...)
 			}
 		}
-		return max(upperQuantile(clean, defaultFalseReject), dsp.Quantile(stressed, 0.9), 1e-9)
+		return laterSlack * max(upperQuantile(clean, defaultFalseReject), dsp.Quantile(stressed, 0.9), 1e-9)
 	}
 	bounds := distances{
 		Carrier:    carrierBound,
-		Misfit:     bound(func(d distances) float64 { return d.Misfit }),
+		Traits:     bound(func(d distances) float64 { return d.Traits }),
+		Features:   bound(func(d distances) float64 { return d.Features }),
 		Classifier: bound(func(d distances) float64 { return d.Classifier }),
 	}
 	if j.profile != nil {
-		bounds.Misfit = max(bounds.Misfit, j.profile.normalMisfit())
+		bounds.Traits = max(bounds.Traits, j.profile.normalMisfit(0, j.traits))
+		bounds.Features = max(bounds.Features, j.profile.normalMisfit(j.traits, j.width))
 	}
 	return bounds
 }

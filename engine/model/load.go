@@ -107,7 +107,7 @@ func (h *header) validate() error {
 		return errors.New("its devices are missing, repeated or out of order")
 	case len(h.Columns) == 0 || h.Classifier.Classes != len(h.Devices) || len(h.Summary.Devices) != len(h.Devices) || len(h.Summary.Relevances) != len(h.Columns):
 		return errors.New("its parts disagree on the number of devices or features")
-	case !positive(h.Bounds.Carrier, h.Bounds.Misfit, h.Bounds.Classifier, h.Limit, h.FalseReject):
+	case !positive(h.Bounds.Carrier, h.Bounds.Traits, h.Bounds.Features, h.Bounds.Classifier, h.Limit, h.FalseReject):
 		return errors.New("a limit is not positive")
 	case h.Pool < 1 || h.Pool > maxPool || h.Pool > 1 && h.Classifier.Method != KLD:
 		return errors.New("its pool is out of range")

@@ -56,12 +56,19 @@ func (m *Model) device(name string) (int, error) {
 	return i, nil
 }
 
+// Where a fingerprint with traits holds its carrier, and a keyed one its clock.
+const (
+	carrierColumn = iota
+	clockColumn
+)
+
 // layout says what a fingerprint's columns are.
 type layout struct {
 	width     int
-	traits    int   // the first columns; the carrier is the very first
-	keyed     bool  // the traits are measured over bits that may hold an id
-	histogram []int // counts, which a classifier takes as shares
+	traits    int     // the first columns
+	keyed     bool    // the traits are measured over bits that may hold an id
+	band      float64 // the signal's, in radians per sample
+	histogram []int   // counts, which a classifier takes as shares
 }
 
 func layoutOf(front *Front, width int) layout {
@@ -69,7 +76,7 @@ func layoutOf(front *Front, width int) layout {
 		return layout{width: width}
 	}
 	traits := len(front.Plan.Columns(fingerprint.WithTraits))
-	return layout{width, traits, traits > 0 && front.Plan.Signal.Keyed(), front.Plan.Columns(fingerprint.WithHistogram)}
+	return layout{width, traits, traits > 0 && front.Plan.Signal.Keyed(), front.Plan.Signal.Band, front.Plan.Columns(fingerprint.WithHistogram)}
 }
 
 // normalise turns a row's counts into shares, so that a burst's length does not name it.

@@ -13,14 +13,15 @@ const (
 	leastClockScatter = 2e-5
 	// unseenDrift is the least drift, as a share of a trait's spread over the fleet.
 	unseenDrift = 0.06
+	// loneDrift is the same for a lone device's carrier, as a share of its band:
+	// makers choose oscillators by how much error a channel bears.
+	loneDrift = 0.0017
 	// fewSittings is the number of recordings a device that shows nothing of drift.
 	fewSittings = 2
 	// farScatters is where a feature's misfit stops growing as a square, so that
 	// one wild value does not outweigh all the others.
 	farScatters = 4
 )
-
-var Tn = map[string]float64{"un": 20, "margin": driftMargin, "unseen": unseenDrift, "few": 2}
 
 // profile says how typical a fingerprint is of a device. Unlike a classifier,
 // it also looks at what all devices have in common, and allows for drift.
@@ -38,8 +39,10 @@ func newProfile(scatters []scatter, l layout, sittings int) profile {
 		switch {
 		case j < l.traits:
 			sd = s.drifting(l.keyed, sittings)
-			if j == 1 && l.keyed {
+			if j == clockColumn && l.keyed {
 				sd = max(sd, leastClockScatter)
+			} else if j == carrierColumn && devices == 1 {
+				sd = max(sd, loneDrift*l.band)
 			}
 		case s.within == 0: // one burst a device, or a constant
 			sd = max(sd, unseenDrift*s.between)
@@ -50,11 +53,11 @@ func newProfile(scatters []scatter, l layout, sittings int) profile {
 		if sd > 1e-12*math.Abs(s.centres[0]) && sd > 1e-150 {
 			// A feature that parts the enrolled devices is likely to part a stranger too.
 			apart := s.between * s.between / (s.between*s.between + sd*sd)
-			p.gains[j], p.weights[j] = 1/sd, 0.1+apart
+			p.gains[j], p.weights[j] = 1/sd, apart+min(0.1, 3/float64(l.width))
 		}
 	}
 	if l.traits > 0 {
-		p.weights[0] = 0
+		p.weights[carrierColumn] = 0
 	}
 	return p
 }
@@ -80,17 +83,17 @@ func (s scatter) drifting(keyed bool, sittings int) float64 {
 
 // carrier returns how many scatters a fingerprint's carrier is from a device's.
 func (p *profile) carrier(x []float64, device int) float64 {
-	if math.IsNaN(x[0]) {
+	if math.IsNaN(x[carrierColumn]) {
 		return math.Inf(1)
 	}
-	return math.Abs(math.Remainder(x[0]-p.centres.Row(device)[0], 2*math.Pi)) * p.gains[0]
+	return math.Abs(math.Remainder(x[carrierColumn]-p.centres.Row(device)[carrierColumn], 2*math.Pi)) * p.gains[carrierColumn]
 }
 
-// misfit returns the root mean square of the other features' distances, in scatters.
-func (p *profile) misfit(x []float64, device int) float64 {
+// misfit returns the root mean square of some columns' distances, in scatters.
+func (p *profile) misfit(row []float64, device, from, to int) float64 {
 	var sum, weights float64
-	centres, gains := p.centres.Row(device)[:len(x)], p.gains[:len(x)]
-	for j, weight := range p.weights[:len(x)] {
+	x, centres, gains := row[from:to], p.centres.Row(device)[from:to], p.gains[from:to]
+	for j, weight := range p.weights[from:to] {
 		z := math.Abs(x[j]-centres[j]) * gains[j]
 		if z <= farScatters {
 			sum, weights = sum+weight*z*z, weights+weight
@@ -103,9 +106,9 @@ func (p *profile) misfit(x []float64, device int) float64 {
 
 // normalMisfit returns the misfit that normal errors exceed once in 200 times,
 // by Wilson and Hilferty's approximation.
-func (p *profile) normalMisfit() float64 {
+func (p *profile) normalMisfit(from, to int) float64 {
 	var sum, squares float64
-	for _, weight := range p.weights {
+	for _, weight := range p.weights[from:to] {
 		sum, squares = sum+weight, squares+weight*weight
 	}
 	if sum == 0 {

@@ -48,7 +48,7 @@ func (r *receiver) forget() { r.offset, r.found = 0, false }
 func (r *receiver) cancel(ctx context.Context, m *compute.Machine, x compute.Matrix[float64]) error {
 	var guesses []float64
 	for i := range x.Rows {
-		if offset := x.Row(i)[0] - r.judge.profile.centres.Row(r.device)[0]; !math.IsNaN(offset) {
+		if offset := x.Row(i)[carrierColumn] - r.judge.profile.centres.Row(r.device)[carrierColumn]; !math.IsNaN(offset) {
 			guesses = append(guesses, offset)
 		}
 	}
@@ -65,7 +65,7 @@ func (r *receiver) cancel(ctx context.Context, m *compute.Machine, x compute.Mat
 		}
 		cost, heard := r.cost(trial, matches)
 		// Of equal fits, the smaller change is the likelier.
-		cost += 1e-3 * math.Log1p(math.Abs(guess-last)*r.judge.profile.gains[0])
+		cost += 1e-3 * math.Log1p(math.Abs(guess-last)*r.judge.profile.gains[carrierColumn])
 		if (heard || r.found && guess == last) && cost < best {
 			best, r.offset = cost, guess
 		}
@@ -82,7 +82,7 @@ func (r *receiver) cost(x compute.Matrix[float64], matches []Match) (cost float6
 			continue
 		}
 		d := r.judge.measure(x.Row(i), match.Device, 0)
-		cost += math.Pow(d.Carrier/r.judge.bounds.Carrier, 2) + math.Pow(d.Misfit/r.judge.bounds.Misfit, 2)
+		cost += math.Pow(d.Carrier/r.judge.bounds.Carrier, 2) + math.Pow(d.Traits/r.judge.bounds.Traits, 2)
 		heard = heard || match.Device == r.device
 	}
 	return cost / float64(len(matches)), heard
@@ -92,8 +92,8 @@ func (r *receiver) cost(x compute.Matrix[float64], matches []Match) (cost float6
 func (r *receiver) shift(x compute.Matrix[float64], offset float64) {
 	tuning := r.front.Bursts.Tuning
 	for i := range x.Rows {
-		if x.Row(i)[0] -= offset; r.judge.keyed && tuning.CenterHz > tuning.RateHz {
-			x.Row(i)[1] += offset / (2 * math.Pi) * tuning.RateHz / tuning.CenterHz
+		if x.Row(i)[carrierColumn] -= offset; r.judge.keyed && tuning.CenterHz > tuning.RateHz {
+			x.Row(i)[clockColumn] += offset / (2 * math.Pi) * tuning.RateHz / tuning.CenterHz
 		}
 	}
 }

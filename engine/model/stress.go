@@ -23,7 +23,7 @@ func stresses(p *fingerprint.Plan) []stress {
 	case p.Signal.Keyed():
 		return []stress{noiseAt(14), clip}
 	}
-	return []stress{noiseAt(Tn["un"])}
+	return []stress{noiseAt(22)}
 }
 
 // noiseAt adds noise that is some decibels under the burst, in the burst's own band.
@@ -33,10 +33,10 @@ func noiseAt(underDB float64) stress {
 	}
 }
 
-// clip is a converter overdriven fourfold. A weak burst in a wide band is
+// clip is a converter overdriven by 6 dB. A weak burst in a wide band is
 // spared: it never overdrives one, and its noise would.
 func clip(b *burst.Burst, level float32, _ *fingerprint.Signal, _ *rand.PCG) {
-	most := max(float32(math.Sqrt(float64(level)))/4, 2*float32(math.Sqrt(float64(b.Noise))))
+	most := max(float32(math.Sqrt(float64(level)))/2, 2*float32(math.Sqrt(float64(b.Noise))))
 	values := kernels.Floats(b.Samples)
 	for i, v := range values {
 		if v > most {
@@ -82,9 +82,14 @@ func (m *meter) measure(e *example, b *burst.Burst, extract func([]float64, *bur
 	for i, apply := range m.stresses {
 		b.CopyTo(&m.stressed)
 		apply(&m.stressed, level, &m.plan.Signal, random)
-		if extract(e.copies[1+i], &m.stressed) != nil {
+		if extract(e.copies[1+i], &m.stressed) != nil || m.misread(e.copies[0], e.copies[1+i]) {
 			copy(e.copies[1+i], e.copies[0])
 		}
 	}
 	return nil
+}
+
+// misread reports whether a stress put a keyed burst on the wrong symbol grid.
+func (m *meter) misread(clean, stressed []float64) bool {
+	return m.plan.Signal.Keyed() && math.Abs(stressed[clockColumn]-clean[clockColumn]) > 0.01
 }

@@ -63,9 +63,9 @@ func (c *course) summarize(ctx context.Context, m *compute.Machine, model *Model
 	named := verdicts.PerClass()
 	for d, own := range byDevice(c.examples, len(c.devices)) {
 		device := DeviceSummary{Name: c.devices[d], Recordings: countRecordings(own), Bursts: len(own), LeftOut: c.leftOut[d], Named: named[d]}
-		if p := model.judge.profile; model.judge.traits > 0 && p.gains[0] > 0 {
+		if p := model.judge.profile; model.judge.traits > 0 && p.gains[carrierColumn] > 0 {
 			hertz := model.front.Bursts.Tuning.RateHz / (2 * math.Pi)
-			device.CarrierHz, device.ToleranceHz = hertz*p.centres.Row(d)[0], hertz*model.limit.value*carrierBound/p.gains[0]
+			device.CarrierHz, device.ToleranceHz = hertz*p.centres.Row(d)[carrierColumn], hertz*model.limit.value*carrierBound/p.gains[carrierColumn]
 		}
 		s.Devices = append(s.Devices, device)
 	}
