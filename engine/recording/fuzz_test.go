@@ -39,7 +39,7 @@ func checkFolder(t *testing.T, f files, name string, h Hints) {
 
 func checkSamplesOf(t *testing.T, r *Reader) {
 	samples, err := readRest(r, 61)
-	if slices.ContainsFunc(samples, func(z complex64) bool { return z-z != 0 || r.Info().Real && imag(z) != 0 }) {
+	if slices.ContainsFunc(samples, func(z complex64) bool { return isNotFinite(z) || r.Info().Real && imag(z) != 0 }) {
 		t.Fatal("a sample is not finite, or not real")
 	}
 	if err != nil {

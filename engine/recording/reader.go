@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/cmplx"
 	"slices"
 
 	"github.com/rfprint/rfprint/kernels"
@@ -77,10 +78,12 @@ func (r *Reader) checkFinite(samples []complex64, start int64) error {
 	if r.tier.Finite(kernels.Floats(samples)) {
 		return nil
 	}
-	bad := slices.IndexFunc(samples, func(z complex64) bool { return z-z != 0 })
+	bad := slices.IndexFunc(samples, isNotFinite)
 	return fmt.Errorf("sample %d is not a finite number; if the samples are not %s, pass --type, and otherwise mend or cut them",
 		start+int64(bad), r.layout.info.Type)
 }
+
+func isNotFinite(z complex64) bool { return cmplx.IsNaN(complex128(z)) || cmplx.IsInf(complex128(z)) }
 
 // SeekSample moves to a sample, or to the end. A stream only moves forward.
 func (r *Reader) SeekSample(index int64) error {

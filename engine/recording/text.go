@@ -128,7 +128,9 @@ func (t textTop) unitSeconds(column int) (seconds float64) {
 func (t textTop) axes(trends [2]trend, h Hints) (axes int, rateHz float64) {
 	for ; axes < min(len(trends), t.columns-1); axes++ {
 		trend, seconds := trends[axes], t.unitSeconds(axes)
-		if seconds == 0 && (axes > 0 || !trend.isAxis() || t.isPairAt(axes)) {
+		// The first samples of a few bursts can rise by chance.
+		mayBeBursts := t.columns > mostChannelColumns && trend.count < 16
+		if seconds == 0 && (axes > 0 || !trend.isAxis() || mayBeBursts || t.isPairAt(axes)) {
 			break
 		}
 		if !trend.isEven() {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,7 +119,7 @@ func (d dialect) row(line string) int {
 	return 0
 }
 
-var errNoWaveform = errors.New("it is text with no rows of numbers; export the waveform as CSV, with one sample a line")
+var errNoWaveform = errors.New("it is text with no rows of numbers; export the waveform as CSV, with one sample a line and no column of words")
 
 // readTop finds where the numbers start: at the first two rows of equal length.
 func readTop(c content) (textTop, error) {
@@ -143,7 +142,7 @@ func readTop(c content) (textTop, error) {
 			}
 			isLongRow := t.columns > mostChannelColumns
 			if t.values > t.columns || isLongRow {
-				for at > 0 && t.isDamagedRow(top[at-1]) { // it must not pass for a header
+				for at > 0 && t.endsInDamagedRow(top[:at]) { // it must not pass for a header
 					at--
 				}
 				for _, line := range top[:at] {
@@ -156,10 +155,13 @@ func readTop(c content) (textTop, error) {
 	return textTop{}, cmp.Or(input.err(), errNoWaveform)
 }
 
-func (t textTop) isDamagedRow(line string) bool {
-	cells := t.cells(nil, line)
+func (t textTop) endsInDamagedRow(lines []string) bool {
+	last := len(lines) - 1
+	cells := t.cells(nil, lines[last])
 	_, startsWithNumber := parseCell(cells[0])
-	return startsWithNumber && len(cells) == t.columns
+	_, endsInNumber := parseCell(cells[len(cells)-1])
+	isUnderNames := last > 0 && strings.HasPrefix(strings.ToLower(lines[last-1]), "time")
+	return len(cells) == t.columns && (startsWithNumber || endsInNumber && isUnderNames)
 }
 
 // dialectsOf lists the ways in which rows may be written, the likeliest first.
@@ -201,22 +203,18 @@ func (t textTop) rows(c content) *rows {
 
 func (r *rows) next() bool {
 	for r.lines.next() {
-		if r.text[0] == '#' {
+		if r.text == "#" || strings.HasPrefix(r.text, "# ") {
 			continue
 		}
 		var ok bool
 		r.cells = r.top.cells(r.cells[:0], r.text)
 		r.values, ok = r.top.numbers(r.values[:0], r.cells)
-		if ok && len(r.values) == r.top.columns && !slices.ContainsFunc(r.values, isBeyondFloat32) {
+		if ok && len(r.values) == r.top.columns && !slices.ContainsFunc(r.values, func(z complex128) bool { return isNotFinite(complex64(z)) }) {
 			return true
 		}
 		r.fault = fmt.Errorf("line %d (%.60q) is not %d finite numbers like the rows above it; mend or remove it", r.number, r.text, r.top.columns)
 		return false
 	}
-	r.fault = r.lines.err()
+	r.fault = r.err()
 	return false
-}
-
-func isBeyondFloat32(z complex128) bool {
-	return !(math.Abs(real(z)) <= math.MaxFloat32 && math.Abs(imag(z)) <= math.MaxFloat32)
 }

@@ -21,7 +21,7 @@ type wav struct {
 	hints     Hints
 	bigEndian bool
 
-	sampleType
+	stored           number
 	channels         int64
 	rateHz, centerHz float64
 	longSize         int64 // of the data, from a ds64 chunk
@@ -107,10 +107,10 @@ func (w *wav) withFacts(l *layout) *layout {
 }
 
 func (w *wav) packing() (*packing, error) {
-	if w.sampleType.bytes == 0 {
+	if w.stored.bytes == 0 {
 		return nil, errors.New("it has no fmt chunk to say how samples are stored; copy or save it again")
 	}
-	return framed(w.sampleType, w.channels, w.channels == 2, w.hints)
+	return framed(sampleType{number: w.stored}, w.channels, w.channels == 2, w.hints)
 }
 
 func (w *wav) integer(b []byte, size int) int64 {
@@ -119,7 +119,7 @@ func (w *wav) integer(b []byte, size int) int64 {
 }
 
 func (w *wav) chunkAt(at int64) (chunk, error) {
-	b, err := w.window.bytes(at, chunkHeaderBytes)
+	b, err := w.bytes(at, chunkHeaderBytes)
 	if err != nil {
 		return chunk{}, err
 	}
@@ -170,7 +170,7 @@ func (w *wav) note(k chunk) error {
 	if k.id != "fmt " && k.id != "ds64" && k.id != "auxi" {
 		return nil
 	}
-	body, err := w.window.bytes(k.offset, int(min(k.size, windowBytes)))
+	body, err := w.bytes(k.offset, int(min(k.size, windowBytes)))
 	switch {
 	case err != nil:
 		return err
@@ -211,7 +211,7 @@ func (w *wav) setFormat(body []byte) error {
 	if w.channels == 0 || frameBytes != size*w.channels {
 		return errFormat
 	}
-	w.number = newNumber(kind, int(size), w.bigEndian)
+	w.stored = newNumber(kind, int(size), w.bigEndian)
 	return nil
 }
 
@@ -223,7 +223,7 @@ func (w *wav) auxiCenterHz(body []byte) float64 {
 		value, _, _ = strings.Cut(value, `"`)
 		return scaled(value)
 	}
-	if len(body) < centerAt+4 || strings.HasPrefix(strings.TrimLeft(text, "\xef\xbb\xbf\xfe\xff"), "<") {
+	if len(body) < centerAt+4 || strings.Contains(text, "<?xml") || strings.HasPrefix(text, "<") {
 		return 0
 	}
 	return float64(w.integer(body[centerAt:], 4))
