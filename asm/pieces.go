@@ -7,9 +7,9 @@ import (
 )
 
 var powerSums = simd.Func{
-	Declaration: "powerSums(dst []PowerSums, x []float32, length int)",
+	Declaration: "powerSums(dst []PowerSums, origins, x []float32, length int)",
 	Body: func(k *simd.Kernel) {
-		dst, x, length := k.Slice("dst"), k.Slice("x"), k.Int("length")
+		dst, origins, x, length := k.Slice("dst"), k.Slice("origins"), k.Slice("x"), k.Int("length")
 		middle, whole := length.ShiftRight(1), length.Plus(-1).And(-k.Lanes)
 		live := length.Sub(whole).FirstLanes()
 		k.Repeat(k.Len("dst"), func() {
@@ -27,9 +27,10 @@ var powerSums = simd.Func{
 				s4.Set(square.MulAdd(square, s4))
 				i.Advance(k.Lanes)
 			})
-			dst.StoreLow(origin, 4)
-			dst.At(4).StoreLow(simd.ReduceFour(s1, s2, s3, s4, simd.Vec.Add), 16)
-			dst.Advance(20)
+			origins.StoreLow(origin, 4)
+			origins.Advance(4)
+			dst.StoreLow(simd.ReduceFour(s1, s2, s3, s4, simd.Vec.Add), 16)
+			dst.Advance(16)
 			x.Skip(length.Times(4))
 		})
 	},

@@ -123,22 +123,22 @@ func wrapStepsAVX512(steps []float32, doubts []uint32, angles []float32) int
 //go:noescape
 func wrapStepsAVX2(steps []float32, doubts []uint32, angles []float32) int
 
-func (t Tier) powerSums(dst []PowerSums, x []float32, length int) {
+func (t Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 	switch t {
 	case AVX512:
-		powerSumsAVX512(dst, x, length)
+		powerSumsAVX512(dst, origins, x, length)
 	case AVX2:
-		powerSumsAVX2(dst, x, length)
+		powerSumsAVX2(dst, origins, x, length)
 	default:
-		powerSumsGo(dst, x, length)
+		powerSumsGo(dst, origins, x, length)
 	}
 }
 
 //go:noescape
-func powerSumsAVX512(dst []PowerSums, x []float32, length int)
+func powerSumsAVX512(dst []PowerSums, origins, x []float32, length int)
 
 //go:noescape
-func powerSumsAVX2(dst []PowerSums, x []float32, length int)
+func powerSumsAVX2(dst []PowerSums, origins, x []float32, length int)
 
 func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
 	switch t {
@@ -156,3 +156,20 @@ func runningSumsAVX512(dst, x []float32, length int, coarse, fine float32)
 
 //go:noescape
 func runningSumsAVX2(dst, x []float32, length int, coarse, fine float32)
+
+func (t Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
+	switch t {
+	case AVX512:
+		return shapesAVX512(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	case AVX2:
+		return shapesAVX2(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	default:
+		return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	}
+}
+
+//go:noescape
+func shapesAVX512(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)
+
+//go:noescape
+func shapesAVX2(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)

@@ -200,7 +200,43 @@ DATA constants<>+1536(SB)/8, $0x0000000f0000000f
 DATA constants<>+1544(SB)/8, $0x0000000f0000000f
 DATA constants<>+1552(SB)/8, $0x0000000f0000000f
 DATA constants<>+1560(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $1568
+DATA constants<>+1568(SB)/8, $0x4000000040000000
+DATA constants<>+1576(SB)/8, $0x4000000040000000
+DATA constants<>+1584(SB)/8, $0x4000000040000000
+DATA constants<>+1592(SB)/8, $0x4000000040000000
+DATA constants<>+1600(SB)/8, $0x4040000040400000
+DATA constants<>+1608(SB)/8, $0x4040000040400000
+DATA constants<>+1616(SB)/8, $0x4040000040400000
+DATA constants<>+1624(SB)/8, $0x4040000040400000
+DATA constants<>+1632(SB)/8, $0x4080000040800000
+DATA constants<>+1640(SB)/8, $0x4080000040800000
+DATA constants<>+1648(SB)/8, $0x4080000040800000
+DATA constants<>+1656(SB)/8, $0x4080000040800000
+DATA constants<>+1664(SB)/8, $0x40c0000040c00000
+DATA constants<>+1672(SB)/8, $0x40c0000040c00000
+DATA constants<>+1680(SB)/8, $0x40c0000040c00000
+DATA constants<>+1688(SB)/8, $0x40c0000040c00000
+DATA constants<>+1696(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1704(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1712(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1720(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1728(SB)/8, $0x0000001000000000
+DATA constants<>+1736(SB)/8, $0x0000001100000001
+DATA constants<>+1744(SB)/8, $0x0000001200000002
+DATA constants<>+1752(SB)/8, $0x0000001300000003
+DATA constants<>+1760(SB)/8, $0x0000001400000004
+DATA constants<>+1768(SB)/8, $0x0000001500000005
+DATA constants<>+1776(SB)/8, $0x0000001600000006
+DATA constants<>+1784(SB)/8, $0x0000001700000007
+DATA constants<>+1792(SB)/8, $0x0000001800000008
+DATA constants<>+1800(SB)/8, $0x0000001900000009
+DATA constants<>+1808(SB)/8, $0x0000001a0000000a
+DATA constants<>+1816(SB)/8, $0x0000001b0000000b
+DATA constants<>+1824(SB)/8, $0x0000001c0000000c
+DATA constants<>+1832(SB)/8, $0x0000001d0000000d
+DATA constants<>+1840(SB)/8, $0x0000001e0000000e
+DATA constants<>+1848(SB)/8, $0x0000001f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $1856
 
 // func extremesAVX512(x []float32) (low float32, high float32, poison float32)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
@@ -3927,52 +3963,54 @@ end10:
 	VZEROUPPER
 	RET
 
-// func powerSumsAVX512(dst []byte, x []float32, length int)
+// func powerSumsAVX512(dst []byte, origins []float32, x []float32, length int)
 // Requires: AVX, AVX512F
-TEXT ·powerSumsAVX512(SB), NOSPLIT, $0-56
+TEXT ·powerSumsAVX512(SB), NOSPLIT, $0-80
 	LEAQ         constants<>+0(SB), AX
 	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         length+48(FP), BX
-	MOVQ         BX, SI
-	SHRQ         $0x01, SI
-	MOVQ         BX, DI
-	ADDQ         $-1, DI
-	ANDQ         $-16, DI
-	MOVQ         BX, R8
-	SUBQ         DI, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         origins_base+24(FP), DX
+	MOVQ         x_base+48(FP), BX
+	MOVQ         length+72(FP), SI
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         SI, R8
+	ADDQ         $-1, R8
+	ANDQ         $-16, R8
+	MOVQ         SI, R9
+	SUBQ         R8, R9
+	VPBROADCASTD R9, Z0
 	VPCMPGTD     64(AX), Z0, K1
 	MOVQ         dst_len+8(FP), AX
 	CMPQ         AX, $+1
 	JLT          end1
 
 loop2:
-	VBROADCASTSS (DX)(SI*4), Z0
-	VMOVUPS      (DX)(DI*4), Z1
+	VBROADCASTSS (BX)(DI*4), Z0
+	VMOVUPS      (BX)(R8*4), Z1
 	VSUBPS       Z0, Z1, Z1
 	VMOVAPS.Z    Z1, K1, Z1
 	VMULPS       Z1, Z1, Z2
 	VMULPS       Z1, Z2, Z3
 	VMULPS       Z2, Z2, Z4
-	MOVQ         $+0, R8
-	CMPQ         R8, DI
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
 	JGE          end3
 
 loop4:
-	VMOVUPS     (DX)(R8*4), Z5
+	VMOVUPS     (BX)(R9*4), Z5
 	VSUBPS      Z0, Z5, Z5
 	VMULPS      Z5, Z5, Z6
 	VADDPS      Z5, Z1, Z1
 	VADDPS      Z6, Z2, Z2
 	VFMADD231PS Z5, Z6, Z3
 	VFMADD231PS Z6, Z6, Z4
-	ADDQ        $+16, R8
-	CMPQ        R8, DI
+	ADDQ        $+16, R9
+	CMPQ        R9, R8
 	JLT         loop4
 
 end3:
-	VMOVSS     X0, (CX)
+	VMOVSS     X0, (DX)
+	ADDQ       $+4, DX
 	VSHUFPS    $0x88, Z2, Z1, Z0
 	VSHUFPS    $0xdd, Z2, Z1, Z1
 	VADDPS     Z1, Z0, Z0
@@ -3986,11 +4024,11 @@ end3:
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
-	VMOVUPS    X0, 4(CX)
-	ADDQ       $+20, CX
-	MOVQ       BX, R8
-	SHLQ       $0x02, R8
-	ADDQ       R8, DX
+	VMOVUPS    X0, (CX)
+	ADDQ       $+16, CX
+	MOVQ       SI, R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, BX
 	ADDQ       $-1, AX
 	CMPQ       AX, $+1
 	JGE        loop2
@@ -3999,21 +4037,22 @@ end1:
 	VZEROUPPER
 	RET
 
-// func powerSumsAVX2(dst []byte, x []float32, length int)
+// func powerSumsAVX2(dst []byte, origins []float32, x []float32, length int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-56
+TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-80
 	LEAQ         constants<>+0(SB), AX
 	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         length+48(FP), BX
-	MOVQ         BX, SI
-	SHRQ         $0x01, SI
-	MOVQ         BX, DI
-	ADDQ         $-1, DI
-	ANDQ         $-8, DI
-	MOVQ         BX, R8
-	SUBQ         DI, R8
-	VMOVD        R8, X0
+	MOVQ         origins_base+24(FP), DX
+	MOVQ         x_base+48(FP), BX
+	MOVQ         length+72(FP), SI
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         SI, R8
+	ADDQ         $-1, R8
+	ANDQ         $-8, R8
+	MOVQ         SI, R9
+	SUBQ         R8, R9
+	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     64(AX), Y0, Y0
 	MOVQ         dst_len+8(FP), AX
@@ -4021,31 +4060,32 @@ TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-56
 	JLT          end1
 
 loop2:
-	VBROADCASTSS (DX)(SI*4), Y1
-	VMOVUPS      (DX)(DI*4), Y2
+	VBROADCASTSS (BX)(DI*4), Y1
+	VMOVUPS      (BX)(R8*4), Y2
 	VSUBPS       Y1, Y2, Y2
 	VANDPS       Y2, Y0, Y2
 	VMULPS       Y2, Y2, Y3
 	VMULPS       Y2, Y3, Y4
 	VMULPS       Y3, Y3, Y5
-	MOVQ         $+0, R8
-	CMPQ         R8, DI
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
 	JGE          end3
 
 loop4:
-	VMOVUPS     (DX)(R8*4), Y6
+	VMOVUPS     (BX)(R9*4), Y6
 	VSUBPS      Y1, Y6, Y6
 	VMULPS      Y6, Y6, Y7
 	VADDPS      Y6, Y2, Y2
 	VADDPS      Y7, Y3, Y3
 	VFMADD231PS Y6, Y7, Y4
 	VFMADD231PS Y7, Y7, Y5
-	ADDQ        $+8, R8
-	CMPQ        R8, DI
+	ADDQ        $+8, R9
+	CMPQ        R9, R8
 	JLT         loop4
 
 end3:
-	VMOVSS     X1, (CX)
+	VMOVSS     X1, (DX)
+	ADDQ       $+4, DX
 	VSHUFPS    $0x88, Y3, Y2, Y1
 	VSHUFPS    $0xdd, Y3, Y2, Y2
 	VADDPS     Y2, Y1, Y1
@@ -4057,11 +4097,11 @@ end3:
 	VADDPS     Y1, Y3, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
-	VMOVUPS    X1, 4(CX)
-	ADDQ       $+20, CX
-	MOVQ       BX, R8
-	SHLQ       $0x02, R8
-	ADDQ       R8, DX
+	VMOVUPS    X1, (CX)
+	ADDQ       $+16, CX
+	MOVQ       SI, R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, BX
 	ADDQ       $-1, AX
 	CMPQ       AX, $+1
 	JGE        loop2
@@ -4167,5 +4207,324 @@ loop3:
 	JLT         loop2
 
 end1:
+	VZEROUPPER
+	RET
+
+// func shapesAVX512(dst []byte, whole *byte, sums []byte, origins []float32, share float32, centre float32, floor float32, relativeFloor float32) (doubts int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shapesAVX512(SB), NOSPLIT, $0-104
+	LEAQ   constants<>+0(SB), AX
+	MOVQ   dst_base+0(FP), CX
+	MOVQ   sums_base+32(FP), DX
+	MOVQ   origins_base+56(FP), BX
+	MOVQ   sums_len+40(FP), SI
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, DI
+	CMPQ   SI, $+1
+	JLT    end1
+
+loop2:
+	VBROADCASTSS     share+80(FP), Z4
+	VMULPS           (DX), Z4, Z5
+	VMULPS           64(DX), Z4, Z6
+	VMOVUPS          352(AX), Z7
+	VPERMI2PS        Z6, Z5, Z7
+	VMOVUPS          416(AX), Z8
+	VPERMI2PS        Z6, Z5, Z8
+	VMULPS           128(DX), Z4, Z5
+	VMULPS           192(DX), Z4, Z4
+	VMOVUPS          352(AX), Z6
+	VPERMI2PS        Z4, Z5, Z6
+	VMOVUPS          416(AX), Z9
+	VPERMI2PS        Z4, Z5, Z9
+	VMOVUPS          352(AX), Z4
+	VPERMI2PS        Z6, Z7, Z4
+	VMOVUPS          416(AX), Z5
+	VPERMI2PS        Z6, Z7, Z5
+	VMOVUPS          352(AX), Z6
+	VPERMI2PS        Z9, Z8, Z6
+	VMOVUPS          416(AX), Z7
+	VPERMI2PS        Z9, Z8, Z7
+	VXORPS.BCST      128(AX), Z4, Z8
+	VMOVAPS          Z8, Z9
+	VFMADD231PS.BCST 1568(AX), Z4, Z9
+	VMULPS           Z8, Z9, Z9
+	VADDPS           Z6, Z9, Z9
+	VMOVAPS          Z8, Z10
+	VFMADD231PS.BCST 1600(AX), Z4, Z10
+	VMULPS           Z8, Z10, Z10
+	VFMADD231PS.BCST 1600(AX), Z6, Z10
+	VMULPS           Z8, Z10, Z10
+	VADDPS           Z5, Z10, Z10
+	VMOVAPS          Z8, Z11
+	VFMADD231PS.BCST 1632(AX), Z4, Z11
+	VMULPS           Z8, Z11, Z11
+	VFMADD231PS.BCST 1664(AX), Z6, Z11
+	VMULPS           Z8, Z11, Z6
+	VFMADD231PS.BCST 1632(AX), Z5, Z6
+	VMULPS           Z8, Z6, Z5
+	VADDPS           Z7, Z5, Z5
+	VMOVUPS          (BX), Z6
+	VADDPS           Z4, Z6, Z8
+	VPBROADCASTD     SI, Z11
+	VPCMPGTD         64(AX), Z11, K1
+	VMULPS           Z8, Z8, Z11
+	VBROADCASTSS     relativeFloor+92(FP), Z12
+	VBROADCASTSS     floor+88(FP), Z13
+	VFMADD231PS      Z12, Z11, Z13
+	VCMPPS           $0x1e, Z13, Z9, K2
+	VMULPS.BCST      1696(AX), Z5, Z11
+	VCMPPS           $0x11, Z11, Z7, K3
+	KANDW            K3, K2, K2
+	KMOVW            K1, R8
+	KANDW            K2, K1, K2
+	KMOVW            K2, R9
+	SUBQ             R9, R8
+	ORQ              R8, DI
+	VBROADCASTSS     992(AX), Z7
+	VDIVPS           Z9, Z7, Z7
+	VMULPS           Z7, Z10, Z11
+	VSQRTPS          Z7, Z12
+	VMULPS           Z12, Z11, Z11
+	VMULPS           Z7, Z5, Z12
+	VMULPS           Z7, Z12, Z7
+	VMOVUPS          1728(AX), Z12
+	VPERMI2PS        Z7, Z9, Z12
+	VMOVUPS          1792(AX), Z13
+	VPERMI2PS        Z7, Z9, Z13
+	VMOVUPS          1728(AX), Z7
+	VPERMI2PS        Z8, Z11, Z7
+	VMOVUPS          1792(AX), Z14
+	VPERMI2PS        Z8, Z11, Z14
+	VMOVUPS          1728(AX), Z8
+	VPERMI2PS        Z7, Z12, Z8
+	VMOVUPS          1792(AX), Z11
+	VPERMI2PS        Z7, Z12, Z11
+	VMOVUPS          Z8, (CX)
+	VMOVUPS          Z11, 64(CX)
+	VMOVUPS          1728(AX), Z7
+	VPERMI2PS        Z14, Z13, Z7
+	VMOVUPS          1792(AX), Z8
+	VPERMI2PS        Z14, Z13, Z8
+	VMOVUPS          Z7, 128(CX)
+	VMOVUPS          Z8, 192(CX)
+	VBROADCASTSS     centre+84(FP), Z7
+	VSUBPS           Z7, Z6, Z6
+	VADDPS           Z4, Z6, Z4
+	VBROADCASTSS     1472(AX), Z6
+	VMOVAPS          Z4, Z7
+	VFMADD231PS.BCST 1568(AX), Z6, Z7
+	VMULPS           Z4, Z7, Z6
+	VADDPS           Z9, Z6, Z6
+	VBROADCASTSS     1472(AX), Z7
+	VMOVAPS          Z4, Z8
+	VFMADD231PS.BCST 1600(AX), Z7, Z8
+	VMULPS           Z4, Z8, Z7
+	VFMADD231PS.BCST 1600(AX), Z9, Z7
+	VMULPS           Z4, Z7, Z7
+	VADDPS           Z10, Z7, Z7
+	VBROADCASTSS     1472(AX), Z8
+	VMOVAPS          Z4, Z11
+	VFMADD231PS.BCST 1632(AX), Z8, Z11
+	VMULPS           Z4, Z11, Z8
+	VFMADD231PS.BCST 1664(AX), Z9, Z8
+	VMULPS           Z4, Z8, Z8
+	VFMADD231PS.BCST 1632(AX), Z10, Z8
+	VMULPS           Z4, Z8, Z8
+	VADDPS           Z5, Z8, Z5
+	VMOVAPS.Z        Z4, K1, Z4
+	VADDPS           Z4, Z0, Z0
+	VMOVAPS.Z        Z6, K1, Z4
+	VADDPS           Z4, Z1, Z1
+	VMOVAPS.Z        Z7, K1, Z4
+	VADDPS           Z4, Z2, Z2
+	VMOVAPS.Z        Z5, K1, Z4
+	VADDPS           Z4, Z3, Z3
+	ADDQ             $+256, CX
+	ADDQ             $+256, DX
+	ADDQ             $+64, BX
+	ADDQ             $-16, SI
+	CMPQ             SI, $+1
+	JGE              loop2
+
+end1:
+	MOVQ       whole+24(FP), AX
+	VSHUFPS    $0x88, Z1, Z0, Z4
+	VSHUFPS    $0xdd, Z1, Z0, Z0
+	VADDPS     Z0, Z4, Z0
+	VSHUFPS    $0x88, Z3, Z2, Z1
+	VSHUFPS    $0xdd, Z3, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	VSHUFPS    $0x88, Z1, Z0, Z2
+	VSHUFPS    $0xdd, Z1, Z0, Z0
+	VADDPS     Z0, Z2, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVUPS    X0, (AX)
+	MOVQ       DI, doubts+96(FP)
+	VZEROUPPER
+	RET
+
+// func shapesAVX2(dst []byte, whole *byte, sums []byte, origins []float32, share float32, centre float32, floor float32, relativeFloor float32) (doubts int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·shapesAVX2(SB), NOSPLIT, $0-104
+	LEAQ   constants<>+0(SB), AX
+	MOVQ   dst_base+0(FP), CX
+	MOVQ   sums_base+32(FP), DX
+	MOVQ   origins_base+56(FP), BX
+	MOVQ   sums_len+40(FP), SI
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, DI
+	CMPQ   SI, $+1
+	JLT    end1
+
+loop2:
+	VBROADCASTSS share+80(FP), Y4
+	VMULPS       (DX), Y4, Y5
+	VMULPS       32(DX), Y4, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPERMPD      $0xd8, Y7, Y6
+	VPERMPD      $0xd8, Y5, Y5
+	VMULPS       64(DX), Y4, Y7
+	VMULPS       96(DX), Y4, Y4
+	VSHUFPS      $0x88, Y4, Y7, Y8
+	VSHUFPS      $0xdd, Y4, Y7, Y4
+	VPERMPD      $0xd8, Y8, Y7
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VPERMPD      $0xd8, Y8, Y7
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0x88, Y4, Y5, Y8
+	VSHUFPS      $0xdd, Y4, Y5, Y4
+	VPERMPD      $0xd8, Y8, Y5
+	VPERMPD      $0xd8, Y4, Y4
+	VXORPS       128(AX), Y7, Y8
+	VMOVAPS      Y8, Y9
+	VFMADD231PS  1568(AX), Y7, Y9
+	VMULPS       Y8, Y9, Y9
+	VADDPS       Y5, Y9, Y9
+	VMOVAPS      Y8, Y10
+	VFMADD231PS  1600(AX), Y7, Y10
+	VMULPS       Y8, Y10, Y10
+	VFMADD231PS  1600(AX), Y5, Y10
+	VMULPS       Y8, Y10, Y10
+	VADDPS       Y6, Y10, Y10
+	VMOVAPS      Y8, Y11
+	VFMADD231PS  1632(AX), Y7, Y11
+	VMULPS       Y8, Y11, Y11
+	VFMADD231PS  1664(AX), Y5, Y11
+	VMULPS       Y8, Y11, Y5
+	VFMADD231PS  1632(AX), Y6, Y5
+	VMULPS       Y8, Y5, Y5
+	VADDPS       Y4, Y5, Y5
+	VMOVUPS      (BX), Y6
+	VADDPS       Y7, Y6, Y8
+	VMOVD        SI, X11
+	VPBROADCASTD X11, Y11
+	VPCMPGTD     64(AX), Y11, Y11
+	VMULPS       Y8, Y8, Y12
+	VBROADCASTSS relativeFloor+92(FP), Y13
+	VBROADCASTSS floor+88(FP), Y14
+	VFMADD231PS  Y13, Y12, Y14
+	VCMPPS       $0x1e, Y14, Y9, Y12
+	VMULPS       1696(AX), Y5, Y13
+	VCMPPS       $0x11, Y13, Y4, Y4
+	VANDPS       Y4, Y12, Y4
+	VMOVMSKPS    Y11, R8
+	VANDPS       Y4, Y11, Y4
+	VMOVMSKPS    Y4, R9
+	SUBQ         R9, R8
+	ORQ          R8, DI
+	VMOVUPS      992(AX), Y4
+	VDIVPS       Y9, Y4, Y4
+	VMULPS       Y4, Y10, Y12
+	VSQRTPS      Y4, Y13
+	VMULPS       Y13, Y12, Y12
+	VMULPS       Y4, Y5, Y13
+	VMULPS       Y4, Y13, Y4
+	VPERMPD      $0xd8, Y9, Y13
+	VPERMPD      $0xd8, Y4, Y4
+	VUNPCKLPS    Y4, Y13, Y14
+	VUNPCKHPS    Y4, Y13, Y4
+	VPERMPD      $0xd8, Y12, Y12
+	VPERMPD      $0xd8, Y8, Y8
+	VUNPCKLPS    Y8, Y12, Y13
+	VUNPCKHPS    Y8, Y12, Y8
+	VPERMPD      $0xd8, Y14, Y12
+	VPERMPD      $0xd8, Y13, Y13
+	VUNPCKLPS    Y13, Y12, Y14
+	VUNPCKHPS    Y13, Y12, Y12
+	VMOVUPS      Y14, (CX)
+	VMOVUPS      Y12, 32(CX)
+	VPERMPD      $0xd8, Y4, Y4
+	VPERMPD      $0xd8, Y8, Y8
+	VUNPCKLPS    Y8, Y4, Y12
+	VUNPCKHPS    Y8, Y4, Y4
+	VMOVUPS      Y12, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VBROADCASTSS centre+84(FP), Y4
+	VSUBPS       Y4, Y6, Y4
+	VADDPS       Y7, Y4, Y4
+	VMOVUPS      1472(AX), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  1568(AX), Y6, Y7
+	VMULPS       Y4, Y7, Y6
+	VADDPS       Y9, Y6, Y6
+	VMOVUPS      1472(AX), Y7
+	VMOVAPS      Y4, Y8
+	VFMADD231PS  1600(AX), Y7, Y8
+	VMULPS       Y4, Y8, Y7
+	VFMADD231PS  1600(AX), Y9, Y7
+	VMULPS       Y4, Y7, Y7
+	VADDPS       Y10, Y7, Y7
+	VMOVUPS      1472(AX), Y8
+	VMOVAPS      Y4, Y12
+	VFMADD231PS  1632(AX), Y8, Y12
+	VMULPS       Y4, Y12, Y8
+	VFMADD231PS  1664(AX), Y9, Y8
+	VMULPS       Y4, Y8, Y8
+	VFMADD231PS  1632(AX), Y10, Y8
+	VMULPS       Y4, Y8, Y8
+	VADDPS       Y5, Y8, Y5
+	VANDPS       Y4, Y11, Y4
+	VADDPS       Y4, Y0, Y0
+	VANDPS       Y6, Y11, Y4
+	VADDPS       Y4, Y1, Y1
+	VANDPS       Y7, Y11, Y4
+	VADDPS       Y4, Y2, Y2
+	VANDPS       Y5, Y11, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $+32, BX
+	ADDQ         $-8, SI
+	CMPQ         SI, $+1
+	JGE          loop2
+
+end1:
+	MOVQ       whole+24(FP), AX
+	VSHUFPS    $0x88, Y1, Y0, Y4
+	VSHUFPS    $0xdd, Y1, Y0, Y0
+	VADDPS     Y0, Y4, Y0
+	VSHUFPS    $0x88, Y3, Y2, Y1
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VADDPS     Y2, Y1, Y1
+	VSHUFPS    $0x88, Y1, Y0, Y2
+	VSHUFPS    $0xdd, Y1, Y0, Y0
+	VADDPS     Y0, Y2, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVUPS    X0, (AX)
+	MOVQ       DI, doubts+96(FP)
 	VZEROUPPER
 	RET

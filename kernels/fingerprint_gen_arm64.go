@@ -88,17 +88,17 @@ func (t Tier) wrapSteps(steps []float32, doubts []uint32, angles []float32) int 
 //go:noescape
 func wrapStepsNEON(steps []float32, doubts []uint32, angles []float32) int
 
-func (t Tier) powerSums(dst []PowerSums, x []float32, length int) {
+func (t Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 	switch t {
 	case NEON:
-		powerSumsNEON(dst, x, length)
+		powerSumsNEON(dst, origins, x, length)
 	default:
-		powerSumsGo(dst, x, length)
+		powerSumsGo(dst, origins, x, length)
 	}
 }
 
 //go:noescape
-func powerSumsNEON(dst []PowerSums, x []float32, length int)
+func powerSumsNEON(dst []PowerSums, origins, x []float32, length int)
 
 func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
 	switch t {
@@ -111,3 +111,15 @@ func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
 
 //go:noescape
 func runningSumsNEON(dst, x []float32, length int, coarse, fine float32)
+
+func (t Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
+	switch t {
+	case NEON:
+		return shapesNEON(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	default:
+		return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	}
+}
+
+//go:noescape
+func shapesNEON(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)

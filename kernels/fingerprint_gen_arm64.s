@@ -1678,49 +1678,51 @@ end10:
 	MOVD R5, ret+72(FP)
 	RET
 
-TEXT ·powerSumsNEON(SB), NOSPLIT, $0-56
+TEXT ·powerSumsNEON(SB), NOSPLIT, $0-80
 	MOVD $constants<>(SB), R0
 	MOVD dst_base+0(FP), R1
-	MOVD x_base+24(FP), R2
-	MOVD length+48(FP), R3
-	LSR $1, R3, R4
-	ADD $-1, R3, R5
-	AND $-4, R5, R5
-	SUB R5, R3, R6
-	VDUP R6, V0.S4
+	MOVD origins_base+24(FP), R2
+	MOVD x_base+48(FP), R3
+	MOVD length+72(FP), R4
+	LSR $1, R4, R5
+	ADD $-1, R4, R6
+	AND $-4, R6, R6
+	SUB R6, R4, R7
+	VDUP R7, V0.S4
 	FMOVQ 64(R0), F1
 	WORD $0x4ea13400 // cmgt V0, V0, V1
 	MOVD dst_len+8(FP), R0
 	CMP $1, R0
 	BLT end1
 loop2:
-	ADD R4<<2, R2, R6
-	FMOVS 0(R6), F1
+	ADD R5<<2, R3, R7
+	FMOVS 0(R7), F1
 	VDUP V1.S[0], V1.S4
-	ADD R5<<2, R2, R6
-	FMOVQ 0(R6), F2
+	ADD R6<<2, R3, R7
+	FMOVQ 0(R7), F2
 	WORD $0x4ea1d442 // fsub V2, V2, V1
 	WORD $0x4e221c02 // and V2, V0, V2
 	WORD $0x6e22dc43 // fmul V3, V2, V2
 	WORD $0x6e22dc64 // fmul V4, V3, V2
 	WORD $0x6e23dc65 // fmul V5, V3, V3
-	MOVD $0, R6
-	CMP R5, R6
+	MOVD $0, R7
+	CMP R6, R7
 	BGE end3
 loop4:
-	ADD R6<<2, R2, R7
-	FMOVQ 0(R7), F6
+	ADD R7<<2, R3, R8
+	FMOVQ 0(R8), F6
 	WORD $0x4ea1d4c6 // fsub V6, V6, V1
 	WORD $0x6e26dcc7 // fmul V7, V6, V6
 	WORD $0x4e26d442 // fadd V2, V2, V6
 	WORD $0x4e27d463 // fadd V3, V3, V7
 	WORD $0x4e26cce4 // fmla V4, V7, V6
 	WORD $0x4e27cce5 // fmla V5, V7, V7
-	ADD $4, R6, R6
-	CMP R5, R6
+	ADD $4, R7, R7
+	CMP R6, R7
 	BLT loop4
 end3:
-	FMOVS F1, 0(R1)
+	FMOVS F1, 0(R2)
+	ADD $4, R2, R2
 	VUZP1 V3.S4, V2.S4, V1.S4
 	VUZP2 V3.S4, V2.S4, V2.S4
 	WORD $0x4e22d421 // fadd V1, V1, V2
@@ -1730,10 +1732,10 @@ end3:
 	VUZP1 V2.S4, V1.S4, V3.S4
 	VUZP2 V2.S4, V1.S4, V1.S4
 	WORD $0x4e21d461 // fadd V1, V3, V1
-	FMOVQ F1, 4(R1)
-	ADD $20, R1, R1
-	LSL $2, R3, R6
-	ADD R6, R2, R2
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	LSL $2, R4, R7
+	ADD R7, R3, R3
 	ADD $-1, R0, R0
 	CMP $1, R0
 	BGE loop2
@@ -1782,6 +1784,170 @@ loop3:
 	CMP R2, R4
 	BLT loop2
 end1:
+	RET
+
+TEXT ·shapesNEON(SB), NOSPLIT, $0-104
+	MOVD $constants<>(SB), R0
+	MOVD dst_base+0(FP), R1
+	MOVD sums_base+32(FP), R2
+	MOVD origins_base+56(FP), R3
+	MOVD sums_len+40(FP), R4
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	MOVD $0, R5
+	CMP $1, R4
+	BLT end1
+loop2:
+	FMOVS share+80(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R2), F5
+	WORD $0x6e25dc85 // fmul V5, V4, V5
+	FMOVQ 16(R2), F6
+	WORD $0x6e26dc86 // fmul V6, V4, V6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	FMOVQ 32(R2), F6
+	WORD $0x6e26dc86 // fmul V6, V4, V6
+	FMOVQ 48(R2), F8
+	WORD $0x6e28dc84 // fmul V4, V4, V8
+	VUZP1 V4.S4, V6.S4, V8.S4
+	VUZP2 V4.S4, V6.S4, V4.S4
+	VUZP1 V8.S4, V7.S4, V6.S4
+	VUZP2 V8.S4, V7.S4, V7.S4
+	VUZP1 V4.S4, V5.S4, V8.S4
+	VUZP2 V4.S4, V5.S4, V4.S4
+	FMOVQ 96(R0), F5
+	WORD $0x6e251cc5 // eor V5, V6, V5
+	FMOVQ 928(R0), F9
+	VMOV V5.B16, V10.B16
+	WORD $0x4e29ccca // fmla V10, V6, V9
+	WORD $0x6e25dd49 // fmul V9, V10, V5
+	WORD $0x4e28d529 // fadd V9, V9, V8
+	FMOVQ 960(R0), F10
+	VMOV V5.B16, V11.B16
+	WORD $0x4e2acccb // fmla V11, V6, V10
+	WORD $0x6e25dd6a // fmul V10, V11, V5
+	FMOVQ 960(R0), F11
+	WORD $0x4e2bcd0a // fmla V10, V8, V11
+	WORD $0x6e25dd4a // fmul V10, V10, V5
+	WORD $0x4e27d54a // fadd V10, V10, V7
+	FMOVQ 992(R0), F11
+	VMOV V5.B16, V12.B16
+	WORD $0x4e2bcccc // fmla V12, V6, V11
+	WORD $0x6e25dd8b // fmul V11, V12, V5
+	FMOVQ 1024(R0), F12
+	WORD $0x4e2ccd0b // fmla V11, V8, V12
+	WORD $0x6e25dd68 // fmul V8, V11, V5
+	FMOVQ 992(R0), F11
+	WORD $0x4e2bcce8 // fmla V8, V7, V11
+	WORD $0x6e25dd05 // fmul V5, V8, V5
+	WORD $0x4e24d4a5 // fadd V5, V5, V4
+	FMOVQ 0(R3), F7
+	WORD $0x4e26d4e8 // fadd V8, V7, V6
+	VDUP R4, V11.S4
+	FMOVQ 64(R0), F12
+	WORD $0x4eac356b // cmgt V11, V11, V12
+	WORD $0x6e28dd0c // fmul V12, V8, V8
+	FMOVS relativeFloor+92(FP), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS floor+88(FP), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2dcd8e // fmla V14, V12, V13
+	WORD $0x6eaee52c // fcmgt V12, V9, V14
+	FMOVQ 1056(R0), F13
+	WORD $0x6e2ddcad // fmul V13, V5, V13
+	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
+	WORD $0x4e241d84 // and V4, V12, V4
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1d6c // and V12, V11, V12
+	VADDV V12.S4, V12
+	VMOV V12.S[0], R6
+	WORD $0x4e241d64 // and V4, V11, V4
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1c84 // and V4, V4, V12
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R7
+	SUB R7, R6, R6
+	ORR R6, R5, R5
+	FMOVQ 576(R0), F4
+	WORD $0x6e29fc84 // fdiv V4, V4, V9
+	WORD $0x6e24dd4c // fmul V12, V10, V4
+	WORD $0x6ea1f88d // fsqrt V13, V4
+	WORD $0x6e2ddd8c // fmul V12, V12, V13
+	WORD $0x6e24dcad // fmul V13, V5, V4
+	WORD $0x6e24dda4 // fmul V4, V13, V4
+	VZIP1 V4.S4, V9.S4, V13.S4
+	VZIP2 V4.S4, V9.S4, V4.S4
+	VZIP1 V8.S4, V12.S4, V14.S4
+	VZIP2 V8.S4, V12.S4, V8.S4
+	VZIP1 V14.S4, V13.S4, V12.S4
+	VZIP2 V14.S4, V13.S4, V13.S4
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
+	VZIP1 V8.S4, V4.S4, V12.S4
+	VZIP2 V8.S4, V4.S4, V4.S4
+	FMOVQ F12, 32(R1)
+	FMOVQ F4, 48(R1)
+	FMOVS centre+84(FP), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea4d4e4 // fsub V4, V7, V4
+	WORD $0x4e26d484 // fadd V4, V4, V6
+	FMOVQ 1088(R0), F6
+	FMOVQ 928(R0), F7
+	VMOV V4.B16, V8.B16
+	WORD $0x4e27ccc8 // fmla V8, V6, V7
+	WORD $0x6e24dd06 // fmul V6, V8, V4
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	FMOVQ 1088(R0), F7
+	FMOVQ 960(R0), F8
+	VMOV V4.B16, V12.B16
+	WORD $0x4e28ccec // fmla V12, V7, V8
+	WORD $0x6e24dd87 // fmul V7, V12, V4
+	FMOVQ 960(R0), F8
+	WORD $0x4e28cd27 // fmla V7, V9, V8
+	WORD $0x6e24dce7 // fmul V7, V7, V4
+	WORD $0x4e2ad4e7 // fadd V7, V7, V10
+	FMOVQ 1088(R0), F8
+	FMOVQ 992(R0), F12
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2ccd0d // fmla V13, V8, V12
+	WORD $0x6e24dda8 // fmul V8, V13, V4
+	FMOVQ 1024(R0), F12
+	WORD $0x4e2ccd28 // fmla V8, V9, V12
+	WORD $0x6e24dd08 // fmul V8, V8, V4
+	FMOVQ 992(R0), F9
+	WORD $0x4e29cd48 // fmla V8, V10, V9
+	WORD $0x6e24dd08 // fmul V8, V8, V4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	WORD $0x4e241d64 // and V4, V11, V4
+	WORD $0x4e24d400 // fadd V0, V0, V4
+	WORD $0x4e261d64 // and V4, V11, V6
+	WORD $0x4e24d421 // fadd V1, V1, V4
+	WORD $0x4e271d64 // and V4, V11, V7
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	WORD $0x4e251d64 // and V4, V11, V5
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R4, R4
+	CMP $1, R4
+	BGE loop2
+end1:
+	MOVD whole+24(FP), R0
+	VUZP1 V1.S4, V0.S4, V4.S4
+	VUZP2 V1.S4, V0.S4, V0.S4
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	VUZP1 V3.S4, V2.S4, V1.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	VUZP1 V1.S4, V0.S4, V2.S4
+	VUZP2 V1.S4, V0.S4, V0.S4
+	WORD $0x4e20d440 // fadd V0, V2, V0
+	FMOVQ F0, 0(R0)
+	MOVD R5, doubts+96(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x7f7fffff7f7fffff
@@ -1900,4 +2066,28 @@ DATA constants<>+896(SB)/8, $0x0f0e0d0c0f0e0d0c
 DATA constants<>+904(SB)/8, $0x0f0e0d0c0f0e0d0c
 DATA constants<>+912(SB)/8, $0x0f0e0d0c0f0e0d0c
 DATA constants<>+920(SB)/8, $0x0f0e0d0c0f0e0d0c
-GLOBL constants<>(SB), RODATA|NOPTR, $928
+DATA constants<>+928(SB)/8, $0x4000000040000000
+DATA constants<>+936(SB)/8, $0x4000000040000000
+DATA constants<>+944(SB)/8, $0x4000000040000000
+DATA constants<>+952(SB)/8, $0x4000000040000000
+DATA constants<>+960(SB)/8, $0x4040000040400000
+DATA constants<>+968(SB)/8, $0x4040000040400000
+DATA constants<>+976(SB)/8, $0x4040000040400000
+DATA constants<>+984(SB)/8, $0x4040000040400000
+DATA constants<>+992(SB)/8, $0x4080000040800000
+DATA constants<>+1000(SB)/8, $0x4080000040800000
+DATA constants<>+1008(SB)/8, $0x4080000040800000
+DATA constants<>+1016(SB)/8, $0x4080000040800000
+DATA constants<>+1024(SB)/8, $0x40c0000040c00000
+DATA constants<>+1032(SB)/8, $0x40c0000040c00000
+DATA constants<>+1040(SB)/8, $0x40c0000040c00000
+DATA constants<>+1048(SB)/8, $0x40c0000040c00000
+DATA constants<>+1056(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1064(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1072(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1080(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1088(SB)/8, $0x0000000000000000
+DATA constants<>+1096(SB)/8, $0x0000000000000000
+DATA constants<>+1104(SB)/8, $0x0000000000000000
+DATA constants<>+1112(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1120

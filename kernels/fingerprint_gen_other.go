@@ -32,10 +32,14 @@ func (Tier) wrapSteps(steps []float32, doubts []uint32, angles []float32) int {
 	return wrapStepsGo(steps, doubts, angles)
 }
 
-func (Tier) powerSums(dst []PowerSums, x []float32, length int) {
-	powerSumsGo(dst, x, length)
+func (Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
+	powerSumsGo(dst, origins, x, length)
 }
 
 func (Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
 	runningSumsGo(dst, x, length, coarse, fine)
+}
+
+func (Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
+	return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
 }

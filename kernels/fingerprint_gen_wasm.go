@@ -88,17 +88,17 @@ func (t Tier) wrapSteps(steps []float32, doubts []uint32, angles []float32) int 
 //go:noescape
 func wrapStepsWASM(steps []float32, doubts []uint32, angles []float32) int
 
-func (t Tier) powerSums(dst []PowerSums, x []float32, length int) {
+func (t Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 	switch t {
 	case WASM:
-		powerSumsWASM(dst, x, length)
+		powerSumsWASM(dst, origins, x, length)
 	default:
-		powerSumsGo(dst, x, length)
+		powerSumsGo(dst, origins, x, length)
 	}
 }
 
 //go:noescape
-func powerSumsWASM(dst []PowerSums, x []float32, length int)
+func powerSumsWASM(dst []PowerSums, origins, x []float32, length int)
 
 func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
 	switch t {
@@ -111,3 +111,15 @@ func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
 
 //go:noescape
 func runningSumsWASM(dst, x []float32, length int, coarse, fine float32)
+
+func (t Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
+	switch t {
+	case WASM:
+		return shapesWASM(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	default:
+		return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+	}
+}
+
+//go:noescape
+func shapesWASM(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)

@@ -1446,44 +1446,46 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get SP; Get R4; I64Store ret+72(FP)
 	RET
 
-TEXT ·powerSumsWASM(SB), NOSPLIT, $0-56
+TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80
 	I64Load dst_base+0(FP); Set R0
-	I64Load x_base+24(FP); Set R1
-	I64Load length+48(FP); Set R2
-	Get R2; I64Const $1; I64ShrU; Set R3
-	Get R2; I64Const $-1; I64Add; Set R4
-	Get R4; I64Const $-4; I64And; Set R4
-	Get R2; Get R4; I64Sub; Set R5
-	Get R5; I32WrapI64; I32x4Splat; Set V0
+	I64Load origins_base+24(FP); Set R1
+	I64Load x_base+48(FP); Set R2
+	I64Load length+72(FP); Set R3
+	Get R3; I64Const $1; I64ShrU; Set R4
+	Get R3; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $-4; I64And; Set R5
+	Get R3; Get R5; I64Sub; Set R6
+	Get R6; I32WrapI64; I32x4Splat; Set V0
 	V128Const $4294967296, $12884901890; Set V1
 	Get V0; Get V1; I32x4GtS; Set V0
-	I64Load dst_len+8(FP); Set R5
-	Get R5; I64Const $1; I64GeS; If
+	I64Load dst_len+8(FP); Set R6
+	Get R6; I64Const $1; I64GeS; If
 	Loop
-	Get R1; Get R3; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V1
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V2
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V1
+	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get V2; Get V1; F32x4Sub; Set V2
 	Get V0; Get V2; V128And; Set V2
 	Get V2; Get V2; F32x4Mul; Set V3
 	Get V3; Get V2; F32x4Mul; Set V4
 	Get V3; Get V3; F32x4Mul; Set V5
-	I64Const $0; Set R6
-	Get R6; Get R4; I64LtS; If
+	I64Const $0; Set R7
+	Get R7; Get R5; I64LtS; If
 	Loop
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V6
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V6
 	Get V6; Get V1; F32x4Sub; Set V6
 	Get V6; Get V6; F32x4Mul; Set V7
 	Get V2; Get V6; F32x4Add; Set V2
 	Get V3; Get V7; F32x4Add; Set V3
 	Get V7; Get V6; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get V7; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R6; I64Const $4; I64Add; Set R6
-	Get R6; Get R4; I64LtS; BrIf $0; End
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0; End
 	End
-	Get R0; I32WrapI64; Get V1; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R1; I32WrapI64; Get V1; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R1; I64Const $4; I64Add; Set R1
 	V128Const $795458214199165184, $-9187201950435737472; Set V1
 	Get V2; Get V1; I8x16Swizzle; Set V1
 	V128Const $-9187201950435737472, $795458214199165184; Set V6
@@ -1517,12 +1519,12 @@ TEXT ·powerSumsWASM(SB), NOSPLIT, $0-56
 	Get V2; Get V4; I8x16Swizzle; Set V2
 	Get V1; Get V2; V128Or; Set V1
 	Get V3; Get V1; F32x4Add; Set V1
-	Get R0; I32WrapI64; Get V1; V128Store $0, $4
-	Get R0; I64Const $20; I64Add; Set R0
-	Get R2; I64Const $2; I64Shl; Set R6
-	Get R1; Get R6; I64Add; Set R1
-	Get R5; I64Const $-1; I64Add; Set R5
-	Get R5; I64Const $1; I64GeS; BrIf $0; End
+	Get R0; I32WrapI64; Get V1; V128Store $0, $0
+	Get R0; I64Const $16; I64Add; Set R0
+	Get R3; I64Const $2; I64Shl; Set R7
+	Get R2; Get R7; I64Add; Set R2
+	Get R6; I64Const $-1; I64Add; Set R6
+	Get R6; I64Const $1; I64GeS; BrIf $0; End
 	End
 	RET
 
@@ -1562,4 +1564,237 @@ TEXT ·runningSumsWASM(SB), NOSPLIT, $0-64
 	Get R5; Get R4; I64LtS; BrIf $0; End
 	Get R4; Get R2; I64LtS; BrIf $0; End
 	End
+	RET
+
+TEXT ·shapesWASM(SB), NOSPLIT, $0-104
+	I64Load dst_base+0(FP); Set R0
+	I64Load sums_base+32(FP); Set R1
+	I64Load origins_base+56(FP); Set R2
+	I64Load sums_len+40(FP); Set R3
+	V128Const $0, $0; Set V0
+	V128Const $0, $0; Set V1
+	V128Const $0, $0; Set V2
+	V128Const $0, $0; Set V3
+	I64Const $0; Set R4
+	Get R3; I64Const $1; I64GeS; If
+	Loop
+	I32Load share+80(FP); I32x4Splat; Set V4
+	Get R1; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F32x4Mul; Set V5
+	Get R1; I32WrapI64; V128Load $16; Set V6
+	Get V4; Get V6; F32x4Mul; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $795458214199165184; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get R1; I32WrapI64; V128Load $32; Set V6
+	Get V4; Get V6; F32x4Mul; Set V6
+	Get R1; I32WrapI64; V128Load $48; Set V8
+	Get V4; Get V8; F32x4Mul; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V4; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V4; Get V9; I8x16Swizzle; Set V4
+	Get V6; Get V4; V128Or; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V6
+	Get V7; Get V6; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V8; Get V9; I8x16Swizzle; Set V9
+	Get V6; Get V9; V128Or; Set V6
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V8; Get V9; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V4; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V4; Get V9; I8x16Swizzle; Set V4
+	Get V5; Get V4; V128Or; Set V4
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V5
+	Get V6; Get V5; V128Xor; Set V5
+	V128Const $4611686019501129728, $4611686019501129728; Set V9
+	Get V6; Get V9; F32x4Mul; Get V5; F32x4Add; Set V9
+	Get V9; Get V5; F32x4Mul; Set V9
+	Get V9; Get V8; F32x4Add; Set V9
+	V128Const $4629700418014806016, $4629700418014806016; Set V10
+	Get V6; Get V10; F32x4Mul; Get V5; F32x4Add; Set V10
+	Get V10; Get V5; F32x4Mul; Set V10
+	V128Const $4629700418014806016, $4629700418014806016; Set V11
+	Get V8; Get V11; F32x4Mul; Get V10; F32x4Add; Set V10
+	Get V10; Get V5; F32x4Mul; Set V10
+	Get V10; Get V7; F32x4Add; Set V10
+	V128Const $4647714816528482304, $4647714816528482304; Set V11
+	Get V6; Get V11; F32x4Mul; Get V5; F32x4Add; Set V11
+	Get V11; Get V5; F32x4Mul; Set V11
+	V128Const $4665729215042158592, $4665729215042158592; Set V12
+	Get V8; Get V12; F32x4Mul; Get V11; F32x4Add; Set V8
+	Get V8; Get V5; F32x4Mul; Set V8
+	V128Const $4647714816528482304, $4647714816528482304; Set V11
+	Get V7; Get V11; F32x4Mul; Get V8; F32x4Add; Set V7
+	Get V7; Get V5; F32x4Mul; Set V5
+	Get V5; Get V4; F32x4Add; Set V5
+	Get R2; I32WrapI64; V128Load $0; Set V7
+	Get V7; Get V6; F32x4Add; Set V8
+	Get R3; I32WrapI64; I32x4Splat; Set V11
+	V128Const $4294967296, $12884901890; Set V12
+	Get V11; Get V12; I32x4GtS; Set V11
+	Get V8; Get V8; F32x4Mul; Set V12
+	I32Load relativeFloor+92(FP); I32x4Splat; Set V13
+	I32Load floor+88(FP); I32x4Splat; Set V14
+	Get V12; Get V13; F32x4Mul; Get V14; F32x4Add; Set V12
+	Get V9; Get V12; F32x4Gt; Set V12
+	V128Const $4898227545859293184, $4898227545859293184; Set V13
+	Get V5; Get V13; F32x4Mul; Set V13
+	Get V4; Get V13; F32x4Lt; Set V4
+	Get V12; Get V4; V128And; Set V4
+	Get V11; I32x4Bitmask; I64ExtendI32U; Set R5
+	Get V11; Get V4; V128And; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
+	Get R5; Get R6; I64Sub; Set R5
+	Get R4; Get R5; I64Or; Set R4
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V4; Get V9; F32x4Div; Set V4
+	Get V10; Get V4; F32x4Mul; Set V12
+	Get V4; F32x4Sqrt; Set V13
+	Get V12; Get V13; F32x4Mul; Set V12
+	Get V5; Get V4; F32x4Mul; Set V13
+	Get V13; Get V4; F32x4Mul; Set V4
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V13
+	Get V9; Get V13; I8x16Swizzle; Set V13
+	V128Const $216736833734738048, $506097525019672704; Set V14
+	Get V4; Get V14; I8x16Swizzle; Set V14
+	Get V13; Get V14; V128Or; Set V13
+	V128Const $-9187201952406435576, $-9187201952339063540; Set V14
+	Get V9; Get V14; I8x16Swizzle; Set V14
+	V128Const $795458216304607360, $1084818907589542016; Set V15
+	Get V4; Get V15; I8x16Swizzle; Set V4
+	Get V14; Get V4; V128Or; Set V4
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V14
+	Get V12; Get V14; I8x16Swizzle; Set V14
+	V128Const $216736833734738048, $506097525019672704; Set V15
+	Get V8; Get V15; I8x16Swizzle; Set V15
+	Get V14; Get V15; V128Or; Set V14
+	V128Const $-9187201952406435576, $-9187201952339063540; Set V15
+	Get V12; Get V15; I8x16Swizzle; Set V12
+	V128Const $795458216304607360, $1084818907589542016; Set V15
+	Get V8; Get V15; I8x16Swizzle; Set V8
+	Get V12; Get V8; V128Or; Set V8
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V12
+	Get V13; Get V12; I8x16Swizzle; Set V12
+	V128Const $216736833734738048, $506097525019672704; Set V15
+	Get V14; Get V15; I8x16Swizzle; Set V15
+	Get V12; Get V15; V128Or; Set V12
+	V128Const $-9187201952406435576, $-9187201952339063540; Set V15
+	Get V13; Get V15; I8x16Swizzle; Set V13
+	V128Const $795458216304607360, $1084818907589542016; Set V15
+	Get V14; Get V15; I8x16Swizzle; Set V14
+	Get V13; Get V14; V128Or; Set V13
+	Get R0; I32WrapI64; Get V12; V128Store $0, $0
+	Get R0; I32WrapI64; Get V13; V128Store $0, $16
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V12
+	Get V4; Get V12; I8x16Swizzle; Set V12
+	V128Const $216736833734738048, $506097525019672704; Set V13
+	Get V8; Get V13; I8x16Swizzle; Set V13
+	Get V12; Get V13; V128Or; Set V12
+	V128Const $-9187201952406435576, $-9187201952339063540; Set V13
+	Get V4; Get V13; I8x16Swizzle; Set V4
+	V128Const $795458216304607360, $1084818907589542016; Set V13
+	Get V8; Get V13; I8x16Swizzle; Set V8
+	Get V4; Get V8; V128Or; Set V4
+	Get R0; I32WrapI64; Get V12; V128Store $0, $32
+	Get R0; I32WrapI64; Get V4; V128Store $0, $48
+	I32Load centre+84(FP); I32x4Splat; Set V4
+	Get V7; Get V4; F32x4Sub; Set V4
+	Get V4; Get V6; F32x4Add; Set V4
+	V128Const $0, $0; Set V6
+	V128Const $4611686019501129728, $4611686019501129728; Set V7
+	Get V6; Get V7; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V6; Get V9; F32x4Add; Set V6
+	V128Const $0, $0; Set V7
+	V128Const $4629700418014806016, $4629700418014806016; Set V8
+	Get V7; Get V8; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get V7; Get V4; F32x4Mul; Set V7
+	V128Const $4629700418014806016, $4629700418014806016; Set V8
+	Get V9; Get V8; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get V7; Get V4; F32x4Mul; Set V7
+	Get V7; Get V10; F32x4Add; Set V7
+	V128Const $0, $0; Set V8
+	V128Const $4647714816528482304, $4647714816528482304; Set V12
+	Get V8; Get V12; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get V8; Get V4; F32x4Mul; Set V8
+	V128Const $4665729215042158592, $4665729215042158592; Set V12
+	Get V9; Get V12; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V8; Get V4; F32x4Mul; Set V8
+	V128Const $4647714816528482304, $4647714816528482304; Set V9
+	Get V10; Get V9; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V8; Get V4; F32x4Mul; Set V8
+	Get V8; Get V5; F32x4Add; Set V5
+	Get V11; Get V4; V128And; Set V4
+	Get V0; Get V4; F32x4Add; Set V0
+	Get V11; Get V6; V128And; Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	Get V11; Get V7; V128And; Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	Get V11; Get V5; V128And; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R0; I64Const $64; I64Add; Set R0
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R2; I64Const $16; I64Add; Set R2
+	Get R3; I64Const $-4; I64Add; Set R3
+	Get R3; I64Const $1; I64GeS; BrIf $0; End
+	End
+	I64Load whole+24(FP); Set R0
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V0; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V1; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V0; Get V5; I8x16Swizzle; Set V0
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V1; Get V5; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V4; Get V0; F32x4Add; Set V0
+	V128Const $795458214199165184, $-9187201950435737472; Set V1
+	Get V2; Get V1; I8x16Swizzle; Set V1
+	V128Const $-9187201950435737472, $795458214199165184; Set V4
+	Get V3; Get V4; I8x16Swizzle; Set V4
+	Get V1; Get V4; V128Or; Set V1
+	V128Const $1084818905551471876, $-9187201950435737472; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V4
+	Get V3; Get V4; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	V128Const $795458214199165184, $-9187201950435737472; Set V2
+	Get V0; Get V2; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $795458214199165184; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	V128Const $1084818905551471876, $-9187201950435737472; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V0
+	V128Const $-9187201950435737472, $1084818905551471876; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	Get R0; I32WrapI64; Get V0; V128Store $0, $0
+	Get SP; Get R4; I64Store doubts+96(FP)
 	RET

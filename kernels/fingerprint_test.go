@@ -48,13 +48,13 @@ var fingerprintRows = []row{
 	}},
 	{"PowerSums", false, 2e-6, func(in *inputs, n int) trial {
 		x, length := pieces(in, n)
-		dst := output[PowerSums](in, len(x)/length)
+		dst, origins := output[PowerSums](in, len(x)/length), output[float32](in, len(x)/length)
 		return trial{
-			run: func(t Tier) { t.PowerSums(dst, x, length) },
+			run: func(t Tier) { t.PowerSums(dst, origins, x, length) },
 			got: func() (all []float64) {
-				for _, p := range dst {
+				for i, p := range dst {
 					share := 1 / float32(length)
-					all = append(all, wide([]float32{p.Origin, p.S1 * share, p.S2 * share, p.S3 * share, p.S4 * share})...)
+					all = append(all, wide([]float32{origins[i], p.S1 * share, p.S2 * share, p.S3 * share, p.S4 * share})...)
 				}
 				return all
 			},
@@ -71,6 +71,47 @@ var fingerprintRows = []row{
 				}
 				return all
 			},
+		}
+	}},
+	{"Shapes", false, 2e-5, func(in *inputs, n int) trial {
+		const length, centre = 6, 0.125
+		n = min(n, 300)
+		x, origins := wide(in.floats(n*length)), in.floats(n + Padding)[:n]
+		sums, dst := guarded[PowerSums](in, n+Padding)[:n], output[Shape](in, n+Padding)[:n]
+		meanPower := func(x []float64, origin float64, power int) (mean float64) {
+			for _, v := range x {
+				mean += math.Pow(v-origin, float64(power)) / float64(len(x))
+			}
+			return mean
+		}
+		var want []float64
+		for i := range n {
+			piece := x[i*length:][:length]
+			piece[0], piece[1] = -1, 1 // so that none is constant
+			origins[i] /= 4
+			sum := func(power int) float32 { return float32(length * meanPower(piece, float64(origins[i]), power)) }
+			sums[i] = PowerSums{sum(1), sum(2), sum(3), sum(4)}
+			mean := meanPower(piece, 0, 1)
+			variance := meanPower(piece, mean, 2)
+			want = append(want, variance, meanPower(piece, mean, 3)/math.Pow(variance, 1.5), meanPower(piece, mean, 4)/(variance*variance), mean)
+		}
+		want = append(append(want, each(4, func(i int) float64 { return meanPower(x, centre, i+1) })...), 1, oneIf(n == 0))
+		var whole PowerSums
+		var aboveLow, aboveHigh bool
+		return trial{
+			run: func(t Tier) {
+				_, aboveHigh = t.Shapes(dst, sums, origins, length, centre, Floor{Constant: 2})
+				whole, aboveLow = t.Shapes(dst, sums, origins, length, centre, Floor{Constant: 0.1, Relative: 0.1})
+			},
+			got: func() (all []float64) {
+				for _, s := range dst {
+					all = append(all, wide([]float32{s.Variance, s.Skewness, s.Kurtosis, s.Mean})...)
+				}
+				pieces := float32(max(1, n))
+				all = append(all, wide([]float32{whole.S1 / pieces, whole.S2 / pieces, whole.S3 / pieces, whole.S4 / pieces})...)
+				return append(all, oneIf(aboveLow), oneIf(aboveHigh))
+			},
+			want: func() []float64 { return want },
 		}
 	}},
 	{"RunningSums", false, 3e-5, func(in *inputs, n int) trial {

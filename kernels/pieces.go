@@ -1,17 +1,19 @@
 package kernels
 
-// Padding is the capacity that PowerSums and RunningSums need past the end of
-// their values, so that every piece is whole vectors.
+// Padding is the capacity that some kernels need past the end of a slice, so
+// that they can work in whole vectors.
 const Padding = maxLanes
 
 // PowerSums holds the sums of the first four powers of some values' distances
-// from the middle one. An origin among the values keeps the sums from cancelling.
-type PowerSums struct{ Origin, S1, S2, S3, S4 float32 }
+// from an origin.
+type PowerSums struct{ S1, S2, S3, S4 float32 }
 
-// PowerSums sets dst[i] from the i-th piece of length values. x is whole pieces,
-// at most a Chunk in all, and has Padding.
-func (t Tier) PowerSums(dst []PowerSums, x []float32, length int) {
-	t.powerSums(first(dst, countPieces(x, length)), x, length)
+// PowerSums sets dst[i] from the i-th piece of length values, and origins[i] to
+// its middle value: an origin among the values keeps the sums from cancelling.
+// x is whole pieces, at most a Chunk in all, and has Padding.
+func (t Tier) PowerSums(dst []PowerSums, origins, x []float32, length int) {
+	n := countPieces(x, length)
+	t.powerSums(first(dst, n), first(origins, n), x, length)
 }
 
 // RunningSums sets dst to the running sum of x - slope, from 0 again at each piece
@@ -30,7 +32,7 @@ func countPieces(x []float32, length int) int {
 	return len(x) / length
 }
 
-func powerSumsGo(dst []PowerSums, x []float32, length int) {
+func powerSumsGo(dst []PowerSums, origins, x []float32, length int) {
 	for i := range dst {
 		piece := x[i*length:][:length]
 		origin := piece[length/2]
@@ -40,7 +42,7 @@ func powerSumsGo(dst []PowerSums, x []float32, length int) {
 			square := d * d
 			s1, s2, s3, s4 = s1+d, s2+square, s3+square*d, s4+square*square
 		}
-		dst[i] = PowerSums{origin, float32(s1), float32(s2), float32(s3), float32(s4)}
+		origins[i], dst[i] = origin, PowerSums{float32(s1), float32(s2), float32(s3), float32(s4)}
 	}
 }
 

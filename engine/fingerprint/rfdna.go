@@ -116,7 +116,11 @@ func (f RFDNA) Extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 		return err
 	}
 	f = f.withDefaults()
-	dst = dst[:f.Len()]
+	return f.extractOrBlank(t, dst[:f.Len()], x, s)
+}
+
+// extractOrBlank takes valid settings with their defaults.
+func (f *RFDNA) extractOrBlank(t kernels.Tier, dst []float64, x []complex64, s *Scratch) error {
 	err := f.extract(t, dst, x[:len(x)/f.Regions*f.Regions], s)
 	if err != nil {
 		for i := range dst {
@@ -126,7 +130,7 @@ func (f RFDNA) Extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 	return err
 }
 
-func (f RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch) error {
+func (f *RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch) error {
 	if len(x) == 0 {
 		return ErrTooShort
 	}
@@ -136,7 +140,7 @@ func (f RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 	if !t.Finite(kernels.Floats(x)) {
 		return ErrNotFinite
 	}
-	return f.extractPrecisely(dst, x, s)
+	return f.extractPrecisely(dst, x, &s.precise)
 }
 
 // ExtractAll is Extract on each row of x. A burst with no fingerprint gives a
@@ -145,8 +149,8 @@ func (f RFDNA) ExtractAll(ctx context.Context, m *compute.Machine, dst compute.M
 	if err := cmp.Or(f.Validate(), checkShape(dst, x.Rows, f.Len())); err != nil {
 		return err
 	}
-	t := m.Kernels()
+	t, f := m.Kernels(), f.withDefaults()
 	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) error {
-		return f.Extract(t, dst.Row(row), x.Row(row), s)
+		return f.extractOrBlank(t, dst.Row(row), x.Row(row), s)
 	})
 }

@@ -31,35 +31,25 @@ func (m moments) about(origin float64) powerMeans {
 	return powerMeans{d, m.m2 + square, m.m3 + d*(3*m.m2+square), m.m4 + d*(4*m.m3+d*(6*m.m2+square))}
 }
 
-// pooled returns the moments of all values of some equal regions.
-func pooled(regions []moments) moments {
-	var sum powerMeans
-	origin := regions[0].mean
-	for _, region := range regions {
-		sum = sum.plus(region.about(origin))
-	}
-	return sum.times(1 / float64(len(regions))).centred(origin)
-}
-
 // constantVariance is the variance up to which a region counts as constant.
 const constantVariance = 1e-24
 
-// appendChosen appends the chosen statistics of each region's values times a scale.
-func (s Statistics) appendChosen(dst []float64, regions []moments, scale float64) []float64 {
-	for _, m := range regions {
-		inverse := 1 / m.m2
-		variance, skewness, kurtosis := m.m2*(scale*scale), m.m3*inverse*math.Sqrt(inverse), m.m4*inverse*inverse
-		if variance <= constantVariance {
-			variance, skewness, kurtosis = 0, 0, 0
-		}
-		if s&Variance != 0 {
-			dst = append(dst, variance)
-		}
-		if s&Skewness != 0 {
-			dst = append(dst, skewness)
-		}
-		if s&Kurtosis != 0 {
-			dst = append(dst, kurtosis)
+// appendMoments appends the chosen statistics of some values times a scale.
+func (s Statistics) appendMoments(dst []float64, m moments, scale float64) []float64 {
+	variance, inverse := m.m2*(scale*scale), 1/m.m2
+	if variance <= constantVariance {
+		return s.appendChosen(dst, 0, 0, 0)
+	}
+	return s.appendChosen(dst, variance, m.m3*inverse*math.Sqrt(inverse), m.m4*inverse*inverse)
+}
+
+func (s Statistics) appendChosen(dst []float64, variance, skewness, kurtosis float64) []float64 {
+	if s == allStatistics {
+		return append(dst, variance, skewness, kurtosis)
+	}
+	for i, v := range [...]float64{variance, skewness, kurtosis} {
+		if s&(1<<i) != 0 {
+			dst = append(dst, v)
 		}
 	}
 	return dst

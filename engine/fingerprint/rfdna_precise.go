@@ -12,8 +12,8 @@ type preciseScratch struct {
 }
 
 // extractPrecisely is the definition of RF-DNA, in float64.
-func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *Scratch) error {
-	response := resize(&s.precise.response, len(x))
+func (f *RFDNA) extractPrecisely(dst []float64, x []complex64, s *preciseScratch) error {
+	response := resize(&s.response, len(x))
 	for i, v := range x {
 		response[i] = kernels.Magnitude64(v)
 	}
@@ -23,29 +23,29 @@ func (f RFDNA) extractPrecisely(dst []float64, x []complex64, s *Scratch) error 
 	}
 	dst = dst[:0]
 	if f.Responses&Amplitude != 0 {
-		dst = f.appendResponse(dst, response, 1/gain, s)
+		dst = f.appendResponse(dst, response, 1/gain)
 	}
 	if f.Responses == Amplitude {
 		return nil
 	}
 
-	steps := resize(&s.precise.steps, len(x))
+	steps := resize(&s.steps, len(x))
 	steps[0] = 0
 	for i := 1; i < len(x); i++ {
 		steps[i] = kernels.PhaseStep64(x[i-1], x[i])
 	}
 	if f.Responses&Phase != 0 {
 		f.accumulatePhase(response, steps[1:])
-		dst = f.appendResponse(dst, response, 1, s)
+		dst = f.appendResponse(dst, response, 1)
 	}
 	if f.Responses&Frequency != 0 {
 		steps[0] = steps[min(1, len(x)-1)]
-		f.appendResponse(dst, steps, 1/(2*math.Pi), s)
+		f.appendResponse(dst, steps, 1/(2*math.Pi))
 	}
 	return nil
 }
 
-func (f RFDNA) accumulatePhase(phase, steps []float64) {
+func (f *RFDNA) accumulatePhase(phase, steps []float64) {
 	carrier := 0.0
 	if !f.KeepCarrier && len(steps) > 0 {
 		carrier = meanOf(steps)
@@ -58,16 +58,17 @@ func (f RFDNA) accumulatePhase(phase, steps []float64) {
 
 // appendResponse appends the statistics of each region of response·scale, and
 // of the whole.
-func (f RFDNA) appendResponse(dst, response []float64, scale float64, s *Scratch) []float64 {
-	regions, length := resize(&s.regions, f.Regions+1), len(response)/f.Regions
-	for i := range f.Regions {
-		regions[i] = momentsOf(response[i*length:][:length])
-	}
-	regions[f.Regions] = pooled(regions[:f.Regions])
+func (f *RFDNA) appendResponse(dst, response []float64, scale float64) []float64 {
+	mean := meanOf(response)
 	if f.PeakNormalize {
-		scale = peakScale(slices.Min(response), regions[f.Regions].mean, slices.Max(response), scale)
+		scale = peakScale(slices.Min(response), mean, slices.Max(response), scale)
 	}
-	return f.Statistics.appendChosen(dst, regions, scale)
+	var whole powerMeans
+	for region := range slices.Chunk(response, len(response)/f.Regions) {
+		m := momentsOf(region)
+		dst, whole = f.Statistics.appendMoments(dst, m, scale), whole.plus(m.about(mean))
+	}
+	return f.Statistics.appendMoments(dst, whole.times(1/float64(f.Regions)).centred(mean), scale)
 }
 
 // meanOf sums distances from the first value, so that a constant is its own mean.

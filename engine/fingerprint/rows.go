@@ -25,8 +25,7 @@ type Scratch struct {
 	envelope []float32
 	patterns []uint32
 	terms    entropyTerms
-	regions  []moments
-	pieces   pieceScratch
+	quick    quickScratch
 	precise  preciseScratch
 }
 

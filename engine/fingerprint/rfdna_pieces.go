@@ -1,0 +1,98 @@
+package fingerprint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/kernels"
+)
+
+// layout cuts a burst into chunks that fit the first-level cache. A chunk is whole
+// pieces. A piece is a region, or part of one that exceeds a chunk.
+type layout struct{ samples, regionLength, piecesPerRegion int }
+
+func newLayout(samples, regions int) layout {
+	length := samples / regions
+	return layout{samples, length, (length + kernels.Chunk - 1) / kernels.Chunk}
+}
+
+// chunkAt returns the end of the chunk that begins at start, and the length of its pieces.
+func (l layout) chunkAt(start int) (end, length int) {
+	if l.piecesPerRegion == 1 {
+		return min(l.samples, start+kernels.Chunk/l.regionLength*l.regionLength), l.regionLength
+	}
+	length = l.pieceLength(start % l.regionLength / kernels.Chunk)
+	return start + length, length
+}
+
+// pieceLength returns the length of a region's i-th piece.
+func (l layout) pieceLength(i int) int { return min(kernels.Chunk, l.regionLength-i*kernels.Chunk) }
+
+// pieces sums up one response of a burst.
+type pieces struct {
+	sums      []kernels.PowerSums
+	origins   []float32
+	before    []float64 // for each piece, the sum of all earlier values
+	total     float64
+	low, high float64 // only for PeakNormalize
+}
+
+// reset makes room for n pieces.
+func (p *pieces) reset(n int) {
+	p.sums = slices.Grow(p.sums[:0], n+kernels.Padding)
+	p.origins, p.before = slices.Grow(p.origins[:0], n+kernels.Padding), slices.Grow(p.before[:0], n)
+	p.total, p.low, p.high = 0, math.Inf(1), math.Inf(-1)
+}
+
+// add sums up one chunk. Offsets, if any, are what each piece's values lack.
+func (p *pieces) add(t kernels.Tier, values []float32, length int, offsets []float32, withExtremes bool) {
+	first := len(p.sums)
+	end := first + len(values)/length
+	p.sums, p.origins, p.before = p.sums[:end], p.origins[:end], p.before[:end]
+	sums, origins, before := p.sums[first:], p.origins[first:end], p.before[first:end]
+	t.PowerSums(sums, origins, values, length)
+	for i, offset := range offsets {
+		origins[i] += offset
+	}
+	total := p.total
+	for i, origin := range origins {
+		before[i] = total
+		total += float64(origin)*float64(length) + float64(sums[i].S1)
+	}
+	p.total = total
+	for i := 0; withExtremes && i < len(origins); i++ {
+		low, high, _ := t.Extremes(values[i*length:][:length])
+		offset := float64(origins[i]) - float64(values[i*length+length/2])
+		p.low, p.high = min(p.low, float64(low)+offset), max(p.high, float64(high)+offset)
+	}
+}
+
+// joinRegions leaves one piece for each region, about its mean. It reports false
+// if a piece's origin was so far out that its sums cancel.
+func (p *pieces) joinRegions(l layout) bool {
+	regions := len(p.sums) / l.piecesPerRegion
+	for region := range regions {
+		sums, origins := p.sums[region*l.piecesPerRegion:], p.origins[region*l.piecesPerRegion:]
+		origin, rounded := float64(origins[0]), 0.0
+		var sum powerMeans
+		for i, s := range sums[:l.piecesPerRegion] {
+			length := float64(l.pieceLength(i))
+			sum = sum.plus(widened(s).times(1 / length).centred(float64(origins[i])).about(origin).times(length))
+			rounded += float64(s.S4)
+		}
+		count := float64(l.regionLength)
+		m := sum.times(1 / count).centred(origin)
+		if rounded > kernels.Cancellation*count*m.m4 {
+			return false
+		}
+		p.origins[region] = float32(m.mean)
+		sum = m.about(float64(p.origins[region])).times(count)
+		p.sums[region] = kernels.PowerSums{S1: float32(sum.e1), S2: float32(sum.e2), S3: float32(sum.e3), S4: float32(sum.e4)}
+	}
+	p.sums, p.origins = p.sums[:regions], p.origins[:regions]
+	return true
+}
+
+func widened(p kernels.PowerSums) powerMeans {
+	return powerMeans{float64(p.S1), float64(p.S2), float64(p.S3), float64(p.S4)}
+}
