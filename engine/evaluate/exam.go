@@ -1,0 +1,213 @@
+package evaluate
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/engine/table"
+)
+
+// question is a labelled burst or row that a model is asked about.
+type question struct {
+	device    string
+	recording int // the file or a table's session; noRecording in a table that has none
+	trial     int // questions of one trial are not independent
+	missed    bool
+	noisier   bool // than the SNR that it was to be brought down to
+}
+
+const noRecording = -1
+
+// exam is held-out data as one model sees it, with a fingerprint for each
+// question. That of a burst that was missed or not measured is all NaN.
+type exam struct {
+	questions []question
+	x         compute.Matrix[float64]
+}
+
+func newExam(ctx context.Context, m *compute.Machine, front *model.Front, set dataset.Set, added *noise) (*exam, error) {
+	if set.Table != nil {
+		return tableExam(set.Table), nil
+	}
+	return recordedExam(ctx, m, front, set.Recordings, added)
+}
+
+func tableExam(t *table.Table) *exam {
+	e, trials := &exam{x: compute.Matrix[float64]{Cols: t.Values.Cols}}, numbering[origin]{}
+	for row, device := range t.Labels {
+		if device == "" {
+			continue
+		}
+		q := question{device: device, recording: noRecording}
+		if t.Sessions == nil {
+			q.trial = row
+		} else {
+			q.trial = trials.of(originOf(t.Sessions[row], row))
+			q.recording = q.trial
+		}
+		e.questions = append(e.questions, q)
+		e.x.Append(t.Values.Row(row))
+	}
+	return e
+}
+
+// heard is a labelled burst on its way into an exam.
+type heard struct {
+	model.Place
+	row     []float64
+	noisier bool
+}
+
+func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, recordings []dataset.Recording, added *noise) (*exam, error) {
+	extractors, noisy := make([]*fingerprint.Extractor, m.Threads()), make([]burst.Burst, m.Threads())
+	for i := range extractors {
+		extractors[i] = fingerprint.NewExtractor(m.Kernels(), &front.Plan)
+	}
+	w := examWriter{exam: exam{x: compute.Matrix[float64]{Cols: extractors[0].Len()}}, files: numbering[origin]{}, trials: numbering[[2]int64]{}}
+	var bursts []heard
+	scan := burst.Scan[[]heard]{
+		Settings: front.Bursts,
+		Add: func(worker int, batch *[]heard, b *burst.Burst) error {
+			if b.Device == "" {
+				return nil
+			}
+			h := heard{Place: model.Place{Start: b.Start, Length: b.Length, Device: b.Device}, row: make([]float64, w.x.Cols)}
+			if added != nil {
+				b.CopyTo(&noisy[worker])
+				b = &noisy[worker]
+				h.noisier = !added.addTo(b)
+			}
+			h.Err = extractors[worker].Extract(h.row, b)
+			*batch = append(*batch, h)
+			return nil
+		},
+		Emit: func(_ int, batch *[]heard) error {
+			bursts, *batch = append(bursts, *batch...), (*batch)[:0]
+			return nil
+		},
+		Done: func(i int, err error) error {
+			if err == nil {
+				err = w.add(m, recordings[i], i, bursts)
+			}
+			bursts = bursts[:0]
+			return err
+		},
+	}
+	return &w.exam, scan.Run(ctx, m, recordings)
+}
+
+// examWriter numbers the recordings and trials of an exam.
+type examWriter struct {
+	exam
+	files  numbering[origin]
+	trials numbering[[2]int64]
+}
+
+// add asks about a recording's bursts, and about those that it should have had.
+func (w *examWriter) add(m *compute.Machine, r dataset.Recording, place int, bursts []heard) error {
+	file, rows := w.files.of(originOf(r.Source.Name, place)), false
+	if len(bursts) > 1 && r.Session == "" {
+		reader, err := r.Source.Open(m.Kernels())
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		rows = reader.Info().RowLength > 0
+	}
+	for _, b := range bursts {
+		trial := [2]int64{int64(file), whole}
+		if rows {
+			// Nothing says which of an array's rows were recorded together.
+			trial[1] = b.Start
+		}
+		w.questions = append(w.questions, question{device: b.Device, recording: file, trial: w.trials.of(trial), noisier: b.noisier})
+		w.x.Append(b.row)
+	}
+	for _, device := range missedIn(r, bursts) {
+		w.questions = append(w.questions, question{device: device, recording: file, trial: w.trials.of([2]int64{int64(file), whole}), missed: true})
+		w.x.Append(slices.Repeat([]float64{math.NaN()}, w.x.Cols))
+	}
+	return nil
+}
+
+// missedIn returns the device of each mark that no burst met. A device's
+// recording in which nothing was found must have held at least one burst.
+func missedIn(r dataset.Recording, bursts []heard) (devices []string) {
+	if len(r.Marks)+len(r.Spans)+len(bursts) == 0 && r.Device != "" {
+		return []string{r.Device}
+	}
+	for i, mark := range r.Marks {
+		if r.To > 0 && (mark.Sample < r.From || mark.Sample >= r.To) {
+			continue
+		}
+		for len(bursts) > 0 && bursts[0].Start+bursts[0].Length+mark.Slack < mark.Sample {
+			bursts = bursts[1:]
+		}
+		alone, met := dataset.Recording{Marks: r.Marks[i : i+1]}, false
+		for _, b := range bursts {
+			if met = alone.DeviceAt(b.Start, b.Length) == b.Device; met || b.Start > mark.Sample+mark.Slack {
+				break
+			}
+		}
+		if !met {
+			devices = append(devices, mark.Device)
+		}
+	}
+	return devices
+}
+
+// shares lists the questions of each device in each recording.
+func (e *exam) shares() (shares [][]int) {
+	type share struct {
+		device    string
+		recording int
+	}
+	numbers := numbering[share]{}
+	for i, q := range e.questions {
+		n := numbers.of(share{q.device, q.recording})
+		if n == len(shares) {
+			shares = append(shares, nil)
+		}
+		shares[n] = append(shares[n], i)
+	}
+	return shares
+}
+
+func isMeasured(row []float64) bool {
+	return slices.ContainsFunc(row, func(v float64) bool { return !math.IsNaN(v) })
+}
+
+// pooled returns a copy in which each measured burst has the summed counts of its
+// run of consecutive ones from the same device and recording.
+func (e *exam) pooled(size int) *exam {
+	p := &exam{slices.Clone(e.questions), e.x}
+	if p.x.Data = slices.Clone(e.x.Data); size == 1 {
+		return p
+	}
+	for _, share := range e.shares() {
+		for run := range slices.Chunk(where(share, func(i int) bool { return isMeasured(e.x.Row(i)) }), size) {
+			sum := sumOf(e.x, run)
+			for _, i := range run {
+				copy(p.x.Row(i), sum)
+				p.questions[i].trial = p.questions[run[0]].trial
+			}
+		}
+	}
+	return p
+}
+
+func sumOf(x compute.Matrix[float64], rows []int) []float64 {
+	sum := make([]float64, x.Cols)
+	for _, i := range rows {
+		floats.Add(sum, x.Row(i))
+	}
+	return sum
+}

@@ -1,0 +1,106 @@
+package evaluate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/engine/report"
+)
+
+const (
+	drawnBursts = 2000
+	// projectedFeatures is how many of the most relevant make the principal axes.
+	projectedFeatures = 48
+)
+
+// byRelevance lists the features' places, the most relevant first.
+func byRelevance(relevances []float64) []int {
+	order := sequence(len(relevances))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(relevances[b], relevances[a]) })
+	return order
+}
+
+// drawSpace shows where a model puts the bursts of an exam.
+func drawSpace(taught *model.Model, e *exam) (plots []report.Block) {
+	rows := dsp.Spread(where(sequence(e.x.Rows), func(i int) bool { return isMeasured(e.x.Row(i)) }), drawnBursts)
+	if len(rows) < 3 {
+		return nil
+	}
+	x, senders := e.x.Take(rows), each(rows, func(i int) string { return e.questions[i].device })
+	relevances := taught.Summary().Relevances
+	order := byRelevance(relevances)
+	across, acrossAxis := feature(taught, x, order[0])
+	up, upAxis := each(sequence(x.Rows), func(i int) float64 { return float64(rows[i]) }), report.Axis{Title: "Place in the data"}
+	if len(order) > 1 {
+		up, upAxis = feature(taught, x, order[1])
+	}
+	plots = append(plots, report.Scatter{Title: "The most relevant features", X: acrossAxis, Y: upAxis, Devices: clouds(senders, across, up)})
+	if len(order) < 3 {
+		return plots
+	}
+	if across, up, ok := principalAxes(x, order[:min(len(order), projectedFeatures)], relevances); ok {
+		plots = append(plots, report.Scatter{
+			Title: "Fingerprint space", X: report.Axis{Title: "First principal axis"}, Y: report.Axis{Title: "Second principal axis"},
+			Caption: "Features are standardised, and weighted by their relevance.", Devices: clouds(senders, across, up),
+		})
+	}
+	return plots
+}
+
+func column(x compute.Matrix[float64], j int) []float64 {
+	return each(sequence(x.Rows), func(i int) float64 { return x.Row(i)[j] })
+}
+
+// feature returns a column and its axis. The carrier is in kilohertz where the rate is known.
+func feature(taught *model.Model, x compute.Matrix[float64], j int) ([]float64, report.Axis) {
+	values, front := column(x, j), taught.Front()
+	if j > 0 || front == nil || !front.Plan.Features.Has(fingerprint.WithTraits) {
+		return values, report.Axis{Title: taught.Columns()[j]}
+	}
+	if rateHz := front.Bursts.Tuning.RateHz; rateHz > 0 {
+		return each(values, func(v float64) float64 { return v * rateHz / (2e3 * math.Pi) }), report.Axis{Title: "carrier (kHz from the centre)"}
+	}
+	return values, report.Axis{Title: "carrier (radians a sample)"}
+}
+
+func clouds(senders []string, across, up []float64) []report.Series {
+	devices := slices.Compact(slices.Sorted(slices.Values(senders)))
+	series := each(devices, func(name string) report.Series { return report.Series{Name: name} })
+	for i, sender := range senders {
+		s := &series[numberOf(devices, sender)]
+		s.X, s.Y = append(s.X, across[i]), append(s.Y, up[i])
+	}
+	return series
+}
+
+// principalAxes projects some features on the two directions in which they vary most.
+func principalAxes(x compute.Matrix[float64], features []int, relevances []float64) (first, second []float64, ok bool) {
+	z := mat.NewDense(x.Rows, len(features), nil)
+	for k, j := range features {
+		values := column(x, j)
+		present := where(values, func(v float64) bool { return !math.IsNaN(v) })
+		// Quantiles and a clamp keep a few stray bursts from taking an axis to themselves.
+		centre, spread := dsp.Quantile(present, 0.5), (dsp.Quantile(present, 0.9)-dsp.Quantile(present, 0.1))/2.56
+		for i, v := range values {
+			if spread > 0 && !math.IsNaN(v) {
+				z.Set(i, k, min(max((v-centre)/spread, -4), 4)*math.Sqrt(relevances[j]))
+			}
+		}
+	}
+	var components stat.PC
+	if !components.PrincipalComponents(z, nil) {
+		return nil, nil, false
+	}
+	var axes, projected mat.Dense
+	components.VectorsTo(&axes)
+	projected.Mul(z, axes.Slice(0, len(features), 0, 2))
+	return mat.Col(nil, 0, &projected), mat.Col(nil, 1, &projected), true
+}

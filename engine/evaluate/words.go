@@ -1,0 +1,130 @@
+package evaluate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rfprint/rfprint/engine/metrics"
+	"github.com/rfprint/rfprint/engine/model"
+)
+
+// blank stands for a figure that was not measured.
+const blank = "-"
+
+// percent never rounds a share up to 100%.
+func percent(share float64) string {
+	switch {
+	case math.IsNaN(share):
+		return blank
+	case share == 1:
+		return "100%"
+	}
+	return fmt.Sprintf("%.1f%%", min(100*share, 99.9))
+}
+
+// interval rounds outward.
+func interval(r metrics.Rate) string {
+	return fmt.Sprintf("%.0f–%.0f", math.Floor(100*r.Low), math.Ceil(100*r.High))
+}
+
+func rateText(r metrics.Rate) string {
+	if r.Items == 0 {
+		return blank
+	}
+	return percent(r.Value) + " (" + interval(r) + ")"
+}
+
+func figureText(format string, x float64, otherwise string) string {
+	if math.IsNaN(x) {
+		return otherwise
+	}
+	return fmt.Sprintf(format, x)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// units returns the words for a burst and a recording.
+func (r *Result) units() (burst, recording string) {
+	if r.Table {
+		return "row", "session"
+	}
+	return "burst", "recording"
+}
+
+// Summary says in a sentence what was tested, and how.
+func (r *Result) Summary() string {
+	burst, recording := r.units()
+	first := r.Methods[0]
+	text := counted(first.Bursts.Named.Items, burst) + " of " + counted(len(r.Devices), "device")
+	if n := first.Recordings.Named.Items; n > 0 {
+		text += " in " + counted(n, recording)
+	}
+	if n := first.StrangersRefused.Items; n > 0 {
+		text += fmt.Sprintf(", and %d of %s", n, counted(len(r.Strangers), "stranger"))
+	}
+	return fmt.Sprintf("%s, seed %d: %s.", capital(r.Design), r.Seed, text)
+}
+
+// Warnings lists all the cautions, naming the method of each that is not about all of them.
+func (r *Result) Warnings() []string {
+	warnings := slices.Clone(r.Cautions)
+	for _, m := range r.Methods {
+		for _, caution := range m.Cautions {
+			warnings = append(warnings, m.Name+": "+caution)
+		}
+	}
+	return warnings
+}
+
+// Chosen says what the folds trained, such as "grlvqi on traits (4 folds); mda on traits (1 fold)".
+func (m Method) Chosen() string {
+	var kinds []string
+	counts := map[string]int{}
+	for _, c := range m.Choices {
+		kind := describeChoice(c)
+		if counts[kind]++; counts[kind] == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	if len(kinds) > 1 {
+		slices.SortStableFunc(kinds, func(a, b string) int { return counts[b] - counts[a] })
+		kinds = each(kinds, func(kind string) string { return kind + " (" + counted(counts[kind], "fold") + ")" })
+	}
+	return strings.Join(kinds, "; ")
+}
+
+func describeChoice(c model.Candidate) string {
+	if c.Features == "" {
+		return string(c.Method)
+	}
+	return string(c.Method) + " on " + strings.ReplaceAll(c.Features, ",", " and ")
+}
+
+func (r *Result) noiseText() string {
+	text := "White Gaussian noise is added to each burst after it is detected. SNR is the burst's power while it is on, " +
+		"over all the noise in the recorded band, the recording's own included. "
+	if r.CleanTraining {
+		return text + "Training bursts get no noise."
+	}
+	return text + "Training bursts get the same SNR, so each point has its own models."
+}
+
+func (r *Result) verificationText() string {
+	burst, _ := r.units()
+	score := "the score that verify uses"
+	if r.Margin {
+		score = "the margin between the claimed device and the nearest other"
+	}
+	return fmt.Sprintf("Every held-out %s claims to be each device, and is judged by %s. "+
+		"%%Aut is the share of devices for which some limit accepts 90%% of true claims and at most 10%% of false ones.", burst, score)
+}
