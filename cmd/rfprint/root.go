@@ -61,6 +61,7 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 		a.identifyCommand(),
 		a.verifyCommand(),
 		a.enrollCommand(),
+		a.evaluateCommand(),
 	)
 	return root
 }

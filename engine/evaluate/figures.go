@@ -45,7 +45,9 @@ func (l *ledger) rateAt(measure, device string, at float64, r metrics.Rate) {
 	}
 }
 
-func (l *ledger) rate(measure, device string, r metrics.Rate) { l.rateAt(measure, device, math.NaN(), r) }
+func (l *ledger) rate(measure, device string, r metrics.Rate) {
+	l.rateAt(measure, device, math.NaN(), r)
+}
 
 func (l *ledger) outcome(device string, o Outcome) {
 	l.rate("named", device, o.Bursts.Named)

@@ -42,4 +42,3 @@ func numberOf(names []string, name string) int {
 	i, _ := slices.BinarySearch(names, name)
 	return i
 }
-
