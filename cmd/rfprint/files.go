@@ -21,7 +21,15 @@ func (a *app) reading(o dataset.Options) dataset.Options {
 }
 
 // loadData gathers the labelled DATA of a command's arguments.
-func (a *app) loadData(_ context.Context, paths []string, o dataset.Options) (dataset.Set, error) {
+func (a *app) loadData(ctx context.Context, paths []string, o dataset.Options) (set dataset.Set, err error) {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		if isStream(path) {
+			if paths[i], err = a.saveStream(ctx, path); err != nil {
+				return set, err
+			}
+		}
+	}
 	return dataset.Load(paths, a.reading(o))
 }
 
@@ -30,7 +38,7 @@ func (a *app) loadData(_ context.Context, paths []string, o dataset.Options) (da
 func (a *app) listInputs(paths []string, o dataset.Options) ([]dataset.Input, error) {
 	o = a.reading(o)
 	if slices.Contains(paths, "-") && isTerminal(os.Stdin) {
-		return nil, errors.New("-: standard input is a terminal; pipe samples in, or pass a file")
+		return nil, errTerminal
 	}
 	inputs, err := dataset.Inputs(paths, o)
 	if err == nil || len(paths) == 1 || slices.Contains(paths, "-") {
@@ -54,7 +62,58 @@ func (a *app) listInputs(paths []string, o dataset.Options) ([]dataset.Input, er
 	return dataset.Inputs(good, o)
 }
 
-func isLive(in dataset.Input) bool { return in.Table == "" && in.Source.Path == "" }
+// listRecordings is listInputs for a command that takes no table. It leaves out,
+// and reports, what does not open. If there is to be learning, streams are spooled.
+func (a *app) listRecordings(ctx context.Context, paths []string, o dataset.Options, learns bool) ([]dataset.Recording, error) {
+	inputs, err := a.listInputs(paths, o)
+	if err != nil {
+		return nil, err
+	}
+	faults := make([]error, len(inputs))
+	for i := range inputs {
+		if in := &inputs[i]; in.Table != "" {
+			faults[i] = fmt.Errorf("%s: this is a table of features, not a recording; train and identify read tables", in.Table)
+		} else if learns {
+			in.Recording, faults[i] = a.spool(ctx, in.Recording, o)
+		}
+	}
+	err = a.machine.Each(ctx, len(inputs), func(_, i int) error {
+		if faults[i] == nil && learns {
+			var reader *recording.Reader
+			if reader, faults[i] = inputs[i].Source.Open(a.machine.Kernels()); faults[i] == nil {
+				return reader.Close()
+			}
+		}
+		return nil
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	var recordings []dataset.Recording
+	for i, fault := range faults {
+		switch {
+		case fault == nil:
+			recordings = append(recordings, inputs[i].Recording)
+		case recordings == nil && i == len(faults)-1:
+			return nil, fault
+		default:
+			a.fail(fault)
+		}
+	}
+	return recordings, nil
+}
+
+// frontOf loads the model that --model names, and returns how it reads recordings.
+func frontOf(path string) (*engine.Front, error) {
+	m, err := loadModel(path)
+	if err != nil {
+		return nil, err
+	}
+	if m.Front() == nil {
+		return nil, fmt.Errorf("%s: the model was trained on a table, so it cannot read recordings; leave out --model", path)
+	}
+	return m.Front(), nil
+}
 
 func nameOf(in dataset.Input) string { return cmp.Or(in.Table, in.Source.Name) }
 

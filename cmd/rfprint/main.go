@@ -38,6 +38,7 @@ func main() {
 		a.fail(err)
 	}
 	a.endProgress()
+	os.RemoveAll(a.scratch)
 	switch {
 	case a.failures > 0:
 		os.Exit(statusError)

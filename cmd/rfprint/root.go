@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +20,7 @@ type app struct {
 	format  output.Format
 	seed    uint64
 	machine *compute.Machine // set before a command runs
+	scratch string           // a temporary folder, if one was needed
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -38,6 +39,7 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 		Example: `  rfprint demo
   rfprint train captures/ -o devices.rfp
   rfprint identify devices.rfp new_433.92M_250k.cu8`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
@@ -57,11 +59,23 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Name radios:",
+		a.demoCommand(),
 		a.trainCommand(),
 		a.identifyCommand(),
 		a.verifyCommand(),
 		a.enrollCommand(),
 		a.evaluateCommand(),
+	)
+	addGroup(root, "Look inside:",
+		a.inspectCommand(),
+		a.detectCommand(),
+		a.extractCommand(),
+		a.compareCommand(),
+	)
+	addGroup(root, "Try and measure:",
+		a.simulateCommand(),
+		a.reproduceCommand(),
+		a.versionCommand(),
 	)
 	return root
 }
@@ -111,7 +125,19 @@ func (a *app) create(path string, columns []output.Column) (*output.Writer, erro
 	return output.Create(path, columns)
 }
 
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+// checkOutput fails, before any work, on a path that create would refuse by its name.
+func checkOutput(path string) error {
+	if path == "" || path == "-" {
+		return nil
+	}
+	return output.CheckPath(path)
+}
+
+// tell prints prose that only a reader of tables wants.
+func (a *app) tell(text string) error {
+	if a.format != output.Table {
+		return nil
+	}
+	_, err := io.WriteString(a.stdout(), text)
+	return err
 }

@@ -58,13 +58,9 @@ func (a *app) newScoring(args []string, f scoringFlags) (*scoring, error) {
 	return &scoring{model: m, inputs: inputs, query: f.Query, heard: make([]bool, len(inputs))}, err
 }
 
-// endRow finishes a verdict's row, at once if someone may be waiting for it.
 func (s *scoring) endRow(w *output.Writer, v engine.Verdict) error {
 	s.heard[v.Input] = true
-	if err := w.EndRow(); err != nil || !isLive(s.inputs[v.Input]) {
-		return err
-	}
-	return w.Flush()
+	return endRow(w, isLive(s.inputs[v.Input]))
 }
 
 // silent lists the inputs that have had no verdict.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -37,7 +36,12 @@ func (a *app) describeModel(path string, m *engine.Model, mostDevices int) error
 		}
 		return a.printDevices(s.Devices)
 	}
-	if _, err := io.WriteString(a.stdout(), findings(path, m)+"\n"); err != nil {
+	bursts := 0
+	for _, d := range s.Devices {
+		bursts += d.Bursts
+	}
+	size := fmt.Sprintf("%s: %s, from %s", path, counted(len(s.Devices), "device"), counted(bursts, itemOf(m)))
+	if err := a.tell(paragraph("Model", size) + findings(m) + "\n"); err != nil {
 		return err
 	}
 	var closing string
@@ -56,20 +60,18 @@ func (a *app) describeModel(path string, m *engine.Model, mostDevices int) error
 	for _, caution := range s.Cautions {
 		closing += paragraph("Caution", caution)
 	}
-	_, err := io.WriteString(a.stdout(), closing)
-	return err
+	return a.tell(closing)
 }
 
-func findings(path string, m *engine.Model) string {
-	s, item := m.Summary(), "burst"
+func itemOf(m *engine.Model) string {
 	if m.Front() == nil {
-		item = "row"
+		return "row"
 	}
-	bursts := 0
-	for _, d := range s.Devices {
-		bursts += d.Bursts
-	}
-	text := paragraph("Model", fmt.Sprintf("%s: %s, from %s", path, counted(len(s.Devices), "device"), counted(bursts, item)))
+	return "burst"
+}
+
+func findings(m *engine.Model) (text string) {
+	s, item := m.Summary(), itemOf(m)
 	if front := m.Front(); front != nil {
 		text += paragraph("Signal", signalOf(front))
 	}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
+	"github.com/rfprint/rfprint/engine"
+	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/engine/simulate"
+)
+
+const demoNextSteps = `
+Next, with your own devices, each recorded into a folder of its own:
+  rfprint train captures/ -o devices.rfp
+  rfprint identify devices.rfp new_433.92M_250k.cu8
+
+Or with simulated ones:
+  rfprint simulate zwave -o monday
+  rfprint simulate zwave -o tuesday --day 2 --devices 6
+  rfprint train monday -o sim.rfp
+  rfprint identify sim.rfp tuesday --per file
+`
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Simulate a few radios and a stranger, train, and identify them",
+		Long: `Simulate a few radios and a stranger, train, and identify them. No file is written.
+
+The radios are drawn at random from the seed, so another seed may give two that
+are too alike to tell apart.`,
+		Example: "  rfprint demo\n  rfprint demo --seed 7",
+		Args:    takes(0, 0),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
+	}
+}
+
+func (a *app) demo(ctx context.Context) error {
+	names := []string{"front-door", "garage", "porch-light", "thermostat", "stranger"}
+	everyone := simulate.NewCampaign(simulate.ZWaveR2(), len(names), a.seed)
+	for i, name := range names {
+		everyone.Devices[i].Name = name
+	}
+	stranger, owners := &everyone.Devices[len(names)-1], everyone
+	stranger.ID, owners.Devices = everyone.Devices[0].ID, everyone.Devices[:len(names)-1]
+
+	err := a.tell(paragraph("Simulated", fmt.Sprintf("%d Z-Wave radios of one make, with %d recordings of each", len(owners.Devices), owners.Recordings)))
+	if err != nil {
+		return err
+	}
+	data, err := owners.Set(ctx, a.machine)
+	if err != nil {
+		return err
+	}
+	m, err := engine.Train(ctx, a.machine, data, a.training(engine.Options{}))
+	if err != nil {
+		return err
+	}
+	a.endProgress()
+	err = a.tell(findings(m) + "\n" + fmt.Sprintf("A new recording of each, and of a stranger's radio that sends the id of %s.\n", names[0]) +
+		"Above a score of 1, the sender is unknown.\n\n")
+	if err != nil {
+		return err
+	}
+	everyone.Recordings, everyone.Scene.Seed = 1, onDay(everyone.Scene.Seed, 2)
+	right, err := a.identifySenders(ctx, m, everyone, stranger.Name)
+	if err != nil {
+		return err
+	}
+	return a.tell(fmt.Sprintf("\n%d of %d verdicts are right.\n", right, len(names)) + demoNextSteps)
+}
+
+// identifySenders records each device, and sets the model's verdict beside the truth.
+func (a *app) identifySenders(ctx context.Context, m *engine.Model, c simulate.Campaign, stranger string) (right int, err error) {
+	recorded, err := c.Record(ctx, a.machine)
+	if err != nil {
+		return 0, err
+	}
+	inputs := make([]dataset.Input, len(recorded))
+	for i, own := range recorded {
+		inputs[i].Source = own[0].Source("new recording")
+	}
+	w := a.print(output.Column{Name: "sender"}, output.Column{Name: "device", Null: "unknown"}, output.Column{Name: "nearest"},
+		scoreColumn, output.Column{Name: "right", Kind: output.Bool})
+	defer w.Discard()
+	err = m.Identify(ctx, a.machine, inputs, model.Query{PerFile: true}, func(v engine.Verdict) error {
+		sender := c.Devices[v.Input].Name
+		isRight := cmp.Or(v.Device, stranger) == sender
+		if isRight {
+			right++
+		}
+		w.Text(sender)
+		w.TextOrNull(v.Device)
+		w.TextOrNull(v.Nearest)
+		w.Float(v.Score)
+		w.Bool(isRight)
+		return w.EndRow()
+	})
+	if err != nil {
+		return 0, err
+	}
+	return right, w.Close()
+}
