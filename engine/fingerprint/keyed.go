@@ -26,6 +26,8 @@ type keyedMeter struct {
 	clock    clock
 	tones    toneFitter
 	traits   [traitCount]float64
+
+	sweep, jump float64 // how far the frequency moves within a run, and the phase between two
 }
 
 func (k *keyedMeter) design(t kernels.Tier, s *Signal) {
@@ -92,6 +94,9 @@ func (k *keyedMeter) measureAt(x []complex64, dc complex64, center float64) bool
 	k.tones.measure(z, &k.slicer, &k.clock)
 	if !k.tones.fit(&k.traits) {
 		return false
+	}
+	if k.sweep = k.tones.sweep(); k.signal.Continuous {
+		k.jump = k.tones.link(&k.slicer, &k.clock, &k.traits)
 	}
 	factor := float64(k.baseband.factor)
 	for _, frequency := range [...]int{traitCarrier, traitDrift, traitSettle, traitChirp, traitDeviation} {

@@ -139,9 +139,10 @@ func densest(sorted []float64) (from, to int) {
 // settle measures every burst with the best guess, and fits the band and the grid to what it finds.
 func settle(t kernels.Tier, meter *keyedMeter, best trial, bursts []*burst.Burst) (Signal, bool) {
 	s := best.signal
+	s.Continuous = s.Kind == FSK && len(s.Runs[0]) == 0
 	meter.design(t, &s)
 	var traits [traitCount][]float64
-	var wanders, sweeps []float64
+	var wanders, sweeps, jumps []float64
 	for _, b := range bursts {
 		if meter.measure(b) == nil {
 			for i, value := range meter.traits {
@@ -149,8 +150,8 @@ func settle(t kernels.Tier, meter *keyedMeter, best trial, bursts []*burst.Burst
 					traits[i] = append(traits[i], value)
 				}
 			}
-			wanders = append(wanders, meter.clock.wander())
-			sweeps = append(sweeps, math.Abs(meter.tones.sweep())/float64(meter.baseband.factor))
+			wanders, jumps = append(wanders, meter.clock.wander()), append(jumps, meter.jump)
+			sweeps = append(sweeps, math.Abs(meter.sweep)/float64(meter.baseband.factor))
 		}
 	}
 	if 3*len(wanders) <= len(bursts) {
@@ -167,6 +168,7 @@ func settle(t kernels.Tier, meter *keyedMeter, best trial, bursts []*burst.Burst
 	if len(s.Runs[0]) == 0 && dsp.Median(wanders) > 1.2 {
 		s.Runs, _ = usualRuns(best.runs)
 	}
+	s.Continuous = s.Continuous && len(s.Runs[0]) == 0 && dsp.Median(jumps) < 0.6
 	s.Band = max(s.Band, 1.5/s.Symbol)
 	s.Carriers = spacedCarriers(traits[traitCarrier], s.Band)
 	return s, true

@@ -31,6 +31,8 @@ type Signal struct {
 	// Runs lists the usual low and high runs, in symbols and commonest first. It
 	// is empty if runs are whole numbers of symbols.
 	Runs [2][]float64 `json:"runs"`
+	// Continuous says that FSK keeps its phase from one tone to the next.
+	Continuous bool `json:"continuous"`
 
 	// FromStart says that ready-cut bursts come aligned, so a region begins at
 	// their first sample. Otherwise it begins at the leading edge.

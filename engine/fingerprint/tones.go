@@ -72,8 +72,17 @@ func phaseSlope(steps []float32) (slope, chirp float64) {
 
 // fit writes the traits of frequency, in radians per sample of the tones. One that the runs cannot show is NaN.
 func (f *toneFitter) fit(traits *[traitCount]float64) bool {
+	terms, settle, ok := f.solve()
+	traits[traitCarrier], traits[traitDrift], traits[traitDeviation] = terms[termCarrier], terms[termDrift], terms[termDeviation]
+	traits[traitShaping] = terms[termShaping] / terms[termDeviation]
+	traits[traitSettle], traits[traitChirp] = settle, dsp.Median(f.chirps)
+	return ok
+}
+
+// solve fits the tones without settling, and then finds the settling that they leave.
+func (f *toneFitter) solve() (terms [termCount]float64, settle float64, ok bool) {
 	if len(f.tones) < minEdges/2 {
-		return false
+		return terms, 0, false
 	}
 	first, last := f.tones[0].terms[termDrift], f.tones[len(f.tones)-1].terms[termDrift]
 	var sums normalEquations
@@ -85,7 +94,7 @@ func (f *toneFitter) fit(traits *[traitCount]float64) bool {
 	}
 
 	// Runs that interference or a slipped cycle spoiled are taken out again.
-	terms := sums.solve(termSettle)
+	terms = sums.solve(termSettle)
 	errors := dsp.Resize(&f.errors, len(f.tones))
 	for i := range f.tones {
 		errors[i] = f.tones[i].squaredError(&terms)
@@ -97,11 +106,7 @@ func (f *toneFitter) fit(traits *[traitCount]float64) bool {
 		}
 	}
 
-	terms = sums.solve(termSettle)
-	traits[traitCarrier], traits[traitDrift], traits[traitDeviation] = terms[termCarrier], terms[termDrift], terms[termDeviation]
-	traits[traitShaping] = terms[termShaping] / terms[termDeviation]
-	traits[traitSettle], traits[traitChirp] = sums.solve(termCount)[termSettle], dsp.Median(f.chirps)
-	return sums.gram[termCarrier][termCarrier] > 0
+	return sums.solve(termSettle), sums.solve(termCount)[termSettle], sums.gram[termCarrier][termCarrier] > 0
 }
 
 func (t *tone) squaredError(terms *[termCount]float64) float64 {
