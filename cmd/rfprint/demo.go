@@ -21,7 +21,7 @@ Next, with your own devices, each recorded into a folder of its own:
 
 Or with simulated ones:
   rfprint simulate zwave -o monday
-  rfprint simulate zwave -o tuesday --day 2 --devices 6
+  rfprint simulate zwave -o tuesday --day 2
   rfprint train monday -o sim.rfp
   rfprint identify sim.rfp tuesday --per file
 `
@@ -32,8 +32,9 @@ func (a *app) demoCommand() *cobra.Command {
 		Short: "Simulate a few radios and a stranger, train, and identify them",
 		Long: `Simulate a few radios and a stranger, train, and identify them. No file is written.
 
-The radios are drawn at random from the seed, so another seed may give two that
-are too alike to tell apart.`,
+The radios' crystals are spread evenly over Z-Wave's tolerance, and their other
+imperfections are drawn from the seed. Radios from a shop can be more alike:
+rfprint simulate draws everything at random.`,
 		Example: "  rfprint demo\n  rfprint demo --seed 7",
 		Args:    takes(0, 0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
@@ -43,13 +44,16 @@ are too alike to tell apart.`,
 func (a *app) demo(ctx context.Context) error {
 	names := []string{"front-door", "garage", "porch-light", "thermostat", "stranger"}
 	everyone := simulate.NewCampaign(simulate.ZWaveR2(), len(names), a.seed)
-	for i, name := range names {
-		everyone.Devices[i].Name = name
+	const stepPPM = 10
+	for i, steps := range []float64{-1, 2, -2, 1, 0} {
+		d := &everyone.Devices[i]
+		d.Name, d.Radio.CarrierPPM, d.Radio.ClockPPM = names[i], steps*stepPPM, steps*stepPPM
 	}
 	stranger, owners := &everyone.Devices[len(names)-1], everyone
 	stranger.ID, owners.Devices = everyone.Devices[0].ID, everyone.Devices[:len(names)-1]
 
-	err := a.tell(paragraph("Simulated", fmt.Sprintf("%d Z-Wave radios of one make, with %d recordings of each", len(owners.Devices), owners.Recordings)))
+	err := a.tell(paragraph("Simulated", fmt.Sprintf("%d Z-Wave radios and a stranger's, with crystals %d ppm apart; trained on %d recordings each",
+		len(owners.Devices), stepPPM, owners.Recordings)))
 	if err != nil {
 		return err
 	}
@@ -62,7 +66,7 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	a.endProgress()
-	err = a.tell(findings(m) + "\n" + fmt.Sprintf("A new recording of each, and of a stranger's radio that sends the id of %s.\n", names[0]) +
+	err = a.tell(findings(m) + "\n" + fmt.Sprintf("A new recording of each radio. The stranger's sends the id of %s.\n", names[0]) +
 		"Above a score of 1, the sender is unknown.\n\n")
 	if err != nil {
 		return err

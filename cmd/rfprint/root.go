@@ -75,6 +75,7 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 	addGroup(root, "Try and measure:",
 		a.simulateCommand(),
 		a.reproduceCommand(),
+		a.benchCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -159,10 +159,12 @@ func reliance(names []string, shares []float64) string {
 	rest := 1.0
 	for _, i := range order {
 		if len(parts) == listed || rest < 1-enough {
-			parts = append(parts, fmt.Sprintf("%s %s", counted(len(order)-len(parts), "other"), percent(max(rest, 0))))
+			if rest >= 0.005 {
+				parts = append(parts, fmt.Sprintf("%s %s", counted(len(order)-len(parts), "other"), percent(rest)))
+			}
 			break
 		}
-		parts, rest = append(parts, names[i]+" "+percent(shares[i])), rest-shares[i]
+		parts, rest = append(parts, fmt.Sprintf("%s %.0f%%", names[i], 100*shares[i])), rest-shares[i]
 	}
 	return strings.Join(parts, ", ")
 }
