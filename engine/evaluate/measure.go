@@ -167,7 +167,7 @@ func (s *study) strayCautions() []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("Training passed over %d of %d bursts as cut off, of another kind, or far from their device's others, but such bursts are tested "+
-		"like the rest. If they are other senders' or noise, the figures for bursts are too low: mark the real ones with --labels or a manifest.", strays, kept+strays)}
+		"like the rest. If they are other senders' or noise, bursts seem named less often and refused more often than they are: mark the real ones with --labels or a manifest.", strays, kept+strays)}
 }
 
 // gatherCautions says once what holds for every method.

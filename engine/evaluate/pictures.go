@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/burst"
@@ -64,7 +65,8 @@ var errEnough = errors.New("enough")
 
 // drawRecording shows the bursts of a recording, and one of them close up. It returns nil if there is none.
 func drawRecording(ctx context.Context, m *compute.Machine, front *model.Front, r dataset.Recording) ([]report.Block, error) {
-	wide := report.Waveform{Title: "Bursts in " + r.Source.Name}
+	// A report is passed around, so it holds no full path.
+	wide := report.Waveform{Title: "Bursts in " + filepath.Join(filepath.Base(filepath.Dir(r.Source.Name)), filepath.Base(r.Source.Name))}
 	cutter, extractor := burst.Cutter{Settings: front.Bursts, Tier: m.Kernels()}, fingerprint.NewExtractor(m.Kernels(), &front.Plan)
 	var near *report.Waveform
 	var loudest float32

@@ -19,6 +19,8 @@ const (
 	drawnBursts = 2000
 	// projectedFeatures is how many of the most relevant make the principal axes.
 	projectedFeatures = 48
+	// leastWeight is spread over them, so that one dominant feature leaves a second axis.
+	leastWeight = 0.05
 )
 
 // byRelevance lists the features' places, the most relevant first.
@@ -91,7 +93,7 @@ func principalAxes(x compute.Matrix[float64], features []int, relevances []float
 		centre, spread := dsp.Quantile(present, 0.5), (dsp.Quantile(present, 0.9)-dsp.Quantile(present, 0.1))/2.56
 		for i, v := range values {
 			if spread > 0 && !math.IsNaN(v) {
-				z.Set(i, k, min(max((v-centre)/spread, -4), 4)*math.Sqrt(relevances[j]))
+				z.Set(i, k, min(max((v-centre)/spread, -4), 4)*math.Sqrt(relevances[j]+leastWeight/float64(len(features))))
 			}
 		}
 	}

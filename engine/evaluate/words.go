@@ -25,9 +25,8 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.1f%%", min(100*share, 99.9))
 }
 
-// interval rounds outward.
 func interval(r metrics.Rate) string {
-	return fmt.Sprintf("%.0f–%.0f", math.Floor(100*r.Low), math.Ceil(100*r.High))
+	return fmt.Sprintf("%.0f–%.0f", 100*r.Low, 100*r.High)
 }
 
 func rateText(r metrics.Rate) string {
