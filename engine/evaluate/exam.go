@@ -18,10 +18,12 @@ import (
 // question is a labelled burst or row that a model is asked about.
 type question struct {
 	device    string
+	session   string
 	recording int // the file or a table's session; noRecording in a table that has none
 	trial     int // questions of one trial are not independent
 	missed    bool
-	noisier   bool // than the SNR that it was to be brought down to
+	fault     error // why it has no fingerprint
+	noisier   bool  // than the SNR that it was to be brought down to
 }
 
 const noRecording = -1
@@ -51,7 +53,7 @@ func tableExam(t *table.Table) *exam {
 			q.trial = row
 		} else {
 			q.trial = trials.of(originOf(t.Sessions[row], row))
-			q.recording = q.trial
+			q.recording, q.session = q.trial, t.Sessions[row]
 		}
 		e.questions = append(e.questions, q)
 		e.x.Append(t.Values.Row(row))
@@ -128,11 +130,11 @@ func (w *examWriter) add(m *compute.Machine, r dataset.Recording, place int, bur
 			// Nothing says which of an array's rows were recorded together.
 			trial[1] = b.Start
 		}
-		w.questions = append(w.questions, question{device: b.Device, recording: file, trial: w.trials.of(trial), noisier: b.noisier})
+		w.questions = append(w.questions, question{device: b.Device, session: r.Session, recording: file, trial: w.trials.of(trial), fault: b.Err, noisier: b.noisier})
 		w.x.Append(b.row)
 	}
 	for _, device := range missedIn(r, bursts) {
-		w.questions = append(w.questions, question{device: device, recording: file, trial: w.trials.of([2]int64{int64(file), whole}), missed: true})
+		w.questions = append(w.questions, question{device: device, session: r.Session, recording: file, trial: w.trials.of([2]int64{int64(file), whole}), missed: true})
 		w.x.Append(slices.Repeat([]float64{math.NaN()}, w.x.Cols))
 	}
 	return nil

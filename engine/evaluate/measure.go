@@ -1,12 +1,10 @@
 package evaluate
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/metrics"
-	"github.com/rfprint/rfprint/engine/table"
 )
 
 // sumUp turns the rounds' answers into the result's figures.
@@ -14,8 +12,8 @@ func (s *study) sumUp(r *Result, rounds []*round) {
 	owners := make([][]answer, len(s.contenders))
 	for i, c := range s.contenders {
 		summary := s.full[i].Summary()
-		m := Method{Name: c.name, Features: s.full[i].Columns(), Relevances: summary.Relevances}
-		m.Cautions = slices.Concat(failureCautions(rounds, i), summary.Cautions)
+		m := Method{Name: c.name, Features: s.full[i].Columns(), Relevances: summary.Relevances, Faults: map[string]int{}}
+		m.Cautions = slices.Concat(failureCautions(rounds, i), modelCautions(summary))
 		var plain, leftOut answers
 		noisy := make([]answers, len(s.SNRdB))
 		for _, round := range rounds {
@@ -50,7 +48,7 @@ func (s *study) sumUp(r *Result, rounds []*round) {
 			}
 		}
 	}
-	r.Cautions = append(r.Cautions, s.strayCautions()...)
+	r.Cautions = append(r.Cautions, s.strayCautions(len(owners[0]))...)
 	r.gatherCautions()
 }
 
@@ -80,6 +78,9 @@ func (s *study) measure(m *Method, plain answers, leftOut []answer, strangers []
 			m.Missed, d.Missed = m.Missed+1, d.Missed+1
 		} else if a.Device == metrics.Unknown {
 			m.Unmeasured, d.Unmeasured = m.Unmeasured+1, d.Unmeasured+1
+			if a.fault != nil {
+				m.Faults[a.fault.Error()]++
+			}
 		}
 	}
 	score := func(a answer) float64 { return a.Score }
@@ -97,12 +98,31 @@ func known(a answer, _ int) int {
 
 // verdicts lists some devices' answers by what each named, given its sender.
 func verdicts(all []answer, devices []string, named func(a answer, sender int) int) metrics.Verdicts {
-	v := metrics.Verdicts{Classes: len(devices), Group: each(all, func(a answer) int { return a.trial })}
+	v := metrics.Verdicts{Classes: len(devices), Group: trialsOf(all)}
 	for _, a := range all {
 		sender := numberOf(devices, a.device)
 		v.Truth, v.Named = append(v.Truth, sender), append(v.Named, named(a, sender))
 	}
 	return v
+}
+
+// trialsOf numbers what is independent: a device's sessions, if it was tested in
+// several, and otherwise the trials of its exams.
+func trialsOf(all []answer) []int {
+	last, several := map[string]string{}, map[string]bool{}
+	for _, a := range all {
+		if session, seen := last[a.device]; seen && session != a.session {
+			several[a.device] = true
+		}
+		last[a.device] = a.session
+	}
+	sessions := numbering[[2]string]{}
+	return each(all, func(a answer) int {
+		if several[a.device] && a.session != "" {
+			return -1 - sessions.of([2]string{a.device, a.session})
+		}
+		return a.trial
+	})
 }
 
 func (s *study) accuracy(all []answer) (perDevice []Accuracy, balanced Accuracy) {
@@ -136,52 +156,4 @@ func (s *study) compare(sweep, baseSweep metrics.Sweep, own, base []answer) *Com
 		c.Low, c.High = mine.LeadOver(theirs.Named)
 	}
 	return c
-}
-
-// failureCautions says where a contender could not be trained.
-func failureCautions(rounds []*round, contender int) (cautions []string) {
-	failed := where(rounds, func(r *round) bool { return r.failures[contender] != nil })
-	for _, kind := range []struct {
-		is   func(*round) bool
-		text string
-	}{
-		{func(r *round) bool { return !r.leavesOut && r.added == nil }, "Training failed in %d of the folds, whose bursts count as wrong: %v."},
-		{func(r *round) bool { return r.added != nil }, "Training failed in %d of the rounds with noise, whose bursts count as wrong: %v."},
-		{func(r *round) bool { return r.leavesOut }, "Training failed in %d of the rounds that leave out a device, which is then not counted: %v."},
-	} {
-		if own := where(failed, kind.is); own != nil {
-			cautions = append(cautions, fmt.Sprintf(kind.text, len(own), own[0].failures[contender]))
-		}
-	}
-	return cautions
-}
-
-// strayCautions says when many labels look wrong. Testing cannot pass over such
-// bursts as training does, since that would take the model's word for the truth.
-func (s *study) strayCautions() []string {
-	var kept, strays int
-	for _, d := range s.full[0].Summary().Devices {
-		kept, strays = kept+d.Bursts, strays+d.LeftOut
-	}
-	if s.set.Table != nil || 20*strays <= kept+strays {
-		return nil
-	}
-	return []string{fmt.Sprintf("Training passed over %d of %d bursts as cut off, of another kind, or far from their device's others, but such bursts are tested "+
-		"like the rest. If they are other senders' or noise, bursts seem named less often and refused more often than they are: mark the real ones with --labels or a manifest.", strays, kept+strays)}
-}
-
-// gatherCautions says once what holds for every method.
-func (r *Result) gatherCautions() {
-	first := r.Methods[0]
-	untested := where(r.Devices, func(device string) bool { return first.Devices[numberOf(r.Devices, device)].Bursts.Named.Items == 0 })
-	if untested != nil {
-		r.Cautions = append(r.Cautions, fmt.Sprintf("No burst of %s could be tested, so the figures leave them out.", table.List(untested)))
-	}
-	shared := where(first.Cautions, func(caution string) bool {
-		return !slices.ContainsFunc(r.Methods, func(m Method) bool { return !slices.Contains(m.Cautions, caution) })
-	})
-	r.Cautions = append(r.Cautions, shared...)
-	for i, m := range r.Methods {
-		r.Methods[i].Cautions = where(m.Cautions, func(caution string) bool { return !slices.Contains(shared, caution) })
-	}
 }

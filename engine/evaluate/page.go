@@ -143,13 +143,17 @@ func (r *Result) scores(m Method) report.Block {
 // protocol says how the figures were made, for a reader who has only the report.
 func (r *Result) protocol() []report.Block {
 	burst, recording := r.units()
+	learned := "the detector, the region, the choice of features and method"
+	if r.Table {
+		learned = "the scaling, the choice of method"
+	}
 	return []report.Block{
-		report.Text(fmt.Sprintf("Each model learns everything from its own training side: the detector, the region, the choice of features and method, "+
+		report.Text(fmt.Sprintf("Each model learns everything from its own training side: %[3]s, "+
 			"and the limit for unknown. A %[1]s is named right if the nearest device is its sender, and accepted if it is also within the limit. "+
-			"One that was missed or not measured is wrong. A %[2]s is named from all of a device's %[1]ss in it. Overall rates weigh each device the same.", burst, recording)),
-		report.Text(fmt.Sprintf("Intervals are Agresti and Coull's at 95%%, with %[2]ss as the trials, since the %[1]ss of one %[2]s are not independent. "+
-			"The rows of an array or a table that names no session are each a trial. "+
-			"The intervals hold for more data like this, not for other devices, receivers or weather.", burst, recording)),
+			"One that was missed or not measured is wrong. A %[2]s is named from all of a device's %[1]ss in it. Overall rates weigh each device the same.", burst, recording, learned)),
+		report.Text("Intervals are Agresti and Coull's at 95%. Bursts that were recorded together are not independent, so a trial is a device's session " +
+			"if it was tested in several, and otherwise a recording. Each row of an array or a table that names no session is a trial. " +
+			"The intervals hold for more data like this, not for other devices, receivers or weather."),
 		report.Text(r.verificationText() + " EER is the rate at which both errors are equal."),
 	}
 }

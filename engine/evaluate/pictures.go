@@ -70,9 +70,10 @@ func drawRecording(ctx context.Context, m *compute.Machine, front *model.Front, 
 	cutter, extractor := burst.Cutter{Settings: front.Bursts, Tier: m.Kernels()}, fingerprint.NewExtractor(m.Kernels(), &front.Plan)
 	var near *report.Waveform
 	var loudest float32
+	var padded bool // the recording holds more than its burst
 	err := cutter.Each(ctx, r, func(b *burst.Burst) error {
 		wide.Bursts = append(wide.Bursts, report.Span{Start: b.Start, Length: b.Length})
-		if extractor.Extract(make([]float64, extractor.Len()), b) == nil {
+		if padded = len(b.Samples) > len(b.Body()); extractor.Extract(make([]float64, extractor.Len()), b) == nil {
 			from, to := regionOf(&front.Plan, b)
 			scale := float64(b.Length) / float64(b.To-b.From) // the burst may have been resampled
 			wide.Regions = append(wide.Regions, report.Span{Start: b.Start + int64(scale*float64(from-b.From)), Length: int64(scale * float64(to-from))})
@@ -95,7 +96,10 @@ func drawRecording(ctx context.Context, m *compute.Machine, front *model.Front, 
 	}
 	wide.First = max(wide.Bursts[0].Start-shownSilence, 0)
 	err = trace(&wide, m, r, last.Start+last.Length+after)
-	return []report.Block{wide, *near}, err
+	if err != nil || len(wide.Bursts) == 1 && !padded {
+		return []report.Block{*near}, err
+	}
+	return []report.Block{wide, *near}, nil
 }
 
 func ignoring(harmless, err error) error {

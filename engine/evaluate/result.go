@@ -12,7 +12,9 @@ type Result struct {
 	Design string
 	// Devices were trained on, and Strangers are only in the test data. Both are sorted.
 	Devices, Strangers []string
-	Methods            []Method
+	// Recordings counts those in the tested data.
+	Recordings int
+	Methods    []Method
 	// Baseline names the method that the others are measured against, if there are several.
 	Baseline string
 	// Cautions say why the figures of every method may mislead.
@@ -38,7 +40,9 @@ type Method struct {
 	Devices []Device
 	// Confusion counts bursts by sender and by nearest device. A last column counts
 	// those that were missed or not measured.
-	Confusion    [][]int
+	Confusion [][]int
+	// Faults counts the unmeasured bursts by their cause.
+	Faults       map[string]int
 	Verification metrics.Verification
 	// Strangers is the share of each of Result.Strangers' bursts that were called
 	// unknown, and StrangersRefused their balanced mean.

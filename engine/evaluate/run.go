@@ -54,6 +54,7 @@ func Run(ctx context.Context, m *compute.Machine, set dataset.Set, o Options) (*
 			return nil, err
 		}
 	}
+	r.Recordings = countRecordings(s.tested())
 	rounds := s.rounds()
 	if err := s.play(ctx, rounds); err != nil {
 		return nil, err

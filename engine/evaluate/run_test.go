@@ -93,6 +93,24 @@ func silence(name, device string) dataset.Recording {
 	return dataset.Recording{Source: recording.FromSamples(recording.Info{Name: name}, b.Samples), Device: device}
 }
 
+func TestALoneRecordingIsSplitAndTheReportSaysSo(t *testing.T) {
+	r := run(t, recorded(t, campaign(2, 1, 9)), Options{Training: onTraits, Folds: 3, SkipLeftOut: true})
+	if named := r.Methods[0].Bursts.Named; named.Items != 18 || named.Value != 1 {
+		t.Errorf("named %+v, want all 18", named)
+	}
+	if said := where(r.Cautions, func(c string) bool { return strings.Contains(c, "optimistic") }); len(said) != 1 || !says(said, "No whole recording") {
+		t.Errorf("cautions: %q", r.Cautions)
+	}
+}
+
+func TestSessionsAreTheTrialsOfADeviceThatHasSeveral(t *testing.T) {
+	set := inSessions(recorded(t, campaign(2, 4, 2)), func(i int) string { return fmt.Sprint("day", i%2*(i/4)) })
+	m := run(t, set, Options{Training: onTraits, SkipLeftOut: true}).Methods[0]
+	if one, two := m.Devices[0].Bursts.Named, m.Devices[1].Bursts.Named; one.Groups != 4 || two.Groups != 2 {
+		t.Errorf("four recordings of one session give %+v, and of two sessions %+v", one, two)
+	}
+}
+
 func TestMissedBurstsCountAsWrong(t *testing.T) {
 	marked := mixed(t, "marked", false)
 	marked.Marks = append([]dataset.Mark{{Sample: 1, Device: "device-2"}}, marked.Marks...)

@@ -23,6 +23,18 @@ func originOf(name string, place int) origin {
 
 func isEmpty(set dataset.Set) bool { return set.Table == nil && len(set.Recordings) == 0 }
 
+// countRecordings counts files, or a table's sessions.
+func countRecordings(set dataset.Set) int {
+	if set.Table != nil {
+		return len(sessionsOf(set))
+	}
+	files := numbering[origin]{}
+	for place, r := range set.Recordings {
+		files.of(originOf(r.Source.Name, place))
+	}
+	return len(files)
+}
+
 // labelsOf returns the device of each mark or span, or nil if a recording has none.
 func labelsOf(r dataset.Recording) []string {
 	switch {

@@ -92,17 +92,15 @@ func (r *Result) sweepTable() report.Table {
 		Caption: "AUCC is the area under accuracy against SNR, in dB.",
 	}
 	if r.Baseline != "" {
-		t.Caption += fmt.Sprintf(" Gain is how much less SNR than %s a method needs for 90%%, and RAP the ratio of their areas.", r.Baseline)
+		t.Caption += fmt.Sprintf(" Gain is how much less SNR than %s a method needs for 90%%, if both rise through that. RAP is the ratio of their areas.", r.Baseline)
 	}
 	for _, m := range where(r.Methods, func(m Method) bool { return len(m.Noise) > 1 }) {
 		sweep := m.Sweep()
-		row := []string{m.Name, figureText("%.1f dB", sweep.Reaches(metrics.GainAccuracy), undefined), figureText("%.2f", sweep.AUCC(), undefined), blank, blank}
+		row := []string{m.Name, reachText(sweep), figureText("%.2f", sweep.AUCC(), undefined), blank, blank}
 		if c := m.Against; c != nil {
 			row[3], row[4] = figureText("%+.1f dB", c.GainDB, undefined), figureText("%.3f", c.RAP, undefined)
 		}
-		if t.Rows = append(t.Rows, row); row[1] == undefined && !slices.ContainsFunc(t.Rows[:len(t.Rows)-1], func(row []string) bool { return row[1] == undefined }) {
-			t.Caption += " A curve that does not rise through 90% has no SNR for it."
-		}
+		t.Rows = append(t.Rows, row)
 	}
 	return withoutBlanks(t)
 }
@@ -134,7 +132,7 @@ func (r *Result) deviceTable(m Method) report.Table {
 		t.Caption = "Trained as " + m.Chosen() + "."
 	}
 	if m.Missed+m.Unmeasured > 0 {
-		t.Caption += fmt.Sprintf(" A %s that was missed or not measured counts as wrong.", burst)
+		t.Caption += fmt.Sprintf(" A %s that was missed or not measured counts as wrong.", burst) + faultsText(m.Faults)
 	}
 	count := func(n, inAll int) string {
 		if inAll == 0 {

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -65,11 +66,11 @@ func (r *Result) Summary() string {
 	burst, recording := r.units()
 	first := r.Methods[0]
 	text := counted(first.Bursts.Named.Items, burst) + " of " + counted(len(r.Devices), "device")
-	if n := first.Recordings.Named.Items; n > 0 {
-		text += " in " + counted(n, recording)
-	}
 	if n := first.StrangersRefused.Items; n > 0 {
-		text += fmt.Sprintf(", and %d of %s", n, counted(len(r.Strangers), "stranger"))
+		text += fmt.Sprintf(" and %d of %s", n, counted(len(r.Strangers), "stranger"))
+	}
+	if r.Recordings > 0 {
+		text += " in " + counted(r.Recordings, recording)
 	}
 	return fmt.Sprintf("%s, seed %d: %s.", capital(r.Design), r.Seed, text)
 }
@@ -107,6 +108,25 @@ func describeChoice(c model.Candidate) string {
 		return string(c.Method)
 	}
 	return string(c.Method) + " on " + strings.ReplaceAll(c.Features, ",", " and ")
+}
+
+// faultsText gives the commonest reasons why bursts have no fingerprint.
+func faultsText(faults map[string]int) (text string) {
+	const listed = 3
+	causes := slices.Sorted(maps.Keys(faults))
+	slices.SortStableFunc(causes, func(a, b string) int { return faults[b] - faults[a] })
+	for _, cause := range causes[:min(len(causes), listed)] {
+		text += fmt.Sprintf(" In %d, %s.", faults[cause], cause)
+	}
+	return text
+}
+
+// reachText says at which SNR a sweep reaches the accuracy where gain is measured.
+func reachText(s metrics.Sweep) string {
+	if slices.Min(s.Accuracy) >= metrics.GainAccuracy {
+		return fmt.Sprintf("below %g dB", s.SNRdB[0])
+	}
+	return figureText("%.1f dB", s.Reaches(metrics.GainAccuracy), "not reached")
 }
 
 func (r *Result) noiseText() string {

@@ -1,0 +1,65 @@
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/engine/table"
+)
+
+// modelCautions returns all but those about training's own split, which is not the one that is measured here.
+func modelCautions(s model.Summary) []string {
+	return where(s.Cautions, func(caution string) bool { return !strings.HasPrefix(caution, "Only one recording or session") })
+}
+
+// failureCautions says where a contender could not be trained.
+func failureCautions(rounds []*round, contender int) (cautions []string) {
+	failed := where(rounds, func(r *round) bool { return r.failures[contender] != nil })
+	for _, kind := range []struct {
+		is   func(*round) bool
+		text string
+	}{
+		{func(r *round) bool { return !r.leavesOut && r.added == nil }, "Training failed in %d of the folds, whose bursts count as wrong: %v."},
+		{func(r *round) bool { return r.added != nil }, "Training failed in %d of the rounds with noise, whose bursts count as wrong: %v."},
+		{func(r *round) bool { return r.leavesOut }, "Training failed in %d of the rounds that leave out a device, which is then not counted: %v."},
+	} {
+		if own := where(failed, kind.is); own != nil {
+			cautions = append(cautions, fmt.Sprintf(kind.text, len(own), own[0].failures[contender]))
+		}
+	}
+	return cautions
+}
+
+// strayCautions says when many labels look wrong. Testing cannot pass over such
+// bursts as training does, since that would take the model's word for the truth.
+func (s *study) strayCautions(tested int) []string {
+	strays := 0
+	for _, d := range s.full[0].Summary().Devices {
+		strays += d.LeftOut
+	}
+	byFolder := slices.ContainsFunc(s.set.Recordings, func(r dataset.Recording) bool { return len(r.Marks)+len(r.Spans) == 0 })
+	if !byFolder || !isEmpty(s.Test) || 20*strays <= tested {
+		return nil
+	}
+	return []string{fmt.Sprintf("Training passed over %d of %d bursts as cut off, of another kind, or far from their device's others, but such bursts are tested "+
+		"like the rest. If they are other senders' or noise, bursts seem named less often and refused more often than they are: mark the real ones with --labels or a manifest.", strays, tested)}
+}
+
+// gatherCautions says once what holds for every method.
+func (r *Result) gatherCautions() {
+	first := r.Methods[0]
+	untested := where(r.Devices, func(device string) bool { return first.Devices[numberOf(r.Devices, device)].Bursts.Named.Items == 0 })
+	if untested != nil {
+		r.Cautions = append(r.Cautions, fmt.Sprintf("No burst of %s could be tested, so the figures leave them out.", table.List(untested)))
+	}
+	shared := where(first.Cautions, func(caution string) bool {
+		return !slices.ContainsFunc(r.Methods, func(m Method) bool { return !slices.Contains(m.Cautions, caution) })
+	})
+	r.Cautions = append(r.Cautions, shared...)
+	for i, m := range r.Methods {
+		r.Methods[i].Cautions = where(m.Cautions, func(caution string) bool { return !slices.Contains(shared, caution) })
+	}
+}
