@@ -11,14 +11,18 @@ import (
 
 // findCenter returns the mean frequency of x. Its stretches vote, so a brief
 // neighbour, however strong, does not pull it out of the band.
-func findCenter(t kernels.Tier, x []complex64, dc complex64, band float64) float64 {
+func (s *Signal) findCenter(t kernels.Tier, x []complex64, dc complex64) float64 {
 	const most = 16
 	var turns [most]complex128
 	var sizes [most]float64
 	count := min(max(len(x)/256, 1), most)
 	for i := range count {
 		stretch := x[i*len(x)/count : (i+1)*len(x)/count]
-		turns[i] = dsp.Autocorrelation(t, stretch, 1) - complex(float64(len(stretch)-1)*float64(dsp.Norm(dc)), 0)
+		if s.Kind == OOK {
+			turns[i] = pulsedTurn(t, stretch, dc, max(int(s.Symbol), 64))
+		} else {
+			turns[i] = meanTurn(t, stretch, dc)
+		}
 		sizes[i] = math.Sqrt(real(turns[i] * cmplx.Conj(turns[i])))
 	}
 	ranked := sizes
@@ -27,7 +31,7 @@ func findCenter(t kernels.Tier, x []complex64, dc complex64, band float64) float
 	// The stretch that most others agree with leads, and those within the band of it are averaged.
 	var best complex128
 	var bestSupport float64
-	near := math.Cos(band)
+	near := math.Cos(max(s.Band, 0.3))
 	for _, leader := range []int{count / 2, count / 8, count - 1 - count/8} {
 		var sum complex128
 		var support float64
@@ -42,6 +46,20 @@ func findCenter(t kernels.Tier, x []complex64, dc complex64, band float64) float
 		}
 	}
 	return cmplx.Phase(best)
+}
+
+// meanTurn returns the sum of the turns from each sample to the next.
+func meanTurn(t kernels.Tier, x []complex64, dc complex64) complex128 {
+	return dsp.Autocorrelation(t, x, 1) - complex(float64(len(x)-1)*float64(dsp.Norm(dc)), 0)
+}
+
+// pulsedTurn favours the blocks that hold a pulse. Between sparse pulses, noise that is not white would win.
+func pulsedTurn(t kernels.Tier, x []complex64, dc complex64, block int) (sum complex128) {
+	for part := range slices.Chunk(x, block) {
+		turn := meanTurn(t, part, dc)
+		sum += turn * complex(real(turn)*real(turn)+imag(turn)*imag(turn), 0)
+	}
+	return sum
 }
 
 // baseband moves a burst to zero frequency, and keeps only its own band.

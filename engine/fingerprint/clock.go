@@ -18,6 +18,7 @@ type run struct {
 	sign    float64 // +1 if high, -1 if low
 	symbols float64 // 0 if it fits no usual length
 	timed   bool    // it counts toward the clock
+	misfit  bool    // it is no pause, and fits no usual length
 }
 
 // level is 0 for a low run and 1 for a high one.
@@ -68,16 +69,37 @@ func (c *clock) assign(tolerance float64) float64 {
 	for i := range c.runs {
 		r := &c.runs[i]
 		length := (r.length - r.sign*c.bias) * perSample
+		r.misfit = false
 		if r.symbols, r.timed = c.nearest(length, r.sign); r.symbols == 0 {
 			continue
 		}
 		if short++; math.Abs(length-r.symbols) < max(tolerance, 0.03*r.symbols) {
 			fitting++
 		} else {
-			r.symbols, r.timed = 0, false
+			r.symbols, r.timed, r.misfit = 0, false, true
 		}
 	}
 	return float64(fitting) / float64(max(short, 8))
+}
+
+// distrust leaves out the runs near a misfit, since half of those that
+// interference makes fit by chance. A burst with misfits all along is only weak, and keeps them.
+func (c *clock) distrust() {
+	const reach = 3
+	near := func(do func(*run)) {
+		next := 0
+		for i := range c.runs {
+			if c.runs[i].misfit {
+				for next = max(next, i-reach); next <= min(i+reach, len(c.runs)-1); next++ {
+					do(&c.runs[next])
+				}
+			}
+		}
+	}
+	doubted := 0
+	if near(func(*run) { doubted++ }); doubted > 0 && 5*doubted < 3*len(c.runs) && len(c.runs)-doubted >= minEdges {
+		near(func(r *run) { r.symbols, r.timed = 0, false })
+	}
 }
 
 // lock finds the symbol length within span of a nominal one, and returns the share of runs that fit.

@@ -108,7 +108,7 @@ func (e *Extractor) measureTraits(traits, shape []float64, b *burst.Burst) error
 		return err
 	case len(s.Reference) == 0:
 		from, to := b.On(s.edgeHead())
-		traits[traitCarrier] = findCenter(e.tier, b.Samples[from:to], b.DC, math.Pi)
+		traits[traitCarrier] = s.findCenter(e.tier, b.Samples[from:to], b.DC)
 		return nil
 	}
 	if err := e.matcher.lay(b); err != nil {
@@ -130,7 +130,7 @@ func (e *Extractor) condition(b *burst.Burst, from, to int) []complex64 {
 	x := dsp.Resize(&e.region, high-low)
 	e.tier.Mix(x, b.Samples[low:high], b.DC, 0)
 	if e.channel != nil {
-		center := findCenter(e.tier, x, 0, e.plan.Signal.Band)
+		center := e.plan.Signal.findCenter(e.tier, x, 0)
 		e.tier.Mix(x, x, 0, -center)
 		e.filterer.Complex(e.tier, x, x, e.channel)
 		e.tier.Mix(x, x, 0, center)

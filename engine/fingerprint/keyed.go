@@ -54,7 +54,7 @@ func (k *keyedMeter) measure(b *burst.Burst) error {
 	if float64(len(x)) < minEdges*k.signal.Symbol*(1-clockSpan) {
 		return ErrTooShort
 	}
-	center := findCenter(k.tier, x, b.DC, k.signal.Band)
+	center := k.signal.findCenter(k.tier, x, b.DC)
 	if k.measureNear(x, b.DC, center) {
 		return nil
 	}
@@ -88,7 +88,10 @@ func (k *keyedMeter) slice(x []complex64, dc complex64, center float64) []comple
 
 func (k *keyedMeter) measureAt(x []complex64, dc complex64, center float64) bool {
 	z := k.slice(x, dc, center)
-	if !k.hasTwoLevels() || k.clock.lock(k.nominalSymbol(), clockSpan) < minShare || !k.clock.fit() {
+	if !k.hasTwoLevels() || k.clock.lock(k.nominalSymbol(), clockSpan) < minShare {
+		return false
+	}
+	if k.clock.distrust(); !k.clock.fit() {
 		return false
 	}
 	k.tones.measure(z, &k.slicer, &k.clock)

@@ -50,7 +50,7 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 	for _, b := range bursts {
 		x := meter.keying(b)
 		x = x[:min(len(x), int(1000*s.Symbol))]
-		if meter.slice(x, b.DC, findCenter(t, x, b.DC, s.Band)); !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b) {
+		if meter.slice(x, b.DC, s.findCenter(t, x, b.DC)); !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b) {
 			continue
 		}
 		lengths := make([]float64, len(meter.clock.runs))

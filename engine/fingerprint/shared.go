@@ -65,7 +65,7 @@ func (k tracker) track(b *burst.Burst, length int, stretch float64) []complex64 
 	}
 	var filterer dsp.Filterer
 	z := make([]complex64, len(x))
-	k.tier.Mix(z, x, b.DC, -findCenter(k.tier, x, b.DC, s.Band))
+	k.tier.Mix(z, x, b.DC, -s.findCenter(k.tier, x, b.DC))
 	filterer.Complex(k.tier, z, z, dsp.Hann(min(s.Symbol/3, 1.5/s.Band)))
 	scale := complex(1/max(burst.Level(z[:min(len(z), 8*s.edgeHead())], 0), 1e-30), 0)
 	for i := range z[lag:] {

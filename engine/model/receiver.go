@@ -82,7 +82,8 @@ func (r *receiver) cost(x compute.Matrix[float64], matches []Match) (cost float6
 			continue
 		}
 		d := r.judge.measure(x.Row(i), match.Device, 0)
-		cost += math.Pow(d.Carrier/r.judge.bounds.Carrier, 2) + math.Pow(d.Traits/r.judge.bounds.Traits, 2)
+		carrier, traits := d.Carrier/r.judge.bounds.Carrier, d.Traits/r.judge.bounds.Traits
+		cost += carrier*carrier + traits*traits
 		heard = heard || match.Device == r.device
 	}
 	return cost / float64(len(matches)), heard

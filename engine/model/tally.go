@@ -65,7 +65,8 @@ func (h *hearing) sumUp(input int) (Verdict, error) {
 		for i := range room {
 			room[i] = of(i)
 		}
-		return dsp.Median(room)
+		// The lower of two middles, so that as many neighbours' bursts as the device's own do not hide it.
+		return dsp.Quantile(room, 0.5-1e-9)
 	}
 	nearest := least(each(sequence(len(h.devices)), func(d int) float64 {
 		return median(func(i int) float64 { return distances.Row(i)[d] })
