@@ -73,7 +73,7 @@ func (c *console) notef(format string, args ...any) {
 func (c *console) say(message string) {
 	c.clearBar()
 	for line := range strings.Lines(message) {
-		fmt.Fprintln(c.stderr, output.Harmless(strings.TrimSuffix(line, "\n")))
+		fmt.Fprintln(c.stderr, output.Harmless(strings.Trim(line, "\t\n")))
 	}
 }
 

@@ -52,8 +52,8 @@ func (a *app) demo(ctx context.Context) error {
 	stranger, owners := &everyone.Devices[len(names)-1], everyone
 	stranger.ID, owners.Devices = everyone.Devices[0].ID, everyone.Devices[:len(names)-1]
 
-	err := a.tell(paragraph("Simulated", fmt.Sprintf("%d Z-Wave radios and a stranger's, with crystals %d ppm apart; trained on %d recordings each",
-		len(owners.Devices), stepPPM, owners.Recordings)))
+	err := a.tell(paragraph("Simulated", fmt.Sprintf("%d Z-Wave radios to enrol and a stranger's, with crystals %d ppm apart",
+		len(owners.Devices), stepPPM)))
 	if err != nil {
 		return err
 	}

@@ -21,14 +21,10 @@ func (a *app) reading(o dataset.Options) dataset.Options {
 }
 
 // loadData gathers the labelled DATA of a command's arguments.
-func (a *app) loadData(ctx context.Context, paths []string, o dataset.Options) (set dataset.Set, err error) {
-	paths = slices.Clone(paths)
-	for i, path := range paths {
-		if isStream(path) {
-			if paths[i], err = a.saveStream(ctx, path); err != nil {
-				return set, err
-			}
-		}
+func (a *app) loadData(ctx context.Context, paths []string, o dataset.Options) (dataset.Set, error) {
+	paths, err := a.saveStreams(ctx, paths)
+	if err != nil {
+		return dataset.Set{}, err
 	}
 	return dataset.Load(paths, a.reading(o))
 }

@@ -27,7 +27,7 @@ The score is the distance from the nearest device: lower is closer, and above
   rtl_sdr -f 433.92M -s 250k - | rfprint identify devices.rfp - --type cu8 --rate 250k`,
 		Args: takes(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := a.newScoring(args, flags)
+			s, err := a.newScoring(cmd.Context(), args, flags)
 			if err != nil {
 				return err
 			}
@@ -56,7 +56,7 @@ func (a *app) identify(ctx context.Context, s *scoring, also func(engine.Verdict
 		if also != nil {
 			also(v)
 		}
-		places.write(w, v)
+		s.startRow(w, places, v)
 		w.TextOrNull(v.Device)
 		w.TextOrNull(v.Nearest)
 		w.Float(v.Score)

@@ -29,7 +29,7 @@ var (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait
-	a := &app{console: newConsole(os.Stderr)}
+	a := newApp()
 	err := a.rootCommand().ExecuteContext(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = errInterrupted

@@ -37,6 +37,12 @@ func runScripts(t *testing.T, dir, shared string) {
 			env.Setenv("SHARED", shared)
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return os.Geteuid() == 0, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": checkStatus, "keys": checkKeys, "array": checkArray, "save": saveArray, "noise": saveNoise, "join": joinFiles, "truncate": truncateFile,
 		},
@@ -133,14 +139,14 @@ func number(ts *testscript.TestScript, text string) int {
 }
 
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
-	for _, cmd := range new(app).rootCommand().Commands() {
+	for _, cmd := range newApp().rootCommand().Commands() {
 		if !strings.Contains(cmd.Example, "rfprint "+cmd.Name()) {
 			t.Errorf("%s has no example", cmd.Name())
 		}
 		for line := range strings.Lines(cmd.Example) {
 			_, line, _ = strings.Cut(line, "rfprint ")
 			line, _, _ = strings.Cut(line, "&&")
-			if err := parse(new(app).rootCommand(), strings.Fields(line)); err != nil {
+			if err := parse(newApp().rootCommand(), strings.Fields(line)); err != nil {
 				t.Errorf("rfprint %s: %v", line, err)
 			}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -19,9 +20,12 @@ type app struct {
 	*console
 	format  output.Format
 	seed    uint64
-	machine *compute.Machine // set before a command runs
-	scratch string           // a temporary folder, if one was needed
+	machine *compute.Machine  // set before a command runs
+	scratch string            // a temporary folder, if one was needed
+	streams map[string]string // what the user called each copy in it
 }
+
+func newApp() *app { return &app{console: newConsole(os.Stderr), streams: map[string]string{}} }
 
 func (a *app) rootCommand() *cobra.Command {
 	var backend string

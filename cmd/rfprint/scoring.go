@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,13 +40,14 @@ func (f *scoringFlags) addTo(cmd *cobra.Command) {
 
 // scoring is a model and what it is to score.
 type scoring struct {
-	model  *engine.Model
-	inputs []dataset.Input
-	query  model.Query
-	heard  []bool // whether each input has had a verdict
+	model   *engine.Model
+	inputs  []dataset.Input
+	query   model.Query
+	streams map[string]string
+	heard   []bool // whether each input has had a verdict
 }
 
-func (a *app) newScoring(args []string, f scoringFlags) (*scoring, error) {
+func (a *app) newScoring(ctx context.Context, args []string, f scoringFlags) (*scoring, error) {
 	m, err := loadModel(args[0])
 	if err == nil && f.falseReject > 0 {
 		m, err = m.WithFalseReject(f.falseReject)
@@ -52,10 +55,27 @@ func (a *app) newScoring(args []string, f scoringFlags) (*scoring, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.reading.Columns = tableColumns(m)
-	inputs, err := a.listInputs(args[1:], f.reading)
+	paths := args[1:]
+	if f.reading.Columns = tableColumns(m); f.reading.Columns != nil {
+		if paths, err = a.saveStreams(ctx, paths); err != nil {
+			return nil, err
+		}
+	}
+	inputs, err := a.listInputs(paths, f.reading)
 	f.Reference, f.Failed, f.Listener = table.CleanLabel(f.Reference), a.skip, a.listener()
-	return &scoring{model: m, inputs: inputs, query: f.Query, heard: make([]bool, len(inputs))}, err
+	return &scoring{model: m, inputs: inputs, query: f.Query, streams: a.streams, heard: make([]bool, len(inputs))}, err
+}
+
+// startRow says where a verdict's burst lies.
+func (s *scoring) startRow(w *output.Writer, p places, v engine.Verdict) {
+	w.Text(cmp.Or(s.streams[v.File], v.File))
+	if p.samples {
+		intOrNull(w, v.Start, v.Length > 0)
+		intOrNull(w, v.Length, v.Length > 0)
+	}
+	if p.rows {
+		intOrNull(w, v.Row, v.Row >= 0)
+	}
 }
 
 func (s *scoring) endRow(w *output.Writer, v engine.Verdict) error {
@@ -94,17 +114,6 @@ func (p places) columns(others ...output.Column) []output.Column {
 		columns = append(columns, output.Column{Name: "row", Kind: output.Int})
 	}
 	return append(columns, others...)
-}
-
-func (p places) write(w *output.Writer, v engine.Verdict) {
-	w.Text(v.File)
-	if p.samples {
-		intOrNull(w, v.Start, v.Length > 0)
-		intOrNull(w, v.Length, v.Length > 0)
-	}
-	if p.rows {
-		intOrNull(w, v.Row, v.Row >= 0)
-	}
 }
 
 func intOrNull(w *output.Writer, n int64, known bool) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/rfprint/rfprint/engine"
@@ -65,8 +66,22 @@ func (a *app) spool(ctx context.Context, r dataset.Recording, o dataset.Options)
 	})
 }
 
-// saveStream copies a stream to a file that lasts until the command ends, for
-// what only takes paths. The file's name says whether it holds a table or an archive.
+// saveStreams is for what only takes files. It puts in each stream's place a
+// copy, which lasts until the command ends.
+func (a *app) saveStreams(ctx context.Context, paths []string) (files []string, err error) {
+	files = slices.Clone(paths)
+	for i, path := range paths {
+		if isStream(path) {
+			if files[i], err = a.saveStream(ctx, path); err != nil {
+				return nil, err
+			}
+			a.streams[files[i]] = path
+		}
+	}
+	return files, nil
+}
+
+// saveStream names the copy so that it says whether it holds a table or an archive.
 func (a *app) saveStream(ctx context.Context, path string) (string, error) {
 	const mostBytes = 16 << 30
 	if a.scratch == "" {

@@ -25,7 +25,7 @@ device, and the limit is 1. The exit status is 1 if any claim is rejected.`,
   rfprint verify devices.rfp today/ --claim garage --per burst --false-reject 5%`,
 		Args: takes(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := a.newScoring(args, flags)
+			s, err := a.newScoring(cmd.Context(), args, flags)
 			if err != nil {
 				return err
 			}
@@ -56,7 +56,7 @@ func (a *app) verify(ctx context.Context, s *scoring, claim string) error {
 	rejected := false
 	err := s.model.Verify(ctx, a.machine, s.inputs, claim, s.query, func(v engine.Verdict) error {
 		rejected = rejected || !v.Accepted()
-		places.write(w, v)
+		s.startRow(w, places, v)
 		w.Text(claim)
 		w.Bool(v.Accepted())
 		w.Float(v.Score)

@@ -63,6 +63,7 @@ type Writer struct {
 	file    *atomicfile.File // nil on a stream
 	row     []value
 	filled  int
+	started bool // a row has been written
 	err     error
 }
 
@@ -205,7 +206,7 @@ func (w *Writer) EndRow() error {
 	}
 	w.filled = 0
 	if w.err == nil {
-		w.err = w.encoder.encode(w.row)
+		w.started, w.err = true, w.encoder.encode(w.row)
 	}
 	return w.err
 }
@@ -221,7 +222,8 @@ func (w *Writer) Flush() error {
 // Close finishes the output, and puts a file in its place. It leaves a stream open.
 func (w *Writer) Close() error {
 	defer w.Discard()
-	if w.err == nil {
+	// A program needs the header of an empty result, and a reader does not.
+	if _, aligned := w.encoder.(*alignedEncoder); w.err == nil && (w.started || !aligned) {
 		w.err = w.encoder.finish()
 	}
 	if w.err == nil && w.file != nil {
@@ -235,7 +237,7 @@ func (w *Writer) Close() error {
 func (w *Writer) Discard() {
 	if w.file != nil {
 		w.file.Close()
-	} else {
+	} else if w.started {
 		_ = w.Flush() // the caller is already reporting a failure
 	}
 	w.fail(os.ErrClosed)

@@ -1,0 +1,97 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// session is a command whose standard input is a pipe that stays open.
+type session struct {
+	*exec.Cmd
+	stdin  io.WriteCloser
+	stdout io.ReadCloser
+	stderr bytes.Buffer
+}
+
+func start(t *testing.T, dir, line string) *session {
+	t.Helper()
+	s := &session{Cmd: exec.CommandContext(t.Context(), "rfprint", strings.Fields(line)...)}
+	s.Dir, s.Stderr, s.Env = dir, &s.stderr, append(os.Environ(), "TMPDIR="+dir)
+	s.stdin, _ = s.StdinPipe() // these fail only after Start
+	s.stdout, _ = s.StdoutPipe()
+	if err := s.Start(); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func (s *session) send(t *testing.T, samples []byte) {
+	t.Helper()
+	if _, err := s.stdin.Write(samples); err != nil {
+		t.Fatal(err, &s.stderr)
+	}
+}
+
+func (s *session) interrupt(t *testing.T) (status int) {
+	t.Helper()
+	if err := s.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	_ = s.Wait() // the status says it
+	return s.ProcessState.ExitCode()
+}
+
+func TestLiveStreams(t *testing.T) {
+	dir := t.TempDir()
+	for _, line := range []string{"simulate fsk -o sim --devices 2 --recordings 4 --bits 8", "train sim -o m.rfp"} {
+		if s := start(t, dir, line); s.Wait() != nil {
+			t.Fatal(&s.stderr)
+		}
+	}
+	samples, err := os.ReadFile(filepath.Join(dir, "sim", "device-2", "recording-1.sigmf-data"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	samples = bytes.Repeat(samples, 4) // more than a pipe holds, so the command has begun to read
+
+	t.Run("a verdict comes before the stream ends, and Ctrl-C is its end", func(t *testing.T) {
+		s := start(t, dir, "identify m.rfp - --type cu8 --format json")
+		s.send(t, samples)
+		if line, err := bufio.NewReader(s.stdout).ReadString('\n'); !strings.Contains(line, `"device":"device-2"`) {
+			t.Errorf("got %q, %v", line, err)
+		}
+		if status := s.interrupt(t); status != 0 || s.stderr.Len() > 0 {
+			t.Errorf("status %d: %s", status, &s.stderr)
+		}
+	})
+	t.Run("a closed pipe ends it in silence", func(t *testing.T) {
+		s := start(t, dir, "identify m.rfp - --type cu8")
+		s.stdout.Close()
+		for err := error(nil); err == nil; {
+			_, err = s.stdin.Write(samples)
+		}
+		if _ = s.Wait(); s.stderr.Len() > 0 {
+			t.Error(&s.stderr)
+		}
+	})
+	for _, line := range []string{"verify m.rfp - --claim device-2", "extract - -o out.csv", "train - -o out.rfp"} {
+		t.Run("Ctrl-C fails "+line, func(t *testing.T) {
+			s := start(t, dir, line+" --type cu8")
+			s.send(t, samples)
+			if status := s.interrupt(t); status != 2 || s.stderr.String() != "rfprint: interrupted\n" {
+				t.Errorf("status %d: %s", status, &s.stderr)
+			}
+			if left, _ := os.ReadDir(dir); len(left) != 2 {
+				t.Errorf("it left %v", left)
+			}
+		})
+	}
+}
