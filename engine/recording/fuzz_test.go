@@ -2,6 +2,8 @@ package recording
 
 import (
 	"archive/zip"
+	"bytes"
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -110,4 +112,30 @@ func TestDamageAtEveryByte(t *testing.T) {
 			checkFolder(t, files{name: flipped(data, at)}, name, c.hints)
 		}
 	}
+}
+
+// Adding verdicts to any metadata must leave all that is read from it the same.
+func FuzzVerdicts(f *testing.F) {
+	for _, c := range sigmfReadings() {
+		f.Add([]byte(c.files[c.name()]))
+	}
+	f.Add([]byte(`{"annotations": null, "global": {}}`))
+	f.Add([]byte(`{"global": {}}`))
+	parse := func(text []byte) (*metadata, error) {
+		return readMetadata(blob{open: func() (content, error) { return contentOf(text), nil }})
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		before, err := parse(text)
+		var merged bytes.Buffer
+		m := merger{in: json.NewDecoder(utf8Text(contentOf(text))), out: &merged, verdicts: new(layout).verdictsJSON([]Verdict{{Annotation{3, 1, "door"}, ""}})}
+		if m.document() != nil || err != nil {
+			return
+		}
+		after, err := parse(merged.Bytes())
+		must(t, err)
+		checkEqual(t, after, before)
+		if !bytes.Contains(merged.Bytes(), []byte(`"door"`)) {
+			t.Errorf("no verdict in %s", &merged)
+		}
+	})
 }

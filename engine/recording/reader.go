@@ -38,8 +38,8 @@ func (r *Reader) Info() Info {
 
 // Annotations returns the stretches that SigMF metadata marks, or an array's
 // labelled rows, by Start. All lie inside the recording. rfprint's own verdicts
-// are not among them.
-func (r *Reader) Annotations() ([]Annotation, error) { return slices.Clone(r.layout.annotations), nil }
+// are not among them. All readers of a Source share the slice: do not change it.
+func (r *Reader) Annotations() ([]Annotation, error) { return slices.Clip(r.layout.annotations), nil }
 
 // Read gives finite samples or an error, never both; at the end the error is
 // io.EOF. It fills dst, except at the end and on a stream, where it returns what

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -238,6 +239,9 @@ func (m *metadata) addAnnotation(item bulkjson.Value) (err error) {
 		return nil // only a note about the whole recording
 	}
 	a.Label, err = m.labels.add(label)
+	if n := len(m.annotations); n == cap(m.annotations) {
+		m.annotations = slices.Grow(m.annotations, 2*n) // append's small steps leave far more garbage
+	}
 	m.annotations = append(m.annotations, a)
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 )
 
+const byteOrderMark = "\uFEFF"
+
 // batchBytes keeps a batch under the 8 KiB at which simdjson starts a goroutine.
 const batchBytes = 6 << 10
 

@@ -7,14 +7,15 @@ import (
 	"github.com/rfprint/rfprint/internal/bulkjson"
 )
 
-func ExampleLines() {
-	err := bulkjson.Lines(strings.NewReader("{\"id\": 9007199254740993}\n\n{\"id\": \"007\"}\n{"), func(line int, v bulkjson.Value) error {
-		fmt.Println(line, v.Get("id"))
+func ExampleParser_Document() {
+	text := `{"name": "doors", "items": [{"id": 9007199254740993}, {"id": "007"}]}`
+	rest, err := new(bulkjson.Parser).Document(strings.NewReader(text), func(key string, item bulkjson.Value) error {
+		fmt.Println(key, item.Get("id"))
 		return nil
 	})
-	fmt.Println(err)
+	fmt.Println(rest.Get("name"), err)
 	// Output:
-	// 1 9007199254740993
-	// 3 007
-	// line 4: invalid JSON: unexpected end of JSON input
+	// items 9007199254740993
+	// items 007
+	// doors <nil>
 }

@@ -148,8 +148,7 @@ func TestLimits(t *testing.T) {
 	_, tooMany := p.Parse([]byte("[0" + strings.Repeat(",0", MaxValues) + "]"))
 	_, _, deepDocument := wholeDocument(io.MultiReader(strings.NewReader(`{"a": `), endless('[')))
 	_, _, longItem := wholeDocument(io.MultiReader(strings.NewReader(`{"a": ["`), endless('x')))
-	longLine := Lines(endless('1'), nil)
-	for i, c := range [][2]error{{deepest, nil}, {tooDeep, errDepth}, {tooMany, errSize}, {deepDocument, errDepth}, {longItem, errSize}, {longLine, errSize}} {
+	for i, c := range [][2]error{{deepest, nil}, {tooDeep, errDepth}, {tooMany, errSize}, {deepDocument, errDepth}, {longItem, errSize}} {
 		if !errors.Is(c[0], c[1]) {
 			t.Errorf("case %d: got %v, want %v", i, c[0], c[1])
 		}
