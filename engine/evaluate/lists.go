@@ -1,6 +1,9 @@
 package evaluate
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 func each[T, V any](items []T, value func(T) V) []V {
 	values := make([]V, len(items))
@@ -41,4 +44,11 @@ func sequence(n int) []int {
 func numberOf(names []string, name string) int {
 	i, _ := slices.BinarySearch(names, name)
 	return i
+}
+
+// descending lists the places of some values, the greatest first.
+func descending(values []float64) []int {
+	order := sequence(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	return order
 }

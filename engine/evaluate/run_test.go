@@ -64,7 +64,7 @@ func TestAccuracyOnATableIsWhatTheoryGives(t *testing.T) {
 	if math.Abs(m.Verification.MeanEqualErrorRate-normal(-1)) > 0.025 || m.Recordings.Named.Items != 0 {
 		t.Errorf("verification %+v, want an EER near %.3f; recordings %+v", m.Verification, normal(-1), m.Recordings.Named)
 	}
-	if m.Features[byRelevance(m.Relevances)[0]] != "sharp" {
+	if m.Features[descending(m.Relevances)[0]] != "sharp" {
 		t.Errorf("the relevances of %q are %v", m.Features, m.Relevances)
 	}
 }

@@ -1,7 +1,6 @@
 package evaluate
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -23,13 +22,6 @@ const (
 	leastWeight = 0.05
 )
 
-// byRelevance lists the features' places, the most relevant first.
-func byRelevance(relevances []float64) []int {
-	order := sequence(len(relevances))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(relevances[b], relevances[a]) })
-	return order
-}
-
 // drawSpace shows where a model puts the bursts of an exam.
 func drawSpace(taught *model.Model, e *exam) (plots []report.Block) {
 	rows := dsp.Spread(where(sequence(e.x.Rows), func(i int) bool { return isMeasured(e.x.Row(i)) }), drawnBursts)
@@ -38,7 +30,7 @@ func drawSpace(taught *model.Model, e *exam) (plots []report.Block) {
 	}
 	x, senders := e.x.Take(rows), each(rows, func(i int) string { return e.questions[i].device })
 	relevances := taught.Summary().Relevances
-	order := byRelevance(relevances)
+	order := descending(relevances)
 	across, acrossAxis := feature(taught, x, order[0])
 	up, upAxis := each(sequence(x.Rows), func(i int) float64 { return float64(rows[i]) }), report.Axis{Title: "Place in the data"}
 	if len(order) > 1 {

@@ -9,9 +9,10 @@ import (
 	"github.com/rfprint/rfprint/engine/report"
 )
 
-// A terminal has room for so many columns of a confusion matrix, and rows of features.
+// A terminal has room for so many columns of a confusion matrix, and rows of devices and features.
 const (
 	confusionColumns = 12
+	listedDevices    = 40
 	listedFeatures   = 8
 )
 
@@ -19,7 +20,7 @@ const (
 func (r *Result) Tables() []report.Table {
 	tables := []report.Table{r.accuracyTable(), r.verificationTable(), r.sweepTable(), r.noiseTable()}
 	for _, m := range r.Methods {
-		tables = append(tables, r.deviceTable(m), r.strangerTable(m), r.confusionTable(m), r.relevanceTable(m))
+		tables = append(tables, r.worstDevicesTable(m), r.strangerTable(m), r.confusionTable(m), r.relevanceTable(m))
 	}
 	return where(tables, hasFigures)
 }
@@ -60,7 +61,7 @@ func (r *Result) accuracyTable() report.Table {
 	for _, m := range r.Methods {
 		lead := blank
 		if c := m.Against; c != nil && m.Bursts.Named.Items > 0 {
-			lead = fmt.Sprintf("%+.1f", 100*c.Lead) + figureText(" (%+.0f", 100*c.Low, "") + figureText(" to %+.0f)", 100*c.High, "")
+			lead = leadText(c)
 		}
 		t.Rows = append(t.Rows, []string{m.Name, rateText(m.Bursts.Named), rateText(m.Bursts.Accepted), rateText(m.Recordings.Named), rateText(m.Recordings.Accepted), lead})
 	}
@@ -160,6 +161,17 @@ func (r *Result) deviceTable(m Method) report.Table {
 	return withoutBlanks(t)
 }
 
+func (r *Result) worstDevicesTable(m Method) report.Table {
+	t := r.deviceTable(m)
+	if len(t.Rows) <= listedDevices {
+		return t
+	}
+	worst := descending(each(m.Devices, func(d Device) float64 { return -d.Bursts.Named.Value }))[:listedDevices]
+	t.Caption += fmt.Sprintf(" These are the %d of %d devices that are named least well.", listedDevices, len(t.Rows))
+	t.Rows = each(worst, func(d int) []string { return t.Rows[d] })
+	return t
+}
+
 func (r *Result) strangerTable(m Method) report.Table {
 	burst, _ := r.units()
 	t := report.Table{Title: r.titled("Each stranger", m), Labels: 1, Head: []string{"stranger", burst + "s", "refused"}}
@@ -211,7 +223,7 @@ func (r *Result) relevanceTable(m Method) report.Table {
 		return report.Table{}
 	}
 	t := report.Table{Title: r.titled("Relevance", m), Labels: 1, Head: []string{"feature", "share"}}
-	order := byRelevance(m.Relevances)
+	order := descending(m.Relevances)
 	for _, j := range order[:min(len(order), listedFeatures)] {
 		t.Rows = append(t.Rows, []string{m.Features[j], percent(m.Relevances[j])})
 	}

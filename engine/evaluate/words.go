@@ -27,7 +27,23 @@ func percent(share float64) string {
 }
 
 func interval(r metrics.Rate) string {
-	return fmt.Sprintf("%.0f–%.0f", 100*r.Low, 100*r.High)
+	return fmt.Sprintf("%.[1]*[2]f–%.[1]*[3]f", decimals(r.Low, r.High), 100*r.Low, 100*r.High)
+}
+
+// decimals keeps the ends of a narrow interval apart.
+func decimals(low, high float64) int {
+	if high-low < 0.05 {
+		return 1
+	}
+	return 0
+}
+
+func leadText(c *Comparison) string {
+	text := fmt.Sprintf("%+.1f", 100*c.Lead)
+	if math.IsNaN(c.Low) {
+		return text
+	}
+	return text + fmt.Sprintf(" (%+.[1]*[2]f to %+.[1]*[3]f)", decimals(c.Low, c.High), 100*c.Low, 100*c.High)
 }
 
 func rateText(r metrics.Rate) string {
