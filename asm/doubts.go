@@ -2,16 +2,20 @@ package main
 
 import "github.com/rfprint/rfprint/asm/simd"
 
-// eachWithDoubts is Each for a body that returns the items that it leaves to
-// float64. It lists them in the parameter doubts, and returns the list's length.
-func eachWithDoubts(k *simd.Kernel, n simd.Int, body func(simd.Span) simd.Mask) {
-	doubts, count := k.Slice("doubts"), k.NewInt(0)
-	k.EachInOrder(n, 4, func(s simd.Span) {
-		lanes := s.Within(body(s)).Bits()
-		k.If(lanes.AtLeast(1), func() {
-			doubts.Index(count, 4).StoreInt(s.First().ShiftLeft(16).Or(lanes), 4)
-			count.Advance(1)
-		})
+// doubtList collects, in the parameter doubts, the items that a kernel leaves to float64.
+type doubtList struct {
+	k       *simd.Kernel
+	entries simd.Ptr
+	count   simd.Int
+}
+
+func newDoubtList(k *simd.Kernel) doubtList { return doubtList{k, k.Slice("doubts"), k.NewInt(0)} }
+
+// add notes the true lanes, if any, of the vector that starts at item first().
+func (d doubtList) add(doubtful simd.Mask, first func() simd.Int) {
+	lanes := doubtful.Bits()
+	d.k.If(lanes.AtLeast(1), func() {
+		d.entries.Index(d.count, 4).StoreInt(first().ShiftLeft(16).Or(lanes), 4)
+		d.count.Advance(1)
 	})
-	k.IntResult(0, count)
 }

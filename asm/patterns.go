@@ -8,36 +8,49 @@ const (
 	patternsAhead = 4096
 )
 
-var lehmerCodes = simd.Func{
-	Declaration: "lehmerCodes(codes []uint32, x []float32, order, delay int)",
+var countPatterns = simd.Func{
+	Declaration: "countPatterns(counts, codes []uint32, x []float32, order, delay int)",
 	Body: func(k *simd.Kernel) {
-		codes, n, wanted := k.Slice("codes"), k.Len("codes"), k.Int("order")
-		places := windowPlaces(k, maxOrder)
-		for order := 2; order <= maxOrder; order++ {
-			k.If(wanted.Is(order), func() {
-				eachTile(k, n, 1, func(start simd.Int, _ int) {
-					places[0].Index(start, 4).At(patternsAhead).Prefetch()
-					window, code, weight := make([]simd.Vec, order), k.Zero(), uint32(1)
-					for j := range window {
-						window[j] = places[j].Index(start, 4).Load()
-					}
-					for j := order - 2; j >= 0; j-- {
-						for _, later := range window[j+1:] {
-							code = window[j].Greater(later).AddInt(code, k.Bits(weight))
-						}
-						weight *= uint32(order - j)
-					}
-					codes.Index(start, 4).Store(code)
-				})
+		for order, patterns := 2, 2; order <= maxOrder; order, patterns = order+1, patterns*(order+1) {
+			if order == 3 {
+				continue // see descents
+			}
+			k.If(k.Int("order").Is(order), func() {
+				places := windowPlaces(k, order)
+				t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes"), items: "codes"}
+				t.code = func(start simd.Int, offset int) simd.Vec { return lehmerCode(k, places, start, offset) }
+				if groups := (patterns + 7) / 8; k.Target == simd.AVX512 && groups <= maskGroups {
+					t.byMasks(groups)
+				} else {
+					t.byIncrements()
+				}
 			})
 		}
 	},
 }
 
+func lehmerCode(k *simd.Kernel, places []simd.Ptr, start simd.Int, offset int) simd.Vec {
+	if offset%16 == 0 {
+		places[0].Index(start, 4).At(4*offset + patternsAhead).Prefetch()
+	}
+	window, code, weight := make([]simd.Vec, len(places)), k.Zero(), uint32(1)
+	for j, place := range places {
+		window[j] = place.Index(start, 4).At(4 * offset).Load()
+	}
+	for j := len(window) - 2; j >= 0; j-- {
+		for _, later := range window[j+1:] {
+			code = window[j].Greater(later).AddInt(code, k.Bits(weight))
+		}
+		weight *= uint32(len(window) - j)
+	}
+	return code
+}
+
 var descents = simd.Func{
-	Declaration: "descents(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32)",
+	Declaration: "descents(dst *descentCounts, x []float32, windows, delay int) (poison float32)",
 	Body: func(k *simd.Kernel) {
-		places, sums := windowPlaces(k, 3), k.Zeros(5)
+		places, sums, poison, zero := windowPlaces(k, 3), k.Zeros(5), k.Zeros(2), k.Zero()
+		k.HoldConstants(k.Lanes / 16)
 		k.EachInOrder(k.Int("windows"), 4, func(s simd.Span) {
 			s.Prefetch(places[0].At(patternsAhead), 4)
 			a, b, c := s.Load(places[0]), s.Load(places[1]), s.Load(places[2]) // past the end all are zero, and none descends
@@ -45,10 +58,12 @@ var descents = simd.Func{
 			for i, holds := range []simd.Mask{first, second, across, first.And(second), first.And(across)} {
 				sums[i].Set(holds.AddInt(sums[i], k.Bits(1)))
 			}
+			poison[s.Slot%2].Set(a.MulAdd(zero, poison[s.Slot%2]))
 		})
-		for i, sum := range sums {
-			k.Result(i, sum.Reduce(simd.Vec.AddInt))
-		}
+		dst := k.Pointer("dst")
+		dst.StoreLow(simd.ReduceFour(sums[0], sums[1], sums[2], sums[3], simd.Vec.AddInt), 16)
+		dst.At(16).StoreLow(sums[4].Reduce(simd.Vec.AddInt), 4)
+		k.Result(0, treeSum(poison))
 	},
 }
 

@@ -39,14 +39,15 @@ func quickAngle(k *simd.Kernel, re, im simd.Vec) simd.Vec {
 var wrapSteps = simd.Func{
 	Declaration: "wrapSteps(steps []float32, doubts []uint32, angles []float32) int",
 	Body: func(k *simd.Kernel) {
-		steps, angles := k.Slice("steps"), k.Slice("angles")
+		steps, angles, doubts := k.Slice("steps"), k.Slice("angles"), newDoubtList(k)
 		k.HoldConstants(4)
-		eachWithDoubts(k, k.Len("steps"), func(s simd.Span) simd.Mask {
+		k.EachInOrder(k.Len("steps"), 4, func(s simd.Span) {
 			step := s.Load(angles.At(4)).Sub(s.Load(angles))
 			turns := step.Mul(k.Float(1 / (2 * math.Pi))).RoundToInt().ToFloat()
 			step = turns.MulSubFrom(k.Float(2*math.Pi), step)
 			s.Store(steps, step)
-			return step.Abs().GreaterInt(k.Float(math.Pi - 1e-5)) // as an integer, NaN is greater
+			doubts.add(s.Within(step.Abs().GreaterInt(k.Float(math.Pi-1e-5))), s.First) // as an integer, NaN is greater
 		})
+		k.IntResult(0, doubts.count)
 	},
 }

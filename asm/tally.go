@@ -2,77 +2,105 @@ package main
 
 import "github.com/rfprint/rfprint/asm/simd"
 
-var tally = simd.Func{
-	Declaration: "tally(counts, codes []uint32)",
-	Body: func(k *simd.Kernel) {
-		counts, codes, left := k.Slice("counts"), k.Slice("codes"), k.Len("codes")
-		if k.Target == simd.AVX512 {
-			size := k.Len("counts")
-			// The first that fits takes all whole blocks. The default 100 bins need 13 groups.
-			for _, groups := range []int{4, 13, 16} {
-				k.If(size.AtLeast(8*groups+1).Not(), func() {
-					k.If(left.AtLeast(tallyBlock), func() { tallyByMasks(k, counts, size, codes, left, groups) })
-				})
-			}
-		}
-		// Neighbours often share a counter, and would wait for each other. Take
-		// from distant parts in turn.
-		const parts = 4
-		stride := left.ShiftRight(2)
-		from := make([]simd.Ptr, parts)
-		for part := range from {
-			from[part] = codes.Copy()
-			codes.Skip(stride.Times(4))
-		}
-		i := k.NewInt(0)
-		k.While(i.Less(stride), func() {
-			for _, part := range from {
-				counts.Index(part.Index(i, 4).LoadInt(4), 4).Increment()
-			}
-			i.Advance(1)
-		})
-		k.Repeat(left.And(parts-1), func() {
-			counts.Index(codes.LoadInt(4), 4).Increment()
-			codes.Advance(4)
-		})
-	},
+// A tally makes a code for each of n items, at least a vector of them, and adds 1
+// to counts[code]. It counts one block while it makes the next, since the two
+// jobs wait for different things.
+type tally struct {
+	k             *simd.Kernel
+	counts, codes simd.Ptr
+	items         string // the parameter whose length is n
+	// code returns the codes of the items from start+offset on. It may be asked twice for an item.
+	code func(start simd.Int, offset int) simd.Vec
+	// review, if set, runs after so many codes from start on are made.
+	review func(start simd.Int, items int)
 }
 
-// tallyBlock is the number of codes that one 64-bit mask describes.
-const tallyBlock = 64
+// n reads the number of items anew, which spares a register.
+func (t tally) n() simd.Int { return t.k.Len(t.items) }
 
-// tallyByMasks counts whole blocks of codes below 8·groups, at a speed that does
-// not depend on them. With a code split as 8·group + rest, a block gives a mask
-// for each group and each rest, and a count is the population of two masks' AND.
-func tallyByMasks(k *simd.Kernel, counts simd.Ptr, size simd.Int, codes simd.Ptr, left simd.Int, groups int) {
-	const blockBytes = 4 * tallyBlock
-	// Each block's masks overwrite its codes: those of the rests, then of the groups.
-	block, end := codes.Copy(), codes.Index(left.And(-tallyBlock), 4).Copy()
-	k.DoWhile(block.Before(end), func() {
-		pack := func(opcode string, v, w simd.Vec) simd.Vec {
-			return k.Do(simd.Op{AVX512: opcode + " B, a, d"}, v, w)
-		}
-		half := func(at int) simd.Vec { return pack("VPACKUSDW", block.At(at).Load(), block.At(at+k.Bytes).Load()) }
-		bytes := pack("VPACKUSWB", half(0), half(2*k.Bytes))
-		block.Store(masksOf(bytes, func(code int) int { return code % 8 }))
-		for first := 0; first < groups; first += 8 {
-			block.At(k.Bytes + 8*first).Store(masksOf(bytes.ShiftRight(3), func(group int) int { return group%16 - first }))
-		}
-		block.Advance(blockBytes)
+// lag is how many codes are made before counting starts, so that no load waits for its store.
+const lag = 256
+
+// chunk is the most items. The memory of the codes has room for two chunks.
+const chunk = 2048
+
+// maskGroups is the most groups of eight counts that byMasks can keep.
+const maskGroups = 16
+
+func (t tally) makeCodes(start simd.Int, items int) []simd.Vec {
+	codes := make([]simd.Vec, items/t.k.Lanes)
+	for i := range codes {
+		codes[i] = t.code(start, i*t.k.Lanes)
+		t.codes.Index(start, 4).At(i * t.k.Bytes).Store(codes[i])
+	}
+	if t.review != nil {
+		t.review(start, items)
+	}
+	return codes
+}
+
+// inBlocks runs the two jobs over all whole blocks, and counts the rest one by one.
+func (t tally) inBlocks(size int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int)) {
+	k, start, counted := t.k, t.k.NewInt(0), t.k.NewInt(0)
+	count := func() {
+		consume(counted)
+		counted.Advance(size)
+	}
+	k.While(start.Less(t.n().Plus(1-size)), func() {
+		produce(start, t.makeCodes(start, size))
+		start.Advance(size)
+		k.If(start.AtLeast(lag+1), count)
 	})
-	sums := k.Zeros(groups + groups%2)
-	k.DoWhile(codes.Before(end), func() {
-		rests := codes.Load()
+	k.While(counted.Less(start), count)
+	k.While(start.Less(t.n()), func() {
+		start.Set(t.n().Plus(-k.Lanes).Min(start))
+		t.makeCodes(start, k.Lanes)
+		start.Advance(k.Lanes)
+	})
+	k.While(counted.Less(t.n()), func() {
+		t.increment(t.codes.Index(counted, 4))
+		counted.Advance(1)
+	})
+}
+
+func (t tally) increment(code simd.Ptr) { t.counts.Index(code.LoadInt(4), 4).Increment() }
+
+// byIncrements suits any target and any number of counts.
+func (t tally) byIncrements() {
+	size := min(32, 4*t.k.Lanes)
+	t.inBlocks(size, func(simd.Int, []simd.Vec) {}, func(start simd.Int) {
+		for i := range size {
+			t.increment(t.codes.Index(start, 4).At(4 * i))
+		}
+	})
+}
+
+// byMasks is for AVX-512 and up to 8·groups counts, where it is three times as
+// fast. With a code split as 8·group + rest, a block of 64 gives a mask for each
+// group and each rest, and a count is the population of two masks' AND.
+func (t tally) byMasks(groups int) {
+	const size = 64
+	k, sums := t.k, t.k.Zeros(groups+groups%2)
+	masks := t.codes.At(4 * chunk) // of each block: the rests, and then the groups
+	t.inBlocks(size, func(start simd.Int, codes []simd.Vec) {
+		pack := func(opcode string, v, w simd.Vec) simd.Vec { return k.Do(simd.Op{AVX512: opcode + " b, a, d"}, v, w) }
+		bytes := pack("VPACKUSWB", pack("VPACKUSDW", codes[0], codes[1]), pack("VPACKUSDW", codes[2], codes[3]))
+		at, group := masks.Index(start, 4), bytes.ShiftRight(3)
+		at.Store(masksOf(bytes, func(code int) int { return code % 8 }))
+		for first := 0; first < groups; first += 8 {
+			at.At(k.Bytes + 8*first).Store(masksOf(group, func(group int) int { return group%maskGroups - first }))
+		}
+	}, func(start simd.Int) {
+		at := masks.Index(start, 4)
+		rests := at.Load()
 		for group, sum := range sums[:groups] {
-			both := k.Do(simd.Op{AVX512: "VPANDQ B, a, d"}, rests, codes.At(k.Bytes+8*group).Splat64())
+			both := k.Do(simd.Op{AVX512: "VPANDQ B, a, d"}, rests, at.At(k.Bytes+8*group).Splat64())
 			sum.Set(sum.AddInt(k.Do(simd.Op{AVX512: "VPOPCNTQ a, d"}, both)))
 		}
-		codes.Advance(blockBytes)
 	})
-	left.Set(left.And(tallyBlock - 1))
 	for i := 0; i < len(sums); i += 2 {
 		sum, _ := simd.Deinterleave(sums[i], sums[i+1])
-		at, bytes := counts.At(32*i), size.Plus(-8*i).Times(4)
+		at, bytes := t.counts.At(32*i), k.Len("counts").Plus(-8*i).Times(4)
 		k.IfElse(bytes.AtLeast(k.Bytes),
 			func() { at.Store(sum.AddInt(at.Load())) },
 			func() { at.StoreFirst(sum.AddInt(at.LoadFirst(bytes, 4)), bytes, 4) })

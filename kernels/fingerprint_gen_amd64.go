@@ -21,73 +21,56 @@ func extremesAVX512(x []float32) (low, high, poison float32)
 //go:noescape
 func extremesAVX2(x []float32) (low, high, poison float32)
 
-func (t Tier) quantize(codes, doubts []uint32, x []float32, low, scale, margin, last float32, ahead int) int {
+func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int {
 	switch t {
 	case AVX512:
-		return quantizeAVX512(codes, doubts, x, low, scale, margin, last, ahead)
+		return countBinsAVX512(counts, codes, doubts, x, low, high, scale, margin, ahead)
 	case AVX2:
-		return quantizeAVX2(codes, doubts, x, low, scale, margin, last, ahead)
+		return countBinsAVX2(counts, codes, doubts, x, low, high, scale, margin, ahead)
 	default:
-		return quantizeGo(codes, doubts, x, low, scale, margin, last, ahead)
+		return countBinsGo(counts, codes, doubts, x, low, high, scale, margin, ahead)
 	}
 }
 
 //go:noescape
-func quantizeAVX512(codes, doubts []uint32, x []float32, low, scale, margin, last float32, ahead int) int
+func countBinsAVX512(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int
 
 //go:noescape
-func quantizeAVX2(codes, doubts []uint32, x []float32, low, scale, margin, last float32, ahead int) int
+func countBinsAVX2(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int
 
-func (t Tier) tally(counts, codes []uint32) {
+func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	switch t {
 	case AVX512:
-		tallyAVX512(counts, codes)
+		countPatternsAVX512(counts, codes, x, order, delay)
 	case AVX2:
-		tallyAVX2(counts, codes)
+		countPatternsAVX2(counts, codes, x, order, delay)
 	default:
-		tallyGo(counts, codes)
+		countPatternsGo(counts, codes, x, order, delay)
 	}
 }
 
 //go:noescape
-func tallyAVX512(counts, codes []uint32)
+func countPatternsAVX512(counts, codes []uint32, x []float32, order, delay int)
 
 //go:noescape
-func tallyAVX2(counts, codes []uint32)
+func countPatternsAVX2(counts, codes []uint32, x []float32, order, delay int)
 
-func (t Tier) lehmerCodes(codes []uint32, x []float32, order, delay int) {
+func (t Tier) descents(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
 	switch t {
 	case AVX512:
-		lehmerCodesAVX512(codes, x, order, delay)
+		return descentsAVX512(dst, x, windows, delay)
 	case AVX2:
-		lehmerCodesAVX2(codes, x, order, delay)
+		return descentsAVX2(dst, x, windows, delay)
 	default:
-		lehmerCodesGo(codes, x, order, delay)
+		return descentsGo(dst, x, windows, delay)
 	}
 }
 
 //go:noescape
-func lehmerCodesAVX512(codes []uint32, x []float32, order, delay int)
+func descentsAVX512(dst *descentCounts, x []float32, windows, delay int) (poison float32)
 
 //go:noescape
-func lehmerCodesAVX2(codes []uint32, x []float32, order, delay int)
-
-func (t Tier) descents(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32) {
-	switch t {
-	case AVX512:
-		return descentsAVX512(x, windows, delay)
-	case AVX2:
-		return descentsAVX2(x, windows, delay)
-	default:
-		return descentsGo(x, windows, delay)
-	}
-}
-
-//go:noescape
-func descentsAVX512(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32)
-
-//go:noescape
-func descentsAVX2(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32)
+func descentsAVX2(dst *descentCounts, x []float32, windows, delay int) (poison float32)
 
 func (t Tier) polar(magnitudes, angles []float32, x []complex64) {
 	switch t {

@@ -48,30 +48,30 @@ DATA constants<>+320(SB)/8, $0x8040201008040201
 DATA constants<>+328(SB)/8, $0x0000000000000000
 DATA constants<>+336(SB)/8, $0x8040201008040201
 DATA constants<>+344(SB)/8, $0x0000000000000000
-DATA constants<>+352(SB)/8, $0x0000000200000000
-DATA constants<>+360(SB)/8, $0x0000000600000004
-DATA constants<>+368(SB)/8, $0x0000000a00000008
-DATA constants<>+376(SB)/8, $0x0000000e0000000c
-DATA constants<>+384(SB)/8, $0x0000001200000010
-DATA constants<>+392(SB)/8, $0x0000001600000014
-DATA constants<>+400(SB)/8, $0x0000001a00000018
-DATA constants<>+408(SB)/8, $0x0000001e0000001c
-DATA constants<>+416(SB)/8, $0x0000000300000001
-DATA constants<>+424(SB)/8, $0x0000000700000005
-DATA constants<>+432(SB)/8, $0x0000000b00000009
-DATA constants<>+440(SB)/8, $0x0000000f0000000d
-DATA constants<>+448(SB)/8, $0x0000001300000011
-DATA constants<>+456(SB)/8, $0x0000001700000015
-DATA constants<>+464(SB)/8, $0x0000001b00000019
-DATA constants<>+472(SB)/8, $0x0000001f0000001d
-DATA constants<>+480(SB)/8, $0x0000000000000000
-DATA constants<>+488(SB)/8, $0x8040201008040201
-DATA constants<>+496(SB)/8, $0x0000000000000000
-DATA constants<>+504(SB)/8, $0x8040201008040201
-DATA constants<>+512(SB)/8, $0x0000000000000000
-DATA constants<>+520(SB)/8, $0x8040201008040201
-DATA constants<>+528(SB)/8, $0x0000000000000000
-DATA constants<>+536(SB)/8, $0x8040201008040201
+DATA constants<>+352(SB)/8, $0x0000000000000000
+DATA constants<>+360(SB)/8, $0x8040201008040201
+DATA constants<>+368(SB)/8, $0x0000000000000000
+DATA constants<>+376(SB)/8, $0x8040201008040201
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x8040201008040201
+DATA constants<>+400(SB)/8, $0x0000000000000000
+DATA constants<>+408(SB)/8, $0x8040201008040201
+DATA constants<>+416(SB)/8, $0x0000000200000000
+DATA constants<>+424(SB)/8, $0x0000000600000004
+DATA constants<>+432(SB)/8, $0x0000000a00000008
+DATA constants<>+440(SB)/8, $0x0000000e0000000c
+DATA constants<>+448(SB)/8, $0x0000001200000010
+DATA constants<>+456(SB)/8, $0x0000001600000014
+DATA constants<>+464(SB)/8, $0x0000001a00000018
+DATA constants<>+472(SB)/8, $0x0000001e0000001c
+DATA constants<>+480(SB)/8, $0x0000000300000001
+DATA constants<>+488(SB)/8, $0x0000000700000005
+DATA constants<>+496(SB)/8, $0x0000000b00000009
+DATA constants<>+504(SB)/8, $0x0000000f0000000d
+DATA constants<>+512(SB)/8, $0x0000001300000011
+DATA constants<>+520(SB)/8, $0x0000001700000015
+DATA constants<>+528(SB)/8, $0x0000001b00000019
+DATA constants<>+536(SB)/8, $0x0000001f0000001d
 DATA constants<>+544(SB)/8, $0x0000000100000001
 DATA constants<>+552(SB)/8, $0x0000000100000001
 DATA constants<>+560(SB)/8, $0x0000000100000001
@@ -475,1615 +475,2867 @@ end5:
 	VZEROUPPER
 	RET
 
-// func quantizeAVX512(codes []uint32, doubts []uint32, x []float32, low float32, scale float32, margin float32, last float32, ahead int) int
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
-TEXT ·quantizeAVX512(SB), NOSPLIT, $0-104
+// func countBinsAVX512(counts []uint32, codes []uint32, doubts []uint32, x []float32, low float32, high float32, scale float32, margin float32, ahead int) int
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VPOPCNTDQ, BMI2, CMOV, GFNI, MMX+
+TEXT ·countBinsAVX512(SB), NOSPLIT, $0-128
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         codes_base+0(FP), CX
-	MOVQ         x_base+48(FP), DX
-	VBROADCASTSS low+72(FP), Z0
-	VBROADCASTSS scale+76(FP), Z1
-	VBROADCASTSS margin+80(FP), Z2
-	VBROADCASTSS last+84(FP), Z3
-	MOVQ         ahead+88(FP), BX
-	SHLQ         $0x02, BX
-	ADDQ         DX, BX
-	VXORPS.BCST  128(AX), Z2, Z4
-	MOVQ         x_len+56(FP), SI
-	MOVQ         doubts_base+24(FP), DI
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	MOVQ         SI, R10
-	ADDQ         $-63, R10
-	CMPQ         R9, R10
+	VMOVUPS      160(AX), Z0
+	VMOVUPS      224(AX), Z1
+	MOVQ         x_base+72(FP), CX
+	MOVQ         doubts_base+48(FP), DX
+	MOVQ         $+0, BX
+	MOVQ         ahead+112(FP), SI
+	SHLQ         $0x02, SI
+	ADDQ         CX, SI
+	MOVQ         counts_len+8(FP), DI
+	ADDQ         $-1, DI
+	VPBROADCASTD DI, Z2
+	VBROADCASTSS scale+104(FP), Z3
+	VBROADCASTSS margin+108(FP), Z4
+	VXORPS.BCST  128(AX), Z4, Z4
+	VBROADCASTSS low+96(FP), Z5
+	VMOVAPS      Z4, Z6
+	VFNMADD231PS Z3, Z5, Z6
+	VBROADCASTSS high+100(FP), Z5
+	VFMADD231PS  Z3, Z5, Z4
+	VMOVAPS      Z2, Z5
+	MOVQ         counts_base+0(FP), DI
+	MOVQ         codes_base+24(FP), R8
+	MOVQ         counts_len+8(FP), R9
+	CMPQ         R9, $+105
 	JGE          end1
-
-loop2:
-	PREFETCHT0  (BX)(R9*4)
-	VMOVUPS     (DX)(R9*4), Z5
-	VSUBPS      Z0, Z5, Z5
-	VMOVAPS     Z4, Z6
-	VFMADD231PS Z1, Z5, Z6
-	VCVTTPS2DQ  Z6, Z6
-	VMOVUPS     Z6, (CX)(R9*4)
-	VMOVAPS     Z2, Z7
-	VFMADD231PS Z1, Z5, Z7
-	VMINPS      Z3, Z7, Z5
-	VCVTTPS2DQ  Z5, Z5
-	VPCMPGTD    Z6, Z5, K1
-	KMOVW       K1, R11
-	CMPQ        R11, $+1
-	JLT         end3
-	MOVQ        R9, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end3:
-	PREFETCHT0  64(BX)(R9*4)
-	VMOVUPS     64(DX)(R9*4), Z5
-	VSUBPS      Z0, Z5, Z5
-	VMOVAPS     Z4, Z6
-	VFMADD231PS Z1, Z5, Z6
-	VCVTTPS2DQ  Z6, Z6
-	VMOVUPS     Z6, 64(CX)(R9*4)
-	VMOVAPS     Z2, Z7
-	VFMADD231PS Z1, Z5, Z7
-	VMINPS      Z3, Z7, Z5
-	VCVTTPS2DQ  Z5, Z5
-	VPCMPGTD    Z6, Z5, K1
-	KMOVW       K1, R11
-	CMPQ        R11, $+1
-	JLT         end4
-	MOVQ        R9, R12
-	ADDQ        $+16, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end4:
-	PREFETCHT0  128(BX)(R9*4)
-	VMOVUPS     128(DX)(R9*4), Z5
-	VSUBPS      Z0, Z5, Z5
-	VMOVAPS     Z4, Z6
-	VFMADD231PS Z1, Z5, Z6
-	VCVTTPS2DQ  Z6, Z6
-	VMOVUPS     Z6, 128(CX)(R9*4)
-	VMOVAPS     Z2, Z7
-	VFMADD231PS Z1, Z5, Z7
-	VMINPS      Z3, Z7, Z5
-	VCVTTPS2DQ  Z5, Z5
-	VPCMPGTD    Z6, Z5, K1
-	KMOVW       K1, R11
-	CMPQ        R11, $+1
-	JLT         end5
-	MOVQ        R9, R12
-	ADDQ        $+32, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end5:
-	PREFETCHT0  192(BX)(R9*4)
-	VMOVUPS     192(DX)(R9*4), Z5
-	VSUBPS      Z0, Z5, Z5
-	VMOVAPS     Z4, Z6
-	VFMADD231PS Z1, Z5, Z6
-	VCVTTPS2DQ  Z6, Z6
-	VMOVUPS     Z6, 192(CX)(R9*4)
-	VMOVAPS     Z2, Z7
-	VFMADD231PS Z1, Z5, Z7
-	VMINPS      Z3, Z7, Z5
-	VCVTTPS2DQ  Z5, Z5
-	VPCMPGTD    Z6, Z5, K1
-	KMOVW       K1, R11
-	CMPQ        R11, $+1
-	JLT         end6
-	MOVQ        R9, R12
-	ADDQ        $+48, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end6:
-	ADDQ $+64, R9
-	CMPQ R9, R10
-	JLT  loop2
-
-end1:
-	MOVQ SI, R10
-	ADDQ $-15, R10
-	CMPQ R9, R10
-	JGE  end7
-
-loop8:
-	PREFETCHT0  (BX)(R9*4)
-	VMOVUPS     (DX)(R9*4), Z5
-	VSUBPS      Z0, Z5, Z5
-	VMOVAPS     Z4, Z6
-	VFMADD231PS Z1, Z5, Z6
-	VCVTTPS2DQ  Z6, Z6
-	VMOVUPS     Z6, (CX)(R9*4)
-	VMOVAPS     Z2, Z7
-	VFMADD231PS Z1, Z5, Z7
-	VMINPS      Z3, Z7, Z5
-	VCVTTPS2DQ  Z5, Z5
-	VPCMPGTD    Z6, Z5, K1
-	KMOVW       K1, R11
-	CMPQ        R11, $+1
-	JLT         end9
-	MOVQ        R9, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end9:
-	ADDQ $+16, R9
-	CMPQ R9, R10
-	JLT  loop8
-
-end7:
-	CMPQ         R9, SI
-	JGE          end10
-	SUBQ         R9, SI
-	PREFETCHT0   (BX)(R9*4)
-	MOVQ         SI, BX
-	SHLQ         $0x02, BX
-	MOVQ         $-1, R10
-	MOVQ         $+0, R11
-	CMPQ         BX, R11
-	CMOVQGT      BX, R11
-	MOVQ         $+64, BX
-	CMPQ         BX, R11
-	CMOVQLT      BX, R11
-	BZHIQ        R11, R10, BX
-	KMOVQ        BX, K1
-	VMOVDQU8.Z   (DX)(R9*4), K1, Z5
-	VSUBPS       Z0, Z5, Z0
-	VFMADD231PS  Z1, Z0, Z4
-	VCVTTPS2DQ   Z4, Z4
-	MOVQ         SI, DX
-	SHLQ         $0x02, DX
-	MOVQ         $-1, BX
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VXORPS       X15, X15, X15
+	VXORPS       X16, X16, X16
+	VXORPS       X17, X17, X17
+	VXORPS       X18, X18, X18
+	VXORPS       X19, X19, X19
+	VXORPS       X20, X20, X20
+	MOVQ         $+0, R9
 	MOVQ         $+0, R10
-	CMPQ         DX, R10
-	CMOVQGT      DX, R10
-	MOVQ         $+64, DX
-	CMPQ         DX, R10
-	CMOVQLT      DX, R10
-	BZHIQ        R10, BX, DX
-	KMOVQ        DX, K1
-	VMOVDQU8     Z4, K1, (CX)(R9*4)
-	VFMADD231PS  Z1, Z0, Z2
-	VMINPS       Z3, Z2, Z0
-	VCVTTPS2DQ   Z0, Z0
-	VPCMPGTD     Z4, Z0, K1
-	VPBROADCASTD SI, Z0
-	VPCMPGTD     64(AX), Z0, K2
-	KANDW        K2, K1, K1
-	KMOVW        K1, AX
-	CMPQ         AX, $+1
-	JLT          end11
-	SHLQ         $0x10, R9
-	ORQ          AX, R9
-	MOVL         R9, (DI)(R8*4)
-	ADDQ         $+1, R8
-
-end11:
-end10:
-	MOVQ R8, ret+96(FP)
-	VZEROUPPER
-	RET
-
-// func quantizeAVX2(codes []uint32, doubts []uint32, x []float32, low float32, scale float32, margin float32, last float32, ahead int) int
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·quantizeAVX2(SB), NOSPLIT, $32-104
-	LEAQ         constants<>+0(SB), AX
-	MOVQ         codes_base+0(FP), CX
-	MOVQ         x_base+48(FP), DX
-	VBROADCASTSS low+72(FP), Y0
-	VBROADCASTSS scale+76(FP), Y1
-	VBROADCASTSS margin+80(FP), Y2
-	VBROADCASTSS last+84(FP), Y3
-	MOVQ         ahead+88(FP), BX
-	SHLQ         $0x02, BX
-	ADDQ         DX, BX
-	VXORPS       128(AX), Y2, Y4
-	MOVQ         x_len+56(FP), SI
-	MOVQ         doubts_base+24(FP), DI
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	MOVQ         SI, R10
-	ADDQ         $-31, R10
-	CMPQ         R9, R10
-	JGE          end1
-
-loop2:
-	PREFETCHT0  (BX)(R9*4)
-	VMOVUPS     (DX)(R9*4), Y5
-	VSUBPS      Y0, Y5, Y5
-	VMOVAPS     Y4, Y6
-	VFMADD231PS Y1, Y5, Y6
-	VCVTTPS2DQ  Y6, Y6
-	VMOVUPS     Y6, (CX)(R9*4)
-	VMOVAPS     Y2, Y7
-	VFMADD231PS Y1, Y5, Y7
-	VMINPS      Y3, Y7, Y5
-	VCVTTPS2DQ  Y5, Y5
-	VPCMPGTD    Y6, Y5, Y5
-	VMOVMSKPS   Y5, R11
-	CMPQ        R11, $+1
-	JLT         end3
-	MOVQ        R9, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end3:
-	VMOVUPS     32(DX)(R9*4), Y5
-	VSUBPS      Y0, Y5, Y5
-	VMOVAPS     Y4, Y6
-	VFMADD231PS Y1, Y5, Y6
-	VCVTTPS2DQ  Y6, Y6
-	VMOVUPS     Y6, 32(CX)(R9*4)
-	VMOVAPS     Y2, Y7
-	VFMADD231PS Y1, Y5, Y7
-	VMINPS      Y3, Y7, Y5
-	VCVTTPS2DQ  Y5, Y5
-	VPCMPGTD    Y6, Y5, Y5
-	VMOVMSKPS   Y5, R11
-	CMPQ        R11, $+1
-	JLT         end4
-	MOVQ        R9, R12
-	ADDQ        $+8, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end4:
-	PREFETCHT0  64(BX)(R9*4)
-	VMOVUPS     64(DX)(R9*4), Y5
-	VSUBPS      Y0, Y5, Y5
-	VMOVAPS     Y4, Y6
-	VFMADD231PS Y1, Y5, Y6
-	VCVTTPS2DQ  Y6, Y6
-	VMOVUPS     Y6, 64(CX)(R9*4)
-	VMOVAPS     Y2, Y7
-	VFMADD231PS Y1, Y5, Y7
-	VMINPS      Y3, Y7, Y5
-	VCVTTPS2DQ  Y5, Y5
-	VPCMPGTD    Y6, Y5, Y5
-	VMOVMSKPS   Y5, R11
-	CMPQ        R11, $+1
-	JLT         end5
-	MOVQ        R9, R12
-	ADDQ        $+16, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end5:
-	VMOVUPS     96(DX)(R9*4), Y5
-	VSUBPS      Y0, Y5, Y5
-	VMOVAPS     Y4, Y6
-	VFMADD231PS Y1, Y5, Y6
-	VCVTTPS2DQ  Y6, Y6
-	VMOVUPS     Y6, 96(CX)(R9*4)
-	VMOVAPS     Y2, Y7
-	VFMADD231PS Y1, Y5, Y7
-	VMINPS      Y3, Y7, Y5
-	VCVTTPS2DQ  Y5, Y5
-	VPCMPGTD    Y6, Y5, Y5
-	VMOVMSKPS   Y5, R11
-	CMPQ        R11, $+1
-	JLT         end6
-	MOVQ        R9, R12
-	ADDQ        $+24, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end6:
-	ADDQ $+32, R9
-	CMPQ R9, R10
-	JLT  loop2
-
-end1:
-	MOVQ SI, R10
-	ADDQ $-7, R10
-	CMPQ R9, R10
-	JGE  end7
-
-loop8:
-	PREFETCHT0  (BX)(R9*4)
-	VMOVUPS     (DX)(R9*4), Y5
-	VSUBPS      Y0, Y5, Y5
-	VMOVAPS     Y4, Y6
-	VFMADD231PS Y1, Y5, Y6
-	VCVTTPS2DQ  Y6, Y6
-	VMOVUPS     Y6, (CX)(R9*4)
-	VMOVAPS     Y2, Y7
-	VFMADD231PS Y1, Y5, Y7
-	VMINPS      Y3, Y7, Y5
-	VCVTTPS2DQ  Y5, Y5
-	VPCMPGTD    Y6, Y5, Y5
-	VMOVMSKPS   Y5, R11
-	CMPQ        R11, $+1
-	JLT         end9
-	MOVQ        R9, R12
-	SHLQ        $0x10, R12
-	ORQ         R11, R12
-	MOVL        R12, (DI)(R8*4)
-	ADDQ        $+1, R8
-
-end9:
-	ADDQ $+8, R9
-	CMPQ R9, R10
-	JLT  loop8
-
-end7:
-	CMPQ       R9, SI
-	JGE        end10
-	SUBQ       R9, SI
-	PREFETCHT0 (BX)(R9*4)
-	MOVQ       SI, BX
-	SHLQ       $0x02, BX
-	MOVQ       R9, R10
-	SHLQ       $0x02, R10
-	ADDQ       DX, R10
-	CMPQ       BX, $+32
-	JGE        end11
-	LEAQ       (SP), DX
-	VXORPS     X5, X5, X5
-	VMOVUPS    Y5, (DX)
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
-	JLT        end12
-
-loop13:
-	MOVL (R10)(BX*1), R11
-	MOVL R11, (DX)(BX*1)
-	ADDQ $-4, BX
-	CMPQ BX, $+0
-	JGE  loop13
-
-end12:
-	MOVQ DX, R10
-
-end11:
-	VMOVUPS     (R10), Y5
-	VSUBPS      Y0, Y5, Y0
-	VFMADD231PS Y1, Y0, Y4
-	VCVTTPS2DQ  Y4, Y4
-	MOVQ        SI, DX
-	SHLQ        $0x02, DX
-	LEAQ        (SP), BX
-	VMOVUPS     Y4, (BX)
-	MOVQ        R9, R10
-	SHLQ        $0x02, R10
-	ADDQ        CX, R10
-	MOVQ        $+32, CX
-	CMPQ        CX, DX
-	CMOVQLT     CX, DX
-	ADDQ        $-4, DX
-	CMPQ        DX, $+0
-	JLT         end14
-
-loop15:
-	MOVL (BX)(DX*1), CX
-	MOVL CX, (R10)(DX*1)
-	ADDQ $-4, DX
-	CMPQ DX, $+0
-	JGE  loop15
-
-end14:
-	VFMADD231PS  Y1, Y0, Y2
-	VMINPS       Y3, Y2, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VPCMPGTD     Y4, Y0, Y0
-	VMOVD        SI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     64(AX), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVMSKPS    Y0, AX
-	CMPQ         AX, $+1
-	JLT          end16
-	SHLQ         $0x10, R9
-	ORQ          AX, R9
-	MOVL         R9, (DI)(R8*4)
-	ADDQ         $+1, R8
-
-end16:
-end10:
-	MOVQ R8, ret+96(FP)
-	VZEROUPPER
-	RET
-
-// func tallyAVX512(counts []uint32, codes []uint32)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VPOPCNTDQ, BMI2, CMOV, GFNI
-TEXT ·tallyAVX512(SB), NOSPLIT, $0-48
-	LEAQ constants<>+0(SB), AX
-	MOVQ counts_base+0(FP), CX
-	MOVQ codes_base+24(FP), DX
-	MOVQ codes_len+32(FP), BX
-	MOVQ counts_len+8(FP), SI
-	CMPQ SI, $+33
-	JGE  end1
-	CMPQ BX, $+64
-	JLT  end2
-	MOVQ DX, DI
-	MOVQ BX, R8
-	ANDQ $-64, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
+	MOVQ         x_len+80(FP), R11
+	ADDQ         $-63, R11
+	CMPQ         R9, R11
+	JGE          end2
 
 loop3:
-	VMOVUPS        (DI), Z0
-	VPACKUSDW      64(DI), Z0, Z0
-	VMOVUPS        128(DI), Z1
-	VPACKUSDW      192(DI), Z1, Z1
-	VPACKUSWB      Z1, Z0, Z0
-	VPERMB         160(AX), Z0, Z1
-	VMOVUPS        160(AX), Z2
-	VGF2P8AFFINEQB $0x00, Z1, Z2, Z1
-	VMOVUPS        224(AX), Z2
-	VPERMB         Z1, Z2, Z1
-	VMOVUPS        Z1, (DI)
-	VPSRLD         $0x03, Z0, Z0
-	VPERMB         288(AX), Z0, Z0
-	VMOVUPS        160(AX), Z1
-	VGF2P8AFFINEQB $0x00, Z0, Z1, Z0
-	VMOVUPS        224(AX), Z1
-	VPERMB         Z0, Z1, Z0
-	VMOVUPS        Z0, 64(DI)
-	ADDQ           $+256, DI
-	CMPQ           DI, R8
-	JLT            loop3
-	VXORPS         X0, X0, X0
-	VXORPS         X1, X1, X1
-	VXORPS         X2, X2, X2
-	VXORPS         X3, X3, X3
+	PREFETCHT1   (SI)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z21
+	VMOVAPS      Z6, Z22
+	VFMADD231PS  Z3, Z21, Z22
+	VCVTTPS2DQ   Z22, Z22
+	VMOVAPS      Z4, Z23
+	VFNMADD231PS Z3, Z21, Z23
+	VCVTTPS2DQ   Z23, Z21
+	VPADDD       Z21, Z22, Z21
+	VPMINSD      Z21, Z5, Z5
+	VMOVUPS      Z22, (R8)(R9*4)
+	PREFETCHT1   64(SI)(R9*4)
+	VMOVUPS      64(CX)(R9*4), Z21
+	VMOVAPS      Z6, Z23
+	VFMADD231PS  Z3, Z21, Z23
+	VCVTTPS2DQ   Z23, Z23
+	VMOVAPS      Z4, Z24
+	VFNMADD231PS Z3, Z21, Z24
+	VCVTTPS2DQ   Z24, Z21
+	VPADDD       Z21, Z23, Z21
+	VPMINSD      Z21, Z5, Z5
+	VMOVUPS      Z23, 64(R8)(R9*4)
+	PREFETCHT1   128(SI)(R9*4)
+	VMOVUPS      128(CX)(R9*4), Z21
+	VMOVAPS      Z6, Z24
+	VFMADD231PS  Z3, Z21, Z24
+	VCVTTPS2DQ   Z24, Z24
+	VMOVAPS      Z4, Z25
+	VFNMADD231PS Z3, Z21, Z25
+	VCVTTPS2DQ   Z25, Z21
+	VPADDD       Z21, Z24, Z21
+	VPMINSD      Z21, Z5, Z5
+	VMOVUPS      Z24, 128(R8)(R9*4)
+	PREFETCHT1   192(SI)(R9*4)
+	VMOVUPS      192(CX)(R9*4), Z21
+	VMOVAPS      Z6, Z25
+	VFMADD231PS  Z3, Z21, Z25
+	VCVTTPS2DQ   Z25, Z25
+	VMOVAPS      Z4, Z26
+	VFNMADD231PS Z3, Z21, Z26
+	VCVTTPS2DQ   Z26, Z21
+	VPADDD       Z21, Z25, Z21
+	VPMINSD      Z21, Z5, Z5
+	VMOVUPS      Z25, 192(R8)(R9*4)
+	VPCMPGTD     Z5, Z2, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+0
+	JEQ          end4
+	MOVQ         R9, R12
+	ADDQ         $+64, R12
 
-loop4:
-	VMOVUPS     (DX), Z4
-	VPANDQ.BCST 64(DX), Z4, Z5
-	VPOPCNTQ    Z5, Z5
-	VPADDD      Z5, Z0, Z0
-	VPANDQ.BCST 72(DX), Z4, Z5
-	VPOPCNTQ    Z5, Z5
-	VPADDD      Z5, Z1, Z1
-	VPANDQ.BCST 80(DX), Z4, Z5
-	VPOPCNTQ    Z5, Z5
-	VPADDD      Z5, Z2, Z2
-	VPANDQ.BCST 88(DX), Z4, Z4
-	VPOPCNTQ    Z4, Z4
-	VPADDD      Z4, Z3, Z3
-	ADDQ        $+256, DX
-	CMPQ        DX, R8
-	JLT         loop4
-	ANDQ        $+63, BX
-	VMOVUPS     352(AX), Z4
-	VPERMI2PS   Z1, Z0, Z4
-	MOVQ        SI, DI
-	SHLQ        $0x02, DI
-	CMPQ        DI, $+64
-	JLT         else5
-	VPADDD      (CX), Z4, Z0
-	VMOVUPS     Z0, (CX)
-	JMP         end6
-
-else5:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	VPADDD     Z0, Z4, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, (CX)
+loop5:
+	ADDQ         $-16, R12
+	VMOVUPS      (CX)(R12*4), Z21
+	VMOVAPS      Z6, Z26
+	VFMADD231PS  Z3, Z21, Z26
+	VCVTTPS2DQ   Z26, Z26
+	VMOVAPS      Z4, Z27
+	VFNMADD231PS Z3, Z21, Z27
+	VCVTTPS2DQ   Z27, Z21
+	VPADDD       Z21, Z26, Z21
+	VPCMPGTD     Z21, Z2, K1
+	KMOVW        K1, R13
+	CMPQ         R13, $+1
+	JLT          end6
+	MOVQ         R12, R14
+	SHLQ         $0x10, R14
+	ORQ          R13, R14
+	MOVL         R14, (DX)(BX*4)
+	ADDQ         $+1, BX
 
 end6:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      SI, DI
-	ADDQ      $-16, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else7
-	VPADDD    64(CX), Z0, Z1
-	VMOVUPS   Z1, 64(CX)
-	JMP       end8
+	CMPQ    R9, R12
+	JLT     loop5
+	VMOVAPS Z2, Z5
 
-else7:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 64(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 64(CX)
-
-end8:
-end2:
-end1:
-	CMPQ SI, $+105
-	JGE  end9
-	CMPQ BX, $+64
-	JLT  end10
-	MOVQ DX, DI
-	MOVQ BX, R8
-	ANDQ $-64, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-
-loop11:
-	VMOVUPS        (DI), Z0
-	VPACKUSDW      64(DI), Z0, Z0
-	VMOVUPS        128(DI), Z1
-	VPACKUSDW      192(DI), Z1, Z1
-	VPACKUSWB      Z1, Z0, Z0
-	VPERMB         160(AX), Z0, Z1
-	VMOVUPS        160(AX), Z2
-	VGF2P8AFFINEQB $0x00, Z1, Z2, Z1
-	VMOVUPS        224(AX), Z2
-	VPERMB         Z1, Z2, Z1
-	VMOVUPS        Z1, (DI)
-	VPSRLD         $0x03, Z0, Z1
-	VPERMB         288(AX), Z1, Z1
-	VMOVUPS        160(AX), Z2
-	VGF2P8AFFINEQB $0x00, Z1, Z2, Z1
-	VMOVUPS        224(AX), Z2
-	VPERMB         Z1, Z2, Z1
-	VMOVUPS        Z1, 64(DI)
-	VPSRLD         $0x03, Z0, Z0
-	VPERMB         480(AX), Z0, Z0
-	VMOVUPS        160(AX), Z1
-	VGF2P8AFFINEQB $0x00, Z0, Z1, Z0
-	VMOVUPS        224(AX), Z1
-	VPERMB         Z0, Z1, Z0
-	VMOVUPS        Z0, 128(DI)
-	ADDQ           $+256, DI
-	CMPQ           DI, R8
-	JLT            loop11
-	VXORPS         X0, X0, X0
-	VXORPS         X1, X1, X1
-	VXORPS         X2, X2, X2
-	VXORPS         X3, X3, X3
-	VXORPS         X4, X4, X4
-	VXORPS         X5, X5, X5
-	VXORPS         X6, X6, X6
-	VXORPS         X7, X7, X7
-	VXORPS         X8, X8, X8
-	VXORPS         X9, X9, X9
-	VXORPS         X10, X10, X10
-	VXORPS         X11, X11, X11
-	VXORPS         X12, X12, X12
-	VXORPS         X13, X13, X13
-
-loop12:
-	VMOVUPS     (DX), Z14
-	VPANDQ.BCST 64(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z0, Z0
-	VPANDQ.BCST 72(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z1, Z1
-	VPANDQ.BCST 80(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z2, Z2
-	VPANDQ.BCST 88(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z3, Z3
-	VPANDQ.BCST 96(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z4, Z4
-	VPANDQ.BCST 104(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z5, Z5
-	VPANDQ.BCST 112(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z6, Z6
-	VPANDQ.BCST 120(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z7, Z7
-	VPANDQ.BCST 128(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z8, Z8
-	VPANDQ.BCST 136(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z9, Z9
-	VPANDQ.BCST 144(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z10, Z10
-	VPANDQ.BCST 152(DX), Z14, Z15
-	VPOPCNTQ    Z15, Z15
-	VPADDD      Z15, Z11, Z11
-	VPANDQ.BCST 160(DX), Z14, Z14
-	VPOPCNTQ    Z14, Z14
-	VPADDD      Z14, Z12, Z12
-	ADDQ        $+256, DX
-	CMPQ        DX, R8
-	JLT         loop12
-	ANDQ        $+63, BX
-	VMOVUPS     352(AX), Z14
-	VPERMI2PS   Z1, Z0, Z14
-	MOVQ        SI, DI
-	SHLQ        $0x02, DI
-	CMPQ        DI, $+64
-	JLT         else13
-	VPADDD      (CX), Z14, Z0
-	VMOVUPS     Z0, (CX)
-	JMP         end14
-
-else13:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	VPADDD     Z0, Z14, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, (CX)
-
-end14:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      SI, DI
-	ADDQ      $-16, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else15
-	VPADDD    64(CX), Z0, Z1
-	VMOVUPS   Z1, 64(CX)
-	JMP       end16
-
-else15:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 64(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 64(CX)
-
-end16:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z5, Z4, Z0
-	MOVQ      SI, DI
-	ADDQ      $-32, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else17
-	VPADDD    128(CX), Z0, Z1
-	VMOVUPS   Z1, 128(CX)
-	JMP       end18
-
-else17:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 128(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 128(CX)
-
-end18:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z7, Z6, Z0
-	MOVQ      SI, DI
-	ADDQ      $-48, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else19
-	VPADDD    192(CX), Z0, Z1
-	VMOVUPS   Z1, 192(CX)
-	JMP       end20
-
-else19:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 192(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 192(CX)
-
-end20:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z9, Z8, Z0
-	MOVQ      SI, DI
-	ADDQ      $-64, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else21
-	VPADDD    256(CX), Z0, Z1
-	VMOVUPS   Z1, 256(CX)
-	JMP       end22
-
-else21:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 256(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 256(CX)
-
-end22:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z11, Z10, Z0
-	MOVQ      SI, DI
-	ADDQ      $-80, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else23
-	VPADDD    320(CX), Z0, Z1
-	VMOVUPS   Z1, 320(CX)
-	JMP       end24
-
-else23:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 320(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 320(CX)
-
-end24:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z13, Z12, Z0
-	MOVQ      SI, DI
-	ADDQ      $-96, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else25
-	VPADDD    384(CX), Z0, Z1
-	VMOVUPS   Z1, 384(CX)
-	JMP       end26
-
-else25:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 384(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 384(CX)
-
-end26:
-end10:
-end9:
-	CMPQ SI, $+129
-	JGE  end27
-	CMPQ BX, $+64
-	JLT  end28
-	MOVQ DX, DI
-	MOVQ BX, R8
-	ANDQ $-64, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-
-loop29:
-	VMOVUPS        (DI), Z0
-	VPACKUSDW      64(DI), Z0, Z0
-	VMOVUPS        128(DI), Z1
-	VPACKUSDW      192(DI), Z1, Z1
-	VPACKUSWB      Z1, Z0, Z0
-	VPERMB         160(AX), Z0, Z1
-	VMOVUPS        160(AX), Z2
-	VGF2P8AFFINEQB $0x00, Z1, Z2, Z1
-	VMOVUPS        224(AX), Z2
-	VPERMB         Z1, Z2, Z1
-	VMOVUPS        Z1, (DI)
-	VPSRLD         $0x03, Z0, Z1
-	VPERMB         288(AX), Z1, Z1
-	VMOVUPS        160(AX), Z2
-	VGF2P8AFFINEQB $0x00, Z1, Z2, Z1
-	VMOVUPS        224(AX), Z2
-	VPERMB         Z1, Z2, Z1
-	VMOVUPS        Z1, 64(DI)
-	VPSRLD         $0x03, Z0, Z0
-	VPERMB         480(AX), Z0, Z0
-	VMOVUPS        160(AX), Z1
-	VGF2P8AFFINEQB $0x00, Z0, Z1, Z0
-	VMOVUPS        224(AX), Z1
-	VPERMB         Z0, Z1, Z0
-	VMOVUPS        Z0, 128(DI)
-	ADDQ           $+256, DI
-	CMPQ           DI, R8
-	JLT            loop29
-	VXORPS         X0, X0, X0
-	VXORPS         X1, X1, X1
-	VXORPS         X2, X2, X2
-	VXORPS         X3, X3, X3
-	VXORPS         X4, X4, X4
-	VXORPS         X5, X5, X5
-	VXORPS         X6, X6, X6
-	VXORPS         X7, X7, X7
-	VXORPS         X8, X8, X8
-	VXORPS         X9, X9, X9
-	VXORPS         X10, X10, X10
-	VXORPS         X11, X11, X11
-	VXORPS         X12, X12, X12
-	VXORPS         X13, X13, X13
-	VXORPS         X14, X14, X14
-	VXORPS         X15, X15, X15
-
-loop30:
-	VMOVUPS     (DX), Z16
-	VPANDQ.BCST 64(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z0, Z0
-	VPANDQ.BCST 72(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z1, Z1
-	VPANDQ.BCST 80(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z2, Z2
-	VPANDQ.BCST 88(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z3, Z3
-	VPANDQ.BCST 96(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z4, Z4
-	VPANDQ.BCST 104(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z5, Z5
-	VPANDQ.BCST 112(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z6, Z6
-	VPANDQ.BCST 120(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z7, Z7
-	VPANDQ.BCST 128(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z8, Z8
-	VPANDQ.BCST 136(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z9, Z9
-	VPANDQ.BCST 144(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z10, Z10
-	VPANDQ.BCST 152(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z11, Z11
-	VPANDQ.BCST 160(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z12, Z12
-	VPANDQ.BCST 168(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z13, Z13
-	VPANDQ.BCST 176(DX), Z16, Z17
-	VPOPCNTQ    Z17, Z17
-	VPADDD      Z17, Z14, Z14
-	VPANDQ.BCST 184(DX), Z16, Z16
-	VPOPCNTQ    Z16, Z16
-	VPADDD      Z16, Z15, Z15
-	ADDQ        $+256, DX
-	CMPQ        DX, R8
-	JLT         loop30
-	ANDQ        $+63, BX
-	VMOVUPS     352(AX), Z16
-	VPERMI2PS   Z1, Z0, Z16
-	MOVQ        SI, DI
-	SHLQ        $0x02, DI
-	CMPQ        DI, $+64
-	JLT         else31
-	VPADDD      (CX), Z16, Z0
-	VMOVUPS     Z0, (CX)
-	JMP         end32
-
-else31:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	VPADDD     Z0, Z16, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, (CX)
-
-end32:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      SI, DI
-	ADDQ      $-16, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else33
-	VPADDD    64(CX), Z0, Z1
-	VMOVUPS   Z1, 64(CX)
-	JMP       end34
-
-else33:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 64(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 64(CX)
-
-end34:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z5, Z4, Z0
-	MOVQ      SI, DI
-	ADDQ      $-32, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else35
-	VPADDD    128(CX), Z0, Z1
-	VMOVUPS   Z1, 128(CX)
-	JMP       end36
-
-else35:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 128(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 128(CX)
-
-end36:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z7, Z6, Z0
-	MOVQ      SI, DI
-	ADDQ      $-48, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else37
-	VPADDD    192(CX), Z0, Z1
-	VMOVUPS   Z1, 192(CX)
-	JMP       end38
-
-else37:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 192(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 192(CX)
-
-end38:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z9, Z8, Z0
-	MOVQ      SI, DI
-	ADDQ      $-64, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else39
-	VPADDD    256(CX), Z0, Z1
-	VMOVUPS   Z1, 256(CX)
-	JMP       end40
-
-else39:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 256(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 256(CX)
-
-end40:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z11, Z10, Z0
-	MOVQ      SI, DI
-	ADDQ      $-80, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else41
-	VPADDD    320(CX), Z0, Z1
-	VMOVUPS   Z1, 320(CX)
-	JMP       end42
-
-else41:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 320(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 320(CX)
-
-end42:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z13, Z12, Z0
-	MOVQ      SI, DI
-	ADDQ      $-96, DI
-	SHLQ      $0x02, DI
-	CMPQ      DI, $+64
-	JLT       else43
-	VPADDD    384(CX), Z0, Z1
-	VMOVUPS   Z1, 384(CX)
-	JMP       end44
-
-else43:
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQLT    R10, R9
-	BZHIQ      R9, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z 384(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R8
-	MOVQ       $+0, R9
-	CMPQ       DI, R9
-	CMOVQGT    DI, R9
-	MOVQ       $+64, DI
-	CMPQ       DI, R9
-	CMOVQLT    DI, R9
-	BZHIQ      R9, R8, DI
-	KMOVQ      DI, K1
-	VMOVDQU8   Z0, K1, 384(CX)
-
-end44:
-	VMOVUPS   352(AX), Z0
-	VPERMI2PS Z15, Z14, Z0
-	ADDQ      $-112, SI
-	SHLQ      $0x02, SI
-	CMPQ      SI, $+64
-	JLT       else45
-	VPADDD    448(CX), Z0, Z1
-	VMOVUPS   Z1, 448(CX)
-	JMP       end46
-
-else45:
-	MOVQ       $-1, AX
-	MOVQ       $+0, DI
-	CMPQ       SI, DI
-	CMOVQGT    SI, DI
-	MOVQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQLT    R8, DI
-	BZHIQ      DI, AX, AX
-	KMOVQ      AX, K1
-	VMOVDQU8.Z 448(CX), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, AX
-	MOVQ       $+0, DI
-	CMPQ       SI, DI
-	CMOVQGT    SI, DI
-	MOVQ       $+64, SI
-	CMPQ       SI, DI
-	CMOVQLT    SI, DI
-	BZHIQ      DI, AX, AX
-	KMOVQ      AX, K1
-	VMOVDQU8   Z0, K1, 448(CX)
-
-end46:
-end28:
-end27:
-	MOVQ BX, AX
-	SHRQ $0x02, AX
-	MOVQ DX, SI
-	MOVQ AX, DI
-	SHLQ $0x02, DI
-	ADDQ DI, DX
-	MOVQ DX, DI
-	MOVQ AX, R8
-	SHLQ $0x02, R8
-	ADDQ R8, DX
-	MOVQ DX, R8
-	MOVQ AX, R9
-	SHLQ $0x02, R9
-	ADDQ R9, DX
-	MOVQ DX, R9
-	MOVQ AX, R10
-	SHLQ $0x02, R10
-	ADDQ R10, DX
-	MOVQ $+0, R10
-	CMPQ R10, AX
-	JGE  end47
-
-loop48:
-	MOVL (SI)(R10*4), R11
-	INCL (CX)(R11*4)
-	MOVL (DI)(R10*4), R11
-	INCL (CX)(R11*4)
-	MOVL (R8)(R10*4), R11
-	INCL (CX)(R11*4)
-	MOVL (R9)(R10*4), R11
-	INCL (CX)(R11*4)
-	ADDQ $+1, R10
-	CMPQ R10, AX
-	JLT  loop48
-
-end47:
-	ANDQ $+3, BX
-	CMPQ BX, $+1
-	JLT  end49
-
-loop50:
-	MOVL (DX), AX
-	INCL (CX)(AX*4)
-	ADDQ $+4, DX
-	ADDQ $-1, BX
-	CMPQ BX, $+1
-	JGE  loop50
-
-end49:
-	VZEROUPPER
-	RET
-
-// func tallyAVX2(counts []uint32, codes []uint32)
-// Requires: AVX
-TEXT ·tallyAVX2(SB), NOSPLIT, $0-48
-	MOVQ counts_base+0(FP), AX
-	MOVQ codes_base+24(FP), CX
-	MOVQ codes_len+32(FP), DX
-	MOVQ DX, BX
-	SHRQ $0x02, BX
-	MOVQ CX, SI
-	MOVQ BX, DI
-	SHLQ $0x02, DI
-	ADDQ DI, CX
-	MOVQ CX, DI
-	MOVQ BX, R8
-	SHLQ $0x02, R8
-	ADDQ R8, CX
-	MOVQ CX, R8
-	MOVQ BX, R9
-	SHLQ $0x02, R9
-	ADDQ R9, CX
-	MOVQ CX, R9
-	MOVQ BX, R10
-	SHLQ $0x02, R10
-	ADDQ R10, CX
-	MOVQ $+0, R10
-	CMPQ R10, BX
-	JGE  end1
-
-loop2:
-	MOVL (SI)(R10*4), R11
-	INCL (AX)(R11*4)
-	MOVL (DI)(R10*4), R11
-	INCL (AX)(R11*4)
-	MOVL (R8)(R10*4), R11
-	INCL (AX)(R11*4)
-	MOVL (R9)(R10*4), R11
-	INCL (AX)(R11*4)
-	ADDQ $+1, R10
-	CMPQ R10, BX
-	JLT  loop2
-
-end1:
-	ANDQ $+3, DX
-	CMPQ DX, $+1
-	JLT  end3
-
-loop4:
-	MOVL (CX), BX
-	INCL (AX)(BX*4)
-	ADDQ $+4, CX
-	ADDQ $-1, DX
-	CMPQ DX, $+1
-	JGE  loop4
-
-end3:
-	VZEROUPPER
-	RET
-
-// func lehmerCodesAVX512(codes []uint32, x []float32, order int, delay int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·lehmerCodesAVX512(SB), NOSPLIT, $0-64
-	LEAQ constants<>+0(SB), AX
-	MOVQ codes_base+0(FP), CX
-	MOVQ codes_len+8(FP), DX
-	MOVQ order+48(FP), BX
-	MOVQ x_base+24(FP), SI
-	MOVQ delay+56(FP), DI
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ SI, R8
-	MOVQ DI, R9
-	SHLQ $0x02, R9
-	ADDQ R8, R9
-	MOVQ DI, R10
-	SHLQ $0x02, R10
-	ADDQ R9, R10
-	MOVQ DI, R11
-	SHLQ $0x02, R11
-	ADDQ R10, R11
-	MOVQ DI, R12
-	SHLQ $0x02, R12
-	ADDQ R11, R12
-	SHLQ $0x02, DI
-	ADDQ R12, DI
-	CMPQ BX, $+2
-	JNE  end1
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-16, R14
-	CMPQ R14, $+0
-	JLT  end2
-	MOVQ DX, R15
-	CMPQ R13, R15
-	JGE  end3
-
-loop4:
-	CMPQ        R14, R13
-	CMOVQLT     R14, R13
-	PREFETCHT0  4096(SI)(R13*4)
-	VXORPS      X0, X0, X0
-	VMOVUPS     (SI)(R13*4), Z1
-	VCMPPS      $0x1e, (R8)(R13*4), Z1, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VMOVUPS     Z0, (CX)(R13*4)
-	ADDQ        $+16, R13
-	CMPQ        R13, R15
-	JLT         loop4
-
-end3:
-end2:
-end1:
-	CMPQ BX, $+3
-	JNE  end5
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-16, R14
-	CMPQ R14, $+0
-	JLT  end6
-	MOVQ DX, R15
-	CMPQ R13, R15
-	JGE  end7
-
-loop8:
-	CMPQ        R14, R13
-	CMOVQLT     R14, R13
-	PREFETCHT0  4096(SI)(R13*4)
-	VXORPS      X0, X0, X0
-	VMOVUPS     (SI)(R13*4), Z1
-	VMOVUPS     (R8)(R13*4), Z2
-	VMOVUPS     (R9)(R13*4), Z3
-	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
-	VMOVUPS     Z0, (CX)(R13*4)
-	ADDQ        $+16, R13
-	CMPQ        R13, R15
-	JLT         loop8
+end4:
+	VPACKUSDW      Z23, Z22, Z21
+	VPACKUSDW      Z25, Z24, Z22
+	VPACKUSWB      Z22, Z21, Z21
+	VPSRLD         $0x03, Z21, Z22
+	VPERMB         Z0, Z21, Z21
+	VGF2P8AFFINEQB $0x00, Z21, Z0, Z21
+	VPERMB         Z21, Z1, Z21
+	VMOVUPS        Z21, 8192(R8)(R9*4)
+	VPERMB         288(AX), Z22, Z21
+	VGF2P8AFFINEQB $0x00, Z21, Z0, Z21
+	VPERMB         Z21, Z1, Z21
+	VMOVUPS        Z21, 8256(R8)(R9*4)
+	VPERMB         352(AX), Z22, Z21
+	VGF2P8AFFINEQB $0x00, Z21, Z0, Z21
+	VPERMB         Z21, Z1, Z21
+	VMOVUPS        Z21, 8320(R8)(R9*4)
+	ADDQ           $+64, R9
+	CMPQ           R9, $+257
+	JLT            end7
+	VMOVUPS        8192(R8)(R10*4), Z21
+	VPANDQ.BCST    8256(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z7, Z7
+	VPANDQ.BCST    8264(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z8, Z8
+	VPANDQ.BCST    8272(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z9, Z9
+	VPANDQ.BCST    8280(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z10, Z10
+	VPANDQ.BCST    8288(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z11, Z11
+	VPANDQ.BCST    8296(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z12, Z12
+	VPANDQ.BCST    8304(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z13, Z13
+	VPANDQ.BCST    8312(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z14, Z14
+	VPANDQ.BCST    8320(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z15, Z15
+	VPANDQ.BCST    8328(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z16, Z16
+	VPANDQ.BCST    8336(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z17, Z17
+	VPANDQ.BCST    8344(R8)(R10*4), Z21, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z18, Z18
+	VPANDQ.BCST    8352(R8)(R10*4), Z21, Z21
+	VPOPCNTQ       Z21, Z21
+	VPADDD         Z21, Z19, Z19
+	ADDQ           $+64, R10
 
 end7:
-end6:
-end5:
-	CMPQ BX, $+4
-	JNE  end9
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-16, R14
-	CMPQ R14, $+0
-	JLT  end10
-	MOVQ DX, R15
-	CMPQ R13, R15
-	JGE  end11
+	CMPQ R9, R11
+	JLT  loop3
 
-loop12:
-	CMPQ        R14, R13
-	CMOVQLT     R14, R13
-	PREFETCHT0  4096(SI)(R13*4)
-	VXORPS      X0, X0, X0
-	VMOVUPS     (SI)(R13*4), Z1
-	VMOVUPS     (R8)(R13*4), Z2
-	VMOVUPS     (R9)(R13*4), Z3
-	VMOVUPS     (R10)(R13*4), Z4
-	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
-	VMOVUPS     Z0, (CX)(R13*4)
-	ADDQ        $+16, R13
-	CMPQ        R13, R15
-	JLT         loop12
+end2:
+	CMPQ R10, R9
+	JGE  end8
 
-end11:
+loop9:
+	VMOVUPS     8192(R8)(R10*4), Z21
+	VPANDQ.BCST 8256(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z7, Z7
+	VPANDQ.BCST 8264(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z8, Z8
+	VPANDQ.BCST 8272(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z9, Z9
+	VPANDQ.BCST 8280(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z10, Z10
+	VPANDQ.BCST 8288(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z11, Z11
+	VPANDQ.BCST 8296(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z12, Z12
+	VPANDQ.BCST 8304(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z13, Z13
+	VPANDQ.BCST 8312(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z14, Z14
+	VPANDQ.BCST 8320(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z15, Z15
+	VPANDQ.BCST 8328(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z16, Z16
+	VPANDQ.BCST 8336(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z17, Z17
+	VPANDQ.BCST 8344(R8)(R10*4), Z21, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z18, Z18
+	VPANDQ.BCST 8352(R8)(R10*4), Z21, Z21
+	VPOPCNTQ    Z21, Z21
+	VPADDD      Z21, Z19, Z19
+	ADDQ        $+64, R10
+	CMPQ        R10, R9
+	JLT         loop9
+
+end8:
+	MOVQ x_len+80(FP), R11
+	CMPQ R9, R11
+	JGE  end10
+
+loop11:
+	MOVQ         x_len+80(FP), R12
+	ADDQ         $-16, R12
+	CMPQ         R9, R12
+	CMOVQLT      R9, R12
+	MOVQ         R12, R9
+	PREFETCHT1   (SI)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z21
+	VMOVAPS      Z6, Z22
+	VFMADD231PS  Z3, Z21, Z22
+	VCVTTPS2DQ   Z22, Z22
+	VMOVAPS      Z4, Z23
+	VFNMADD231PS Z3, Z21, Z23
+	VCVTTPS2DQ   Z23, Z21
+	VPADDD       Z21, Z22, Z21
+	VPMINSD      Z21, Z5, Z5
+	VMOVUPS      Z22, (R8)(R9*4)
+	VPCMPGTD     Z5, Z2, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+0
+	JEQ          end12
+	MOVQ         R9, R12
+	ADDQ         $+16, R12
+
+loop13:
+	ADDQ         $-16, R12
+	VMOVUPS      (CX)(R12*4), Z21
+	VMOVAPS      Z6, Z22
+	VFMADD231PS  Z3, Z21, Z22
+	VCVTTPS2DQ   Z22, Z22
+	VMOVAPS      Z4, Z23
+	VFNMADD231PS Z3, Z21, Z23
+	VCVTTPS2DQ   Z23, Z21
+	VPADDD       Z21, Z22, Z21
+	VPCMPGTD     Z21, Z2, K1
+	KMOVW        K1, R13
+	CMPQ         R13, $+1
+	JLT          end14
+	MOVQ         R12, R14
+	SHLQ         $0x10, R14
+	ORQ          R13, R14
+	MOVL         R14, (DX)(BX*4)
+	ADDQ         $+1, BX
+
+end14:
+	CMPQ    R9, R12
+	JLT     loop13
+	VMOVAPS Z2, Z5
+
+end12:
+	ADDQ $+16, R9
+	CMPQ R9, R11
+	JLT  loop11
+
 end10:
-end9:
-	CMPQ BX, $+5
-	JNE  end13
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-16, R14
-	CMPQ R14, $+0
-	JLT  end14
-	MOVQ DX, R15
-	CMPQ R13, R15
+	MOVQ x_len+80(FP), R9
+	CMPQ R10, R9
 	JGE  end15
 
 loop16:
-	CMPQ        R14, R13
-	CMOVQLT     R14, R13
-	PREFETCHT0  4096(SI)(R13*4)
-	VXORPS      X0, X0, X0
-	VMOVUPS     (SI)(R13*4), Z1
-	VMOVUPS     (R8)(R13*4), Z2
-	VMOVUPS     (R9)(R13*4), Z3
-	VMOVUPS     (R10)(R13*4), Z4
-	VMOVUPS     (R11)(R13*4), Z5
-	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
-	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
-	VMOVUPS     Z0, (CX)(R13*4)
-	ADDQ        $+16, R13
-	CMPQ        R13, R15
-	JLT         loop16
+	MOVL (R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  loop16
 
 end15:
-end14:
+	VMOVUPS   416(AX), Z21
+	VPERMI2PS Z8, Z7, Z21
+	MOVQ      counts_len+8(FP), R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else17
+	VPADDD    (DI), Z21, Z7
+	VMOVUPS   Z7, (DI)
+	JMP       end18
+
+else17:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (DI), K1, Z7
+	VPADDD     Z7, Z21, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, (DI)
+
+end18:
+	VMOVUPS   416(AX), Z7
+	VPERMI2PS Z10, Z9, Z7
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else19
+	VPADDD    64(DI), Z7, Z8
+	VMOVUPS   Z8, 64(DI)
+	JMP       end20
+
+else19:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 64(DI), K1, Z8
+	VPADDD     Z8, Z7, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, 64(DI)
+
+end20:
+	VMOVUPS   416(AX), Z7
+	VPERMI2PS Z12, Z11, Z7
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-32, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else21
+	VPADDD    128(DI), Z7, Z8
+	VMOVUPS   Z8, 128(DI)
+	JMP       end22
+
+else21:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 128(DI), K1, Z8
+	VPADDD     Z8, Z7, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, 128(DI)
+
+end22:
+	VMOVUPS   416(AX), Z7
+	VPERMI2PS Z14, Z13, Z7
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-48, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else23
+	VPADDD    192(DI), Z7, Z8
+	VMOVUPS   Z8, 192(DI)
+	JMP       end24
+
+else23:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 192(DI), K1, Z8
+	VPADDD     Z8, Z7, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, 192(DI)
+
+end24:
+	VMOVUPS   416(AX), Z7
+	VPERMI2PS Z16, Z15, Z7
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-64, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else25
+	VPADDD    256(DI), Z7, Z8
+	VMOVUPS   Z8, 256(DI)
+	JMP       end26
+
+else25:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 256(DI), K1, Z8
+	VPADDD     Z8, Z7, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, 256(DI)
+
+end26:
+	VMOVUPS   416(AX), Z7
+	VPERMI2PS Z18, Z17, Z7
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-80, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else27
+	VPADDD    320(DI), Z7, Z8
+	VMOVUPS   Z8, 320(DI)
+	JMP       end28
+
+else27:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 320(DI), K1, Z8
+	VPADDD     Z8, Z7, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, 320(DI)
+
+end28:
+	VMOVUPS   416(AX), Z7
+	VPERMI2PS Z20, Z19, Z7
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-96, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else29
+	VPADDD    384(DI), Z7, Z8
+	VMOVUPS   Z8, 384(DI)
+	JMP       end30
+
+else29:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 384(DI), K1, Z8
+	VPADDD     Z8, Z7, Z7
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z7, K1, 384(DI)
+
+end30:
+	MOVQ BX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+end1:
+	MOVQ   counts_len+8(FP), R9
+	CMPQ   R9, $+129
+	JGE    end31
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	VXORPS X15, X15, X15
+	VXORPS X16, X16, X16
+	VXORPS X17, X17, X17
+	VXORPS X18, X18, X18
+	VXORPS X19, X19, X19
+	VXORPS X20, X20, X20
+	VXORPS X21, X21, X21
+	VXORPS X22, X22, X22
+	MOVQ   $+0, R9
+	MOVQ   $+0, R10
+	MOVQ   x_len+80(FP), R11
+	ADDQ   $-63, R11
+	CMPQ   R9, R11
+	JGE    end32
+
+loop33:
+	PREFETCHT1   (SI)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z23
+	VMOVAPS      Z6, Z24
+	VFMADD231PS  Z3, Z23, Z24
+	VCVTTPS2DQ   Z24, Z24
+	VMOVAPS      Z4, Z25
+	VFNMADD231PS Z3, Z23, Z25
+	VCVTTPS2DQ   Z25, Z23
+	VPADDD       Z23, Z24, Z23
+	VPMINSD      Z23, Z5, Z5
+	VMOVUPS      Z24, (R8)(R9*4)
+	PREFETCHT1   64(SI)(R9*4)
+	VMOVUPS      64(CX)(R9*4), Z23
+	VMOVAPS      Z6, Z25
+	VFMADD231PS  Z3, Z23, Z25
+	VCVTTPS2DQ   Z25, Z25
+	VMOVAPS      Z4, Z26
+	VFNMADD231PS Z3, Z23, Z26
+	VCVTTPS2DQ   Z26, Z23
+	VPADDD       Z23, Z25, Z23
+	VPMINSD      Z23, Z5, Z5
+	VMOVUPS      Z25, 64(R8)(R9*4)
+	PREFETCHT1   128(SI)(R9*4)
+	VMOVUPS      128(CX)(R9*4), Z23
+	VMOVAPS      Z6, Z26
+	VFMADD231PS  Z3, Z23, Z26
+	VCVTTPS2DQ   Z26, Z26
+	VMOVAPS      Z4, Z27
+	VFNMADD231PS Z3, Z23, Z27
+	VCVTTPS2DQ   Z27, Z23
+	VPADDD       Z23, Z26, Z23
+	VPMINSD      Z23, Z5, Z5
+	VMOVUPS      Z26, 128(R8)(R9*4)
+	PREFETCHT1   192(SI)(R9*4)
+	VMOVUPS      192(CX)(R9*4), Z23
+	VMOVAPS      Z6, Z27
+	VFMADD231PS  Z3, Z23, Z27
+	VCVTTPS2DQ   Z27, Z27
+	VMOVAPS      Z4, Z28
+	VFNMADD231PS Z3, Z23, Z28
+	VCVTTPS2DQ   Z28, Z23
+	VPADDD       Z23, Z27, Z23
+	VPMINSD      Z23, Z5, Z5
+	VMOVUPS      Z27, 192(R8)(R9*4)
+	VPCMPGTD     Z5, Z2, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+0
+	JEQ          end34
+	MOVQ         R9, R12
+	ADDQ         $+64, R12
+
+loop35:
+	ADDQ         $-16, R12
+	VMOVUPS      (CX)(R12*4), Z23
+	VMOVAPS      Z6, Z28
+	VFMADD231PS  Z3, Z23, Z28
+	VCVTTPS2DQ   Z28, Z28
+	VMOVAPS      Z4, Z29
+	VFNMADD231PS Z3, Z23, Z29
+	VCVTTPS2DQ   Z29, Z23
+	VPADDD       Z23, Z28, Z23
+	VPCMPGTD     Z23, Z2, K1
+	KMOVW        K1, R13
+	CMPQ         R13, $+1
+	JLT          end36
+	MOVQ         R12, R14
+	SHLQ         $0x10, R14
+	ORQ          R13, R14
+	MOVL         R14, (DX)(BX*4)
+	ADDQ         $+1, BX
+
+end36:
+	CMPQ    R9, R12
+	JLT     loop35
+	VMOVAPS Z2, Z5
+
+end34:
+	VPACKUSDW      Z25, Z24, Z23
+	VPACKUSDW      Z27, Z26, Z24
+	VPACKUSWB      Z24, Z23, Z23
+	VPSRLD         $0x03, Z23, Z24
+	VPERMB         Z0, Z23, Z23
+	VGF2P8AFFINEQB $0x00, Z23, Z0, Z23
+	VPERMB         Z23, Z1, Z23
+	VMOVUPS        Z23, 8192(R8)(R9*4)
+	VPERMB         288(AX), Z24, Z23
+	VGF2P8AFFINEQB $0x00, Z23, Z0, Z23
+	VPERMB         Z23, Z1, Z23
+	VMOVUPS        Z23, 8256(R8)(R9*4)
+	VPERMB         352(AX), Z24, Z23
+	VGF2P8AFFINEQB $0x00, Z23, Z0, Z23
+	VPERMB         Z23, Z1, Z23
+	VMOVUPS        Z23, 8320(R8)(R9*4)
+	ADDQ           $+64, R9
+	CMPQ           R9, $+257
+	JLT            end37
+	VMOVUPS        8192(R8)(R10*4), Z23
+	VPANDQ.BCST    8256(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z7, Z7
+	VPANDQ.BCST    8264(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z8, Z8
+	VPANDQ.BCST    8272(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z9, Z9
+	VPANDQ.BCST    8280(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z10, Z10
+	VPANDQ.BCST    8288(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z11, Z11
+	VPANDQ.BCST    8296(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z12, Z12
+	VPANDQ.BCST    8304(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z13, Z13
+	VPANDQ.BCST    8312(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z14, Z14
+	VPANDQ.BCST    8320(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z15, Z15
+	VPANDQ.BCST    8328(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z16, Z16
+	VPANDQ.BCST    8336(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z17, Z17
+	VPANDQ.BCST    8344(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z18, Z18
+	VPANDQ.BCST    8352(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z19, Z19
+	VPANDQ.BCST    8360(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z20, Z20
+	VPANDQ.BCST    8368(R8)(R10*4), Z23, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z21, Z21
+	VPANDQ.BCST    8376(R8)(R10*4), Z23, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z22, Z22
+	ADDQ           $+64, R10
+
+end37:
+	CMPQ R9, R11
+	JLT  loop33
+
+end32:
+	CMPQ R10, R9
+	JGE  end38
+
+loop39:
+	VMOVUPS     8192(R8)(R10*4), Z0
+	VPANDQ.BCST 8256(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z7, Z7
+	VPANDQ.BCST 8264(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z8, Z8
+	VPANDQ.BCST 8272(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z9, Z9
+	VPANDQ.BCST 8280(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z10, Z10
+	VPANDQ.BCST 8288(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z11, Z11
+	VPANDQ.BCST 8296(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z12, Z12
+	VPANDQ.BCST 8304(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z13, Z13
+	VPANDQ.BCST 8312(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z14, Z14
+	VPANDQ.BCST 8320(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z15, Z15
+	VPANDQ.BCST 8328(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z16, Z16
+	VPANDQ.BCST 8336(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z17, Z17
+	VPANDQ.BCST 8344(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z18, Z18
+	VPANDQ.BCST 8352(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z19, Z19
+	VPANDQ.BCST 8360(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z20, Z20
+	VPANDQ.BCST 8368(R8)(R10*4), Z0, Z1
+	VPOPCNTQ    Z1, Z1
+	VPADDD      Z1, Z21, Z21
+	VPANDQ.BCST 8376(R8)(R10*4), Z0, Z0
+	VPOPCNTQ    Z0, Z0
+	VPADDD      Z0, Z22, Z22
+	ADDQ        $+64, R10
+	CMPQ        R10, R9
+	JLT         loop39
+
+end38:
+	MOVQ x_len+80(FP), R11
+	CMPQ R9, R11
+	JGE  end40
+
+loop41:
+	MOVQ         x_len+80(FP), R12
+	ADDQ         $-16, R12
+	CMPQ         R9, R12
+	CMOVQLT      R9, R12
+	MOVQ         R12, R9
+	PREFETCHT1   (SI)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z23
+	VFNMADD231PS Z3, Z0, Z23
+	VCVTTPS2DQ   Z23, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMINSD      Z0, Z5, Z5
+	VMOVUPS      Z1, (R8)(R9*4)
+	VPCMPGTD     Z5, Z2, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+0
+	JEQ          end42
+	MOVQ         R9, R12
+	ADDQ         $+16, R12
+
+loop43:
+	ADDQ         $-16, R12
+	VMOVUPS      (CX)(R12*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z23
+	VFNMADD231PS Z3, Z0, Z23
+	VCVTTPS2DQ   Z23, Z0
+	VPADDD       Z0, Z1, Z0
+	VPCMPGTD     Z0, Z2, K1
+	KMOVW        K1, R13
+	CMPQ         R13, $+1
+	JLT          end44
+	MOVQ         R12, R14
+	SHLQ         $0x10, R14
+	ORQ          R13, R14
+	MOVL         R14, (DX)(BX*4)
+	ADDQ         $+1, BX
+
+end44:
+	CMPQ    R9, R12
+	JLT     loop43
+	VMOVAPS Z2, Z5
+
+end42:
+	ADDQ $+16, R9
+	CMPQ R9, R11
+	JLT  loop41
+
+end40:
+	MOVQ x_len+80(FP), R9
+	CMPQ R10, R9
+	JGE  end45
+
+loop46:
+	MOVL (R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  loop46
+
+end45:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z8, Z7, Z0
+	MOVQ      counts_len+8(FP), R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else47
+	VPADDD    (DI), Z0, Z1
+	VMOVUPS   Z1, (DI)
+	JMP       end48
+
+else47:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, (DI)
+
+end48:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z10, Z9, Z0
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else49
+	VPADDD    64(DI), Z0, Z1
+	VMOVUPS   Z1, 64(DI)
+	JMP       end50
+
+else49:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 64(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 64(DI)
+
+end50:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z12, Z11, Z0
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-32, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else51
+	VPADDD    128(DI), Z0, Z1
+	VMOVUPS   Z1, 128(DI)
+	JMP       end52
+
+else51:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 128(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 128(DI)
+
+end52:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z14, Z13, Z0
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-48, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else53
+	VPADDD    192(DI), Z0, Z1
+	VMOVUPS   Z1, 192(DI)
+	JMP       end54
+
+else53:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 192(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 192(DI)
+
+end54:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z16, Z15, Z0
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-64, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else55
+	VPADDD    256(DI), Z0, Z1
+	VMOVUPS   Z1, 256(DI)
+	JMP       end56
+
+else55:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 256(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 256(DI)
+
+end56:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z18, Z17, Z0
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-80, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else57
+	VPADDD    320(DI), Z0, Z1
+	VMOVUPS   Z1, 320(DI)
+	JMP       end58
+
+else57:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 320(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 320(DI)
+
+end58:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z20, Z19, Z0
+	MOVQ      counts_len+8(FP), R9
+	ADDQ      $-96, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else59
+	VPADDD    384(DI), Z0, Z1
+	VMOVUPS   Z1, 384(DI)
+	JMP       end60
+
+else59:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z 384(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       R9, R11
+	CMOVQGT    R9, R11
+	MOVQ       $+64, R9
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	BZHIQ      R11, R10, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 384(DI)
+
+end60:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z22, Z21, Z0
+	MOVQ      counts_len+8(FP), AX
+	ADDQ      $-112, AX
+	SHLQ      $0x02, AX
+	CMPQ      AX, $+64
+	JLT       else61
+	VPADDD    448(DI), Z0, Z1
+	VMOVUPS   Z1, 448(DI)
+	JMP       end62
+
+else61:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       AX, R10
+	CMOVQGT    AX, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 448(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       AX, R10
+	CMOVQGT    AX, R10
+	MOVQ       $+64, AX
+	CMPQ       AX, R10
+	CMOVQLT    AX, R10
+	BZHIQ      R10, R9, AX
+	KMOVQ      AX, K1
+	VMOVDQU8   Z0, K1, 448(DI)
+
+end62:
+	MOVQ BX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+end31:
+	MOVQ $+0, AX
+	MOVQ $+0, R9
+	MOVQ x_len+80(FP), R10
+	ADDQ $-31, R10
+	CMPQ AX, R10
+	JGE  end63
+
+loop64:
+	PREFETCHT1   (SI)(AX*4)
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z7
+	VFNMADD231PS Z3, Z0, Z7
+	VCVTTPS2DQ   Z7, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMINSD      Z0, Z5, Z5
+	VMOVUPS      Z1, (R8)(AX*4)
+	PREFETCHT1   64(SI)(AX*4)
+	VMOVUPS      64(CX)(AX*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z7
+	VFNMADD231PS Z3, Z0, Z7
+	VCVTTPS2DQ   Z7, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMINSD      Z0, Z5, Z5
+	VMOVUPS      Z1, 64(R8)(AX*4)
+	VPCMPGTD     Z5, Z2, K1
+	KMOVW        K1, R11
+	CMPQ         R11, $+0
+	JEQ          end65
+	MOVQ         AX, R11
+	ADDQ         $+32, R11
+
+loop66:
+	ADDQ         $-16, R11
+	VMOVUPS      (CX)(R11*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z7
+	VFNMADD231PS Z3, Z0, Z7
+	VCVTTPS2DQ   Z7, Z0
+	VPADDD       Z0, Z1, Z0
+	VPCMPGTD     Z0, Z2, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+1
+	JLT          end67
+	MOVQ         R11, R13
+	SHLQ         $0x10, R13
+	ORQ          R12, R13
+	MOVL         R13, (DX)(BX*4)
+	ADDQ         $+1, BX
+
+end67:
+	CMPQ    AX, R11
+	JLT     loop66
+	VMOVAPS Z2, Z5
+
+end65:
+	ADDQ $+32, AX
+	CMPQ AX, $+257
+	JLT  end68
+	MOVL (R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 4(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 8(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 12(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 16(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 20(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 24(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 28(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 32(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 36(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 40(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 44(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 48(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 52(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 56(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 60(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 64(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 68(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 72(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 76(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 80(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 84(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 88(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 92(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 96(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 100(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 104(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 108(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 112(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 116(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 120(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	MOVL 124(R8)(R9*4), R11
+	INCL (DI)(R11*4)
+	ADDQ $+32, R9
+
+end68:
+	CMPQ AX, R10
+	JLT  loop64
+
+end63:
+	CMPQ R9, AX
+	JGE  end69
+
+loop70:
+	MOVL (R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 4(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 8(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 12(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 16(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 20(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 24(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 28(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 32(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 36(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 40(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 44(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 48(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 52(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 56(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 60(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 64(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 68(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 72(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 76(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 80(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 84(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 88(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 92(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 96(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 100(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 104(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 108(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 112(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 116(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 120(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	MOVL 124(R8)(R9*4), R10
+	INCL (DI)(R10*4)
+	ADDQ $+32, R9
+	CMPQ R9, AX
+	JLT  loop70
+
+end69:
+	MOVQ x_len+80(FP), R10
+	CMPQ AX, R10
+	JGE  end71
+
+loop72:
+	MOVQ         x_len+80(FP), R11
+	ADDQ         $-16, R11
+	CMPQ         AX, R11
+	CMOVQLT      AX, R11
+	MOVQ         R11, AX
+	PREFETCHT1   (SI)(AX*4)
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z7
+	VFNMADD231PS Z3, Z0, Z7
+	VCVTTPS2DQ   Z7, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMINSD      Z0, Z5, Z5
+	VMOVUPS      Z1, (R8)(AX*4)
+	VPCMPGTD     Z5, Z2, K1
+	KMOVW        K1, R11
+	CMPQ         R11, $+0
+	JEQ          end73
+	MOVQ         AX, R11
+	ADDQ         $+16, R11
+
+loop74:
+	ADDQ         $-16, R11
+	VMOVUPS      (CX)(R11*4), Z0
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVAPS      Z4, Z7
+	VFNMADD231PS Z3, Z0, Z7
+	VCVTTPS2DQ   Z7, Z0
+	VPADDD       Z0, Z1, Z0
+	VPCMPGTD     Z0, Z2, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+1
+	JLT          end75
+	MOVQ         R11, R13
+	SHLQ         $0x10, R13
+	ORQ          R12, R13
+	MOVL         R13, (DX)(BX*4)
+	ADDQ         $+1, BX
+
+end75:
+	CMPQ    AX, R11
+	JLT     loop74
+	VMOVAPS Z2, Z5
+
+end73:
+	ADDQ $+16, AX
+	CMPQ AX, R10
+	JLT  loop72
+
+end71:
+	MOVQ x_len+80(FP), AX
+	CMPQ R9, AX
+	JGE  end76
+
+loop77:
+	MOVL (R8)(R9*4), CX
+	INCL (DI)(CX*4)
+	ADDQ $+1, R9
+	CMPQ R9, AX
+	JLT  loop77
+
+end76:
+	MOVQ BX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func countBinsAVX2(counts []uint32, codes []uint32, doubts []uint32, x []float32, low float32, high float32, scale float32, margin float32, ahead int) int
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·countBinsAVX2(SB), NOSPLIT, $0-128
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         x_base+72(FP), CX
+	MOVQ         doubts_base+48(FP), DX
+	MOVQ         $+0, BX
+	MOVQ         ahead+112(FP), SI
+	SHLQ         $0x02, SI
+	ADDQ         CX, SI
+	MOVQ         counts_len+8(FP), DI
+	ADDQ         $-1, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VBROADCASTSS scale+104(FP), Y1
+	VBROADCASTSS margin+108(FP), Y2
+	VXORPS       128(AX), Y2, Y2
+	VBROADCASTSS low+96(FP), Y3
+	VMOVAPS      Y2, Y4
+	VFNMADD231PS Y1, Y3, Y4
+	VBROADCASTSS high+100(FP), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVAPS      Y0, Y3
+	MOVQ         counts_base+0(FP), AX
+	MOVQ         codes_base+24(FP), DI
+	MOVQ         $+0, R8
+	MOVQ         $+0, R9
+	MOVQ         x_len+80(FP), R10
+	ADDQ         $-31, R10
+	CMPQ         R8, R10
+	JGE          end1
+
+loop2:
+	PREFETCHT1   (SI)(R8*4)
+	VMOVUPS      (CX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, (DI)(R8*4)
+	VMOVUPS      32(CX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, 32(DI)(R8*4)
+	PREFETCHT1   64(SI)(R8*4)
+	VMOVUPS      64(CX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, 64(DI)(R8*4)
+	VMOVUPS      96(CX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, 96(DI)(R8*4)
+	VPCMPGTD     Y3, Y0, Y5
+	VMOVMSKPS    Y5, R11
+	CMPQ         R11, $+0
+	JEQ          end3
+	MOVQ         R8, R11
+	ADDQ         $+32, R11
+
+loop4:
+	ADDQ         $-8, R11
+	VMOVUPS      (CX)(R11*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPCMPGTD     Y5, Y0, Y5
+	VMOVMSKPS    Y5, R12
+	CMPQ         R12, $+1
+	JLT          end5
+	MOVQ         R11, R13
+	SHLQ         $0x10, R13
+	ORQ          R12, R13
+	MOVL         R13, (DX)(BX*4)
+	ADDQ         $+1, BX
+
+end5:
+	CMPQ    R8, R11
+	JLT     loop4
+	VMOVAPS Y0, Y3
+
+end3:
+	ADDQ $+32, R8
+	CMPQ R8, $+257
+	JLT  end6
+	MOVL (DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 4(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 8(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 12(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 16(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 20(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 24(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 28(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 32(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 36(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 40(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 44(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 48(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 52(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 56(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 60(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 64(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 68(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 72(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 76(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 80(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 84(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 88(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 92(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 96(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 100(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 104(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 108(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 112(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 116(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 120(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	MOVL 124(DI)(R9*4), R11
+	INCL (AX)(R11*4)
+	ADDQ $+32, R9
+
+end6:
+	CMPQ R8, R10
+	JLT  loop2
+
+end1:
+	CMPQ R9, R8
+	JGE  end7
+
+loop8:
+	MOVL (DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 4(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 8(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 12(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 16(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 20(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 24(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 28(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 32(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 36(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 40(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 44(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 48(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 52(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 56(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 60(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 64(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 68(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 72(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 76(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 80(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 84(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 88(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 92(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 96(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 100(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 104(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 108(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 112(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 116(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 120(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	MOVL 124(DI)(R9*4), R10
+	INCL (AX)(R10*4)
+	ADDQ $+32, R9
+	CMPQ R9, R8
+	JLT  loop8
+
+end7:
+	MOVQ x_len+80(FP), R10
+	CMPQ R8, R10
+	JGE  end9
+
+loop10:
+	MOVQ         x_len+80(FP), R11
+	ADDQ         $-8, R11
+	CMPQ         R8, R11
+	CMOVQLT      R8, R11
+	MOVQ         R11, R8
+	PREFETCHT1   (SI)(R8*4)
+	VMOVUPS      (CX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, (DI)(R8*4)
+	VPCMPGTD     Y3, Y0, Y5
+	VMOVMSKPS    Y5, R11
+	CMPQ         R11, $+0
+	JEQ          end11
+	MOVQ         R8, R11
+	ADDQ         $+8, R11
+
+loop12:
+	ADDQ         $-8, R11
+	VMOVUPS      (CX)(R11*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPCMPGTD     Y5, Y0, Y5
+	VMOVMSKPS    Y5, R12
+	CMPQ         R12, $+1
+	JLT          end13
+	MOVQ         R11, R13
+	SHLQ         $0x10, R13
+	ORQ          R12, R13
+	MOVL         R13, (DX)(BX*4)
+	ADDQ         $+1, BX
+
 end13:
-	CMPQ BX, $+6
-	JNE  end17
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-16, R14
-	CMPQ R14, $+0
-	JLT  end18
-	MOVQ DX, R15
-	CMPQ R13, R15
+	CMPQ    R8, R11
+	JLT     loop12
+	VMOVAPS Y0, Y3
+
+end11:
+	ADDQ $+8, R8
+	CMPQ R8, R10
+	JLT  loop10
+
+end9:
+	MOVQ x_len+80(FP), CX
+	CMPQ R9, CX
+	JGE  end14
+
+loop15:
+	MOVL (DI)(R9*4), DX
+	INCL (AX)(DX*4)
+	ADDQ $+1, R9
+	CMPQ R9, CX
+	JLT  loop15
+
+end14:
+	MOVQ BX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func countPatternsAVX512(counts []uint32, codes []uint32, x []float32, order int, delay int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VPOPCNTDQ, BMI2, CMOV, GFNI, MMX+
+TEXT ·countPatternsAVX512(SB), NOSPLIT, $0-88
+	LEAQ   constants<>+0(SB), AX
+	MOVQ   order+72(FP), CX
+	CMPQ   CX, $+2
+	JNE    end1
+	MOVQ   x_base+48(FP), CX
+	MOVQ   delay+80(FP), DX
+	SHLQ   $0x02, DX
+	ADDQ   CX, DX
+	MOVQ   counts_base+0(FP), BX
+	MOVQ   codes_base+24(FP), SI
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   $+0, DI
+	MOVQ   $+0, R8
+	MOVQ   codes_len+32(FP), R9
+	ADDQ   $-63, R9
+	CMPQ   DI, R9
+	JGE    end2
+
+loop3:
+	PREFETCHT0     4096(CX)(DI*4)
+	VXORPS         X2, X2, X2
+	VMOVUPS        (CX)(DI*4), Z3
+	VCMPPS         $0x1e, (DX)(DI*4), Z3, K1
+	VPADDD.BCST    544(AX), Z2, K1, Z2
+	VMOVUPS        Z2, (SI)(DI*4)
+	PREFETCHT0     4160(CX)(DI*4)
+	VXORPS         X3, X3, X3
+	VMOVUPS        64(CX)(DI*4), Z4
+	VCMPPS         $0x1e, 64(DX)(DI*4), Z4, K1
+	VPADDD.BCST    544(AX), Z3, K1, Z3
+	VMOVUPS        Z3, 64(SI)(DI*4)
+	PREFETCHT0     4224(CX)(DI*4)
+	VXORPS         X4, X4, X4
+	VMOVUPS        128(CX)(DI*4), Z5
+	VCMPPS         $0x1e, 128(DX)(DI*4), Z5, K1
+	VPADDD.BCST    544(AX), Z4, K1, Z4
+	VMOVUPS        Z4, 128(SI)(DI*4)
+	PREFETCHT0     4288(CX)(DI*4)
+	VXORPS         X5, X5, X5
+	VMOVUPS        192(CX)(DI*4), Z6
+	VCMPPS         $0x1e, 192(DX)(DI*4), Z6, K1
+	VPADDD.BCST    544(AX), Z5, K1, Z5
+	VMOVUPS        Z5, 192(SI)(DI*4)
+	VPACKUSDW      Z3, Z2, Z2
+	VPACKUSDW      Z5, Z4, Z3
+	VPACKUSWB      Z3, Z2, Z2
+	VPSRLD         $0x03, Z2, Z3
+	VPERMB         160(AX), Z2, Z2
+	VMOVUPS        160(AX), Z4
+	VGF2P8AFFINEQB $0x00, Z2, Z4, Z2
+	VMOVUPS        224(AX), Z4
+	VPERMB         Z2, Z4, Z2
+	VMOVUPS        Z2, 8192(SI)(DI*4)
+	VPERMB         288(AX), Z3, Z2
+	VMOVUPS        160(AX), Z3
+	VGF2P8AFFINEQB $0x00, Z2, Z3, Z2
+	VMOVUPS        224(AX), Z3
+	VPERMB         Z2, Z3, Z2
+	VMOVUPS        Z2, 8256(SI)(DI*4)
+	ADDQ           $+64, DI
+	CMPQ           DI, $+257
+	JLT            end4
+	VMOVUPS        8192(SI)(R8*4), Z2
+	VPANDQ.BCST    8256(SI)(R8*4), Z2, Z2
+	VPOPCNTQ       Z2, Z2
+	VPADDD         Z2, Z0, Z0
+	ADDQ           $+64, R8
+
+end4:
+	CMPQ DI, R9
+	JLT  loop3
+
+end2:
+	CMPQ R8, DI
+	JGE  end5
+
+loop6:
+	VMOVUPS     8192(SI)(R8*4), Z2
+	VPANDQ.BCST 8256(SI)(R8*4), Z2, Z2
+	VPOPCNTQ    Z2, Z2
+	VPADDD      Z2, Z0, Z0
+	ADDQ        $+64, R8
+	CMPQ        R8, DI
+	JLT         loop6
+
+end5:
+	MOVQ codes_len+32(FP), R9
+	CMPQ DI, R9
+	JGE  end7
+
+loop8:
+	MOVQ        codes_len+32(FP), R10
+	ADDQ        $-16, R10
+	CMPQ        DI, R10
+	CMOVQLT     DI, R10
+	MOVQ        R10, DI
+	PREFETCHT0  4096(CX)(DI*4)
+	VXORPS      X2, X2, X2
+	VMOVUPS     (CX)(DI*4), Z3
+	VCMPPS      $0x1e, (DX)(DI*4), Z3, K1
+	VPADDD.BCST 544(AX), Z2, K1, Z2
+	VMOVUPS     Z2, (SI)(DI*4)
+	ADDQ        $+16, DI
+	CMPQ        DI, R9
+	JLT         loop8
+
+end7:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R8, CX
+	JGE  end9
+
+loop10:
+	MOVL (SI)(R8*4), DX
+	INCL (BX)(DX*4)
+	ADDQ $+1, R8
+	CMPQ R8, CX
+	JLT  loop10
+
+end9:
+	VMOVUPS   416(AX), Z2
+	VPERMI2PS Z1, Z0, Z2
+	MOVQ      counts_len+8(FP), CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else11
+	VPADDD    (BX), Z2, Z0
+	VMOVUPS   Z0, (BX)
+	JMP       end12
+
+else11:
+	MOVQ       $-1, DX
+	MOVQ       $+0, SI
+	CMPQ       CX, SI
+	CMOVQGT    CX, SI
+	MOVQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQLT    DI, SI
+	BZHIQ      SI, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z (BX), K1, Z0
+	VPADDD     Z0, Z2, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, SI
+	CMPQ       CX, SI
+	CMOVQGT    CX, SI
+	MOVQ       $+64, CX
+	CMPQ       CX, SI
+	CMOVQLT    CX, SI
+	BZHIQ      SI, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, (BX)
+
+end12:
+end1:
+	MOVQ   order+72(FP), CX
+	CMPQ   CX, $+4
+	JNE    end13
+	MOVQ   x_base+48(FP), CX
+	MOVQ   delay+80(FP), DX
+	MOVQ   DX, BX
+	SHLQ   $0x02, BX
+	ADDQ   CX, BX
+	MOVQ   DX, SI
+	SHLQ   $0x02, SI
+	ADDQ   BX, SI
+	SHLQ   $0x02, DX
+	ADDQ   SI, DX
+	MOVQ   counts_base+0(FP), DI
+	MOVQ   codes_base+24(FP), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, R9
+	MOVQ   $+0, R10
+	MOVQ   codes_len+32(FP), R11
+	ADDQ   $-63, R11
+	CMPQ   R9, R11
+	JGE    end14
+
+loop15:
+	PREFETCHT0     4096(CX)(R9*4)
+	VXORPS         X4, X4, X4
+	VMOVUPS        (CX)(R9*4), Z5
+	VMOVUPS        (BX)(R9*4), Z6
+	VMOVUPS        (SI)(R9*4), Z7
+	VMOVUPS        (DX)(R9*4), Z8
+	VCMPPS         $0x1e, Z8, Z7, K1
+	VPADDD.BCST    544(AX), Z4, K1, Z4
+	VCMPPS         $0x1e, Z7, Z6, K1
+	VPADDD.BCST    576(AX), Z4, K1, Z4
+	VCMPPS         $0x1e, Z8, Z6, K1
+	VPADDD.BCST    576(AX), Z4, K1, Z4
+	VCMPPS         $0x1e, Z6, Z5, K1
+	VPADDD.BCST    608(AX), Z4, K1, Z4
+	VCMPPS         $0x1e, Z7, Z5, K1
+	VPADDD.BCST    608(AX), Z4, K1, Z4
+	VCMPPS         $0x1e, Z8, Z5, K1
+	VPADDD.BCST    608(AX), Z4, K1, Z4
+	VMOVUPS        Z4, (R8)(R9*4)
+	PREFETCHT0     4160(CX)(R9*4)
+	VXORPS         X5, X5, X5
+	VMOVUPS        64(CX)(R9*4), Z6
+	VMOVUPS        64(BX)(R9*4), Z7
+	VMOVUPS        64(SI)(R9*4), Z8
+	VMOVUPS        64(DX)(R9*4), Z9
+	VCMPPS         $0x1e, Z9, Z8, K1
+	VPADDD.BCST    544(AX), Z5, K1, Z5
+	VCMPPS         $0x1e, Z8, Z7, K1
+	VPADDD.BCST    576(AX), Z5, K1, Z5
+	VCMPPS         $0x1e, Z9, Z7, K1
+	VPADDD.BCST    576(AX), Z5, K1, Z5
+	VCMPPS         $0x1e, Z7, Z6, K1
+	VPADDD.BCST    608(AX), Z5, K1, Z5
+	VCMPPS         $0x1e, Z8, Z6, K1
+	VPADDD.BCST    608(AX), Z5, K1, Z5
+	VCMPPS         $0x1e, Z9, Z6, K1
+	VPADDD.BCST    608(AX), Z5, K1, Z5
+	VMOVUPS        Z5, 64(R8)(R9*4)
+	PREFETCHT0     4224(CX)(R9*4)
+	VXORPS         X6, X6, X6
+	VMOVUPS        128(CX)(R9*4), Z7
+	VMOVUPS        128(BX)(R9*4), Z8
+	VMOVUPS        128(SI)(R9*4), Z9
+	VMOVUPS        128(DX)(R9*4), Z10
+	VCMPPS         $0x1e, Z10, Z9, K1
+	VPADDD.BCST    544(AX), Z6, K1, Z6
+	VCMPPS         $0x1e, Z9, Z8, K1
+	VPADDD.BCST    576(AX), Z6, K1, Z6
+	VCMPPS         $0x1e, Z10, Z8, K1
+	VPADDD.BCST    576(AX), Z6, K1, Z6
+	VCMPPS         $0x1e, Z8, Z7, K1
+	VPADDD.BCST    608(AX), Z6, K1, Z6
+	VCMPPS         $0x1e, Z9, Z7, K1
+	VPADDD.BCST    608(AX), Z6, K1, Z6
+	VCMPPS         $0x1e, Z10, Z7, K1
+	VPADDD.BCST    608(AX), Z6, K1, Z6
+	VMOVUPS        Z6, 128(R8)(R9*4)
+	PREFETCHT0     4288(CX)(R9*4)
+	VXORPS         X7, X7, X7
+	VMOVUPS        192(CX)(R9*4), Z8
+	VMOVUPS        192(BX)(R9*4), Z9
+	VMOVUPS        192(SI)(R9*4), Z10
+	VMOVUPS        192(DX)(R9*4), Z11
+	VCMPPS         $0x1e, Z11, Z10, K1
+	VPADDD.BCST    544(AX), Z7, K1, Z7
+	VCMPPS         $0x1e, Z10, Z9, K1
+	VPADDD.BCST    576(AX), Z7, K1, Z7
+	VCMPPS         $0x1e, Z11, Z9, K1
+	VPADDD.BCST    576(AX), Z7, K1, Z7
+	VCMPPS         $0x1e, Z9, Z8, K1
+	VPADDD.BCST    608(AX), Z7, K1, Z7
+	VCMPPS         $0x1e, Z10, Z8, K1
+	VPADDD.BCST    608(AX), Z7, K1, Z7
+	VCMPPS         $0x1e, Z11, Z8, K1
+	VPADDD.BCST    608(AX), Z7, K1, Z7
+	VMOVUPS        Z7, 192(R8)(R9*4)
+	VPACKUSDW      Z5, Z4, Z4
+	VPACKUSDW      Z7, Z6, Z5
+	VPACKUSWB      Z5, Z4, Z4
+	VPSRLD         $0x03, Z4, Z5
+	VPERMB         160(AX), Z4, Z4
+	VMOVUPS        160(AX), Z6
+	VGF2P8AFFINEQB $0x00, Z4, Z6, Z4
+	VMOVUPS        224(AX), Z6
+	VPERMB         Z4, Z6, Z4
+	VMOVUPS        Z4, 8192(R8)(R9*4)
+	VPERMB         288(AX), Z5, Z4
+	VMOVUPS        160(AX), Z5
+	VGF2P8AFFINEQB $0x00, Z4, Z5, Z4
+	VMOVUPS        224(AX), Z5
+	VPERMB         Z4, Z5, Z4
+	VMOVUPS        Z4, 8256(R8)(R9*4)
+	ADDQ           $+64, R9
+	CMPQ           R9, $+257
+	JLT            end16
+	VMOVUPS        8192(R8)(R10*4), Z4
+	VPANDQ.BCST    8256(R8)(R10*4), Z4, Z5
+	VPOPCNTQ       Z5, Z5
+	VPADDD         Z5, Z0, Z0
+	VPANDQ.BCST    8264(R8)(R10*4), Z4, Z5
+	VPOPCNTQ       Z5, Z5
+	VPADDD         Z5, Z1, Z1
+	VPANDQ.BCST    8272(R8)(R10*4), Z4, Z4
+	VPOPCNTQ       Z4, Z4
+	VPADDD         Z4, Z2, Z2
+	ADDQ           $+64, R10
+
+end16:
+	CMPQ R9, R11
+	JLT  loop15
+
+end14:
+	CMPQ R10, R9
+	JGE  end17
+
+loop18:
+	VMOVUPS     8192(R8)(R10*4), Z4
+	VPANDQ.BCST 8256(R8)(R10*4), Z4, Z5
+	VPOPCNTQ    Z5, Z5
+	VPADDD      Z5, Z0, Z0
+	VPANDQ.BCST 8264(R8)(R10*4), Z4, Z5
+	VPOPCNTQ    Z5, Z5
+	VPADDD      Z5, Z1, Z1
+	VPANDQ.BCST 8272(R8)(R10*4), Z4, Z4
+	VPOPCNTQ    Z4, Z4
+	VPADDD      Z4, Z2, Z2
+	ADDQ        $+64, R10
+	CMPQ        R10, R9
+	JLT         loop18
+
+end17:
+	MOVQ codes_len+32(FP), R11
+	CMPQ R9, R11
 	JGE  end19
 
 loop20:
-	CMPQ        R14, R13
-	CMOVQLT     R14, R13
-	PREFETCHT0  4096(SI)(R13*4)
+	MOVQ        codes_len+32(FP), R12
+	ADDQ        $-16, R12
+	CMPQ        R9, R12
+	CMOVQLT     R9, R12
+	MOVQ        R12, R9
+	PREFETCHT0  4096(CX)(R9*4)
+	VXORPS      X4, X4, X4
+	VMOVUPS     (CX)(R9*4), Z5
+	VMOVUPS     (BX)(R9*4), Z6
+	VMOVUPS     (SI)(R9*4), Z7
+	VMOVUPS     (DX)(R9*4), Z8
+	VCMPPS      $0x1e, Z8, Z7, K1
+	VPADDD.BCST 544(AX), Z4, K1, Z4
+	VCMPPS      $0x1e, Z7, Z6, K1
+	VPADDD.BCST 576(AX), Z4, K1, Z4
+	VCMPPS      $0x1e, Z8, Z6, K1
+	VPADDD.BCST 576(AX), Z4, K1, Z4
+	VCMPPS      $0x1e, Z6, Z5, K1
+	VPADDD.BCST 608(AX), Z4, K1, Z4
+	VCMPPS      $0x1e, Z7, Z5, K1
+	VPADDD.BCST 608(AX), Z4, K1, Z4
+	VCMPPS      $0x1e, Z8, Z5, K1
+	VPADDD.BCST 608(AX), Z4, K1, Z4
+	VMOVUPS     Z4, (R8)(R9*4)
+	ADDQ        $+16, R9
+	CMPQ        R9, R11
+	JLT         loop20
+
+end19:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R10, CX
+	JGE  end21
+
+loop22:
+	MOVL (R8)(R10*4), DX
+	INCL (DI)(DX*4)
+	ADDQ $+1, R10
+	CMPQ R10, CX
+	JLT  loop22
+
+end21:
+	VMOVUPS   416(AX), Z4
+	VPERMI2PS Z1, Z0, Z4
+	MOVQ      counts_len+8(FP), CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else23
+	VPADDD    (DI), Z4, Z0
+	VMOVUPS   Z0, (DI)
+	JMP       end24
+
+else23:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z (DI), K1, Z0
+	VPADDD     Z0, Z4, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, (DI)
+
+end24:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z3, Z2, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-16, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else25
+	VPADDD    64(DI), Z0, Z1
+	VMOVUPS   Z1, 64(DI)
+	JMP       end26
+
+else25:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 64(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 64(DI)
+
+end26:
+end13:
+	MOVQ   order+72(FP), CX
+	CMPQ   CX, $+5
+	JNE    end27
+	MOVQ   x_base+48(FP), CX
+	MOVQ   delay+80(FP), DX
+	MOVQ   DX, BX
+	SHLQ   $0x02, BX
+	ADDQ   CX, BX
+	MOVQ   DX, SI
+	SHLQ   $0x02, SI
+	ADDQ   BX, SI
+	MOVQ   DX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	SHLQ   $0x02, DX
+	ADDQ   DI, DX
+	MOVQ   counts_base+0(FP), R8
+	MOVQ   codes_base+24(FP), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	VXORPS X15, X15, X15
+	MOVQ   $+0, R10
+	MOVQ   $+0, R11
+	MOVQ   codes_len+32(FP), R12
+	ADDQ   $-63, R12
+	CMPQ   R10, R12
+	JGE    end28
+
+loop29:
+	PREFETCHT0     4096(CX)(R10*4)
+	VXORPS         X16, X16, X16
+	VMOVUPS        (CX)(R10*4), Z17
+	VMOVUPS        (BX)(R10*4), Z18
+	VMOVUPS        (SI)(R10*4), Z19
+	VMOVUPS        (DI)(R10*4), Z20
+	VMOVUPS        (DX)(R10*4), Z21
+	VCMPPS         $0x1e, Z21, Z20, K1
+	VPADDD.BCST    544(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z20, Z19, K1
+	VPADDD.BCST    576(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z21, Z19, K1
+	VPADDD.BCST    576(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z19, Z18, K1
+	VPADDD.BCST    608(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z20, Z18, K1
+	VPADDD.BCST    608(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z21, Z18, K1
+	VPADDD.BCST    608(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z18, Z17, K1
+	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z19, Z17, K1
+	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z20, Z17, K1
+	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VCMPPS         $0x1e, Z21, Z17, K1
+	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VMOVUPS        Z16, (R9)(R10*4)
+	PREFETCHT0     4160(CX)(R10*4)
+	VXORPS         X17, X17, X17
+	VMOVUPS        64(CX)(R10*4), Z18
+	VMOVUPS        64(BX)(R10*4), Z19
+	VMOVUPS        64(SI)(R10*4), Z20
+	VMOVUPS        64(DI)(R10*4), Z21
+	VMOVUPS        64(DX)(R10*4), Z22
+	VCMPPS         $0x1e, Z22, Z21, K1
+	VPADDD.BCST    544(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z21, Z20, K1
+	VPADDD.BCST    576(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z22, Z20, K1
+	VPADDD.BCST    576(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z20, Z19, K1
+	VPADDD.BCST    608(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z21, Z19, K1
+	VPADDD.BCST    608(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z22, Z19, K1
+	VPADDD.BCST    608(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z19, Z18, K1
+	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z20, Z18, K1
+	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z21, Z18, K1
+	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VCMPPS         $0x1e, Z22, Z18, K1
+	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VMOVUPS        Z17, 64(R9)(R10*4)
+	PREFETCHT0     4224(CX)(R10*4)
+	VXORPS         X18, X18, X18
+	VMOVUPS        128(CX)(R10*4), Z19
+	VMOVUPS        128(BX)(R10*4), Z20
+	VMOVUPS        128(SI)(R10*4), Z21
+	VMOVUPS        128(DI)(R10*4), Z22
+	VMOVUPS        128(DX)(R10*4), Z23
+	VCMPPS         $0x1e, Z23, Z22, K1
+	VPADDD.BCST    544(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z22, Z21, K1
+	VPADDD.BCST    576(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z23, Z21, K1
+	VPADDD.BCST    576(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z21, Z20, K1
+	VPADDD.BCST    608(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z22, Z20, K1
+	VPADDD.BCST    608(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z23, Z20, K1
+	VPADDD.BCST    608(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z20, Z19, K1
+	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z21, Z19, K1
+	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z22, Z19, K1
+	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VCMPPS         $0x1e, Z23, Z19, K1
+	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VMOVUPS        Z18, 128(R9)(R10*4)
+	PREFETCHT0     4288(CX)(R10*4)
+	VXORPS         X19, X19, X19
+	VMOVUPS        192(CX)(R10*4), Z20
+	VMOVUPS        192(BX)(R10*4), Z21
+	VMOVUPS        192(SI)(R10*4), Z22
+	VMOVUPS        192(DI)(R10*4), Z23
+	VMOVUPS        192(DX)(R10*4), Z24
+	VCMPPS         $0x1e, Z24, Z23, K1
+	VPADDD.BCST    544(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z23, Z22, K1
+	VPADDD.BCST    576(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z24, Z22, K1
+	VPADDD.BCST    576(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z22, Z21, K1
+	VPADDD.BCST    608(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z23, Z21, K1
+	VPADDD.BCST    608(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z24, Z21, K1
+	VPADDD.BCST    608(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z21, Z20, K1
+	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z22, Z20, K1
+	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z23, Z20, K1
+	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VCMPPS         $0x1e, Z24, Z20, K1
+	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VMOVUPS        Z19, 192(R9)(R10*4)
+	VPACKUSDW      Z17, Z16, Z16
+	VPACKUSDW      Z19, Z18, Z17
+	VPACKUSWB      Z17, Z16, Z16
+	VPSRLD         $0x03, Z16, Z17
+	VPERMB         160(AX), Z16, Z16
+	VMOVUPS        160(AX), Z18
+	VGF2P8AFFINEQB $0x00, Z16, Z18, Z16
+	VMOVUPS        224(AX), Z18
+	VPERMB         Z16, Z18, Z16
+	VMOVUPS        Z16, 8192(R9)(R10*4)
+	VPERMB         288(AX), Z17, Z16
+	VMOVUPS        160(AX), Z18
+	VGF2P8AFFINEQB $0x00, Z16, Z18, Z16
+	VMOVUPS        224(AX), Z18
+	VPERMB         Z16, Z18, Z16
+	VMOVUPS        Z16, 8256(R9)(R10*4)
+	VPERMB         352(AX), Z17, Z16
+	VMOVUPS        160(AX), Z17
+	VGF2P8AFFINEQB $0x00, Z16, Z17, Z16
+	VMOVUPS        224(AX), Z17
+	VPERMB         Z16, Z17, Z16
+	VMOVUPS        Z16, 8320(R9)(R10*4)
+	ADDQ           $+64, R10
+	CMPQ           R10, $+257
+	JLT            end30
+	VMOVUPS        8192(R9)(R11*4), Z16
+	VPANDQ.BCST    8256(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z0, Z0
+	VPANDQ.BCST    8264(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z1, Z1
+	VPANDQ.BCST    8272(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z2, Z2
+	VPANDQ.BCST    8280(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z3, Z3
+	VPANDQ.BCST    8288(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z4, Z4
+	VPANDQ.BCST    8296(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z5, Z5
+	VPANDQ.BCST    8304(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z6, Z6
+	VPANDQ.BCST    8312(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z7, Z7
+	VPANDQ.BCST    8320(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z8, Z8
+	VPANDQ.BCST    8328(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z9, Z9
+	VPANDQ.BCST    8336(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z10, Z10
+	VPANDQ.BCST    8344(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z11, Z11
+	VPANDQ.BCST    8352(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z12, Z12
+	VPANDQ.BCST    8360(R9)(R11*4), Z16, Z17
+	VPOPCNTQ       Z17, Z17
+	VPADDD         Z17, Z13, Z13
+	VPANDQ.BCST    8368(R9)(R11*4), Z16, Z16
+	VPOPCNTQ       Z16, Z16
+	VPADDD         Z16, Z14, Z14
+	ADDQ           $+64, R11
+
+end30:
+	CMPQ R10, R12
+	JLT  loop29
+
+end28:
+	CMPQ R11, R10
+	JGE  end31
+
+loop32:
+	VMOVUPS     8192(R9)(R11*4), Z16
+	VPANDQ.BCST 8256(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z0, Z0
+	VPANDQ.BCST 8264(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z1, Z1
+	VPANDQ.BCST 8272(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z2, Z2
+	VPANDQ.BCST 8280(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z3, Z3
+	VPANDQ.BCST 8288(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z4, Z4
+	VPANDQ.BCST 8296(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z5, Z5
+	VPANDQ.BCST 8304(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z6, Z6
+	VPANDQ.BCST 8312(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z7, Z7
+	VPANDQ.BCST 8320(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z8, Z8
+	VPANDQ.BCST 8328(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z9, Z9
+	VPANDQ.BCST 8336(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z10, Z10
+	VPANDQ.BCST 8344(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z11, Z11
+	VPANDQ.BCST 8352(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z12, Z12
+	VPANDQ.BCST 8360(R9)(R11*4), Z16, Z17
+	VPOPCNTQ    Z17, Z17
+	VPADDD      Z17, Z13, Z13
+	VPANDQ.BCST 8368(R9)(R11*4), Z16, Z16
+	VPOPCNTQ    Z16, Z16
+	VPADDD      Z16, Z14, Z14
+	ADDQ        $+64, R11
+	CMPQ        R11, R10
+	JLT         loop32
+
+end31:
+	MOVQ codes_len+32(FP), R12
+	CMPQ R10, R12
+	JGE  end33
+
+loop34:
+	MOVQ        codes_len+32(FP), R13
+	ADDQ        $-16, R13
+	CMPQ        R10, R13
+	CMOVQLT     R10, R13
+	MOVQ        R13, R10
+	PREFETCHT0  4096(CX)(R10*4)
+	VXORPS      X16, X16, X16
+	VMOVUPS     (CX)(R10*4), Z17
+	VMOVUPS     (BX)(R10*4), Z18
+	VMOVUPS     (SI)(R10*4), Z19
+	VMOVUPS     (DI)(R10*4), Z20
+	VMOVUPS     (DX)(R10*4), Z21
+	VCMPPS      $0x1e, Z21, Z20, K1
+	VPADDD.BCST 544(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z20, Z19, K1
+	VPADDD.BCST 576(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z21, Z19, K1
+	VPADDD.BCST 576(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z19, Z18, K1
+	VPADDD.BCST 608(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z20, Z18, K1
+	VPADDD.BCST 608(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z21, Z18, K1
+	VPADDD.BCST 608(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z18, Z17, K1
+	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z19, Z17, K1
+	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z20, Z17, K1
+	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VCMPPS      $0x1e, Z21, Z17, K1
+	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VMOVUPS     Z16, (R9)(R10*4)
+	ADDQ        $+16, R10
+	CMPQ        R10, R12
+	JLT         loop34
+
+end33:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R11, CX
+	JGE  end35
+
+loop36:
+	MOVL (R9)(R11*4), DX
+	INCL (R8)(DX*4)
+	ADDQ $+1, R11
+	CMPQ R11, CX
+	JLT  loop36
+
+end35:
+	VMOVUPS   416(AX), Z16
+	VPERMI2PS Z1, Z0, Z16
+	MOVQ      counts_len+8(FP), CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else37
+	VPADDD    (R8), Z16, Z0
+	VMOVUPS   Z0, (R8)
+	JMP       end38
+
+else37:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VPADDD     Z0, Z16, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, (R8)
+
+end38:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z3, Z2, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-16, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else39
+	VPADDD    64(R8), Z0, Z1
+	VMOVUPS   Z1, 64(R8)
+	JMP       end40
+
+else39:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 64(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 64(R8)
+
+end40:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z5, Z4, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-32, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else41
+	VPADDD    128(R8), Z0, Z1
+	VMOVUPS   Z1, 128(R8)
+	JMP       end42
+
+else41:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 128(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 128(R8)
+
+end42:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z7, Z6, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-48, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else43
+	VPADDD    192(R8), Z0, Z1
+	VMOVUPS   Z1, 192(R8)
+	JMP       end44
+
+else43:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 192(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 192(R8)
+
+end44:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z9, Z8, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-64, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else45
+	VPADDD    256(R8), Z0, Z1
+	VMOVUPS   Z1, 256(R8)
+	JMP       end46
+
+else45:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 256(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 256(R8)
+
+end46:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z11, Z10, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-80, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else47
+	VPADDD    320(R8), Z0, Z1
+	VMOVUPS   Z1, 320(R8)
+	JMP       end48
+
+else47:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 320(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 320(R8)
+
+end48:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z13, Z12, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-96, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else49
+	VPADDD    384(R8), Z0, Z1
+	VMOVUPS   Z1, 384(R8)
+	JMP       end50
+
+else49:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 384(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 384(R8)
+
+end50:
+	VMOVUPS   416(AX), Z0
+	VPERMI2PS Z15, Z14, Z0
+	MOVQ      counts_len+8(FP), CX
+	ADDQ      $-112, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else51
+	VPADDD    448(R8), Z0, Z1
+	VMOVUPS   Z1, 448(R8)
+	JMP       end52
+
+else51:
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	BZHIQ      BX, DX, DX
+	KMOVQ      DX, K1
+	VMOVDQU8.Z 448(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, DX
+	MOVQ       $+0, BX
+	CMPQ       CX, BX
+	CMOVQGT    CX, BX
+	MOVQ       $+64, CX
+	CMPQ       CX, BX
+	CMOVQLT    CX, BX
+	BZHIQ      BX, DX, CX
+	KMOVQ      CX, K1
+	VMOVDQU8   Z0, K1, 448(R8)
+
+end52:
+end27:
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+6
+	JNE  end53
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x02, BX
+	ADDQ CX, BX
+	MOVQ DX, SI
+	SHLQ $0x02, SI
+	ADDQ BX, SI
+	MOVQ DX, DI
+	SHLQ $0x02, DI
+	ADDQ SI, DI
+	MOVQ DX, R8
+	SHLQ $0x02, R8
+	ADDQ DI, R8
+	SHLQ $0x02, DX
+	ADDQ R8, DX
+	MOVQ counts_base+0(FP), R9
+	MOVQ codes_base+24(FP), R10
+	MOVQ $+0, R11
+	MOVQ $+0, R12
+	MOVQ codes_len+32(FP), R13
+	ADDQ $-31, R13
+	CMPQ R11, R13
+	JGE  end54
+
+loop55:
+	PREFETCHT0  4096(CX)(R11*4)
 	VXORPS      X0, X0, X0
-	VMOVUPS     (SI)(R13*4), Z1
-	VMOVUPS     (R8)(R13*4), Z2
-	VMOVUPS     (R9)(R13*4), Z3
-	VMOVUPS     (R10)(R13*4), Z4
-	VMOVUPS     (R11)(R13*4), Z5
-	VMOVUPS     (R12)(R13*4), Z6
+	VMOVUPS     (CX)(R11*4), Z1
+	VMOVUPS     (BX)(R11*4), Z2
+	VMOVUPS     (SI)(R11*4), Z3
+	VMOVUPS     (DI)(R11*4), Z4
+	VMOVUPS     (R8)(R11*4), Z5
+	VMOVUPS     (DX)(R11*4), Z6
 	VCMPPS      $0x1e, Z6, Z5, K1
 	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
@@ -2114,36 +3366,301 @@ loop20:
 	VPADDD.BCST 672(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
 	VPADDD.BCST 672(AX), Z0, K1, Z0
-	VMOVUPS     Z0, (CX)(R13*4)
-	ADDQ        $+16, R13
-	CMPQ        R13, R15
-	JLT         loop20
-
-end19:
-end18:
-end17:
-	CMPQ BX, $+7
-	JNE  end21
-	MOVQ $+0, BX
-	MOVQ DX, R13
-	ADDQ $-16, R13
-	CMPQ R13, $+0
-	JLT  end22
-	CMPQ BX, DX
-	JGE  end23
-
-loop24:
-	CMPQ        R13, BX
-	CMOVQLT     R13, BX
-	PREFETCHT0  4096(SI)(BX*4)
+	VMOVUPS     Z0, (R10)(R11*4)
+	PREFETCHT0  4160(CX)(R11*4)
 	VXORPS      X0, X0, X0
-	VMOVUPS     (SI)(BX*4), Z1
-	VMOVUPS     (R8)(BX*4), Z2
-	VMOVUPS     (R9)(BX*4), Z3
-	VMOVUPS     (R10)(BX*4), Z4
-	VMOVUPS     (R11)(BX*4), Z5
-	VMOVUPS     (R12)(BX*4), Z6
-	VMOVUPS     (DI)(BX*4), Z7
+	VMOVUPS     64(CX)(R11*4), Z1
+	VMOVUPS     64(BX)(R11*4), Z2
+	VMOVUPS     64(SI)(R11*4), Z3
+	VMOVUPS     64(DI)(R11*4), Z4
+	VMOVUPS     64(R8)(R11*4), Z5
+	VMOVUPS     64(DX)(R11*4), Z6
+	VCMPPS      $0x1e, Z6, Z5, K1
+	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z4, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z4, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z3, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z3, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z3, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z2, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VMOVUPS     Z0, 64(R10)(R11*4)
+	ADDQ        $+32, R11
+	CMPQ        R11, $+257
+	JLT         end56
+	MOVL        (R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        4(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        8(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        12(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        16(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        20(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        24(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        28(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        32(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        36(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        40(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        44(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        48(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        52(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        56(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        60(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        64(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        68(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        72(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        76(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        80(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        84(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        88(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        92(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        96(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        100(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        104(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        108(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        112(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        116(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        120(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	MOVL        124(R10)(R12*4), R14
+	INCL        (R9)(R14*4)
+	ADDQ        $+32, R12
+
+end56:
+	CMPQ R11, R13
+	JLT  loop55
+
+end54:
+	CMPQ R12, R11
+	JGE  end57
+
+loop58:
+	MOVL (R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 4(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 8(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 12(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 16(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 20(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 24(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 28(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 32(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 36(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 40(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 44(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 48(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 52(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 56(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 60(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 64(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 68(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 72(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 76(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 80(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 84(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 88(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 92(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 96(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 100(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 104(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 108(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 112(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 116(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 120(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 124(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	ADDQ $+32, R12
+	CMPQ R12, R11
+	JLT  loop58
+
+end57:
+	MOVQ codes_len+32(FP), R13
+	CMPQ R11, R13
+	JGE  end59
+
+loop60:
+	MOVQ        codes_len+32(FP), R14
+	ADDQ        $-16, R14
+	CMPQ        R11, R14
+	CMOVQLT     R11, R14
+	MOVQ        R14, R11
+	PREFETCHT0  4096(CX)(R11*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     (CX)(R11*4), Z1
+	VMOVUPS     (BX)(R11*4), Z2
+	VMOVUPS     (SI)(R11*4), Z3
+	VMOVUPS     (DI)(R11*4), Z4
+	VMOVUPS     (R8)(R11*4), Z5
+	VMOVUPS     (DX)(R11*4), Z6
+	VCMPPS      $0x1e, Z6, Z5, K1
+	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z4, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z4, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z3, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z3, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z3, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z2, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z2, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z1, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VMOVUPS     Z0, (R10)(R11*4)
+	ADDQ        $+16, R11
+	CMPQ        R11, R13
+	JLT         loop60
+
+end59:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R12, CX
+	JGE  end61
+
+loop62:
+	MOVL (R10)(R12*4), DX
+	INCL (R9)(DX*4)
+	ADDQ $+1, R12
+	CMPQ R12, CX
+	JLT  loop62
+
+end61:
+end53:
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+7
+	JNE  end63
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x02, BX
+	ADDQ CX, BX
+	MOVQ DX, SI
+	SHLQ $0x02, SI
+	ADDQ BX, SI
+	MOVQ DX, DI
+	SHLQ $0x02, DI
+	ADDQ SI, DI
+	MOVQ DX, R8
+	SHLQ $0x02, R8
+	ADDQ DI, R8
+	MOVQ DX, R9
+	SHLQ $0x02, R9
+	ADDQ R8, R9
+	SHLQ $0x02, DX
+	ADDQ R9, DX
+	MOVQ counts_base+0(FP), R10
+	MOVQ codes_base+24(FP), R11
+	MOVQ $+0, R12
+	MOVQ $+0, R13
+	MOVQ codes_len+32(FP), R14
+	ADDQ $-31, R14
+	CMPQ R12, R14
+	JGE  end64
+
+loop65:
+	PREFETCHT0  4096(CX)(R12*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     (CX)(R12*4), Z1
+	VMOVUPS     (BX)(R12*4), Z2
+	VMOVUPS     (SI)(R12*4), Z3
+	VMOVUPS     (DI)(R12*4), Z4
+	VMOVUPS     (R8)(R12*4), Z5
+	VMOVUPS     (R9)(R12*4), Z6
+	VMOVUPS     (DX)(R12*4), Z7
 	VCMPPS      $0x1e, Z7, Z6, K1
 	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z5, K1
@@ -2186,125 +3703,542 @@ loop24:
 	VPADDD.BCST 704(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z1, K1
 	VPADDD.BCST 704(AX), Z0, K1, Z0
-	VMOVUPS     Z0, (CX)(BX*4)
-	ADDQ        $+16, BX
-	CMPQ        BX, DX
-	JLT         loop24
+	VMOVUPS     Z0, (R11)(R12*4)
+	PREFETCHT0  4160(CX)(R12*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     64(CX)(R12*4), Z1
+	VMOVUPS     64(BX)(R12*4), Z2
+	VMOVUPS     64(SI)(R12*4), Z3
+	VMOVUPS     64(DI)(R12*4), Z4
+	VMOVUPS     64(R8)(R12*4), Z5
+	VMOVUPS     64(R9)(R12*4), Z6
+	VMOVUPS     64(DX)(R12*4), Z7
+	VCMPPS      $0x1e, Z7, Z6, K1
+	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z5, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z5, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z4, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z4, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z4, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z2, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VMOVUPS     Z0, 64(R11)(R12*4)
+	ADDQ        $+32, R12
+	CMPQ        R12, $+257
+	JLT         end66
+	MOVL        (R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        4(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        8(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        12(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        16(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        20(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        24(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        28(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        32(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        36(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        40(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        44(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        48(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        52(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        56(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        60(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        64(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        68(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        72(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        76(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        80(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        84(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        88(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        92(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        96(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        100(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        104(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        108(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        112(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        116(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        120(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	MOVL        124(R11)(R13*4), R15
+	INCL        (R10)(R15*4)
+	ADDQ        $+32, R13
 
-end23:
-end22:
-end21:
+end66:
+	CMPQ R12, R14
+	JLT  loop65
+
+end64:
+	CMPQ R13, R12
+	JGE  end67
+
+loop68:
+	MOVL (R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 4(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 8(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 12(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 16(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 20(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 24(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 28(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 32(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 36(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 40(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 44(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 48(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 52(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 56(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 60(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 64(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 68(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 72(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 76(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 80(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 84(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 88(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 92(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 96(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 100(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 104(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 108(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 112(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 116(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 120(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 124(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	ADDQ $+32, R13
+	CMPQ R13, R12
+	JLT  loop68
+
+end67:
+	MOVQ codes_len+32(FP), R14
+	CMPQ R12, R14
+	JGE  end69
+
+loop70:
+	MOVQ        codes_len+32(FP), R15
+	ADDQ        $-16, R15
+	CMPQ        R12, R15
+	CMOVQLT     R12, R15
+	MOVQ        R15, R12
+	PREFETCHT0  4096(CX)(R12*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     (CX)(R12*4), Z1
+	VMOVUPS     (BX)(R12*4), Z2
+	VMOVUPS     (SI)(R12*4), Z3
+	VMOVUPS     (DI)(R12*4), Z4
+	VMOVUPS     (R8)(R12*4), Z5
+	VMOVUPS     (R9)(R12*4), Z6
+	VMOVUPS     (DX)(R12*4), Z7
+	VCMPPS      $0x1e, Z7, Z6, K1
+	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z5, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z5, K1
+	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z4, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z4, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z4, K1
+	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z3, K1
+	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z2, K1
+	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z2, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z6, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z7, Z1, K1
+	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VMOVUPS     Z0, (R11)(R12*4)
+	ADDQ        $+16, R12
+	CMPQ        R12, R14
+	JLT         loop70
+
+end69:
+	MOVQ codes_len+32(FP), AX
+	CMPQ R13, AX
+	JGE  end71
+
+loop72:
+	MOVL (R11)(R13*4), CX
+	INCL (R10)(CX*4)
+	ADDQ $+1, R13
+	CMPQ R13, AX
+	JLT  loop72
+
+end71:
+end63:
 	VZEROUPPER
 	RET
 
-// func lehmerCodesAVX2(codes []uint32, x []float32, order int, delay int)
+// func countPatternsAVX2(counts []uint32, codes []uint32, x []float32, order int, delay int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·lehmerCodesAVX2(SB), NOSPLIT, $0-64
+TEXT ·countPatternsAVX2(SB), NOSPLIT, $0-88
 	LEAQ constants<>+0(SB), AX
-	MOVQ codes_base+0(FP), CX
-	MOVQ codes_len+8(FP), DX
-	MOVQ order+48(FP), BX
-	MOVQ x_base+24(FP), SI
-	MOVQ delay+56(FP), DI
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ SI, R8
-	MOVQ DI, R9
-	SHLQ $0x02, R9
-	ADDQ R8, R9
-	MOVQ DI, R10
-	SHLQ $0x02, R10
-	ADDQ R9, R10
-	MOVQ DI, R11
-	SHLQ $0x02, R11
-	ADDQ R10, R11
-	MOVQ DI, R12
-	SHLQ $0x02, R12
-	ADDQ R11, R12
-	SHLQ $0x02, DI
-	ADDQ R12, DI
-	CMPQ BX, $+2
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+2
 	JNE  end1
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-8, R14
-	CMPQ R14, $+0
-	JLT  end2
-	MOVQ DX, R15
-	CMPQ R13, R15
-	JGE  end3
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	SHLQ $0x02, DX
+	ADDQ CX, DX
+	MOVQ counts_base+0(FP), BX
+	MOVQ codes_base+24(FP), SI
+	MOVQ $+0, DI
+	MOVQ $+0, R8
+	MOVQ codes_len+32(FP), R9
+	ADDQ $-31, R9
+	CMPQ DI, R9
+	JGE  end2
 
-loop4:
-	CMPQ       R14, R13
-	CMOVQLT    R14, R13
-	PREFETCHT0 4096(SI)(R13*4)
+loop3:
+	PREFETCHT0 4096(CX)(DI*4)
 	VXORPS     X0, X0, X0
-	VMOVUPS    (SI)(R13*4), Y1
-	VCMPPS     $0x1e, (R8)(R13*4), Y1, Y1
+	VMOVUPS    (CX)(DI*4), Y1
+	VCMPPS     $0x1e, (DX)(DI*4), Y1, Y1
 	VPSUBD     Y1, Y0, Y0
-	VMOVUPS    Y0, (CX)(R13*4)
-	ADDQ       $+8, R13
-	CMPQ       R13, R15
-	JLT        loop4
+	VMOVUPS    Y0, (SI)(DI*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    32(CX)(DI*4), Y1
+	VCMPPS     $0x1e, 32(DX)(DI*4), Y1, Y1
+	VPSUBD     Y1, Y0, Y0
+	VMOVUPS    Y0, 32(SI)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    64(CX)(DI*4), Y1
+	VCMPPS     $0x1e, 64(DX)(DI*4), Y1, Y1
+	VPSUBD     Y1, Y0, Y0
+	VMOVUPS    Y0, 64(SI)(DI*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    96(CX)(DI*4), Y1
+	VCMPPS     $0x1e, 96(DX)(DI*4), Y1, Y1
+	VPSUBD     Y1, Y0, Y0
+	VMOVUPS    Y0, 96(SI)(DI*4)
+	ADDQ       $+32, DI
+	CMPQ       DI, $+257
+	JLT        end4
+	MOVL       (SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       4(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       8(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       12(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       16(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       20(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       24(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       28(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       32(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       36(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       40(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       44(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       48(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       52(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       56(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       60(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       64(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       68(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       72(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       76(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       80(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       84(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       88(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       92(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       96(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       100(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       104(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       108(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       112(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       116(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       120(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	MOVL       124(SI)(R8*4), R10
+	INCL       (BX)(R10*4)
+	ADDQ       $+32, R8
 
-end3:
+end4:
+	CMPQ DI, R9
+	JLT  loop3
+
 end2:
-end1:
-	CMPQ BX, $+3
-	JNE  end5
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-8, R14
-	CMPQ R14, $+0
-	JLT  end6
-	MOVQ DX, R15
-	CMPQ R13, R15
+	CMPQ R8, DI
+	JGE  end5
+
+loop6:
+	MOVL (SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 4(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 8(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 12(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 16(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 20(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 24(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 28(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 32(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 36(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 40(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 44(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 48(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 52(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 56(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 60(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 64(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 68(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 72(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 76(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 80(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 84(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 88(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 92(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 96(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 100(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 104(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 108(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 112(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 116(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 120(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	MOVL 124(SI)(R8*4), R9
+	INCL (BX)(R9*4)
+	ADDQ $+32, R8
+	CMPQ R8, DI
+	JLT  loop6
+
+end5:
+	MOVQ codes_len+32(FP), R9
+	CMPQ DI, R9
 	JGE  end7
 
 loop8:
-	CMPQ       R14, R13
-	CMOVQLT    R14, R13
-	PREFETCHT0 4096(SI)(R13*4)
+	MOVQ       codes_len+32(FP), R10
+	ADDQ       $-8, R10
+	CMPQ       DI, R10
+	CMOVQLT    DI, R10
+	MOVQ       R10, DI
+	PREFETCHT0 4096(CX)(DI*4)
 	VXORPS     X0, X0, X0
-	VMOVUPS    (SI)(R13*4), Y1
-	VMOVUPS    (R8)(R13*4), Y2
-	VMOVUPS    (R9)(R13*4), Y3
-	VCMPPS     $0x1e, Y3, Y2, Y4
-	VPSUBD     Y4, Y0, Y0
-	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     576(AX), Y2, Y2
-	VPADDD     Y2, Y0, Y0
-	VCMPPS     $0x1e, Y3, Y1, Y1
-	VANDPS     576(AX), Y1, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVUPS    Y0, (CX)(R13*4)
-	ADDQ       $+8, R13
-	CMPQ       R13, R15
+	VMOVUPS    (CX)(DI*4), Y1
+	VCMPPS     $0x1e, (DX)(DI*4), Y1, Y1
+	VPSUBD     Y1, Y0, Y0
+	VMOVUPS    Y0, (SI)(DI*4)
+	ADDQ       $+8, DI
+	CMPQ       DI, R9
 	JLT        loop8
 
 end7:
-end6:
-end5:
-	CMPQ BX, $+4
-	JNE  end9
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-8, R14
-	CMPQ R14, $+0
-	JLT  end10
-	MOVQ DX, R15
-	CMPQ R13, R15
-	JGE  end11
+	MOVQ codes_len+32(FP), CX
+	CMPQ R8, CX
+	JGE  end9
 
-loop12:
-	CMPQ       R14, R13
-	CMOVQLT    R14, R13
-	PREFETCHT0 4096(SI)(R13*4)
+loop10:
+	MOVL (SI)(R8*4), DX
+	INCL (BX)(DX*4)
+	ADDQ $+1, R8
+	CMPQ R8, CX
+	JLT  loop10
+
+end9:
+end1:
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+4
+	JNE  end11
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x02, BX
+	ADDQ CX, BX
+	MOVQ DX, SI
+	SHLQ $0x02, SI
+	ADDQ BX, SI
+	SHLQ $0x02, DX
+	ADDQ SI, DX
+	MOVQ counts_base+0(FP), DI
+	MOVQ codes_base+24(FP), R8
+	MOVQ $+0, R9
+	MOVQ $+0, R10
+	MOVQ codes_len+32(FP), R11
+	ADDQ $-31, R11
+	CMPQ R9, R11
+	JGE  end12
+
+loop13:
+	PREFETCHT0 4096(CX)(R9*4)
 	VXORPS     X0, X0, X0
-	VMOVUPS    (SI)(R13*4), Y1
-	VMOVUPS    (R8)(R13*4), Y2
-	VMOVUPS    (R9)(R13*4), Y3
-	VMOVUPS    (R10)(R13*4), Y4
+	VMOVUPS    (CX)(R9*4), Y1
+	VMOVUPS    (BX)(R9*4), Y2
+	VMOVUPS    (SI)(R9*4), Y3
+	VMOVUPS    (DX)(R9*4), Y4
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPSUBD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y5
@@ -2322,35 +4256,309 @@ loop12:
 	VCMPPS     $0x1e, Y4, Y1, Y1
 	VANDPS     608(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
-	VMOVUPS    Y0, (CX)(R13*4)
-	ADDQ       $+8, R13
-	CMPQ       R13, R15
-	JLT        loop12
+	VMOVUPS    Y0, (R8)(R9*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    32(CX)(R9*4), Y1
+	VMOVUPS    32(BX)(R9*4), Y2
+	VMOVUPS    32(SI)(R9*4), Y3
+	VMOVUPS    32(DX)(R9*4), Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPSUBD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y1
+	VANDPS     608(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 32(R8)(R9*4)
+	PREFETCHT0 4160(CX)(R9*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    64(CX)(R9*4), Y1
+	VMOVUPS    64(BX)(R9*4), Y2
+	VMOVUPS    64(SI)(R9*4), Y3
+	VMOVUPS    64(DX)(R9*4), Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPSUBD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y1
+	VANDPS     608(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 64(R8)(R9*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    96(CX)(R9*4), Y1
+	VMOVUPS    96(BX)(R9*4), Y2
+	VMOVUPS    96(SI)(R9*4), Y3
+	VMOVUPS    96(DX)(R9*4), Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPSUBD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y1
+	VANDPS     608(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 96(R8)(R9*4)
+	ADDQ       $+32, R9
+	CMPQ       R9, $+257
+	JLT        end14
+	MOVL       (R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       4(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       8(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       12(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       16(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       20(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       24(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       28(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       32(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       36(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       40(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       44(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       48(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       52(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       56(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       60(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       64(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       68(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       72(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       76(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       80(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       84(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       88(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       92(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       96(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       100(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       104(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       108(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       112(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       116(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       120(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	MOVL       124(R8)(R10*4), R12
+	INCL       (DI)(R12*4)
+	ADDQ       $+32, R10
 
-end11:
-end10:
-end9:
-	CMPQ BX, $+5
-	JNE  end13
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-8, R14
-	CMPQ R14, $+0
-	JLT  end14
-	MOVQ DX, R15
-	CMPQ R13, R15
+end14:
+	CMPQ R9, R11
+	JLT  loop13
+
+end12:
+	CMPQ R10, R9
 	JGE  end15
 
 loop16:
-	CMPQ       R14, R13
-	CMOVQLT    R14, R13
-	PREFETCHT0 4096(SI)(R13*4)
+	MOVL (R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 4(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 8(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 12(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 16(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 20(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 24(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 28(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 32(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 36(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 40(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 44(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 48(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 52(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 56(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 60(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 64(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 68(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 72(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 76(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 80(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 84(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 88(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 92(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 96(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 100(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 104(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 108(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 112(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 116(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 120(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	MOVL 124(R8)(R10*4), R11
+	INCL (DI)(R11*4)
+	ADDQ $+32, R10
+	CMPQ R10, R9
+	JLT  loop16
+
+end15:
+	MOVQ codes_len+32(FP), R11
+	CMPQ R9, R11
+	JGE  end17
+
+loop18:
+	MOVQ       codes_len+32(FP), R12
+	ADDQ       $-8, R12
+	CMPQ       R9, R12
+	CMOVQLT    R9, R12
+	MOVQ       R12, R9
+	PREFETCHT0 4096(CX)(R9*4)
 	VXORPS     X0, X0, X0
-	VMOVUPS    (SI)(R13*4), Y1
-	VMOVUPS    (R8)(R13*4), Y2
-	VMOVUPS    (R9)(R13*4), Y3
-	VMOVUPS    (R10)(R13*4), Y4
-	VMOVUPS    (R11)(R13*4), Y5
+	VMOVUPS    (CX)(R9*4), Y1
+	VMOVUPS    (BX)(R9*4), Y2
+	VMOVUPS    (SI)(R9*4), Y3
+	VMOVUPS    (DX)(R9*4), Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPSUBD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y5
+	VANDPS     576(AX), Y5, Y5
+	VPADDD     Y5, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     608(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y1
+	VANDPS     608(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, (R8)(R9*4)
+	ADDQ       $+8, R9
+	CMPQ       R9, R11
+	JLT        loop18
+
+end17:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R10, CX
+	JGE  end19
+
+loop20:
+	MOVL (R8)(R10*4), DX
+	INCL (DI)(DX*4)
+	ADDQ $+1, R10
+	CMPQ R10, CX
+	JLT  loop20
+
+end19:
+end11:
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+5
+	JNE  end21
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x02, BX
+	ADDQ CX, BX
+	MOVQ DX, SI
+	SHLQ $0x02, SI
+	ADDQ BX, SI
+	MOVQ DX, DI
+	SHLQ $0x02, DI
+	ADDQ SI, DI
+	SHLQ $0x02, DX
+	ADDQ DI, DX
+	MOVQ counts_base+0(FP), R8
+	MOVQ codes_base+24(FP), R9
+	MOVQ $+0, R10
+	MOVQ $+0, R11
+	MOVQ codes_len+32(FP), R12
+	ADDQ $-31, R12
+	CMPQ R10, R12
+	JGE  end22
+
+loop23:
+	PREFETCHT0 4096(CX)(R10*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    (CX)(R10*4), Y1
+	VMOVUPS    (BX)(R10*4), Y2
+	VMOVUPS    (SI)(R10*4), Y3
+	VMOVUPS    (DI)(R10*4), Y4
+	VMOVUPS    (DX)(R10*4), Y5
 	VCMPPS     $0x1e, Y5, Y4, Y6
 	VPSUBD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y6
@@ -2380,36 +4588,365 @@ loop16:
 	VCMPPS     $0x1e, Y5, Y1, Y1
 	VANDPS     640(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
-	VMOVUPS    Y0, (CX)(R13*4)
-	ADDQ       $+8, R13
-	CMPQ       R13, R15
-	JLT        loop16
-
-end15:
-end14:
-end13:
-	CMPQ BX, $+6
-	JNE  end17
-	MOVQ $+0, R13
-	MOVQ DX, R14
-	ADDQ $-8, R14
-	CMPQ R14, $+0
-	JLT  end18
-	MOVQ DX, R15
-	CMPQ R13, R15
-	JGE  end19
-
-loop20:
-	CMPQ       R14, R13
-	CMOVQLT    R14, R13
-	PREFETCHT0 4096(SI)(R13*4)
+	VMOVUPS    Y0, (R9)(R10*4)
 	VXORPS     X0, X0, X0
-	VMOVUPS    (SI)(R13*4), Y1
-	VMOVUPS    (R8)(R13*4), Y2
-	VMOVUPS    (R9)(R13*4), Y3
-	VMOVUPS    (R10)(R13*4), Y4
-	VMOVUPS    (R11)(R13*4), Y5
-	VMOVUPS    (R12)(R13*4), Y6
+	VMOVUPS    32(CX)(R10*4), Y1
+	VMOVUPS    32(BX)(R10*4), Y2
+	VMOVUPS    32(SI)(R10*4), Y3
+	VMOVUPS    32(DI)(R10*4), Y4
+	VMOVUPS    32(DX)(R10*4), Y5
+	VCMPPS     $0x1e, Y5, Y4, Y6
+	VPSUBD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y1
+	VANDPS     640(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 32(R9)(R10*4)
+	PREFETCHT0 4160(CX)(R10*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    64(CX)(R10*4), Y1
+	VMOVUPS    64(BX)(R10*4), Y2
+	VMOVUPS    64(SI)(R10*4), Y3
+	VMOVUPS    64(DI)(R10*4), Y4
+	VMOVUPS    64(DX)(R10*4), Y5
+	VCMPPS     $0x1e, Y5, Y4, Y6
+	VPSUBD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y1
+	VANDPS     640(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 64(R9)(R10*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    96(CX)(R10*4), Y1
+	VMOVUPS    96(BX)(R10*4), Y2
+	VMOVUPS    96(SI)(R10*4), Y3
+	VMOVUPS    96(DI)(R10*4), Y4
+	VMOVUPS    96(DX)(R10*4), Y5
+	VCMPPS     $0x1e, Y5, Y4, Y6
+	VPSUBD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y1
+	VANDPS     640(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 96(R9)(R10*4)
+	ADDQ       $+32, R10
+	CMPQ       R10, $+257
+	JLT        end24
+	MOVL       (R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       4(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       8(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       12(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       16(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       20(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       24(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       28(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       32(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       36(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       40(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       44(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       48(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       52(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       56(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       60(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       64(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       68(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       72(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       76(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       80(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       84(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       88(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       92(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       96(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       100(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       104(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       108(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       112(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       116(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       120(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	MOVL       124(R9)(R11*4), R13
+	INCL       (R8)(R13*4)
+	ADDQ       $+32, R11
+
+end24:
+	CMPQ R10, R12
+	JLT  loop23
+
+end22:
+	CMPQ R11, R10
+	JGE  end25
+
+loop26:
+	MOVL (R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 4(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 8(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 12(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 16(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 20(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 24(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 28(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 32(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 36(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 40(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 44(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 48(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 52(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 56(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 60(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 64(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 68(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 72(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 76(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 80(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 84(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 88(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 92(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 96(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 100(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 104(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 108(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 112(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 116(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 120(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	MOVL 124(R9)(R11*4), R12
+	INCL (R8)(R12*4)
+	ADDQ $+32, R11
+	CMPQ R11, R10
+	JLT  loop26
+
+end25:
+	MOVQ codes_len+32(FP), R12
+	CMPQ R10, R12
+	JGE  end27
+
+loop28:
+	MOVQ       codes_len+32(FP), R13
+	ADDQ       $-8, R13
+	CMPQ       R10, R13
+	CMOVQLT    R10, R13
+	MOVQ       R13, R10
+	PREFETCHT0 4096(CX)(R10*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    (CX)(R10*4), Y1
+	VMOVUPS    (BX)(R10*4), Y2
+	VMOVUPS    (SI)(R10*4), Y3
+	VMOVUPS    (DI)(R10*4), Y4
+	VMOVUPS    (DX)(R10*4), Y5
+	VCMPPS     $0x1e, Y5, Y4, Y6
+	VPSUBD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y6
+	VANDPS     576(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y6
+	VANDPS     608(AX), Y6, Y6
+	VPADDD     Y6, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     640(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y1
+	VANDPS     640(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, (R9)(R10*4)
+	ADDQ       $+8, R10
+	CMPQ       R10, R12
+	JLT        loop28
+
+end27:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R11, CX
+	JGE  end29
+
+loop30:
+	MOVL (R9)(R11*4), DX
+	INCL (R8)(DX*4)
+	ADDQ $+1, R11
+	CMPQ R11, CX
+	JLT  loop30
+
+end29:
+end21:
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+6
+	JNE  end31
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x02, BX
+	ADDQ CX, BX
+	MOVQ DX, SI
+	SHLQ $0x02, SI
+	ADDQ BX, SI
+	MOVQ DX, DI
+	SHLQ $0x02, DI
+	ADDQ SI, DI
+	MOVQ DX, R8
+	SHLQ $0x02, R8
+	ADDQ DI, R8
+	SHLQ $0x02, DX
+	ADDQ R8, DX
+	MOVQ counts_base+0(FP), R9
+	MOVQ codes_base+24(FP), R10
+	MOVQ $+0, R11
+	MOVQ $+0, R12
+	MOVQ codes_len+32(FP), R13
+	ADDQ $-31, R13
+	CMPQ R11, R13
+	JGE  end32
+
+loop33:
+	PREFETCHT0 4096(CX)(R11*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    (CX)(R11*4), Y1
+	VMOVUPS    (BX)(R11*4), Y2
+	VMOVUPS    (SI)(R11*4), Y3
+	VMOVUPS    (DI)(R11*4), Y4
+	VMOVUPS    (R8)(R11*4), Y5
+	VMOVUPS    (DX)(R11*4), Y6
 	VCMPPS     $0x1e, Y6, Y5, Y7
 	VPSUBD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y7
@@ -2454,36 +4991,433 @@ loop20:
 	VCMPPS     $0x1e, Y6, Y1, Y1
 	VANDPS     672(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
-	VMOVUPS    Y0, (CX)(R13*4)
-	ADDQ       $+8, R13
-	CMPQ       R13, R15
-	JLT        loop20
-
-end19:
-end18:
-end17:
-	CMPQ BX, $+7
-	JNE  end21
-	MOVQ $+0, BX
-	MOVQ DX, R13
-	ADDQ $-8, R13
-	CMPQ R13, $+0
-	JLT  end22
-	CMPQ BX, DX
-	JGE  end23
-
-loop24:
-	CMPQ       R13, BX
-	CMOVQLT    R13, BX
-	PREFETCHT0 4096(SI)(BX*4)
+	VMOVUPS    Y0, (R10)(R11*4)
 	VXORPS     X0, X0, X0
-	VMOVUPS    (SI)(BX*4), Y1
-	VMOVUPS    (R8)(BX*4), Y2
-	VMOVUPS    (R9)(BX*4), Y3
-	VMOVUPS    (R10)(BX*4), Y4
-	VMOVUPS    (R11)(BX*4), Y5
-	VMOVUPS    (R12)(BX*4), Y6
-	VMOVUPS    (DI)(BX*4), Y7
+	VMOVUPS    32(CX)(R11*4), Y1
+	VMOVUPS    32(BX)(R11*4), Y2
+	VMOVUPS    32(SI)(R11*4), Y3
+	VMOVUPS    32(DI)(R11*4), Y4
+	VMOVUPS    32(R8)(R11*4), Y5
+	VMOVUPS    32(DX)(R11*4), Y6
+	VCMPPS     $0x1e, Y6, Y5, Y7
+	VPSUBD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y1
+	VANDPS     672(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 32(R10)(R11*4)
+	PREFETCHT0 4160(CX)(R11*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    64(CX)(R11*4), Y1
+	VMOVUPS    64(BX)(R11*4), Y2
+	VMOVUPS    64(SI)(R11*4), Y3
+	VMOVUPS    64(DI)(R11*4), Y4
+	VMOVUPS    64(R8)(R11*4), Y5
+	VMOVUPS    64(DX)(R11*4), Y6
+	VCMPPS     $0x1e, Y6, Y5, Y7
+	VPSUBD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y1
+	VANDPS     672(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 64(R10)(R11*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    96(CX)(R11*4), Y1
+	VMOVUPS    96(BX)(R11*4), Y2
+	VMOVUPS    96(SI)(R11*4), Y3
+	VMOVUPS    96(DI)(R11*4), Y4
+	VMOVUPS    96(R8)(R11*4), Y5
+	VMOVUPS    96(DX)(R11*4), Y6
+	VCMPPS     $0x1e, Y6, Y5, Y7
+	VPSUBD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y1
+	VANDPS     672(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 96(R10)(R11*4)
+	ADDQ       $+32, R11
+	CMPQ       R11, $+257
+	JLT        end34
+	MOVL       (R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       4(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       8(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       12(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       16(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       20(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       24(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       28(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       32(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       36(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       40(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       44(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       48(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       52(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       56(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       60(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       64(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       68(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       72(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       76(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       80(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       84(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       88(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       92(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       96(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       100(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       104(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       108(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       112(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       116(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       120(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	MOVL       124(R10)(R12*4), R14
+	INCL       (R9)(R14*4)
+	ADDQ       $+32, R12
+
+end34:
+	CMPQ R11, R13
+	JLT  loop33
+
+end32:
+	CMPQ R12, R11
+	JGE  end35
+
+loop36:
+	MOVL (R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 4(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 8(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 12(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 16(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 20(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 24(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 28(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 32(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 36(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 40(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 44(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 48(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 52(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 56(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 60(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 64(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 68(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 72(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 76(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 80(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 84(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 88(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 92(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 96(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 100(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 104(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 108(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 112(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 116(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 120(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	MOVL 124(R10)(R12*4), R13
+	INCL (R9)(R13*4)
+	ADDQ $+32, R12
+	CMPQ R12, R11
+	JLT  loop36
+
+end35:
+	MOVQ codes_len+32(FP), R13
+	CMPQ R11, R13
+	JGE  end37
+
+loop38:
+	MOVQ       codes_len+32(FP), R14
+	ADDQ       $-8, R14
+	CMPQ       R11, R14
+	CMOVQLT    R11, R14
+	MOVQ       R14, R11
+	PREFETCHT0 4096(CX)(R11*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    (CX)(R11*4), Y1
+	VMOVUPS    (BX)(R11*4), Y2
+	VMOVUPS    (SI)(R11*4), Y3
+	VMOVUPS    (DI)(R11*4), Y4
+	VMOVUPS    (R8)(R11*4), Y5
+	VMOVUPS    (DX)(R11*4), Y6
+	VCMPPS     $0x1e, Y6, Y5, Y7
+	VPSUBD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y7
+	VANDPS     576(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y7
+	VANDPS     608(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y7
+	VANDPS     640(AX), Y7, Y7
+	VPADDD     Y7, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     672(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y1
+	VANDPS     672(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, (R10)(R11*4)
+	ADDQ       $+8, R11
+	CMPQ       R11, R13
+	JLT        loop38
+
+end37:
+	MOVQ codes_len+32(FP), CX
+	CMPQ R12, CX
+	JGE  end39
+
+loop40:
+	MOVL (R10)(R12*4), DX
+	INCL (R9)(DX*4)
+	ADDQ $+1, R12
+	CMPQ R12, CX
+	JLT  loop40
+
+end39:
+end31:
+	MOVQ order+72(FP), CX
+	CMPQ CX, $+7
+	JNE  end41
+	MOVQ x_base+48(FP), CX
+	MOVQ delay+80(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x02, BX
+	ADDQ CX, BX
+	MOVQ DX, SI
+	SHLQ $0x02, SI
+	ADDQ BX, SI
+	MOVQ DX, DI
+	SHLQ $0x02, DI
+	ADDQ SI, DI
+	MOVQ DX, R8
+	SHLQ $0x02, R8
+	ADDQ DI, R8
+	MOVQ DX, R9
+	SHLQ $0x02, R9
+	ADDQ R8, R9
+	SHLQ $0x02, DX
+	ADDQ R9, DX
+	MOVQ counts_base+0(FP), R10
+	MOVQ codes_base+24(FP), R11
+	MOVQ $+0, R12
+	MOVQ $+0, R13
+	MOVQ codes_len+32(FP), R14
+	ADDQ $-31, R14
+	CMPQ R12, R14
+	JGE  end42
+
+loop43:
+	PREFETCHT0 4096(CX)(R12*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    (CX)(R12*4), Y1
+	VMOVUPS    (BX)(R12*4), Y2
+	VMOVUPS    (SI)(R12*4), Y3
+	VMOVUPS    (DI)(R12*4), Y4
+	VMOVUPS    (R8)(R12*4), Y5
+	VMOVUPS    (R9)(R12*4), Y6
+	VMOVUPS    (DX)(R12*4), Y7
 	VCMPPS     $0x1e, Y7, Y6, Y8
 	VPSUBD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y5, Y8
@@ -2546,231 +5480,684 @@ loop24:
 	VCMPPS     $0x1e, Y7, Y1, Y1
 	VANDPS     704(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
-	VMOVUPS    Y0, (CX)(BX*4)
-	ADDQ       $+8, BX
-	CMPQ       BX, DX
-	JLT        loop24
+	VMOVUPS    Y0, (R11)(R12*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    32(CX)(R12*4), Y1
+	VMOVUPS    32(BX)(R12*4), Y2
+	VMOVUPS    32(SI)(R12*4), Y3
+	VMOVUPS    32(DI)(R12*4), Y4
+	VMOVUPS    32(R8)(R12*4), Y5
+	VMOVUPS    32(R9)(R12*4), Y6
+	VMOVUPS    32(DX)(R12*4), Y7
+	VCMPPS     $0x1e, Y7, Y6, Y8
+	VPSUBD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y1, Y1
+	VANDPS     704(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 32(R11)(R12*4)
+	PREFETCHT0 4160(CX)(R12*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    64(CX)(R12*4), Y1
+	VMOVUPS    64(BX)(R12*4), Y2
+	VMOVUPS    64(SI)(R12*4), Y3
+	VMOVUPS    64(DI)(R12*4), Y4
+	VMOVUPS    64(R8)(R12*4), Y5
+	VMOVUPS    64(R9)(R12*4), Y6
+	VMOVUPS    64(DX)(R12*4), Y7
+	VCMPPS     $0x1e, Y7, Y6, Y8
+	VPSUBD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y1, Y1
+	VANDPS     704(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 64(R11)(R12*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    96(CX)(R12*4), Y1
+	VMOVUPS    96(BX)(R12*4), Y2
+	VMOVUPS    96(SI)(R12*4), Y3
+	VMOVUPS    96(DI)(R12*4), Y4
+	VMOVUPS    96(R8)(R12*4), Y5
+	VMOVUPS    96(R9)(R12*4), Y6
+	VMOVUPS    96(DX)(R12*4), Y7
+	VCMPPS     $0x1e, Y7, Y6, Y8
+	VPSUBD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y1, Y1
+	VANDPS     704(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, 96(R11)(R12*4)
+	ADDQ       $+32, R12
+	CMPQ       R12, $+257
+	JLT        end44
+	MOVL       (R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       4(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       8(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       12(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       16(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       20(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       24(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       28(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       32(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       36(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       40(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       44(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       48(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       52(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       56(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       60(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       64(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       68(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       72(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       76(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       80(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       84(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       88(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       92(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       96(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       100(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       104(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       108(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       112(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       116(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       120(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	MOVL       124(R11)(R13*4), R15
+	INCL       (R10)(R15*4)
+	ADDQ       $+32, R13
 
-end23:
-end22:
-end21:
+end44:
+	CMPQ R12, R14
+	JLT  loop43
+
+end42:
+	CMPQ R13, R12
+	JGE  end45
+
+loop46:
+	MOVL (R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 4(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 8(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 12(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 16(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 20(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 24(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 28(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 32(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 36(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 40(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 44(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 48(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 52(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 56(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 60(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 64(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 68(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 72(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 76(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 80(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 84(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 88(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 92(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 96(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 100(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 104(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 108(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 112(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 116(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 120(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	MOVL 124(R11)(R13*4), R14
+	INCL (R10)(R14*4)
+	ADDQ $+32, R13
+	CMPQ R13, R12
+	JLT  loop46
+
+end45:
+	MOVQ codes_len+32(FP), R14
+	CMPQ R12, R14
+	JGE  end47
+
+loop48:
+	MOVQ       codes_len+32(FP), R15
+	ADDQ       $-8, R15
+	CMPQ       R12, R15
+	CMOVQLT    R12, R15
+	MOVQ       R15, R12
+	PREFETCHT0 4096(CX)(R12*4)
+	VXORPS     X0, X0, X0
+	VMOVUPS    (CX)(R12*4), Y1
+	VMOVUPS    (BX)(R12*4), Y2
+	VMOVUPS    (SI)(R12*4), Y3
+	VMOVUPS    (DI)(R12*4), Y4
+	VMOVUPS    (R8)(R12*4), Y5
+	VMOVUPS    (R9)(R12*4), Y6
+	VMOVUPS    (DX)(R12*4), Y7
+	VCMPPS     $0x1e, Y7, Y6, Y8
+	VPSUBD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y5, Y8
+	VANDPS     576(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y4, Y8
+	VANDPS     608(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y3, Y8
+	VANDPS     640(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y2, Y8
+	VANDPS     672(AX), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VCMPPS     $0x1e, Y2, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y3, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y4, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y5, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y6, Y1, Y2
+	VANDPS     704(AX), Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VCMPPS     $0x1e, Y7, Y1, Y1
+	VANDPS     704(AX), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	VMOVUPS    Y0, (R11)(R12*4)
+	ADDQ       $+8, R12
+	CMPQ       R12, R14
+	JLT        loop48
+
+end47:
+	MOVQ codes_len+32(FP), AX
+	CMPQ R13, AX
+	JGE  end49
+
+loop50:
+	MOVL (R11)(R13*4), CX
+	INCL (R10)(CX*4)
+	ADDQ $+1, R13
+	CMPQ R13, AX
+	JLT  loop50
+
+end49:
+end41:
 	VZEROUPPER
 	RET
 
-// func descentsAVX512(x []float32, windows int, delay int) (first uint32, second uint32, across uint32, both uint32, firstAndAcross uint32)
+// func descentsAVX512(dst *byte, x []float32, windows int, delay int) (poison float32)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
-TEXT ·descentsAVX512(SB), NOSPLIT, $0-60
-	LEAQ   constants<>+0(SB), AX
-	MOVQ   x_base+0(FP), CX
-	MOVQ   delay+32(FP), DX
-	MOVQ   DX, BX
-	SHLQ   $0x02, BX
-	ADDQ   CX, BX
-	SHLQ   $0x02, DX
-	ADDQ   BX, DX
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	MOVQ   windows+24(FP), SI
-	MOVQ   $+0, DI
-	MOVQ   SI, R8
-	ADDQ   $-63, R8
-	CMPQ   DI, R8
-	JGE    end1
+TEXT ·descentsAVX512(SB), NOSPLIT, $0-52
+	LEAQ         constants<>+0(SB), AX
+	VBROADCASTSS 544(AX), Z0
+	MOVQ         x_base+8(FP), AX
+	MOVQ         delay+40(FP), CX
+	MOVQ         CX, DX
+	SHLQ         $0x02, DX
+	ADDQ         AX, DX
+	SHLQ         $0x02, CX
+	ADDQ         DX, CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         windows+32(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ADDQ         $-63, DI
+	CMPQ         SI, DI
+	JGE          end1
 
 loop2:
-	PREFETCHT0  4096(CX)(DI*4)
-	VMOVUPS     (CX)(DI*4), Z5
-	VMOVUPS     (BX)(DI*4), Z6
-	VMOVUPS     (DX)(DI*4), Z7
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VCMPPS      $0x1e, Z7, Z6, K2
-	VCMPPS      $0x1e, Z7, Z5, K3
+	PREFETCHT0  4096(AX)(SI*4)
+	VMOVUPS     (AX)(SI*4), Z9
+	VMOVUPS     (DX)(SI*4), Z10
+	VMOVUPS     (CX)(SI*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K1
+	VCMPPS      $0x1e, Z11, Z10, K2
+	VCMPPS      $0x1e, Z11, Z9, K3
 	KANDW       K2, K1, K4
 	KANDW       K3, K1, K5
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VPADDD.BCST 544(AX), Z1, K2, Z1
-	VPADDD.BCST 544(AX), Z2, K3, Z2
-	VPADDD.BCST 544(AX), Z3, K4, Z3
-	VPADDD.BCST 544(AX), Z4, K5, Z4
-	PREFETCHT0  4160(CX)(DI*4)
-	VMOVUPS     64(CX)(DI*4), Z5
-	VMOVUPS     64(BX)(DI*4), Z6
-	VMOVUPS     64(DX)(DI*4), Z7
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VCMPPS      $0x1e, Z7, Z6, K2
-	VCMPPS      $0x1e, Z7, Z5, K3
+	VPADDD      Z0, Z1, K1, Z1
+	VPADDD      Z0, Z2, K2, Z2
+	VPADDD      Z0, Z3, K3, Z3
+	VPADDD      Z0, Z4, K4, Z4
+	VPADDD      Z0, Z5, K5, Z5
+	VFMADD231PS Z8, Z9, Z6
+	PREFETCHT0  4160(AX)(SI*4)
+	VMOVUPS     64(AX)(SI*4), Z9
+	VMOVUPS     64(DX)(SI*4), Z10
+	VMOVUPS     64(CX)(SI*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K1
+	VCMPPS      $0x1e, Z11, Z10, K2
+	VCMPPS      $0x1e, Z11, Z9, K3
 	KANDW       K2, K1, K4
 	KANDW       K3, K1, K5
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VPADDD.BCST 544(AX), Z1, K2, Z1
-	VPADDD.BCST 544(AX), Z2, K3, Z2
-	VPADDD.BCST 544(AX), Z3, K4, Z3
-	VPADDD.BCST 544(AX), Z4, K5, Z4
-	PREFETCHT0  4224(CX)(DI*4)
-	VMOVUPS     128(CX)(DI*4), Z5
-	VMOVUPS     128(BX)(DI*4), Z6
-	VMOVUPS     128(DX)(DI*4), Z7
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VCMPPS      $0x1e, Z7, Z6, K2
-	VCMPPS      $0x1e, Z7, Z5, K3
+	VPADDD      Z0, Z1, K1, Z1
+	VPADDD      Z0, Z2, K2, Z2
+	VPADDD      Z0, Z3, K3, Z3
+	VPADDD      Z0, Z4, K4, Z4
+	VPADDD      Z0, Z5, K5, Z5
+	VFMADD231PS Z8, Z9, Z7
+	PREFETCHT0  4224(AX)(SI*4)
+	VMOVUPS     128(AX)(SI*4), Z9
+	VMOVUPS     128(DX)(SI*4), Z10
+	VMOVUPS     128(CX)(SI*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K1
+	VCMPPS      $0x1e, Z11, Z10, K2
+	VCMPPS      $0x1e, Z11, Z9, K3
 	KANDW       K2, K1, K4
 	KANDW       K3, K1, K5
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VPADDD.BCST 544(AX), Z1, K2, Z1
-	VPADDD.BCST 544(AX), Z2, K3, Z2
-	VPADDD.BCST 544(AX), Z3, K4, Z3
-	VPADDD.BCST 544(AX), Z4, K5, Z4
-	PREFETCHT0  4288(CX)(DI*4)
-	VMOVUPS     192(CX)(DI*4), Z5
-	VMOVUPS     192(BX)(DI*4), Z6
-	VMOVUPS     192(DX)(DI*4), Z7
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VCMPPS      $0x1e, Z7, Z6, K2
-	VCMPPS      $0x1e, Z7, Z5, K3
+	VPADDD      Z0, Z1, K1, Z1
+	VPADDD      Z0, Z2, K2, Z2
+	VPADDD      Z0, Z3, K3, Z3
+	VPADDD      Z0, Z4, K4, Z4
+	VPADDD      Z0, Z5, K5, Z5
+	VFMADD231PS Z8, Z9, Z6
+	PREFETCHT0  4288(AX)(SI*4)
+	VMOVUPS     192(AX)(SI*4), Z9
+	VMOVUPS     192(DX)(SI*4), Z10
+	VMOVUPS     192(CX)(SI*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K1
+	VCMPPS      $0x1e, Z11, Z10, K2
+	VCMPPS      $0x1e, Z11, Z9, K3
 	KANDW       K2, K1, K4
 	KANDW       K3, K1, K5
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VPADDD.BCST 544(AX), Z1, K2, Z1
-	VPADDD.BCST 544(AX), Z2, K3, Z2
-	VPADDD.BCST 544(AX), Z3, K4, Z3
-	VPADDD.BCST 544(AX), Z4, K5, Z4
-	ADDQ        $+64, DI
-	CMPQ        DI, R8
+	VPADDD      Z0, Z1, K1, Z1
+	VPADDD      Z0, Z2, K2, Z2
+	VPADDD      Z0, Z3, K3, Z3
+	VPADDD      Z0, Z4, K4, Z4
+	VPADDD      Z0, Z5, K5, Z5
+	VFMADD231PS Z8, Z9, Z7
+	ADDQ        $+64, SI
+	CMPQ        SI, DI
 	JLT         loop2
 
 end1:
-	MOVQ SI, R8
-	ADDQ $-15, R8
-	CMPQ DI, R8
+	MOVQ BX, DI
+	ADDQ $-15, DI
+	CMPQ SI, DI
 	JGE  end3
 
 loop4:
-	PREFETCHT0  4096(CX)(DI*4)
-	VMOVUPS     (CX)(DI*4), Z5
-	VMOVUPS     (BX)(DI*4), Z6
-	VMOVUPS     (DX)(DI*4), Z7
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VCMPPS      $0x1e, Z7, Z6, K2
-	VCMPPS      $0x1e, Z7, Z5, K3
+	PREFETCHT0  4096(AX)(SI*4)
+	VMOVUPS     (AX)(SI*4), Z9
+	VMOVUPS     (DX)(SI*4), Z10
+	VMOVUPS     (CX)(SI*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K1
+	VCMPPS      $0x1e, Z11, Z10, K2
+	VCMPPS      $0x1e, Z11, Z9, K3
 	KANDW       K2, K1, K4
 	KANDW       K3, K1, K5
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VPADDD.BCST 544(AX), Z1, K2, Z1
-	VPADDD.BCST 544(AX), Z2, K3, Z2
-	VPADDD.BCST 544(AX), Z3, K4, Z3
-	VPADDD.BCST 544(AX), Z4, K5, Z4
-	ADDQ        $+16, DI
-	CMPQ        DI, R8
+	VPADDD      Z0, Z1, K1, Z1
+	VPADDD      Z0, Z2, K2, Z2
+	VPADDD      Z0, Z3, K3, Z3
+	VPADDD      Z0, Z4, K4, Z4
+	VPADDD      Z0, Z5, K5, Z5
+	VFMADD231PS Z8, Z9, Z6
+	ADDQ        $+16, SI
+	CMPQ        SI, DI
 	JLT         loop4
 
 end3:
-	CMPQ        DI, SI
+	CMPQ        SI, BX
 	JGE         end5
-	SUBQ        DI, SI
-	PREFETCHT0  4096(CX)(DI*4)
-	MOVQ        SI, R8
-	SHLQ        $0x02, R8
-	MOVQ        $-1, R9
-	MOVQ        $+0, R10
-	CMPQ        R8, R10
-	CMOVQGT     R8, R10
-	MOVQ        $+64, R8
-	CMPQ        R8, R10
-	CMOVQLT     R8, R10
-	BZHIQ       R10, R9, R8
-	KMOVQ       R8, K1
-	VMOVDQU8.Z  (CX)(DI*4), K1, Z5
-	MOVQ        SI, CX
-	SHLQ        $0x02, CX
+	SUBQ        SI, BX
+	PREFETCHT0  4096(AX)(SI*4)
+	MOVQ        BX, DI
+	SHLQ        $0x02, DI
 	MOVQ        $-1, R8
 	MOVQ        $+0, R9
-	CMPQ        CX, R9
-	CMOVQGT     CX, R9
-	MOVQ        $+64, CX
-	CMPQ        CX, R9
-	CMOVQLT     CX, R9
-	BZHIQ       R9, R8, CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  (BX)(DI*4), K1, Z6
-	SHLQ        $0x02, SI
-	MOVQ        $-1, CX
-	MOVQ        $+0, BX
-	CMPQ        SI, BX
-	CMOVQGT     SI, BX
-	MOVQ        $+64, SI
-	CMPQ        SI, BX
-	CMOVQLT     SI, BX
-	BZHIQ       BX, CX, CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  (DX)(DI*4), K1, Z7
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VCMPPS      $0x1e, Z7, Z6, K2
-	VCMPPS      $0x1e, Z7, Z5, K3
+	CMPQ        DI, R9
+	CMOVQGT     DI, R9
+	MOVQ        $+64, DI
+	CMPQ        DI, R9
+	CMOVQLT     DI, R9
+	BZHIQ       R9, R8, DI
+	KMOVQ       DI, K1
+	VMOVDQU8.Z  (AX)(SI*4), K1, Z9
+	MOVQ        BX, AX
+	SHLQ        $0x02, AX
+	MOVQ        $-1, DI
+	MOVQ        $+0, R8
+	CMPQ        AX, R8
+	CMOVQGT     AX, R8
+	MOVQ        $+64, AX
+	CMPQ        AX, R8
+	CMOVQLT     AX, R8
+	BZHIQ       R8, DI, AX
+	KMOVQ       AX, K1
+	VMOVDQU8.Z  (DX)(SI*4), K1, Z10
+	SHLQ        $0x02, BX
+	MOVQ        $-1, AX
+	MOVQ        $+0, DX
+	CMPQ        BX, DX
+	CMOVQGT     BX, DX
+	MOVQ        $+64, BX
+	CMPQ        BX, DX
+	CMOVQLT     BX, DX
+	BZHIQ       DX, AX, AX
+	KMOVQ       AX, K1
+	VMOVDQU8.Z  (CX)(SI*4), K1, Z11
+	VCMPPS      $0x1e, Z10, Z9, K1
+	VCMPPS      $0x1e, Z11, Z10, K2
+	VCMPPS      $0x1e, Z11, Z9, K3
 	KANDW       K2, K1, K4
 	KANDW       K3, K1, K5
-	VPADDD.BCST 544(AX), Z0, K1, Z0
-	VPADDD.BCST 544(AX), Z1, K2, Z1
-	VPADDD.BCST 544(AX), Z2, K3, Z2
-	VPADDD.BCST 544(AX), Z3, K4, Z3
-	VPADDD.BCST 544(AX), Z4, K5, Z4
+	VPADDD      Z0, Z1, K1, Z1
+	VPADDD      Z0, Z2, K2, Z2
+	VPADDD      Z0, Z3, K3, Z3
+	VPADDD      Z0, Z4, K4, Z4
+	VPADDD      Z0, Z5, K5, Z5
+	VFMADD231PS Z8, Z9, Z6
 
 end5:
-	VSHUFF32X4 $0x4e, Z0, Z0, Z5
-	VPADDD     Z5, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z5
-	VPADDD     Z5, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z5
-	VPADDD     Z5, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z5
-	VPADDD     Z5, Z0, Z0
-	VMOVSS     X0, first+40(FP)
-	VSHUFF32X4 $0x4e, Z1, Z1, Z0
-	VPADDD     Z0, Z1, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	MOVQ       dst+0(FP), AX
+	VSHUFPS    $0x88, Z2, Z1, Z0
+	VSHUFPS    $0xdd, Z2, Z1, Z1
 	VPADDD     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VMOVSS     X0, second+44(FP)
-	VSHUFF32X4 $0x4e, Z2, Z2, Z0
+	VSHUFPS    $0x88, Z4, Z3, Z1
+	VSHUFPS    $0xdd, Z4, Z3, Z2
+	VPADDD     Z2, Z1, Z1
+	VSHUFPS    $0x88, Z1, Z0, Z2
+	VSHUFPS    $0xdd, Z1, Z0, Z0
 	VPADDD     Z0, Z2, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VPADDD     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPADDD     Z1, Z0, Z0
+	VMOVUPS    X0, (AX)
+	VSHUFF32X4 $0x4e, Z5, Z5, Z0
+	VPADDD     Z0, Z5, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VPADDD     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
 	VPADDD     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
 	VPADDD     Z1, Z0, Z0
-	VMOVSS     X0, across+48(FP)
-	VSHUFF32X4 $0x4e, Z3, Z3, Z0
-	VPADDD     Z0, Z3, Z0
+	VMOVSS     X0, 16(AX)
+	VADDPS     Z7, Z6, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
+	VADDPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
+	VADDPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VMOVSS     X0, both+52(FP)
-	VSHUFF32X4 $0x4e, Z4, Z4, Z0
-	VPADDD     Z0, Z4, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VMOVSS     X0, firstAndAcross+56(FP)
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, poison+48(FP)
 	VZEROUPPER
 	RET
 
-// func descentsAVX2(x []float32, windows int, delay int) (first uint32, second uint32, across uint32, both uint32, firstAndAcross uint32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·descentsAVX2(SB), NOSPLIT, $32-60
-	MOVQ   x_base+0(FP), AX
-	MOVQ   delay+32(FP), CX
+// func descentsAVX2(dst *byte, x []float32, windows int, delay int) (poison float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·descentsAVX2(SB), NOSPLIT, $32-52
+	MOVQ   x_base+8(FP), AX
+	MOVQ   delay+40(FP), CX
 	MOVQ   CX, DX
 	SHLQ   $0x02, DX
 	ADDQ   AX, DX
@@ -2781,7 +6168,10 @@ TEXT ·descentsAVX2(SB), NOSPLIT, $32-60
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
-	MOVQ   windows+24(FP), BX
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   windows+32(FP), BX
 	MOVQ   $+0, SI
 	MOVQ   BX, DI
 	ADDQ   $-31, DI
@@ -2789,63 +6179,67 @@ TEXT ·descentsAVX2(SB), NOSPLIT, $32-60
 	JGE    end1
 
 loop2:
-	PREFETCHT0 4096(AX)(SI*4)
-	VMOVUPS    (AX)(SI*4), Y5
-	VMOVUPS    (DX)(SI*4), Y6
-	VMOVUPS    (CX)(SI*4), Y7
-	VCMPPS     $0x1e, Y6, Y5, Y8
-	VCMPPS     $0x1e, Y7, Y6, Y6
-	VCMPPS     $0x1e, Y7, Y5, Y5
-	VANDPS     Y6, Y8, Y7
-	VANDPS     Y5, Y8, Y9
-	VPSUBD     Y8, Y0, Y0
-	VPSUBD     Y6, Y1, Y1
-	VPSUBD     Y5, Y2, Y2
-	VPSUBD     Y7, Y3, Y3
-	VPSUBD     Y9, Y4, Y4
-	VMOVUPS    32(AX)(SI*4), Y5
-	VMOVUPS    32(DX)(SI*4), Y6
-	VMOVUPS    32(CX)(SI*4), Y7
-	VCMPPS     $0x1e, Y6, Y5, Y8
-	VCMPPS     $0x1e, Y7, Y6, Y6
-	VCMPPS     $0x1e, Y7, Y5, Y5
-	VANDPS     Y6, Y8, Y7
-	VANDPS     Y5, Y8, Y9
-	VPSUBD     Y8, Y0, Y0
-	VPSUBD     Y6, Y1, Y1
-	VPSUBD     Y5, Y2, Y2
-	VPSUBD     Y7, Y3, Y3
-	VPSUBD     Y9, Y4, Y4
-	PREFETCHT0 4160(AX)(SI*4)
-	VMOVUPS    64(AX)(SI*4), Y5
-	VMOVUPS    64(DX)(SI*4), Y6
-	VMOVUPS    64(CX)(SI*4), Y7
-	VCMPPS     $0x1e, Y6, Y5, Y8
-	VCMPPS     $0x1e, Y7, Y6, Y6
-	VCMPPS     $0x1e, Y7, Y5, Y5
-	VANDPS     Y6, Y8, Y7
-	VANDPS     Y5, Y8, Y9
-	VPSUBD     Y8, Y0, Y0
-	VPSUBD     Y6, Y1, Y1
-	VPSUBD     Y5, Y2, Y2
-	VPSUBD     Y7, Y3, Y3
-	VPSUBD     Y9, Y4, Y4
-	VMOVUPS    96(AX)(SI*4), Y5
-	VMOVUPS    96(DX)(SI*4), Y6
-	VMOVUPS    96(CX)(SI*4), Y7
-	VCMPPS     $0x1e, Y6, Y5, Y8
-	VCMPPS     $0x1e, Y7, Y6, Y6
-	VCMPPS     $0x1e, Y7, Y5, Y5
-	VANDPS     Y6, Y8, Y7
-	VANDPS     Y5, Y8, Y9
-	VPSUBD     Y8, Y0, Y0
-	VPSUBD     Y6, Y1, Y1
-	VPSUBD     Y5, Y2, Y2
-	VPSUBD     Y7, Y3, Y3
-	VPSUBD     Y9, Y4, Y4
-	ADDQ       $+32, SI
-	CMPQ       SI, DI
-	JLT        loop2
+	PREFETCHT0  4096(AX)(SI*4)
+	VMOVUPS     (AX)(SI*4), Y8
+	VMOVUPS     (DX)(SI*4), Y9
+	VMOVUPS     (CX)(SI*4), Y10
+	VCMPPS      $0x1e, Y9, Y8, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y9
+	VCMPPS      $0x1e, Y10, Y8, Y10
+	VANDPS      Y9, Y11, Y12
+	VANDPS      Y10, Y11, Y13
+	VPSUBD      Y11, Y0, Y0
+	VPSUBD      Y9, Y1, Y1
+	VPSUBD      Y10, Y2, Y2
+	VPSUBD      Y12, Y3, Y3
+	VPSUBD      Y13, Y4, Y4
+	VFMADD231PS Y7, Y8, Y5
+	VMOVUPS     32(AX)(SI*4), Y8
+	VMOVUPS     32(DX)(SI*4), Y9
+	VMOVUPS     32(CX)(SI*4), Y10
+	VCMPPS      $0x1e, Y9, Y8, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y9
+	VCMPPS      $0x1e, Y10, Y8, Y10
+	VANDPS      Y9, Y11, Y12
+	VANDPS      Y10, Y11, Y13
+	VPSUBD      Y11, Y0, Y0
+	VPSUBD      Y9, Y1, Y1
+	VPSUBD      Y10, Y2, Y2
+	VPSUBD      Y12, Y3, Y3
+	VPSUBD      Y13, Y4, Y4
+	VFMADD231PS Y7, Y8, Y6
+	PREFETCHT0  4160(AX)(SI*4)
+	VMOVUPS     64(AX)(SI*4), Y8
+	VMOVUPS     64(DX)(SI*4), Y9
+	VMOVUPS     64(CX)(SI*4), Y10
+	VCMPPS      $0x1e, Y9, Y8, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y9
+	VCMPPS      $0x1e, Y10, Y8, Y10
+	VANDPS      Y9, Y11, Y12
+	VANDPS      Y10, Y11, Y13
+	VPSUBD      Y11, Y0, Y0
+	VPSUBD      Y9, Y1, Y1
+	VPSUBD      Y10, Y2, Y2
+	VPSUBD      Y12, Y3, Y3
+	VPSUBD      Y13, Y4, Y4
+	VFMADD231PS Y7, Y8, Y5
+	VMOVUPS     96(AX)(SI*4), Y8
+	VMOVUPS     96(DX)(SI*4), Y9
+	VMOVUPS     96(CX)(SI*4), Y10
+	VCMPPS      $0x1e, Y9, Y8, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y9
+	VCMPPS      $0x1e, Y10, Y8, Y10
+	VANDPS      Y9, Y11, Y12
+	VANDPS      Y10, Y11, Y13
+	VPSUBD      Y11, Y0, Y0
+	VPSUBD      Y9, Y1, Y1
+	VPSUBD      Y10, Y2, Y2
+	VPSUBD      Y12, Y3, Y3
+	VPSUBD      Y13, Y4, Y4
+	VFMADD231PS Y7, Y8, Y6
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLT         loop2
 
 end1:
 	MOVQ BX, DI
@@ -2854,23 +6248,24 @@ end1:
 	JGE  end3
 
 loop4:
-	PREFETCHT0 4096(AX)(SI*4)
-	VMOVUPS    (AX)(SI*4), Y5
-	VMOVUPS    (DX)(SI*4), Y6
-	VMOVUPS    (CX)(SI*4), Y7
-	VCMPPS     $0x1e, Y6, Y5, Y8
-	VCMPPS     $0x1e, Y7, Y6, Y6
-	VCMPPS     $0x1e, Y7, Y5, Y5
-	VANDPS     Y6, Y8, Y7
-	VANDPS     Y5, Y8, Y9
-	VPSUBD     Y8, Y0, Y0
-	VPSUBD     Y6, Y1, Y1
-	VPSUBD     Y5, Y2, Y2
-	VPSUBD     Y7, Y3, Y3
-	VPSUBD     Y9, Y4, Y4
-	ADDQ       $+8, SI
-	CMPQ       SI, DI
-	JLT        loop4
+	PREFETCHT0  4096(AX)(SI*4)
+	VMOVUPS     (AX)(SI*4), Y8
+	VMOVUPS     (DX)(SI*4), Y9
+	VMOVUPS     (CX)(SI*4), Y10
+	VCMPPS      $0x1e, Y9, Y8, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y9
+	VCMPPS      $0x1e, Y10, Y8, Y10
+	VANDPS      Y9, Y11, Y12
+	VANDPS      Y10, Y11, Y13
+	VPSUBD      Y11, Y0, Y0
+	VPSUBD      Y9, Y1, Y1
+	VPSUBD      Y10, Y2, Y2
+	VPSUBD      Y12, Y3, Y3
+	VPSUBD      Y13, Y4, Y4
+	VFMADD231PS Y7, Y8, Y5
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         loop4
 
 end3:
 	CMPQ       SI, BX
@@ -2885,8 +6280,8 @@ end3:
 	CMPQ       DI, $+32
 	JGE        end6
 	LEAQ       (SP), AX
-	VXORPS     X5, X5, X5
-	VMOVUPS    Y5, (AX)
+	VXORPS     X8, X8, X8
+	VMOVUPS    Y8, (AX)
 	ADDQ       $-4, DI
 	CMPQ       DI, $+0
 	JLT        end7
@@ -2902,7 +6297,7 @@ end7:
 	MOVQ AX, R8
 
 end6:
-	VMOVUPS (R8), Y5
+	VMOVUPS (R8), Y8
 	MOVQ    BX, AX
 	SHLQ    $0x02, AX
 	MOVQ    SI, DI
@@ -2911,8 +6306,8 @@ end6:
 	CMPQ    AX, $+32
 	JGE     end9
 	LEAQ    (SP), DX
-	VXORPS  X6, X6, X6
-	VMOVUPS Y6, (DX)
+	VXORPS  X9, X9, X9
+	VMOVUPS Y9, (DX)
 	ADDQ    $-4, AX
 	CMPQ    AX, $+0
 	JLT     end10
@@ -2928,15 +6323,15 @@ end10:
 	MOVQ DX, DI
 
 end9:
-	VMOVUPS (DI), Y6
+	VMOVUPS (DI), Y9
 	SHLQ    $0x02, BX
 	SHLQ    $0x02, SI
 	ADDQ    CX, SI
 	CMPQ    BX, $+32
 	JGE     end12
 	LEAQ    (SP), AX
-	VXORPS  X7, X7, X7
-	VMOVUPS Y7, (AX)
+	VXORPS  X10, X10, X10
+	VMOVUPS Y10, (AX)
 	ADDQ    $-4, BX
 	CMPQ    BX, $+0
 	JLT     end13
@@ -2952,54 +6347,48 @@ end13:
 	MOVQ AX, SI
 
 end12:
-	VMOVUPS (SI), Y7
-	VCMPPS  $0x1e, Y6, Y5, Y8
-	VCMPPS  $0x1e, Y7, Y6, Y6
-	VCMPPS  $0x1e, Y7, Y5, Y5
-	VANDPS  Y6, Y8, Y7
-	VANDPS  Y5, Y8, Y9
-	VPSUBD  Y8, Y0, Y0
-	VPSUBD  Y6, Y1, Y1
-	VPSUBD  Y5, Y2, Y2
-	VPSUBD  Y7, Y3, Y3
-	VPSUBD  Y9, Y4, Y4
+	VMOVUPS     (SI), Y10
+	VCMPPS      $0x1e, Y9, Y8, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y9
+	VCMPPS      $0x1e, Y10, Y8, Y10
+	VANDPS      Y9, Y11, Y12
+	VANDPS      Y10, Y11, Y13
+	VPSUBD      Y11, Y0, Y0
+	VPSUBD      Y9, Y1, Y1
+	VPSUBD      Y10, Y2, Y2
+	VPSUBD      Y12, Y3, Y3
+	VPSUBD      Y13, Y4, Y4
+	VFMADD231PS Y7, Y8, Y5
 
 end5:
-	VPERM2F128 $0x01, Y0, Y0, Y5
-	VPADDD     Y5, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y5
-	VPADDD     Y5, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y5
-	VPADDD     Y5, Y0, Y0
-	VMOVSS     X0, first+40(FP)
-	VPERM2F128 $0x01, Y1, Y1, Y0
-	VPADDD     Y0, Y1, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVSS     X0, second+44(FP)
-	VPERM2F128 $0x01, Y2, Y2, Y0
+	MOVQ       dst+0(FP), AX
+	VSHUFPS    $0x88, Y1, Y0, Y7
+	VSHUFPS    $0xdd, Y1, Y0, Y0
+	VPADDD     Y0, Y7, Y0
+	VSHUFPS    $0x88, Y3, Y2, Y1
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VSHUFPS    $0x88, Y1, Y0, Y2
+	VSHUFPS    $0xdd, Y1, Y0, Y0
 	VPADDD     Y0, Y2, Y0
-	VPERMILPS  $0x4e, Y0, Y1
+	VPERM2F128 $0x01, Y0, Y0, Y1
 	VPADDD     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVSS     X0, across+48(FP)
-	VPERM2F128 $0x01, Y3, Y3, Y0
-	VPADDD     Y0, Y3, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVSS     X0, both+52(FP)
+	VMOVUPS    X0, (AX)
 	VPERM2F128 $0x01, Y4, Y4, Y0
 	VPADDD     Y0, Y4, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VPADDD     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VPADDD     Y1, Y0, Y0
-	VMOVSS     X0, firstAndAcross+56(FP)
+	VMOVSS     X0, 16(AX)
+	VADDPS     Y6, Y5, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, poison+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3034,18 +6423,18 @@ loop2:
 	VMOVUPS          192(BX)(DI*8), Z5
 	VMOVUPS          320(BX)(DI*8), Z6
 	VMOVUPS          448(BX)(DI*8), Z7
-	VMOVUPS          352(AX), Z8
-	VMOVUPS          352(AX), Z9
-	VMOVUPS          352(AX), Z10
-	VMOVUPS          352(AX), Z11
+	VMOVUPS          416(AX), Z8
+	VMOVUPS          416(AX), Z9
+	VMOVUPS          416(AX), Z10
+	VMOVUPS          416(AX), Z11
 	VPERMI2PS        Z4, Z0, Z8
 	VPERMI2PS        Z5, Z1, Z9
 	VPERMI2PS        Z6, Z2, Z10
 	VPERMI2PS        Z7, Z3, Z11
-	VMOVUPS          416(AX), Z12
-	VMOVUPS          416(AX), Z13
-	VMOVUPS          416(AX), Z14
-	VMOVUPS          416(AX), Z15
+	VMOVUPS          480(AX), Z12
+	VMOVUPS          480(AX), Z13
+	VMOVUPS          480(AX), Z14
+	VMOVUPS          480(AX), Z15
 	VPERMI2PS        Z4, Z0, Z12
 	VPERMI2PS        Z5, Z1, Z13
 	VPERMI2PS        Z6, Z2, Z14
@@ -3157,9 +6546,9 @@ loop4:
 	PREFETCHT0       8256(BX)(DI*8)
 	VMOVUPS          (BX)(DI*8), Z0
 	VMOVUPS          64(BX)(DI*8), Z1
-	VMOVUPS          352(AX), Z2
+	VMOVUPS          416(AX), Z2
 	VPERMI2PS        Z1, Z0, Z2
-	VMOVUPS          416(AX), Z3
+	VMOVUPS          480(AX), Z3
 	VPERMI2PS        Z1, Z0, Z3
 	VANDPS.BCST      736(AX), Z2, Z0
 	VANDPS.BCST      736(AX), Z3, Z1
@@ -3219,9 +6608,9 @@ end3:
 	BZHIQ            R10, R9, R8
 	KMOVQ            R8, K1
 	VMOVDQU8.Z       64(BX)(DI*8), K1, Z1
-	VMOVUPS          352(AX), Z2
+	VMOVUPS          416(AX), Z2
 	VPERMI2PS        Z1, Z0, Z2
-	VMOVUPS          416(AX), Z3
+	VMOVUPS          480(AX), Z3
 	VPERMI2PS        Z1, Z0, Z3
 	VANDPS.BCST      736(AX), Z2, Z0
 	VANDPS.BCST      736(AX), Z3, Z1
@@ -3540,11 +6929,11 @@ TEXT ·wrapStepsAVX512(SB), NOSPLIT, $0-80
 	VBROADCASTSS 1152(AX), Z3
 	MOVQ         steps_base+0(FP), CX
 	MOVQ         angles_base+48(FP), DX
-	MOVQ         steps_len+8(FP), BX
-	MOVQ         doubts_base+24(FP), SI
-	MOVQ         $+0, DI
+	MOVQ         doubts_base+24(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         steps_len+8(FP), DI
 	MOVQ         $+0, R8
-	MOVQ         BX, R9
+	MOVQ         DI, R9
 	ADDQ         $-63, R9
 	CMPQ         R8, R9
 	JGE          end1
@@ -3565,8 +6954,8 @@ loop2:
 	MOVQ         R8, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end3:
 	VMOVUPS      68(DX)(R8*4), Z4
@@ -3585,8 +6974,8 @@ end3:
 	ADDQ         $+16, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end4:
 	VMOVUPS      132(DX)(R8*4), Z4
@@ -3605,8 +6994,8 @@ end4:
 	ADDQ         $+32, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end5:
 	VMOVUPS      196(DX)(R8*4), Z4
@@ -3625,8 +7014,8 @@ end5:
 	ADDQ         $+48, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end6:
 	ADDQ $+64, R8
@@ -3634,7 +7023,7 @@ end6:
 	JLT  loop2
 
 end1:
-	MOVQ BX, R9
+	MOVQ DI, R9
 	ADDQ $-15, R9
 	CMPQ R8, R9
 	JGE  end7
@@ -3655,8 +7044,8 @@ loop8:
 	MOVQ         R8, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end9:
 	ADDQ $+16, R8
@@ -3664,10 +7053,10 @@ end9:
 	JLT  loop8
 
 end7:
-	CMPQ         R8, BX
+	CMPQ         R8, DI
 	JGE          end10
-	SUBQ         R8, BX
-	MOVQ         BX, R9
+	SUBQ         R8, DI
+	MOVQ         DI, R9
 	SHLQ         $0x02, R9
 	MOVQ         $-1, R10
 	MOVQ         $+0, R11
@@ -3679,7 +7068,7 @@ end7:
 	BZHIQ        R11, R10, R9
 	KMOVQ        R9, K1
 	VMOVDQU8.Z   4(DX)(R8*4), K1, Z4
-	MOVQ         BX, R9
+	MOVQ         DI, R9
 	SHLQ         $0x02, R9
 	MOVQ         $-1, R10
 	MOVQ         $+0, R11
@@ -3696,7 +7085,7 @@ end7:
 	VCVTPS2DQ    Z0, Z0
 	VCVTDQ2PS    Z0, Z0
 	VFNMADD231PS Z1, Z0, Z4
-	MOVQ         BX, DX
+	MOVQ         DI, DX
 	SHLQ         $0x02, DX
 	MOVQ         $-1, R9
 	MOVQ         $+0, R10
@@ -3710,7 +7099,7 @@ end7:
 	VMOVDQU8     Z4, K1, (CX)(R8*4)
 	VANDPS       Z2, Z4, Z0
 	VPCMPGTD     Z3, Z0, K1
-	VPBROADCASTD BX, Z0
+	VPBROADCASTD DI, Z0
 	VPCMPGTD     64(AX), Z0, K2
 	KANDW        K2, K1, K1
 	KMOVW        K1, AX
@@ -3718,12 +7107,12 @@ end7:
 	JLT          end11
 	SHLQ         $0x10, R8
 	ORQ          AX, R8
-	MOVL         R8, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R8, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end11:
 end10:
-	MOVQ DI, ret+72(FP)
+	MOVQ SI, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -3737,11 +7126,11 @@ TEXT ·wrapStepsAVX2(SB), NOSPLIT, $32-80
 	VMOVUPS 1152(AX), Y3
 	MOVQ    steps_base+0(FP), CX
 	MOVQ    angles_base+48(FP), DX
-	MOVQ    steps_len+8(FP), BX
-	MOVQ    doubts_base+24(FP), SI
-	MOVQ    $+0, DI
+	MOVQ    doubts_base+24(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    steps_len+8(FP), DI
 	MOVQ    $+0, R8
-	MOVQ    BX, R9
+	MOVQ    DI, R9
 	ADDQ    $-31, R9
 	CMPQ    R8, R9
 	JGE     end1
@@ -3762,8 +7151,8 @@ loop2:
 	MOVQ         R8, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end3:
 	VMOVUPS      36(DX)(R8*4), Y4
@@ -3782,8 +7171,8 @@ end3:
 	ADDQ         $+8, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end4:
 	VMOVUPS      68(DX)(R8*4), Y4
@@ -3802,8 +7191,8 @@ end4:
 	ADDQ         $+16, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end5:
 	VMOVUPS      100(DX)(R8*4), Y4
@@ -3822,8 +7211,8 @@ end5:
 	ADDQ         $+24, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end6:
 	ADDQ $+32, R8
@@ -3831,7 +7220,7 @@ end6:
 	JLT  loop2
 
 end1:
-	MOVQ BX, R9
+	MOVQ DI, R9
 	ADDQ $-7, R9
 	CMPQ R8, R9
 	JGE  end7
@@ -3852,8 +7241,8 @@ loop8:
 	MOVQ         R8, R11
 	SHLQ         $0x10, R11
 	ORQ          R10, R11
-	MOVL         R11, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R11, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end9:
 	ADDQ $+8, R8
@@ -3861,10 +7250,10 @@ end9:
 	JLT  loop8
 
 end7:
-	CMPQ    R8, BX
+	CMPQ    R8, DI
 	JGE     end10
-	SUBQ    R8, BX
-	MOVQ    BX, R9
+	SUBQ    R8, DI
+	MOVQ    DI, R9
 	SHLQ    $0x02, R9
 	MOVQ    R8, R10
 	SHLQ    $0x02, R10
@@ -3891,7 +7280,7 @@ end12:
 
 end11:
 	VMOVUPS (R10), Y4
-	MOVQ    BX, R9
+	MOVQ    DI, R9
 	SHLQ    $0x02, R9
 	MOVQ    R8, R10
 	SHLQ    $0x02, R10
@@ -3921,7 +7310,7 @@ end14:
 	VCVTPS2DQ    Y0, Y0
 	VCVTDQ2PS    Y0, Y0
 	VFNMADD231PS Y1, Y0, Y4
-	MOVQ         BX, DX
+	MOVQ         DI, DX
 	SHLQ         $0x02, DX
 	LEAQ         (SP), R9
 	VMOVUPS      Y4, (R9)
@@ -3945,7 +7334,7 @@ loop18:
 end17:
 	VANDPS       Y2, Y4, Y0
 	VPCMPGTD     Y3, Y0, Y0
-	VMOVD        BX, X1
+	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     64(AX), Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -3954,12 +7343,12 @@ end17:
 	JLT          end19
 	SHLQ         $0x10, R8
 	ORQ          AX, R8
-	MOVL         R8, (SI)(DI*4)
-	ADDQ         $+1, DI
+	MOVL         R8, (BX)(SI*4)
+	ADDQ         $+1, SI
 
 end19:
 end10:
-	MOVQ DI, ret+72(FP)
+	MOVQ SI, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -4230,23 +7619,23 @@ loop2:
 	VBROADCASTSS     share+80(FP), Z4
 	VMULPS           (DX), Z4, Z5
 	VMULPS           64(DX), Z4, Z6
-	VMOVUPS          352(AX), Z7
+	VMOVUPS          416(AX), Z7
 	VPERMI2PS        Z6, Z5, Z7
-	VMOVUPS          416(AX), Z8
+	VMOVUPS          480(AX), Z8
 	VPERMI2PS        Z6, Z5, Z8
 	VMULPS           128(DX), Z4, Z5
 	VMULPS           192(DX), Z4, Z4
-	VMOVUPS          352(AX), Z6
+	VMOVUPS          416(AX), Z6
 	VPERMI2PS        Z4, Z5, Z6
-	VMOVUPS          416(AX), Z9
+	VMOVUPS          480(AX), Z9
 	VPERMI2PS        Z4, Z5, Z9
-	VMOVUPS          352(AX), Z4
+	VMOVUPS          416(AX), Z4
 	VPERMI2PS        Z6, Z7, Z4
-	VMOVUPS          416(AX), Z5
+	VMOVUPS          480(AX), Z5
 	VPERMI2PS        Z6, Z7, Z5
-	VMOVUPS          352(AX), Z6
+	VMOVUPS          416(AX), Z6
 	VPERMI2PS        Z9, Z8, Z6
-	VMOVUPS          416(AX), Z7
+	VMOVUPS          480(AX), Z7
 	VPERMI2PS        Z9, Z8, Z7
 	VXORPS.BCST      128(AX), Z4, Z8
 	VMOVAPS          Z8, Z9

@@ -124,404 +124,729 @@ end5:
 	FMOVS F0, poison+32(FP)
 	RET
 
-TEXT ·quantizeNEON(SB), NOSPLIT, $16-104
+TEXT ·countBinsNEON(SB), NOSPLIT, $0-128
 	MOVD $constants<>(SB), R0
-	MOVD codes_base+0(FP), R1
-	MOVD x_base+48(FP), R2
-	FMOVS low+72(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS scale+76(FP), F1
+	MOVD x_base+72(FP), R1
+	MOVD doubts_base+48(FP), R2
+	MOVD $0, R3
+	MOVD counts_len+8(FP), R4
+	ADD $-1, R4, R4
+	VDUP R4, V0.S4
+	FMOVS scale+104(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS margin+80(FP), F2
+	FMOVS margin+108(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVS last+84(FP), F3
+	FMOVQ 96(R0), F3
+	WORD $0x6e231c42 // eor V2, V2, V3
+	FMOVS low+96(FP), F3
 	VDUP V3.S[0], V3.S4
-	FMOVQ 96(R0), F4
-	WORD $0x6e241c44 // eor V4, V2, V4
-	MOVD x_len+56(FP), R3
-	MOVD doubts_base+24(FP), R4
+	VMOV V2.B16, V4.B16
+	WORD $0x4ea1cc64 // fmls V4, V3, V1
+	FMOVS high+100(FP), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21cc62 // fmla V2, V3, V1
+	VMOV V0.B16, V3.B16
+	MOVD counts_base+0(FP), R4
+	MOVD codes_base+24(FP), R5
+	MOVD $0, R6
+	MOVD $0, R7
+	MOVD x_len+80(FP), R8
+	ADD $-15, R8, R8
+	CMP R8, R6
+	BGE end1
+loop2:
+	ADD R6<<2, R1, R9
+	FMOVQ 0(R9), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea56c63 // smin V3, V3, V5
+	ADD R6<<2, R5, R9
+	FMOVQ F6, 0(R9)
+	ADD R6<<2, R1, R9
+	FMOVQ 16(R9), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea56c63 // smin V3, V3, V5
+	ADD R6<<2, R5, R9
+	FMOVQ F6, 16(R9)
+	ADD R6<<2, R1, R9
+	FMOVQ 32(R9), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea56c63 // smin V3, V3, V5
+	ADD R6<<2, R5, R9
+	FMOVQ F6, 32(R9)
+	ADD R6<<2, R1, R9
+	FMOVQ 48(R9), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea56c63 // smin V3, V3, V5
+	ADD R6<<2, R5, R9
+	FMOVQ F6, 48(R9)
+	WORD $0x4ea33405 // cmgt V5, V0, V3
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R9
+	CMP $0, R9
+	BEQ end3
+	ADD $16, R6, R9
+loop4:
+	ADD $-4, R9, R9
+	ADD R9<<2, R1, R10
+	FMOVQ 0(R10), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea53405 // cmgt V5, V0, V5
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R10
+	CMP $1, R10
+	BLT end5
+	MOVD R9, R11
+	LSL $16, R11, R11
+	ORR R10, R11, R10
+	ADD R3<<2, R2, R11
+	MOVW R10, 0(R11)
+	ADD $1, R3, R3
+end5:
+	CMP R9, R6
+	BLT loop4
+	VMOV V0.B16, V3.B16
+end3:
+	ADD $16, R6, R6
+	CMP $257, R6
+	BLT end6
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 4(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 8(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 12(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 16(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 20(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 24(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 28(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 32(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 36(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 40(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 44(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 48(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 52(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 56(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R7<<2, R5, R9
+	MOVWU 60(R9), R9
+	ADD R9<<2, R4, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD $16, R7, R7
+end6:
+	CMP R8, R6
+	BLT loop2
+end1:
+	CMP R6, R7
+	BGE end7
+loop8:
+	ADD R7<<2, R5, R8
+	MOVWU 0(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 4(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 8(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 12(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 16(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 20(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 24(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 28(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 32(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 36(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 40(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 44(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 48(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 52(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 56(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R7<<2, R5, R8
+	MOVWU 60(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD $16, R7, R7
+	CMP R6, R7
+	BLT loop8
+end7:
+	MOVD x_len+80(FP), R8
+	CMP R8, R6
+	BGE end9
+loop10:
+	MOVD x_len+80(FP), R9
+	ADD $-4, R9, R9
+	CMP R6, R9
+	CSEL LT, R9, R6, R6
+	ADD R6<<2, R1, R9
+	FMOVQ 0(R9), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea56c63 // smin V3, V3, V5
+	ADD R6<<2, R5, R9
+	FMOVQ F6, 0(R9)
+	WORD $0x4ea33405 // cmgt V5, V0, V3
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R9
+	CMP $0, R9
+	BEQ end11
+	ADD $4, R6, R9
+loop12:
+	ADD $-4, R9, R9
+	ADD R9<<2, R1, R10
+	FMOVQ 0(R10), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c6 // fcvtzs V6, V6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	WORD $0x4ea1b8e5 // fcvtzs V5, V7
+	WORD $0x4ea584c5 // add V5, V6, V5
+	WORD $0x4ea53405 // cmgt V5, V0, V5
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R10
+	CMP $1, R10
+	BLT end13
+	MOVD R9, R11
+	LSL $16, R11, R11
+	ORR R10, R11, R10
+	ADD R3<<2, R2, R11
+	MOVW R10, 0(R11)
+	ADD $1, R3, R3
+end13:
+	CMP R9, R6
+	BLT loop12
+	VMOV V0.B16, V3.B16
+end11:
+	ADD $4, R6, R6
+	CMP R8, R6
+	BLT loop10
+end9:
+	MOVD x_len+80(FP), R0
+	CMP R0, R7
+	BGE end14
+loop15:
+	ADD R7<<2, R5, R1
+	MOVWU 0(R1), R1
+	ADD R1<<2, R4, R1
+	MOVWU 0(R1), R2
+	ADD $1, R2, R2
+	MOVW R2, 0(R1)
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT loop15
+end14:
+	MOVD R3, ret+120(FP)
+	RET
+
+TEXT ·countPatternsNEON(SB), NOSPLIT, $0-88
+	MOVD $constants<>(SB), R0
+	MOVD order+72(FP), R1
+	CMP $2, R1
+	BNE end1
+	MOVD x_base+48(FP), R1
+	MOVD delay+80(FP), R2
+	ADD R2<<2, R1, R2
+	MOVD counts_base+0(FP), R3
+	MOVD codes_base+24(FP), R4
 	MOVD $0, R5
 	MOVD $0, R6
-	ADD $-15, R3, R7
-	CMP R7, R6
-	BGE end1
-loop2:
-	ADD R6<<2, R2, R8
-	FMOVQ 0(R8), F5
-	WORD $0x4ea0d4a5 // fsub V5, V5, V0
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	ADD R6<<2, R1, R8
-	FMOVQ F6, 0(R8)
-	VMOV V2.B16, V7.B16
-	WORD $0x4e21cca7 // fmla V7, V5, V1
-	WORD $0x4ea3f4e5 // fmin V5, V7, V3
-	WORD $0x4ea1b8a5 // fcvtzs V5, V5
-	WORD $0x4ea634a5 // cmgt V5, V5, V6
-	FMOVQ 128(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	VADDV V5.S4, V5
-	VMOV V5.S[0], R8
-	CMP $1, R8
-	BLT end3
-	MOVD R6, R9
-	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
-	MOVW R8, 0(R9)
-	ADD $1, R5, R5
-end3:
-	ADD R6<<2, R2, R8
-	FMOVQ 16(R8), F5
-	WORD $0x4ea0d4a5 // fsub V5, V5, V0
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	ADD R6<<2, R1, R8
-	FMOVQ F6, 16(R8)
-	VMOV V2.B16, V7.B16
-	WORD $0x4e21cca7 // fmla V7, V5, V1
-	WORD $0x4ea3f4e5 // fmin V5, V7, V3
-	WORD $0x4ea1b8a5 // fcvtzs V5, V5
-	WORD $0x4ea634a5 // cmgt V5, V5, V6
-	FMOVQ 128(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	VADDV V5.S4, V5
-	VMOV V5.S[0], R8
-	CMP $1, R8
-	BLT end4
-	ADD $4, R6, R9
-	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
-	MOVW R8, 0(R9)
-	ADD $1, R5, R5
-end4:
-	ADD R6<<2, R2, R8
-	FMOVQ 32(R8), F5
-	WORD $0x4ea0d4a5 // fsub V5, V5, V0
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	ADD R6<<2, R1, R8
-	FMOVQ F6, 32(R8)
-	VMOV V2.B16, V7.B16
-	WORD $0x4e21cca7 // fmla V7, V5, V1
-	WORD $0x4ea3f4e5 // fmin V5, V7, V3
-	WORD $0x4ea1b8a5 // fcvtzs V5, V5
-	WORD $0x4ea634a5 // cmgt V5, V5, V6
-	FMOVQ 128(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	VADDV V5.S4, V5
-	VMOV V5.S[0], R8
-	CMP $1, R8
-	BLT end5
-	ADD $8, R6, R9
-	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
-	MOVW R8, 0(R9)
-	ADD $1, R5, R5
-end5:
-	ADD R6<<2, R2, R8
-	FMOVQ 48(R8), F5
-	WORD $0x4ea0d4a5 // fsub V5, V5, V0
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	ADD R6<<2, R1, R8
-	FMOVQ F6, 48(R8)
-	VMOV V2.B16, V7.B16
-	WORD $0x4e21cca7 // fmla V7, V5, V1
-	WORD $0x4ea3f4e5 // fmin V5, V7, V3
-	WORD $0x4ea1b8a5 // fcvtzs V5, V5
-	WORD $0x4ea634a5 // cmgt V5, V5, V6
-	FMOVQ 128(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	VADDV V5.S4, V5
-	VMOV V5.S[0], R8
-	CMP $1, R8
-	BLT end6
-	ADD $12, R6, R9
-	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
-	MOVW R8, 0(R9)
-	ADD $1, R5, R5
-end6:
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop2
-end1:
-	ADD $-3, R3, R7
-	CMP R7, R6
-	BGE end7
-loop8:
-	ADD R6<<2, R2, R8
-	FMOVQ 0(R8), F5
-	WORD $0x4ea0d4a5 // fsub V5, V5, V0
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	ADD R6<<2, R1, R8
-	FMOVQ F6, 0(R8)
-	VMOV V2.B16, V7.B16
-	WORD $0x4e21cca7 // fmla V7, V5, V1
-	WORD $0x4ea3f4e5 // fmin V5, V7, V3
-	WORD $0x4ea1b8a5 // fcvtzs V5, V5
-	WORD $0x4ea634a5 // cmgt V5, V5, V6
-	FMOVQ 128(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	VADDV V5.S4, V5
-	VMOV V5.S[0], R8
-	CMP $1, R8
-	BLT end9
-	MOVD R6, R9
-	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
-	MOVW R8, 0(R9)
-	ADD $1, R5, R5
-end9:
-	ADD $4, R6, R6
-	CMP R7, R6
-	BLT loop8
-end7:
-	CMP R3, R6
-	BGE end10
-	SUB R6, R3, R3
-	LSL $2, R3, R7
-	ADD R6<<2, R2, R2
-	CMP $16, R7
-	BGE end11
-	ADD $8, RSP, R8
-	VEOR V5.B16, V5.B16, V5.B16
-	FMOVQ F5, 0(R8)
-	ADD $-4, R7, R7
-	CMP $0, R7
-	BLT end12
-loop13:
-	ADD R7<<0, R2, R9
-	MOVWU 0(R9), R9
-	ADD R7<<0, R8, R10
-	MOVW R9, 0(R10)
-	ADD $-4, R7, R7
-	CMP $0, R7
-	BGE loop13
-end12:
-	MOVD R8, R2
-end11:
-	FMOVQ 0(R2), F5
-	WORD $0x4ea0d4a0 // fsub V0, V5, V0
-	WORD $0x4e21cc04 // fmla V4, V0, V1
-	WORD $0x4ea1b884 // fcvtzs V4, V4
-	LSL $2, R3, R2
-	ADD $8, RSP, R7
-	FMOVQ F4, 0(R7)
-	ADD R6<<2, R1, R1
-	MOVD $16, R8
-	CMP R8, R2
-	CSEL LT, R2, R8, R2
-	ADD $-4, R2, R2
-	CMP $0, R2
-	BLT end14
-loop15:
-	ADD R2<<0, R7, R8
-	MOVWU 0(R8), R8
-	ADD R2<<0, R1, R9
-	MOVW R8, 0(R9)
-	ADD $-4, R2, R2
-	CMP $0, R2
-	BGE loop15
-end14:
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	WORD $0x4ea3f440 // fmin V0, V2, V3
-	WORD $0x4ea1b800 // fcvtzs V0, V0
-	WORD $0x4ea43400 // cmgt V0, V0, V4
-	VDUP R3, V1.S4
-	FMOVQ 64(R0), F2
-	WORD $0x4ea23421 // cmgt V1, V1, V2
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 128(R0), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R0
-	CMP $1, R0
-	BLT end16
-	LSL $16, R6, R1
-	ORR R0, R1, R0
-	ADD R5<<2, R4, R1
-	MOVW R0, 0(R1)
-	ADD $1, R5, R5
-end16:
-end10:
-	MOVD R5, ret+96(FP)
-	RET
-
-TEXT ·tallyNEON(SB), NOSPLIT, $0-48
-	MOVD counts_base+0(FP), R0
-	MOVD codes_base+24(FP), R1
-	MOVD codes_len+32(FP), R2
-	LSR $2, R2, R3
-	MOVD R1, R4
-	LSL $2, R3, R5
-	ADD R5, R1, R1
-	MOVD R1, R5
-	LSL $2, R3, R6
-	ADD R6, R1, R1
-	MOVD R1, R6
-	LSL $2, R3, R7
-	ADD R7, R1, R1
-	MOVD R1, R7
-	LSL $2, R3, R8
-	ADD R8, R1, R1
-	MOVD $0, R8
-	CMP R3, R8
-	BGE end1
-loop2:
-	ADD R8<<2, R4, R9
-	MOVWU 0(R9), R9
-	ADD R9<<2, R0, R9
-	MOVWU 0(R9), R10
-	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R5, R9
-	MOVWU 0(R9), R9
-	ADD R9<<2, R0, R9
-	MOVWU 0(R9), R10
-	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 0(R9), R9
-	ADD R9<<2, R0, R9
-	MOVWU 0(R9), R10
-	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R7, R9
-	MOVWU 0(R9), R9
-	ADD R9<<2, R0, R9
-	MOVWU 0(R9), R10
-	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD $1, R8, R8
-	CMP R3, R8
-	BLT loop2
-end1:
-	AND $3, R2, R2
-	CMP $1, R2
-	BLT end3
-loop4:
-	MOVWU 0(R1), R3
-	ADD R3<<2, R0, R3
-	MOVWU 0(R3), R4
-	ADD $1, R4, R4
-	MOVW R4, 0(R3)
-	ADD $4, R1, R1
-	ADD $-1, R2, R2
-	CMP $1, R2
-	BGE loop4
-end3:
-	RET
-
-TEXT ·lehmerCodesNEON(SB), NOSPLIT, $0-64
-	MOVD $constants<>(SB), R0
-	MOVD codes_base+0(FP), R1
-	MOVD codes_len+8(FP), R2
-	MOVD order+48(FP), R3
-	MOVD x_base+24(FP), R4
-	MOVD delay+56(FP), R5
-	ADD R5<<2, R4, R6
-	ADD R5<<2, R6, R7
-	ADD R5<<2, R7, R8
-	ADD R5<<2, R8, R9
-	ADD R5<<2, R9, R10
-	ADD R5<<2, R10, R5
-	CMP $2, R3
-	BNE end1
-	MOVD $0, R11
-	ADD $-4, R2, R12
-	CMP $0, R12
-	BLT end2
-	MOVD R2, R13
-	CMP R13, R11
-	BGE end3
-loop4:
-	CMP R12, R11
-	CSEL LT, R11, R12, R11
+	MOVD codes_len+32(FP), R7
+	ADD $-15, R7, R7
+	CMP R7, R5
+	BGE end2
+loop3:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R11<<2, R4, R14
-	FMOVQ 0(R14), F1
-	ADD R11<<2, R6, R14
-	FMOVQ 0(R14), F2
+	ADD R5<<2, R1, R8
+	FMOVQ 0(R8), F1
+	ADD R5<<2, R2, R8
+	FMOVQ 0(R8), F2
 	WORD $0x6ea2e421 // fcmgt V1, V1, V2
 	WORD $0x6ea18400 // sub V0, V0, V1
-	ADD R11<<2, R1, R14
-	FMOVQ F0, 0(R14)
-	ADD $4, R11, R11
-	CMP R13, R11
-	BLT loop4
-end3:
+	ADD R5<<2, R4, R8
+	FMOVQ F0, 0(R8)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R5<<2, R1, R8
+	FMOVQ 16(R8), F1
+	ADD R5<<2, R2, R8
+	FMOVQ 16(R8), F2
+	WORD $0x6ea2e421 // fcmgt V1, V1, V2
+	WORD $0x6ea18400 // sub V0, V0, V1
+	ADD R5<<2, R4, R8
+	FMOVQ F0, 16(R8)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R5<<2, R1, R8
+	FMOVQ 32(R8), F1
+	ADD R5<<2, R2, R8
+	FMOVQ 32(R8), F2
+	WORD $0x6ea2e421 // fcmgt V1, V1, V2
+	WORD $0x6ea18400 // sub V0, V0, V1
+	ADD R5<<2, R4, R8
+	FMOVQ F0, 32(R8)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R5<<2, R1, R8
+	FMOVQ 48(R8), F1
+	ADD R5<<2, R2, R8
+	FMOVQ 48(R8), F2
+	WORD $0x6ea2e421 // fcmgt V1, V1, V2
+	WORD $0x6ea18400 // sub V0, V0, V1
+	ADD R5<<2, R4, R8
+	FMOVQ F0, 48(R8)
+	ADD $16, R5, R5
+	CMP $257, R5
+	BLT end4
+	ADD R6<<2, R4, R8
+	MOVWU 0(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 4(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 8(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 12(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 16(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 20(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 24(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 28(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 32(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 36(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 40(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 44(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 48(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 52(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 56(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD R6<<2, R4, R8
+	MOVWU 60(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
+	ADD $16, R6, R6
+end4:
+	CMP R7, R5
+	BLT loop3
 end2:
-end1:
-	CMP $3, R3
-	BNE end5
-	MOVD $0, R11
-	ADD $-4, R2, R12
-	CMP $0, R12
-	BLT end6
-	MOVD R2, R13
-	CMP R13, R11
+	CMP R5, R6
+	BGE end5
+loop6:
+	ADD R6<<2, R4, R7
+	MOVWU 0(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 4(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 8(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 12(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 16(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 20(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 24(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 28(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 32(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 36(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 40(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 44(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 48(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 52(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 56(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD R6<<2, R4, R7
+	MOVWU 60(R7), R7
+	ADD R7<<2, R3, R7
+	MOVWU 0(R7), R8
+	ADD $1, R8, R8
+	MOVW R8, 0(R7)
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT loop6
+end5:
+	MOVD codes_len+32(FP), R7
+	CMP R7, R5
 	BGE end7
 loop8:
-	CMP R12, R11
-	CSEL LT, R11, R12, R11
+	MOVD codes_len+32(FP), R8
+	ADD $-4, R8, R8
+	CMP R5, R8
+	CSEL LT, R8, R5, R5
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R11<<2, R4, R14
-	FMOVQ 0(R14), F1
-	ADD R11<<2, R6, R14
-	FMOVQ 0(R14), F2
-	ADD R11<<2, R7, R14
-	FMOVQ 0(R14), F3
-	WORD $0x6ea3e444 // fcmgt V4, V2, V3
-	WORD $0x6ea48400 // sub V0, V0, V4
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 160(R0), F4
-	WORD $0x4e241c42 // and V2, V2, V4
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e421 // fcmgt V1, V1, V3
-	FMOVQ 160(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R11<<2, R1, R14
-	FMOVQ F0, 0(R14)
-	ADD $4, R11, R11
-	CMP R13, R11
+	ADD R5<<2, R1, R8
+	FMOVQ 0(R8), F1
+	ADD R5<<2, R2, R8
+	FMOVQ 0(R8), F2
+	WORD $0x6ea2e421 // fcmgt V1, V1, V2
+	WORD $0x6ea18400 // sub V0, V0, V1
+	ADD R5<<2, R4, R8
+	FMOVQ F0, 0(R8)
+	ADD $4, R5, R5
+	CMP R7, R5
 	BLT loop8
 end7:
-end6:
-end5:
-	CMP $4, R3
-	BNE end9
-	MOVD $0, R11
-	ADD $-4, R2, R12
-	CMP $0, R12
-	BLT end10
-	MOVD R2, R13
-	CMP R13, R11
-	BGE end11
-loop12:
-	CMP R12, R11
-	CSEL LT, R11, R12, R11
+	MOVD codes_len+32(FP), R1
+	CMP R1, R6
+	BGE end9
+loop10:
+	ADD R6<<2, R4, R2
+	MOVWU 0(R2), R2
+	ADD R2<<2, R3, R2
+	MOVWU 0(R2), R5
+	ADD $1, R5, R5
+	MOVW R5, 0(R2)
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLT loop10
+end9:
+end1:
+	MOVD order+72(FP), R1
+	CMP $4, R1
+	BNE end11
+	MOVD x_base+48(FP), R1
+	MOVD delay+80(FP), R2
+	ADD R2<<2, R1, R3
+	ADD R2<<2, R3, R4
+	ADD R2<<2, R4, R2
+	MOVD counts_base+0(FP), R5
+	MOVD codes_base+24(FP), R6
+	MOVD $0, R7
+	MOVD $0, R8
+	MOVD codes_len+32(FP), R9
+	ADD $-15, R9, R9
+	CMP R9, R7
+	BGE end12
+loop13:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R11<<2, R4, R14
-	FMOVQ 0(R14), F1
-	ADD R11<<2, R6, R14
-	FMOVQ 0(R14), F2
-	ADD R11<<2, R7, R14
-	FMOVQ 0(R14), F3
-	ADD R11<<2, R8, R14
-	FMOVQ 0(R14), F4
+	ADD R7<<2, R1, R10
+	FMOVQ 0(R10), F1
+	ADD R7<<2, R3, R10
+	FMOVQ 0(R10), F2
+	ADD R7<<2, R4, R10
+	FMOVQ 0(R10), F3
+	ADD R7<<2, R2, R10
+	FMOVQ 0(R10), F4
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
@@ -544,37 +869,403 @@ loop12:
 	FMOVQ 192(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R11<<2, R1, R14
-	FMOVQ F0, 0(R14)
-	ADD $4, R11, R11
-	CMP R13, R11
-	BLT loop12
-end11:
-end10:
-end9:
-	CMP $5, R3
-	BNE end13
-	MOVD $0, R11
-	ADD $-4, R2, R12
-	CMP $0, R12
+	ADD R7<<2, R6, R10
+	FMOVQ F0, 0(R10)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R7<<2, R1, R10
+	FMOVQ 16(R10), F1
+	ADD R7<<2, R3, R10
+	FMOVQ 16(R10), F2
+	ADD R7<<2, R4, R10
+	FMOVQ 16(R10), F3
+	ADD R7<<2, R2, R10
+	FMOVQ 16(R10), F4
+	WORD $0x6ea4e465 // fcmgt V5, V3, V4
+	WORD $0x6ea58400 // sub V0, V0, V5
+	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea4e445 // fcmgt V5, V2, V4
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 192(R0), F5
+	WORD $0x4e251c42 // and V2, V2, V5
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 192(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e421 // fcmgt V1, V1, V4
+	FMOVQ 192(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R7<<2, R6, R10
+	FMOVQ F0, 16(R10)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R7<<2, R1, R10
+	FMOVQ 32(R10), F1
+	ADD R7<<2, R3, R10
+	FMOVQ 32(R10), F2
+	ADD R7<<2, R4, R10
+	FMOVQ 32(R10), F3
+	ADD R7<<2, R2, R10
+	FMOVQ 32(R10), F4
+	WORD $0x6ea4e465 // fcmgt V5, V3, V4
+	WORD $0x6ea58400 // sub V0, V0, V5
+	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea4e445 // fcmgt V5, V2, V4
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 192(R0), F5
+	WORD $0x4e251c42 // and V2, V2, V5
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 192(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e421 // fcmgt V1, V1, V4
+	FMOVQ 192(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R7<<2, R6, R10
+	FMOVQ F0, 32(R10)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R7<<2, R1, R10
+	FMOVQ 48(R10), F1
+	ADD R7<<2, R3, R10
+	FMOVQ 48(R10), F2
+	ADD R7<<2, R4, R10
+	FMOVQ 48(R10), F3
+	ADD R7<<2, R2, R10
+	FMOVQ 48(R10), F4
+	WORD $0x6ea4e465 // fcmgt V5, V3, V4
+	WORD $0x6ea58400 // sub V0, V0, V5
+	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea4e445 // fcmgt V5, V2, V4
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 192(R0), F5
+	WORD $0x4e251c42 // and V2, V2, V5
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 192(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e421 // fcmgt V1, V1, V4
+	FMOVQ 192(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R7<<2, R6, R10
+	FMOVQ F0, 48(R10)
+	ADD $16, R7, R7
+	CMP $257, R7
 	BLT end14
-	MOVD R2, R13
-	CMP R13, R11
+	ADD R8<<2, R6, R10
+	MOVWU 0(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 4(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 8(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 12(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 16(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 20(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 24(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 28(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 32(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 36(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 40(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 44(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 48(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 52(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 56(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R8<<2, R6, R10
+	MOVWU 60(R10), R10
+	ADD R10<<2, R5, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD $16, R8, R8
+end14:
+	CMP R9, R7
+	BLT loop13
+end12:
+	CMP R7, R8
 	BGE end15
 loop16:
-	CMP R12, R11
-	CSEL LT, R11, R12, R11
+	ADD R8<<2, R6, R9
+	MOVWU 0(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 4(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 8(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 12(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 16(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 20(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 24(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 28(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 32(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 36(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 40(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 44(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 48(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 52(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 56(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R8<<2, R6, R9
+	MOVWU 60(R9), R9
+	ADD R9<<2, R5, R9
+	MOVWU 0(R9), R10
+	ADD $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD $16, R8, R8
+	CMP R7, R8
+	BLT loop16
+end15:
+	MOVD codes_len+32(FP), R9
+	CMP R9, R7
+	BGE end17
+loop18:
+	MOVD codes_len+32(FP), R10
+	ADD $-4, R10, R10
+	CMP R7, R10
+	CSEL LT, R10, R7, R7
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R11<<2, R4, R14
-	FMOVQ 0(R14), F1
-	ADD R11<<2, R6, R14
-	FMOVQ 0(R14), F2
-	ADD R11<<2, R7, R14
-	FMOVQ 0(R14), F3
-	ADD R11<<2, R8, R14
-	FMOVQ 0(R14), F4
-	ADD R11<<2, R9, R14
-	FMOVQ 0(R14), F5
+	ADD R7<<2, R1, R10
+	FMOVQ 0(R10), F1
+	ADD R7<<2, R3, R10
+	FMOVQ 0(R10), F2
+	ADD R7<<2, R4, R10
+	FMOVQ 0(R10), F3
+	ADD R7<<2, R2, R10
+	FMOVQ 0(R10), F4
+	WORD $0x6ea4e465 // fcmgt V5, V3, V4
+	WORD $0x6ea58400 // sub V0, V0, V5
+	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea4e445 // fcmgt V5, V2, V4
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58400 // add V0, V0, V5
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 192(R0), F5
+	WORD $0x4e251c42 // and V2, V2, V5
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 192(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e421 // fcmgt V1, V1, V4
+	FMOVQ 192(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R7<<2, R6, R10
+	FMOVQ F0, 0(R10)
+	ADD $4, R7, R7
+	CMP R9, R7
+	BLT loop18
+end17:
+	MOVD codes_len+32(FP), R1
+	CMP R1, R8
+	BGE end19
+loop20:
+	ADD R8<<2, R6, R2
+	MOVWU 0(R2), R2
+	ADD R2<<2, R5, R2
+	MOVWU 0(R2), R3
+	ADD $1, R3, R3
+	MOVW R3, 0(R2)
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT loop20
+end19:
+end11:
+	MOVD order+72(FP), R1
+	CMP $5, R1
+	BNE end21
+	MOVD x_base+48(FP), R1
+	MOVD delay+80(FP), R2
+	ADD R2<<2, R1, R3
+	ADD R2<<2, R3, R4
+	ADD R2<<2, R4, R5
+	ADD R2<<2, R5, R2
+	MOVD counts_base+0(FP), R6
+	MOVD codes_base+24(FP), R7
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD codes_len+32(FP), R10
+	ADD $-15, R10, R10
+	CMP R10, R8
+	BGE end22
+loop23:
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R8<<2, R1, R11
+	FMOVQ 0(R11), F1
+	ADD R8<<2, R3, R11
+	FMOVQ 0(R11), F2
+	ADD R8<<2, R4, R11
+	FMOVQ 0(R11), F3
+	ADD R8<<2, R5, R11
+	FMOVQ 0(R11), F4
+	ADD R8<<2, R2, R11
+	FMOVQ 0(R11), F5
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
@@ -613,39 +1304,478 @@ loop16:
 	FMOVQ 224(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R11<<2, R1, R14
-	FMOVQ F0, 0(R14)
-	ADD $4, R11, R11
-	CMP R13, R11
-	BLT loop16
-end15:
-end14:
-end13:
-	CMP $6, R3
-	BNE end17
-	MOVD $0, R11
-	ADD $-4, R2, R12
-	CMP $0, R12
-	BLT end18
-	MOVD R2, R13
-	CMP R13, R11
-	BGE end19
-loop20:
-	CMP R12, R11
-	CSEL LT, R11, R12, R11
+	ADD R8<<2, R7, R11
+	FMOVQ F0, 0(R11)
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R11<<2, R4, R14
-	FMOVQ 0(R14), F1
-	ADD R11<<2, R6, R14
-	FMOVQ 0(R14), F2
-	ADD R11<<2, R7, R14
-	FMOVQ 0(R14), F3
-	ADD R11<<2, R8, R14
-	FMOVQ 0(R14), F4
-	ADD R11<<2, R9, R14
-	FMOVQ 0(R14), F5
-	ADD R11<<2, R10, R14
-	FMOVQ 0(R14), F6
+	ADD R8<<2, R1, R11
+	FMOVQ 16(R11), F1
+	ADD R8<<2, R3, R11
+	FMOVQ 16(R11), F2
+	ADD R8<<2, R4, R11
+	FMOVQ 16(R11), F3
+	ADD R8<<2, R5, R11
+	FMOVQ 16(R11), F4
+	ADD R8<<2, R2, R11
+	FMOVQ 16(R11), F5
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	WORD $0x6ea68400 // sub V0, V0, V6
+	WORD $0x6ea4e466 // fcmgt V6, V3, V4
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e466 // fcmgt V6, V3, V5
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea3e446 // fcmgt V6, V2, V3
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea4e446 // fcmgt V6, V2, V4
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e446 // fcmgt V6, V2, V5
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 224(R0), F6
+	WORD $0x4e261c42 // and V2, V2, V6
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e421 // fcmgt V1, V1, V5
+	FMOVQ 224(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R8<<2, R7, R11
+	FMOVQ F0, 16(R11)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R8<<2, R1, R11
+	FMOVQ 32(R11), F1
+	ADD R8<<2, R3, R11
+	FMOVQ 32(R11), F2
+	ADD R8<<2, R4, R11
+	FMOVQ 32(R11), F3
+	ADD R8<<2, R5, R11
+	FMOVQ 32(R11), F4
+	ADD R8<<2, R2, R11
+	FMOVQ 32(R11), F5
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	WORD $0x6ea68400 // sub V0, V0, V6
+	WORD $0x6ea4e466 // fcmgt V6, V3, V4
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e466 // fcmgt V6, V3, V5
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea3e446 // fcmgt V6, V2, V3
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea4e446 // fcmgt V6, V2, V4
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e446 // fcmgt V6, V2, V5
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 224(R0), F6
+	WORD $0x4e261c42 // and V2, V2, V6
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e421 // fcmgt V1, V1, V5
+	FMOVQ 224(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R8<<2, R7, R11
+	FMOVQ F0, 32(R11)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R8<<2, R1, R11
+	FMOVQ 48(R11), F1
+	ADD R8<<2, R3, R11
+	FMOVQ 48(R11), F2
+	ADD R8<<2, R4, R11
+	FMOVQ 48(R11), F3
+	ADD R8<<2, R5, R11
+	FMOVQ 48(R11), F4
+	ADD R8<<2, R2, R11
+	FMOVQ 48(R11), F5
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	WORD $0x6ea68400 // sub V0, V0, V6
+	WORD $0x6ea4e466 // fcmgt V6, V3, V4
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e466 // fcmgt V6, V3, V5
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea3e446 // fcmgt V6, V2, V3
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea4e446 // fcmgt V6, V2, V4
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e446 // fcmgt V6, V2, V5
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 224(R0), F6
+	WORD $0x4e261c42 // and V2, V2, V6
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e421 // fcmgt V1, V1, V5
+	FMOVQ 224(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R8<<2, R7, R11
+	FMOVQ F0, 48(R11)
+	ADD $16, R8, R8
+	CMP $257, R8
+	BLT end24
+	ADD R9<<2, R7, R11
+	MOVWU 0(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 4(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 8(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 12(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 16(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 20(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 24(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 28(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 32(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 36(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 40(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 44(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 48(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 52(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 56(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R9<<2, R7, R11
+	MOVWU 60(R11), R11
+	ADD R11<<2, R6, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD $16, R9, R9
+end24:
+	CMP R10, R8
+	BLT loop23
+end22:
+	CMP R8, R9
+	BGE end25
+loop26:
+	ADD R9<<2, R7, R10
+	MOVWU 0(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 4(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 8(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 12(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 16(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 20(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 24(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 28(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 32(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 36(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 40(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 44(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 48(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 52(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 56(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD R9<<2, R7, R10
+	MOVWU 60(R10), R10
+	ADD R10<<2, R6, R10
+	MOVWU 0(R10), R11
+	ADD $1, R11, R11
+	MOVW R11, 0(R10)
+	ADD $16, R9, R9
+	CMP R8, R9
+	BLT loop26
+end25:
+	MOVD codes_len+32(FP), R10
+	CMP R10, R8
+	BGE end27
+loop28:
+	MOVD codes_len+32(FP), R11
+	ADD $-4, R11, R11
+	CMP R8, R11
+	CSEL LT, R11, R8, R8
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R8<<2, R1, R11
+	FMOVQ 0(R11), F1
+	ADD R8<<2, R3, R11
+	FMOVQ 0(R11), F2
+	ADD R8<<2, R4, R11
+	FMOVQ 0(R11), F3
+	ADD R8<<2, R5, R11
+	FMOVQ 0(R11), F4
+	ADD R8<<2, R2, R11
+	FMOVQ 0(R11), F5
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	WORD $0x6ea68400 // sub V0, V0, V6
+	WORD $0x6ea4e466 // fcmgt V6, V3, V4
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e466 // fcmgt V6, V3, V5
+	FMOVQ 160(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea3e446 // fcmgt V6, V2, V3
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea4e446 // fcmgt V6, V2, V4
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea5e446 // fcmgt V6, V2, V5
+	FMOVQ 192(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68400 // add V0, V0, V6
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 224(R0), F6
+	WORD $0x4e261c42 // and V2, V2, V6
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 224(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e421 // fcmgt V1, V1, V5
+	FMOVQ 224(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R8<<2, R7, R11
+	FMOVQ F0, 0(R11)
+	ADD $4, R8, R8
+	CMP R10, R8
+	BLT loop28
+end27:
+	MOVD codes_len+32(FP), R1
+	CMP R1, R9
+	BGE end29
+loop30:
+	ADD R9<<2, R7, R2
+	MOVWU 0(R2), R2
+	ADD R2<<2, R6, R2
+	MOVWU 0(R2), R3
+	ADD $1, R3, R3
+	MOVW R3, 0(R2)
+	ADD $1, R9, R9
+	CMP R1, R9
+	BLT loop30
+end29:
+end21:
+	MOVD order+72(FP), R1
+	CMP $6, R1
+	BNE end31
+	MOVD x_base+48(FP), R1
+	MOVD delay+80(FP), R2
+	ADD R2<<2, R1, R3
+	ADD R2<<2, R3, R4
+	ADD R2<<2, R4, R5
+	ADD R2<<2, R5, R6
+	ADD R2<<2, R6, R2
+	MOVD counts_base+0(FP), R7
+	MOVD codes_base+24(FP), R8
+	MOVD $0, R9
+	MOVD $0, R10
+	MOVD codes_len+32(FP), R11
+	ADD $-15, R11, R11
+	CMP R11, R9
+	BGE end32
+loop33:
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R9<<2, R1, R12
+	FMOVQ 0(R12), F1
+	ADD R9<<2, R3, R12
+	FMOVQ 0(R12), F2
+	ADD R9<<2, R4, R12
+	FMOVQ 0(R12), F3
+	ADD R9<<2, R5, R12
+	FMOVQ 0(R12), F4
+	ADD R9<<2, R6, R12
+	FMOVQ 0(R12), F5
+	ADD R9<<2, R2, R12
+	FMOVQ 0(R12), F6
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
@@ -704,40 +1834,569 @@ loop20:
 	FMOVQ 256(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R11<<2, R1, R14
-	FMOVQ F0, 0(R14)
-	ADD $4, R11, R11
-	CMP R13, R11
-	BLT loop20
-end19:
-end18:
-end17:
-	CMP $7, R3
-	BNE end21
-	MOVD $0, R3
-	ADD $-4, R2, R11
-	CMP $0, R11
-	BLT end22
-	CMP R2, R3
-	BGE end23
-loop24:
-	CMP R11, R3
-	CSEL LT, R3, R11, R3
+	ADD R9<<2, R8, R12
+	FMOVQ F0, 0(R12)
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R3<<2, R4, R12
+	ADD R9<<2, R1, R12
+	FMOVQ 16(R12), F1
+	ADD R9<<2, R3, R12
+	FMOVQ 16(R12), F2
+	ADD R9<<2, R4, R12
+	FMOVQ 16(R12), F3
+	ADD R9<<2, R5, R12
+	FMOVQ 16(R12), F4
+	ADD R9<<2, R6, R12
+	FMOVQ 16(R12), F5
+	ADD R9<<2, R2, R12
+	FMOVQ 16(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6ea78400 // sub V0, V0, V7
+	WORD $0x6ea5e487 // fcmgt V7, V4, V5
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e467 // fcmgt V7, V3, V5
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e467 // fcmgt V7, V3, V6
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea3e447 // fcmgt V7, V2, V3
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e447 // fcmgt V7, V2, V4
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e447 // fcmgt V7, V2, V5
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e447 // fcmgt V7, V2, V6
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 256(R0), F7
+	WORD $0x4e271c42 // and V2, V2, V7
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e421 // fcmgt V1, V1, V6
+	FMOVQ 256(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R9<<2, R8, R12
+	FMOVQ F0, 16(R12)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R9<<2, R1, R12
+	FMOVQ 32(R12), F1
+	ADD R9<<2, R3, R12
+	FMOVQ 32(R12), F2
+	ADD R9<<2, R4, R12
+	FMOVQ 32(R12), F3
+	ADD R9<<2, R5, R12
+	FMOVQ 32(R12), F4
+	ADD R9<<2, R6, R12
+	FMOVQ 32(R12), F5
+	ADD R9<<2, R2, R12
+	FMOVQ 32(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6ea78400 // sub V0, V0, V7
+	WORD $0x6ea5e487 // fcmgt V7, V4, V5
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e467 // fcmgt V7, V3, V5
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e467 // fcmgt V7, V3, V6
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea3e447 // fcmgt V7, V2, V3
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e447 // fcmgt V7, V2, V4
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e447 // fcmgt V7, V2, V5
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e447 // fcmgt V7, V2, V6
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 256(R0), F7
+	WORD $0x4e271c42 // and V2, V2, V7
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e421 // fcmgt V1, V1, V6
+	FMOVQ 256(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R9<<2, R8, R12
+	FMOVQ F0, 32(R12)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R9<<2, R1, R12
+	FMOVQ 48(R12), F1
+	ADD R9<<2, R3, R12
+	FMOVQ 48(R12), F2
+	ADD R9<<2, R4, R12
+	FMOVQ 48(R12), F3
+	ADD R9<<2, R5, R12
+	FMOVQ 48(R12), F4
+	ADD R9<<2, R6, R12
+	FMOVQ 48(R12), F5
+	ADD R9<<2, R2, R12
+	FMOVQ 48(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6ea78400 // sub V0, V0, V7
+	WORD $0x6ea5e487 // fcmgt V7, V4, V5
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e467 // fcmgt V7, V3, V5
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e467 // fcmgt V7, V3, V6
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea3e447 // fcmgt V7, V2, V3
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e447 // fcmgt V7, V2, V4
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e447 // fcmgt V7, V2, V5
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e447 // fcmgt V7, V2, V6
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 256(R0), F7
+	WORD $0x4e271c42 // and V2, V2, V7
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e421 // fcmgt V1, V1, V6
+	FMOVQ 256(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R9<<2, R8, R12
+	FMOVQ F0, 48(R12)
+	ADD $16, R9, R9
+	CMP $257, R9
+	BLT end34
+	ADD R10<<2, R8, R12
+	MOVWU 0(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 4(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 8(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 12(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 16(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 20(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 24(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 28(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 32(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 36(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 40(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 44(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 48(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 52(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 56(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R10<<2, R8, R12
+	MOVWU 60(R12), R12
+	ADD R12<<2, R7, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD $16, R10, R10
+end34:
+	CMP R11, R9
+	BLT loop33
+end32:
+	CMP R9, R10
+	BGE end35
+loop36:
+	ADD R10<<2, R8, R11
+	MOVWU 0(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 4(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 8(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 12(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 16(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 20(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 24(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 28(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 32(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 36(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 40(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 44(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 48(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 52(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 56(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD R10<<2, R8, R11
+	MOVWU 60(R11), R11
+	ADD R11<<2, R7, R11
+	MOVWU 0(R11), R12
+	ADD $1, R12, R12
+	MOVW R12, 0(R11)
+	ADD $16, R10, R10
+	CMP R9, R10
+	BLT loop36
+end35:
+	MOVD codes_len+32(FP), R11
+	CMP R11, R9
+	BGE end37
+loop38:
+	MOVD codes_len+32(FP), R12
+	ADD $-4, R12, R12
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R9<<2, R1, R12
 	FMOVQ 0(R12), F1
-	ADD R3<<2, R6, R12
+	ADD R9<<2, R3, R12
 	FMOVQ 0(R12), F2
-	ADD R3<<2, R7, R12
+	ADD R9<<2, R4, R12
 	FMOVQ 0(R12), F3
-	ADD R3<<2, R8, R12
+	ADD R9<<2, R5, R12
 	FMOVQ 0(R12), F4
-	ADD R3<<2, R9, R12
+	ADD R9<<2, R6, R12
 	FMOVQ 0(R12), F5
-	ADD R3<<2, R10, R12
+	ADD R9<<2, R2, R12
 	FMOVQ 0(R12), F6
-	ADD R3<<2, R5, R12
-	FMOVQ 0(R12), F7
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6ea78400 // sub V0, V0, V7
+	WORD $0x6ea5e487 // fcmgt V7, V4, V5
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	FMOVQ 160(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e467 // fcmgt V7, V3, V5
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e467 // fcmgt V7, V3, V6
+	FMOVQ 192(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea3e447 // fcmgt V7, V2, V3
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea4e447 // fcmgt V7, V2, V4
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea5e447 // fcmgt V7, V2, V5
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea6e447 // fcmgt V7, V2, V6
+	FMOVQ 224(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78400 // add V0, V0, V7
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 256(R0), F7
+	WORD $0x4e271c42 // and V2, V2, V7
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 256(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e421 // fcmgt V1, V1, V6
+	FMOVQ 256(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R9<<2, R8, R12
+	FMOVQ F0, 0(R12)
+	ADD $4, R9, R9
+	CMP R11, R9
+	BLT loop38
+end37:
+	MOVD codes_len+32(FP), R1
+	CMP R1, R10
+	BGE end39
+loop40:
+	ADD R10<<2, R8, R2
+	MOVWU 0(R2), R2
+	ADD R2<<2, R7, R2
+	MOVWU 0(R2), R3
+	ADD $1, R3, R3
+	MOVW R3, 0(R2)
+	ADD $1, R10, R10
+	CMP R1, R10
+	BLT loop40
+end39:
+end31:
+	MOVD order+72(FP), R1
+	CMP $7, R1
+	BNE end41
+	MOVD x_base+48(FP), R1
+	MOVD delay+80(FP), R2
+	ADD R2<<2, R1, R3
+	ADD R2<<2, R3, R4
+	ADD R2<<2, R4, R5
+	ADD R2<<2, R5, R6
+	ADD R2<<2, R6, R7
+	ADD R2<<2, R7, R2
+	MOVD counts_base+0(FP), R8
+	MOVD codes_base+24(FP), R9
+	MOVD $0, R10
+	MOVD $0, R11
+	MOVD codes_len+32(FP), R12
+	ADD $-15, R12, R12
+	CMP R12, R10
+	BGE end42
+loop43:
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R10<<2, R1, R13
+	FMOVQ 0(R13), F1
+	ADD R10<<2, R3, R13
+	FMOVQ 0(R13), F2
+	ADD R10<<2, R4, R13
+	FMOVQ 0(R13), F3
+	ADD R10<<2, R5, R13
+	FMOVQ 0(R13), F4
+	ADD R10<<2, R6, R13
+	FMOVQ 0(R13), F5
+	ADD R10<<2, R7, R13
+	FMOVQ 0(R13), F6
+	ADD R10<<2, R2, R13
+	FMOVQ 0(R13), F7
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
@@ -820,19 +2479,643 @@ loop24:
 	FMOVQ 288(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R3<<2, R1, R12
-	FMOVQ F0, 0(R12)
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT loop24
-end23:
-end22:
-end21:
+	ADD R10<<2, R9, R13
+	FMOVQ F0, 0(R13)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R10<<2, R1, R13
+	FMOVQ 16(R13), F1
+	ADD R10<<2, R3, R13
+	FMOVQ 16(R13), F2
+	ADD R10<<2, R4, R13
+	FMOVQ 16(R13), F3
+	ADD R10<<2, R5, R13
+	FMOVQ 16(R13), F4
+	ADD R10<<2, R6, R13
+	FMOVQ 16(R13), F5
+	ADD R10<<2, R7, R13
+	FMOVQ 16(R13), F6
+	ADD R10<<2, R2, R13
+	FMOVQ 16(R13), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88400 // sub V0, V0, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e488 // fcmgt V8, V4, V5
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e488 // fcmgt V8, V4, V6
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e468 // fcmgt V8, V3, V4
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e468 // fcmgt V8, V3, V5
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e468 // fcmgt V8, V3, V6
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e468 // fcmgt V8, V3, V7
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea3e448 // fcmgt V8, V2, V3
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e448 // fcmgt V8, V2, V4
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e448 // fcmgt V8, V2, V5
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e448 // fcmgt V8, V2, V6
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e448 // fcmgt V8, V2, V7
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 288(R0), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e422 // fcmgt V2, V1, V6
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea7e421 // fcmgt V1, V1, V7
+	FMOVQ 288(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R10<<2, R9, R13
+	FMOVQ F0, 16(R13)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R10<<2, R1, R13
+	FMOVQ 32(R13), F1
+	ADD R10<<2, R3, R13
+	FMOVQ 32(R13), F2
+	ADD R10<<2, R4, R13
+	FMOVQ 32(R13), F3
+	ADD R10<<2, R5, R13
+	FMOVQ 32(R13), F4
+	ADD R10<<2, R6, R13
+	FMOVQ 32(R13), F5
+	ADD R10<<2, R7, R13
+	FMOVQ 32(R13), F6
+	ADD R10<<2, R2, R13
+	FMOVQ 32(R13), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88400 // sub V0, V0, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e488 // fcmgt V8, V4, V5
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e488 // fcmgt V8, V4, V6
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e468 // fcmgt V8, V3, V4
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e468 // fcmgt V8, V3, V5
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e468 // fcmgt V8, V3, V6
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e468 // fcmgt V8, V3, V7
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea3e448 // fcmgt V8, V2, V3
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e448 // fcmgt V8, V2, V4
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e448 // fcmgt V8, V2, V5
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e448 // fcmgt V8, V2, V6
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e448 // fcmgt V8, V2, V7
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 288(R0), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e422 // fcmgt V2, V1, V6
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea7e421 // fcmgt V1, V1, V7
+	FMOVQ 288(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R10<<2, R9, R13
+	FMOVQ F0, 32(R13)
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R10<<2, R1, R13
+	FMOVQ 48(R13), F1
+	ADD R10<<2, R3, R13
+	FMOVQ 48(R13), F2
+	ADD R10<<2, R4, R13
+	FMOVQ 48(R13), F3
+	ADD R10<<2, R5, R13
+	FMOVQ 48(R13), F4
+	ADD R10<<2, R6, R13
+	FMOVQ 48(R13), F5
+	ADD R10<<2, R7, R13
+	FMOVQ 48(R13), F6
+	ADD R10<<2, R2, R13
+	FMOVQ 48(R13), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88400 // sub V0, V0, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e488 // fcmgt V8, V4, V5
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e488 // fcmgt V8, V4, V6
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e468 // fcmgt V8, V3, V4
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e468 // fcmgt V8, V3, V5
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e468 // fcmgt V8, V3, V6
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e468 // fcmgt V8, V3, V7
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea3e448 // fcmgt V8, V2, V3
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e448 // fcmgt V8, V2, V4
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e448 // fcmgt V8, V2, V5
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e448 // fcmgt V8, V2, V6
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e448 // fcmgt V8, V2, V7
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 288(R0), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e422 // fcmgt V2, V1, V6
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea7e421 // fcmgt V1, V1, V7
+	FMOVQ 288(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R10<<2, R9, R13
+	FMOVQ F0, 48(R13)
+	ADD $16, R10, R10
+	CMP $257, R10
+	BLT end44
+	ADD R11<<2, R9, R13
+	MOVWU 0(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 4(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 8(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 12(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 16(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 20(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 24(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 28(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 32(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 36(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 40(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 44(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 48(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 52(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 56(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD R11<<2, R9, R13
+	MOVWU 60(R13), R13
+	ADD R13<<2, R8, R13
+	MOVWU 0(R13), R14
+	ADD $1, R14, R14
+	MOVW R14, 0(R13)
+	ADD $16, R11, R11
+end44:
+	CMP R12, R10
+	BLT loop43
+end42:
+	CMP R10, R11
+	BGE end45
+loop46:
+	ADD R11<<2, R9, R12
+	MOVWU 0(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 4(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 8(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 12(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 16(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 20(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 24(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 28(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 32(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 36(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 40(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 44(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 48(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 52(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 56(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD R11<<2, R9, R12
+	MOVWU 60(R12), R12
+	ADD R12<<2, R8, R12
+	MOVWU 0(R12), R13
+	ADD $1, R13, R13
+	MOVW R13, 0(R12)
+	ADD $16, R11, R11
+	CMP R10, R11
+	BLT loop46
+end45:
+	MOVD codes_len+32(FP), R12
+	CMP R12, R10
+	BGE end47
+loop48:
+	MOVD codes_len+32(FP), R13
+	ADD $-4, R13, R13
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD R10<<2, R1, R13
+	FMOVQ 0(R13), F1
+	ADD R10<<2, R3, R13
+	FMOVQ 0(R13), F2
+	ADD R10<<2, R4, R13
+	FMOVQ 0(R13), F3
+	ADD R10<<2, R5, R13
+	FMOVQ 0(R13), F4
+	ADD R10<<2, R6, R13
+	FMOVQ 0(R13), F5
+	ADD R10<<2, R7, R13
+	FMOVQ 0(R13), F6
+	ADD R10<<2, R2, R13
+	FMOVQ 0(R13), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88400 // sub V0, V0, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 160(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e488 // fcmgt V8, V4, V5
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e488 // fcmgt V8, V4, V6
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	FMOVQ 192(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e468 // fcmgt V8, V3, V4
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e468 // fcmgt V8, V3, V5
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e468 // fcmgt V8, V3, V6
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e468 // fcmgt V8, V3, V7
+	FMOVQ 224(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea3e448 // fcmgt V8, V2, V3
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea4e448 // fcmgt V8, V2, V4
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea5e448 // fcmgt V8, V2, V5
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea6e448 // fcmgt V8, V2, V6
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea7e448 // fcmgt V8, V2, V7
+	FMOVQ 256(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88400 // add V0, V0, V8
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	FMOVQ 288(R0), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea4e422 // fcmgt V2, V1, V4
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea6e422 // fcmgt V2, V1, V6
+	FMOVQ 288(R0), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea28400 // add V0, V0, V2
+	WORD $0x6ea7e421 // fcmgt V1, V1, V7
+	FMOVQ 288(R0), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4ea18400 // add V0, V0, V1
+	ADD R10<<2, R9, R13
+	FMOVQ F0, 0(R13)
+	ADD $4, R10, R10
+	CMP R12, R10
+	BLT loop48
+end47:
+	MOVD codes_len+32(FP), R0
+	CMP R0, R11
+	BGE end49
+loop50:
+	ADD R11<<2, R9, R1
+	MOVWU 0(R1), R1
+	ADD R1<<2, R8, R1
+	MOVWU 0(R1), R2
+	ADD $1, R2, R2
+	MOVW R2, 0(R1)
+	ADD $1, R11, R11
+	CMP R0, R11
+	BLT loop50
+end49:
+end41:
 	RET
 
-TEXT ·descentsNEON(SB), NOSPLIT, $16-60
-	MOVD x_base+0(FP), R0
-	MOVD delay+32(FP), R1
+TEXT ·descentsNEON(SB), NOSPLIT, $16-52
+	MOVD x_base+8(FP), R0
+	MOVD delay+40(FP), R1
 	ADD R1<<2, R0, R2
 	ADD R1<<2, R2, R1
 	VEOR V0.B16, V0.B16, V0.B16
@@ -840,76 +3123,83 @@ TEXT ·descentsNEON(SB), NOSPLIT, $16-60
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
 	VEOR V4.B16, V4.B16, V4.B16
-	MOVD windows+24(FP), R3
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	MOVD windows+32(FP), R3
 	MOVD $0, R4
 	ADD $-15, R3, R5
 	CMP R5, R4
 	BGE end1
 loop2:
 	ADD R4<<2, R0, R6
-	FMOVQ 0(R6), F5
+	FMOVQ 0(R6), F8
 	ADD R4<<2, R2, R6
-	FMOVQ 0(R6), F6
+	FMOVQ 0(R6), F9
 	ADD R4<<2, R1, R6
-	FMOVQ 0(R6), F7
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	WORD $0x6ea7e4c6 // fcmgt V6, V6, V7
-	WORD $0x6ea7e4a5 // fcmgt V5, V5, V7
-	WORD $0x4e261d07 // and V7, V8, V6
-	WORD $0x4e251d09 // and V9, V8, V5
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea68421 // sub V1, V1, V6
-	WORD $0x6ea58442 // sub V2, V2, V5
-	WORD $0x6ea78463 // sub V3, V3, V7
-	WORD $0x6ea98484 // sub V4, V4, V9
+	FMOVQ 0(R6), F10
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6eaae529 // fcmgt V9, V9, V10
+	WORD $0x6eaae50a // fcmgt V10, V8, V10
+	WORD $0x4e291d6c // and V12, V11, V9
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	WORD $0x6eab8400 // sub V0, V0, V11
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6eac8463 // sub V3, V3, V12
+	WORD $0x6ead8484 // sub V4, V4, V13
+	WORD $0x4e27cd05 // fmla V5, V8, V7
 	ADD R4<<2, R0, R6
-	FMOVQ 16(R6), F5
+	FMOVQ 16(R6), F8
 	ADD R4<<2, R2, R6
-	FMOVQ 16(R6), F6
+	FMOVQ 16(R6), F9
 	ADD R4<<2, R1, R6
-	FMOVQ 16(R6), F7
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	WORD $0x6ea7e4c6 // fcmgt V6, V6, V7
-	WORD $0x6ea7e4a5 // fcmgt V5, V5, V7
-	WORD $0x4e261d07 // and V7, V8, V6
-	WORD $0x4e251d09 // and V9, V8, V5
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea68421 // sub V1, V1, V6
-	WORD $0x6ea58442 // sub V2, V2, V5
-	WORD $0x6ea78463 // sub V3, V3, V7
-	WORD $0x6ea98484 // sub V4, V4, V9
+	FMOVQ 16(R6), F10
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6eaae529 // fcmgt V9, V9, V10
+	WORD $0x6eaae50a // fcmgt V10, V8, V10
+	WORD $0x4e291d6c // and V12, V11, V9
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	WORD $0x6eab8400 // sub V0, V0, V11
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6eac8463 // sub V3, V3, V12
+	WORD $0x6ead8484 // sub V4, V4, V13
+	WORD $0x4e27cd06 // fmla V6, V8, V7
 	ADD R4<<2, R0, R6
-	FMOVQ 32(R6), F5
+	FMOVQ 32(R6), F8
 	ADD R4<<2, R2, R6
-	FMOVQ 32(R6), F6
+	FMOVQ 32(R6), F9
 	ADD R4<<2, R1, R6
-	FMOVQ 32(R6), F7
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	WORD $0x6ea7e4c6 // fcmgt V6, V6, V7
-	WORD $0x6ea7e4a5 // fcmgt V5, V5, V7
-	WORD $0x4e261d07 // and V7, V8, V6
-	WORD $0x4e251d09 // and V9, V8, V5
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea68421 // sub V1, V1, V6
-	WORD $0x6ea58442 // sub V2, V2, V5
-	WORD $0x6ea78463 // sub V3, V3, V7
-	WORD $0x6ea98484 // sub V4, V4, V9
+	FMOVQ 32(R6), F10
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6eaae529 // fcmgt V9, V9, V10
+	WORD $0x6eaae50a // fcmgt V10, V8, V10
+	WORD $0x4e291d6c // and V12, V11, V9
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	WORD $0x6eab8400 // sub V0, V0, V11
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6eac8463 // sub V3, V3, V12
+	WORD $0x6ead8484 // sub V4, V4, V13
+	WORD $0x4e27cd05 // fmla V5, V8, V7
 	ADD R4<<2, R0, R6
-	FMOVQ 48(R6), F5
+	FMOVQ 48(R6), F8
 	ADD R4<<2, R2, R6
-	FMOVQ 48(R6), F6
+	FMOVQ 48(R6), F9
 	ADD R4<<2, R1, R6
-	FMOVQ 48(R6), F7
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	WORD $0x6ea7e4c6 // fcmgt V6, V6, V7
-	WORD $0x6ea7e4a5 // fcmgt V5, V5, V7
-	WORD $0x4e261d07 // and V7, V8, V6
-	WORD $0x4e251d09 // and V9, V8, V5
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea68421 // sub V1, V1, V6
-	WORD $0x6ea58442 // sub V2, V2, V5
-	WORD $0x6ea78463 // sub V3, V3, V7
-	WORD $0x6ea98484 // sub V4, V4, V9
+	FMOVQ 48(R6), F10
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6eaae529 // fcmgt V9, V9, V10
+	WORD $0x6eaae50a // fcmgt V10, V8, V10
+	WORD $0x4e291d6c // and V12, V11, V9
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	WORD $0x6eab8400 // sub V0, V0, V11
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6eac8463 // sub V3, V3, V12
+	WORD $0x6ead8484 // sub V4, V4, V13
+	WORD $0x4e27cd06 // fmla V6, V8, V7
 	ADD $16, R4, R4
 	CMP R5, R4
 	BLT loop2
@@ -919,21 +3209,22 @@ end1:
 	BGE end3
 loop4:
 	ADD R4<<2, R0, R6
-	FMOVQ 0(R6), F5
+	FMOVQ 0(R6), F8
 	ADD R4<<2, R2, R6
-	FMOVQ 0(R6), F6
+	FMOVQ 0(R6), F9
 	ADD R4<<2, R1, R6
-	FMOVQ 0(R6), F7
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	WORD $0x6ea7e4c6 // fcmgt V6, V6, V7
-	WORD $0x6ea7e4a5 // fcmgt V5, V5, V7
-	WORD $0x4e261d07 // and V7, V8, V6
-	WORD $0x4e251d09 // and V9, V8, V5
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea68421 // sub V1, V1, V6
-	WORD $0x6ea58442 // sub V2, V2, V5
-	WORD $0x6ea78463 // sub V3, V3, V7
-	WORD $0x6ea98484 // sub V4, V4, V9
+	FMOVQ 0(R6), F10
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6eaae529 // fcmgt V9, V9, V10
+	WORD $0x6eaae50a // fcmgt V10, V8, V10
+	WORD $0x4e291d6c // and V12, V11, V9
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	WORD $0x6eab8400 // sub V0, V0, V11
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6eac8463 // sub V3, V3, V12
+	WORD $0x6ead8484 // sub V4, V4, V13
+	WORD $0x4e27cd05 // fmla V5, V8, V7
 	ADD $4, R4, R4
 	CMP R5, R4
 	BLT loop4
@@ -946,8 +3237,8 @@ end3:
 	CMP $16, R5
 	BGE end6
 	ADD $8, RSP, R6
-	VEOR V5.B16, V5.B16, V5.B16
-	FMOVQ F5, 0(R6)
+	VEOR V8.B16, V8.B16, V8.B16
+	FMOVQ F8, 0(R6)
 	ADD $-4, R5, R5
 	CMP $0, R5
 	BLT end7
@@ -962,14 +3253,14 @@ loop8:
 end7:
 	MOVD R6, R0
 end6:
-	FMOVQ 0(R0), F5
+	FMOVQ 0(R0), F8
 	LSL $2, R3, R0
 	ADD R4<<2, R2, R2
 	CMP $16, R0
 	BGE end9
 	ADD $8, RSP, R5
-	VEOR V6.B16, V6.B16, V6.B16
-	FMOVQ F6, 0(R5)
+	VEOR V9.B16, V9.B16, V9.B16
+	FMOVQ F9, 0(R5)
 	ADD $-4, R0, R0
 	CMP $0, R0
 	BLT end10
@@ -984,14 +3275,14 @@ loop11:
 end10:
 	MOVD R5, R2
 end9:
-	FMOVQ 0(R2), F6
+	FMOVQ 0(R2), F9
 	LSL $2, R3, R0
 	ADD R4<<2, R1, R1
 	CMP $16, R0
 	BGE end12
 	ADD $8, RSP, R2
-	VEOR V7.B16, V7.B16, V7.B16
-	FMOVQ F7, 0(R2)
+	VEOR V10.B16, V10.B16, V10.B16
+	FMOVQ F10, 0(R2)
 	ADD $-4, R0, R0
 	CMP $0, R0
 	BLT end13
@@ -1006,43 +3297,41 @@ loop14:
 end13:
 	MOVD R2, R1
 end12:
-	FMOVQ 0(R1), F7
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	WORD $0x6ea7e4c6 // fcmgt V6, V6, V7
-	WORD $0x6ea7e4a5 // fcmgt V5, V5, V7
-	WORD $0x4e261d07 // and V7, V8, V6
-	WORD $0x4e251d09 // and V9, V8, V5
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea68421 // sub V1, V1, V6
-	WORD $0x6ea58442 // sub V2, V2, V5
-	WORD $0x6ea78463 // sub V3, V3, V7
-	WORD $0x6ea98484 // sub V4, V4, V9
+	FMOVQ 0(R1), F10
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6eaae529 // fcmgt V9, V9, V10
+	WORD $0x6eaae50a // fcmgt V10, V8, V10
+	WORD $0x4e291d6c // and V12, V11, V9
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	WORD $0x6eab8400 // sub V0, V0, V11
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6eac8463 // sub V3, V3, V12
+	WORD $0x6ead8484 // sub V4, V4, V13
+	WORD $0x4e27cd05 // fmla V5, V8, V7
 end5:
-	VEXT $8, V0.B16, V0.B16, V5.B16
-	WORD $0x4ea58400 // add V0, V0, V5
-	VREV64 V0.S4, V5.S4
-	WORD $0x4ea58400 // add V0, V0, V5
-	FMOVS F0, first+40(FP)
-	VEXT $8, V1.B16, V1.B16, V0.B16
-	WORD $0x4ea08420 // add V0, V1, V0
-	VREV64 V0.S4, V1.S4
-	WORD $0x4ea18400 // add V0, V0, V1
-	FMOVS F0, second+44(FP)
-	VEXT $8, V2.B16, V2.B16, V0.B16
+	MOVD dst+0(FP), R0
+	VUZP1 V1.S4, V0.S4, V7.S4
+	VUZP2 V1.S4, V0.S4, V0.S4
+	WORD $0x4ea084e0 // add V0, V7, V0
+	VUZP1 V3.S4, V2.S4, V1.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4ea28421 // add V1, V1, V2
+	VUZP1 V1.S4, V0.S4, V2.S4
+	VUZP2 V1.S4, V0.S4, V0.S4
 	WORD $0x4ea08440 // add V0, V2, V0
-	VREV64 V0.S4, V1.S4
-	WORD $0x4ea18400 // add V0, V0, V1
-	FMOVS F0, across+48(FP)
-	VEXT $8, V3.B16, V3.B16, V0.B16
-	WORD $0x4ea08460 // add V0, V3, V0
-	VREV64 V0.S4, V1.S4
-	WORD $0x4ea18400 // add V0, V0, V1
-	FMOVS F0, both+52(FP)
+	FMOVQ F0, 0(R0)
 	VEXT $8, V4.B16, V4.B16, V0.B16
 	WORD $0x4ea08480 // add V0, V4, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea18400 // add V0, V0, V1
-	FMOVS F0, firstAndAcross+56(FP)
+	FMOVS F0, 16(R0)
+	WORD $0x4e26d4a0 // fadd V0, V5, V6
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVS F0, poison+48(FP)
 	RET
 
 TEXT ·polarNEON(SB), NOSPLIT, $16-72
@@ -1434,11 +3723,11 @@ TEXT ·wrapStepsNEON(SB), NOSPLIT, $16-80
 	FMOVQ 736(R0), F3
 	MOVD steps_base+0(FP), R1
 	MOVD angles_base+48(FP), R2
-	MOVD steps_len+8(FP), R3
-	MOVD doubts_base+24(FP), R4
-	MOVD $0, R5
+	MOVD doubts_base+24(FP), R3
+	MOVD $0, R4
+	MOVD steps_len+8(FP), R5
 	MOVD $0, R6
-	ADD $-15, R3, R7
+	ADD $-15, R5, R7
 	CMP R7, R6
 	BGE end1
 loop2:
@@ -1464,9 +3753,9 @@ loop2:
 	MOVD R6, R9
 	LSL $16, R9, R9
 	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
+	ADD R4<<2, R3, R9
 	MOVW R8, 0(R9)
-	ADD $1, R5, R5
+	ADD $1, R4, R4
 end3:
 	ADD R6<<2, R2, R8
 	FMOVQ 20(R8), F4
@@ -1490,9 +3779,9 @@ end3:
 	ADD $4, R6, R9
 	LSL $16, R9, R9
 	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
+	ADD R4<<2, R3, R9
 	MOVW R8, 0(R9)
-	ADD $1, R5, R5
+	ADD $1, R4, R4
 end4:
 	ADD R6<<2, R2, R8
 	FMOVQ 36(R8), F4
@@ -1516,9 +3805,9 @@ end4:
 	ADD $8, R6, R9
 	LSL $16, R9, R9
 	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
+	ADD R4<<2, R3, R9
 	MOVW R8, 0(R9)
-	ADD $1, R5, R5
+	ADD $1, R4, R4
 end5:
 	ADD R6<<2, R2, R8
 	FMOVQ 52(R8), F4
@@ -1542,15 +3831,15 @@ end5:
 	ADD $12, R6, R9
 	LSL $16, R9, R9
 	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
+	ADD R4<<2, R3, R9
 	MOVW R8, 0(R9)
-	ADD $1, R5, R5
+	ADD $1, R4, R4
 end6:
 	ADD $16, R6, R6
 	CMP R7, R6
 	BLT loop2
 end1:
-	ADD $-3, R3, R7
+	ADD $-3, R5, R7
 	CMP R7, R6
 	BGE end7
 loop8:
@@ -1576,18 +3865,18 @@ loop8:
 	MOVD R6, R9
 	LSL $16, R9, R9
 	ORR R8, R9, R8
-	ADD R5<<2, R4, R9
+	ADD R4<<2, R3, R9
 	MOVW R8, 0(R9)
-	ADD $1, R5, R5
+	ADD $1, R4, R4
 end9:
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT loop8
 end7:
-	CMP R3, R6
+	CMP R5, R6
 	BGE end10
-	SUB R6, R3, R3
-	LSL $2, R3, R7
+	SUB R6, R5, R5
+	LSL $2, R5, R7
 	ADD R6<<2, R2, R8
 	ADD $4, R8, R8
 	CMP $16, R7
@@ -1610,7 +3899,7 @@ end12:
 	MOVD R9, R8
 end11:
 	FMOVQ 0(R8), F4
-	LSL $2, R3, R7
+	LSL $2, R5, R7
 	ADD R6<<2, R2, R2
 	CMP $16, R7
 	BGE end14
@@ -1637,7 +3926,7 @@ end14:
 	WORD $0x4e21a800 // fcvtns V0, V0
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4ea1cc04 // fmls V4, V0, V1
-	LSL $2, R3, R2
+	LSL $2, R5, R2
 	ADD $8, RSP, R7
 	FMOVQ F4, 0(R7)
 	ADD R6<<2, R1, R1
@@ -1658,7 +3947,7 @@ loop18:
 end17:
 	WORD $0x4e221c80 // and V0, V4, V2
 	WORD $0x4ea33400 // cmgt V0, V0, V3
-	VDUP R3, V1.S4
+	VDUP R5, V1.S4
 	FMOVQ 64(R0), F2
 	WORD $0x4ea23421 // cmgt V1, V1, V2
 	WORD $0x4e211c00 // and V0, V0, V1
@@ -1670,12 +3959,12 @@ end17:
 	BLT end19
 	LSL $16, R6, R1
 	ORR R0, R1, R0
-	ADD R5<<2, R4, R1
+	ADD R4<<2, R3, R1
 	MOVW R0, 0(R1)
-	ADD $1, R5, R5
+	ADD $1, R4, R4
 end19:
 end10:
-	MOVD R5, ret+72(FP)
+	MOVD R4, ret+72(FP)
 	RET
 
 TEXT ·powerSumsNEON(SB), NOSPLIT, $0-80

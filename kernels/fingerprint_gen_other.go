@@ -8,20 +8,16 @@ func (Tier) extremes(x []float32) (low, high, poison float32) {
 	return extremesGo(x)
 }
 
-func (Tier) quantize(codes, doubts []uint32, x []float32, low, scale, margin, last float32, ahead int) int {
-	return quantizeGo(codes, doubts, x, low, scale, margin, last, ahead)
+func (Tier) countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int {
+	return countBinsGo(counts, codes, doubts, x, low, high, scale, margin, ahead)
 }
 
-func (Tier) tally(counts, codes []uint32) {
-	tallyGo(counts, codes)
+func (Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
+	countPatternsGo(counts, codes, x, order, delay)
 }
 
-func (Tier) lehmerCodes(codes []uint32, x []float32, order, delay int) {
-	lehmerCodesGo(codes, x, order, delay)
-}
-
-func (Tier) descents(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32) {
-	return descentsGo(x, windows, delay)
+func (Tier) descents(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
+	return descentsGo(dst, x, windows, delay)
 }
 
 func (Tier) polar(magnitudes, angles []float32, x []complex64) {

@@ -16,53 +16,41 @@ func (t Tier) extremes(x []float32) (low, high, poison float32) {
 //go:noescape
 func extremesWASM(x []float32) (low, high, poison float32)
 
-func (t Tier) quantize(codes, doubts []uint32, x []float32, low, scale, margin, last float32, ahead int) int {
+func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int {
 	switch t {
 	case WASM:
-		return quantizeWASM(codes, doubts, x, low, scale, margin, last, ahead)
+		return countBinsWASM(counts, codes, doubts, x, low, high, scale, margin, ahead)
 	default:
-		return quantizeGo(codes, doubts, x, low, scale, margin, last, ahead)
+		return countBinsGo(counts, codes, doubts, x, low, high, scale, margin, ahead)
 	}
 }
 
 //go:noescape
-func quantizeWASM(codes, doubts []uint32, x []float32, low, scale, margin, last float32, ahead int) int
+func countBinsWASM(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int
 
-func (t Tier) tally(counts, codes []uint32) {
+func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	switch t {
 	case WASM:
-		tallyWASM(counts, codes)
+		countPatternsWASM(counts, codes, x, order, delay)
 	default:
-		tallyGo(counts, codes)
+		countPatternsGo(counts, codes, x, order, delay)
 	}
 }
 
 //go:noescape
-func tallyWASM(counts, codes []uint32)
+func countPatternsWASM(counts, codes []uint32, x []float32, order, delay int)
 
-func (t Tier) lehmerCodes(codes []uint32, x []float32, order, delay int) {
+func (t Tier) descents(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
 	switch t {
 	case WASM:
-		lehmerCodesWASM(codes, x, order, delay)
+		return descentsWASM(dst, x, windows, delay)
 	default:
-		lehmerCodesGo(codes, x, order, delay)
+		return descentsGo(dst, x, windows, delay)
 	}
 }
 
 //go:noescape
-func lehmerCodesWASM(codes []uint32, x []float32, order, delay int)
-
-func (t Tier) descents(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32) {
-	switch t {
-	case WASM:
-		return descentsWASM(x, windows, delay)
-	default:
-		return descentsGo(x, windows, delay)
-	}
-}
-
-//go:noescape
-func descentsWASM(x []float32, windows, delay int) (first, second, across, both, firstAndAcross uint32)
+func descentsWASM(dst *descentCounts, x []float32, windows, delay int) (poison float32)
 
 func (t Tier) polar(magnitudes, angles []float32, x []complex64) {
 	switch t {

@@ -98,335 +98,667 @@ TEXT ·extremesWASM(SB), NOSPLIT, $16-36
 	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+32(FP)
 	RET
 
-TEXT ·quantizeWASM(SB), NOSPLIT, $16-104
-	I64Load codes_base+0(FP); Set R0
-	I64Load x_base+48(FP); Set R1
-	I32Load low+72(FP); I32x4Splat; Set V0
-	I32Load scale+76(FP); I32x4Splat; Set V1
-	I32Load margin+80(FP); I32x4Splat; Set V2
-	I32Load last+84(FP); I32x4Splat; Set V3
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V4
-	Get V2; Get V4; V128Xor; Set V4
-	I64Load x_len+56(FP); Set R2
-	I64Load doubts_base+24(FP); Set R3
-	I64Const $0; Set R4
+TEXT ·countBinsWASM(SB), NOSPLIT, $0-128
+	I64Load x_base+72(FP); Set R0
+	I64Load doubts_base+48(FP); Set R1
+	I64Const $0; Set R2
+	I64Load counts_len+8(FP); Set R3
+	Get R3; I64Const $-1; I64Add; Set R3
+	Get R3; I32WrapI64; I32x4Splat; Set V0
+	I32Load scale+104(FP); I32x4Splat; Set V1
+	I32Load margin+108(FP); I32x4Splat; Set V2
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
+	Get V2; Get V3; V128Xor; Set V2
+	I32Load low+96(FP); I32x4Splat; Set V3
+	Get V2; Get V3; Get V1; F32x4Mul; F32x4Sub; Set V3
+	I32Load high+100(FP); I32x4Splat; Set V4
+	Get V4; Get V1; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V0; Set V4
+	I64Load counts_base+0(FP); Set R3
+	I64Load codes_base+24(FP); Set R4
 	I64Const $0; Set R5
-	Get R2; I64Const $-15; I64Add; Set R6
-	Get R5; Get R6; I64LtS; If
+	I64Const $0; Set R6
+	I64Load x_len+80(FP); Set R7
+	Get R7; I64Const $-15; I64Add; Set R7
+	Get R5; Get R7; I64LtS; If
 	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V0; F32x4Sub; Set V5
-	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
 	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V6; V128Store $0, $0
-	Get V5; Get V1; F32x4Mul; Get V2; F32x4Add; Set V5
-	Get V5; Get V3; F32x4Pmin; Set V5
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
 	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V5; Get V6; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; Set R8
-	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V4; Get V5; I32x4MinS; Set V4
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V6; V128Store $0, $0
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $16; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get V6; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
+	Get V5; I32x4TruncSatF32x4S; Set V5
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V4; Get V5; I32x4MinS; Set V4
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V6; V128Store $0, $16
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $32; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get V6; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
+	Get V5; I32x4TruncSatF32x4S; Set V5
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V4; Get V5; I32x4MinS; Set V4
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V6; V128Store $0, $32
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get V6; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
+	Get V5; I32x4TruncSatF32x4S; Set V5
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V4; Get V5; I32x4MinS; Set V4
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V6; V128Store $0, $48
+	Get V0; Get V4; I32x4GtS; Set V5
+	Get V5; I32x4Bitmask; I64ExtendI32U; Set R8
+	Get R8; I64Const $0; I64Ne; If
+	Get R5; I64Const $16; I64Add; Set R8
+	Loop
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get V6; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
+	Get V5; I32x4TruncSatF32x4S; Set V5
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V0; Get V5; I32x4GtS; Set V5
+	Get V5; I32x4Bitmask; I64ExtendI32U; Set R9
+	Get R9; I64Const $1; I64GeS; If
+	Get R8; Set R10
+	Get R10; I64Const $16; I64Shl; Set R10
+	Get R10; Get R9; I64Or; Set R9
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
 	End
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $16; Set V5
-	Get V5; Get V0; F32x4Sub; Set V5
-	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V6; V128Store $0, $16
-	Get V5; Get V1; F32x4Mul; Get V2; F32x4Add; Set V5
-	Get V5; Get V3; F32x4Pmin; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V5; Get V6; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; I64Const $4; I64Add; Set R8
-	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
-	End
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $32; Set V5
-	Get V5; Get V0; F32x4Sub; Set V5
-	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V6; V128Store $0, $32
-	Get V5; Get V1; F32x4Mul; Get V2; F32x4Add; Set V5
-	Get V5; Get V3; F32x4Pmin; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V5; Get V6; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; I64Const $8; I64Add; Set R8
-	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
-	End
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V5
-	Get V5; Get V0; F32x4Sub; Set V5
-	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V6; V128Store $0, $48
-	Get V5; Get V1; F32x4Mul; Get V2; F32x4Add; Set V5
-	Get V5; Get V3; F32x4Pmin; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V5; Get V6; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; I64Const $12; I64Add; Set R8
-	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R5; Get R8; I64LtS; BrIf $0; End
+	Get V0; Set V4
 	End
 	Get R5; I64Const $16; I64Add; Set R5
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R5; I64Const $257; I64GeS; If
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $4; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $8; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $12; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $16; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $20; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $24; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $28; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $32; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $36; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $40; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $44; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $48; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $52; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $56; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $60; Set R8
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R6; I64Const $16; I64Add; Set R6
 	End
-	Get R2; I64Const $-3; I64Add; Set R6
-	Get R5; Get R6; I64LtS; If
+	Get R5; Get R7; I64LtS; BrIf $0; End
+	End
+	Get R6; Get R5; I64LtS; If
 	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V0; F32x4Sub; Set V5
-	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $4; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $8; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $12; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $16; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $20; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $24; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $28; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $32; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $36; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $40; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $44; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $48; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $52; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $56; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $60; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R6; I64Const $16; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0; End
+	End
+	I64Load x_len+80(FP); Set R7
+	Get R5; Get R7; I64LtS; If
+	Loop
+	I64Load x_len+80(FP); Set R8
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R8; Get R5; Get R8; Get R5; I64LtS; Select; Set R5
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
 	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V6; V128Store $0, $0
-	Get V5; Get V1; F32x4Mul; Get V2; F32x4Add; Set V5
-	Get V5; Get V3; F32x4Pmin; Set V5
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
 	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V5; Get V6; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; Set R8
-	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V4; Get V5; I32x4MinS; Set V4
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V6; V128Store $0, $0
+	Get V0; Get V4; I32x4GtS; Set V5
+	Get V5; I32x4Bitmask; I64ExtendI32U; Set R8
+	Get R8; I64Const $0; I64Ne; If
+	Get R5; I64Const $4; I64Add; Set R8
+	Loop
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V5
+	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get V6; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
+	Get V5; I32x4TruncSatF32x4S; Set V5
+	Get V6; Get V5; I32x4Add; Set V5
+	Get V0; Get V5; I32x4GtS; Set V5
+	Get V5; I32x4Bitmask; I64ExtendI32U; Set R9
+	Get R9; I64Const $1; I64GeS; If
+	Get R8; Set R10
+	Get R10; I64Const $16; I64Shl; Set R10
+	Get R10; Get R9; I64Or; Set R9
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
+	End
+	Get R5; Get R8; I64LtS; BrIf $0; End
+	Get V0; Set V4
 	End
 	Get R5; I64Const $4; I64Add; Set R5
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R5; Get R7; I64LtS; BrIf $0; End
 	End
-	Get R5; Get R2; I64LtS; If
-	Get R2; Get R5; I64Sub; Set R2
-	Get R2; I64Const $2; I64Shl; Set R6
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R1
-	Get R6; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R7
-	V128Const $0, $0; Set V5
-	Get R7; I32WrapI64; Get V5; V128Store $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; If
+	I64Load x_len+80(FP); Set R0
+	Get R6; Get R0; I64LtS; If
 	Loop
-	Get R1; Get R6; I64Const $0; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R8
-	Get R7; Get R6; I64Const $0; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; BrIf $0; End
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R1
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R5
+	Get R5; I64Const $1; I64Add; Set R5
+	Get R1; I32WrapI64; Get R5; I64Store32 $0, $0
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R0; I64LtS; BrIf $0; End
 	End
-	Get R7; Set R1
-	End
-	Get R1; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V0; F32x4Sub; Set V0
-	Get V0; Get V1; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get V4; I32x4TruncSatF32x4S; Set V4
-	Get R2; I64Const $2; I64Shl; Set R1
-	Get SP; I64ExtendI32U; Set R6
-	Get R6; I32WrapI64; Get V4; V128Store $0, $0
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R0
-	I64Const $16; Set R7
-	Get R1; Get R7; Get R1; Get R7; I64LtS; Select; Set R1
-	Get R1; I64Const $-4; I64Add; Set R1
-	Get R1; I64Const $0; I64GeS; If
-	Loop
-	Get R6; Get R1; I64Const $0; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R7
-	Get R0; Get R1; I64Const $0; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R1; I64Const $-4; I64Add; Set R1
-	Get R1; I64Const $0; I64GeS; BrIf $0; End
-	End
-	Get V0; Get V1; F32x4Mul; Get V2; F32x4Add; Set V0
-	Get V0; Get V3; F32x4Pmin; Set V0
-	Get V0; I32x4TruncSatF32x4S; Set V0
-	Get V0; Get V4; I32x4GtS; Set V0
-	Get R2; I32WrapI64; I32x4Splat; Set V1
-	V128Const $4294967296, $12884901890; Set V2
-	Get V1; Get V2; I32x4GtS; Set V1
-	Get V0; Get V1; V128And; Set V0
-	Get V0; I32x4Bitmask; I64ExtendI32U; Set R0
-	Get R0; I64Const $1; I64GeS; If
-	Get R5; I64Const $16; I64Shl; Set R1
-	Get R1; Get R0; I64Or; Set R0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R1
-	Get R1; I32WrapI64; Get R0; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
-	End
-	End
-	Get SP; Get R4; I64Store ret+96(FP)
+	Get SP; Get R2; I64Store ret+120(FP)
 	RET
 
-TEXT ·tallyWASM(SB), NOSPLIT, $0-48
-	I64Load counts_base+0(FP); Set R0
-	I64Load codes_base+24(FP); Set R1
-	I64Load codes_len+32(FP); Set R2
-	Get R2; I64Const $2; I64ShrU; Set R3
-	Get R1; Set R4
-	Get R3; I64Const $2; I64Shl; Set R5
-	Get R1; Get R5; I64Add; Set R1
-	Get R1; Set R5
-	Get R3; I64Const $2; I64Shl; Set R6
-	Get R1; Get R6; I64Add; Set R1
-	Get R1; Set R6
-	Get R3; I64Const $2; I64Shl; Set R7
-	Get R1; Get R7; I64Add; Set R1
-	Get R1; Set R7
-	Get R3; I64Const $2; I64Shl; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	I64Const $0; Set R8
-	Get R8; Get R3; I64LtS; If
+TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
+	I64Load order+72(FP); Set R0
+	Get R0; I64Const $2; I64Eq; If
+	I64Load x_base+48(FP); Set R0
+	I64Load delay+80(FP); Set R1
+	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	I64Load counts_base+0(FP); Set R2
+	I64Load codes_base+24(FP); Set R3
+	I64Const $0; Set R4
+	I64Const $0; Set R5
+	I64Load codes_len+32(FP); Set R6
+	Get R6; I64Const $-15; I64Add; Set R6
+	Get R4; Get R6; I64LtS; If
 	Loop
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R8; Get R3; I64LtS; BrIf $0; End
-	End
-	Get R2; I64Const $3; I64And; Set R2
-	Get R2; I64Const $1; I64GeS; If
-	Loop
-	Get R1; I32WrapI64; I64Load32U $0; Set R3
-	Get R0; Get R3; I64Const $2; I64Shl; I64Add; Set R3
-	Get R3; I32WrapI64; I64Load32U $0; Set R4
-	Get R4; I64Const $1; I64Add; Set R4
-	Get R3; I32WrapI64; Get R4; I64Store32 $0, $0
-	Get R1; I64Const $4; I64Add; Set R1
-	Get R2; I64Const $-1; I64Add; Set R2
-	Get R2; I64Const $1; I64GeS; BrIf $0; End
-	End
-	RET
-
-TEXT ·lehmerCodesWASM(SB), NOSPLIT, $0-64
-	I64Load codes_base+0(FP); Set R0
-	I64Load codes_len+8(FP); Set R1
-	I64Load order+48(FP); Set R2
-	I64Load x_base+24(FP); Set R3
-	I64Load delay+56(FP); Set R4
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; Get R4; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; Get R4; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; I64Const $2; I64Eq; If
-	I64Const $0; Set R10
-	Get R1; I64Const $-4; I64Add; Set R11
-	Get R11; I64Const $0; I64GeS; If
-	Get R1; Set R12
-	Get R10; Get R12; I64LtS; If
-	Loop
-	Get R10; Get R11; Get R10; Get R11; I64LtS; Select; Set R10
 	V128Const $0, $0; Set V0
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V1
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V2
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F32x4Gt; Set V1
 	Get V0; Get V1; I32x4Sub; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; Get V0; V128Store $0, $0
-	Get R10; I64Const $4; I64Add; Set R10
-	Get R10; Get R12; I64LtS; BrIf $0; End
-	End
-	End
-	End
-	Get R2; I64Const $3; I64Eq; If
-	I64Const $0; Set R10
-	Get R1; I64Const $-4; I64Add; Set R11
-	Get R11; I64Const $0; I64GeS; If
-	Get R1; Set R12
-	Get R10; Get R12; I64LtS; If
-	Loop
-	Get R10; Get R11; Get R10; Get R11; I64LtS; Select; Set R10
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; V128Store $0, $0
 	V128Const $0, $0; Set V0
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V1
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V2
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V3
-	Get V2; Get V3; F32x4Gt; Set V4
-	Get V0; Get V4; I32x4Sub; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $8589934594, $8589934594; Set V4
-	Get V2; Get V4; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V1
-	V128Const $8589934594, $8589934594; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; Get V0; V128Store $0, $0
-	Get R10; I64Const $4; I64Add; Set R10
-	Get R10; Get R12; I64LtS; BrIf $0; End
-	End
-	End
-	End
-	Get R2; I64Const $4; I64Eq; If
-	I64Const $0; Set R10
-	Get R1; I64Const $-4; I64Add; Set R11
-	Get R11; I64Const $0; I64GeS; If
-	Get R1; Set R12
-	Get R10; Get R12; I64LtS; If
-	Loop
-	Get R10; Get R11; Get R10; Get R11; I64LtS; Select; Set R10
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $16; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $16; Set V2
+	Get V1; Get V2; F32x4Gt; Set V1
+	Get V0; Get V1; I32x4Sub; Set V0
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; V128Store $0, $16
 	V128Const $0, $0; Set V0
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V1
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V2
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V3
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V4
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $32; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $32; Set V2
+	Get V1; Get V2; F32x4Gt; Set V1
+	Get V0; Get V1; I32x4Sub; Set V0
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; V128Store $0, $32
+	V128Const $0, $0; Set V0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $48; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $48; Set V2
+	Get V1; Get V2; F32x4Gt; Set V1
+	Get V0; Get V1; I32x4Sub; Set V0
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; V128Store $0, $48
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R4; I64Const $257; I64GeS; If
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $4; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $8; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $12; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $16; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $20; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $24; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $28; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $32; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $36; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $40; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $44; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $48; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $52; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $56; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $60; Set R7
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R5; I64Const $16; I64Add; Set R5
+	End
+	Get R4; Get R6; I64LtS; BrIf $0; End
+	End
+	Get R5; Get R4; I64LtS; If
+	Loop
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $4; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $8; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $12; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $16; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $20; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $24; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $28; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $32; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $36; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $40; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $44; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $48; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $52; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $56; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $60; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R5; I64Const $16; I64Add; Set R5
+	Get R5; Get R4; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R6
+	Get R4; Get R6; I64LtS; If
+	Loop
+	I64Load codes_len+32(FP); Set R7
+	Get R7; I64Const $-4; I64Add; Set R7
+	Get R7; Get R4; Get R7; Get R4; I64LtS; Select; Set R4
+	V128Const $0, $0; Set V0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; F32x4Gt; Set V1
+	Get V0; Get V1; I32x4Sub; Set V0
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; V128Store $0, $0
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; Get R6; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R0
+	Get R5; Get R0; I64LtS; If
+	Loop
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R1
+	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R4
+	Get R4; I64Const $1; I64Add; Set R4
+	Get R1; I32WrapI64; Get R4; I64Store32 $0, $0
+	Get R5; I64Const $1; I64Add; Set R5
+	Get R5; Get R0; I64LtS; BrIf $0; End
+	End
+	End
+	I64Load order+72(FP); Set R0
+	Get R0; I64Const $4; I64Eq; If
+	I64Load x_base+48(FP); Set R0
+	I64Load delay+80(FP); Set R1
+	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R2
+	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	I64Load counts_base+0(FP); Set R4
+	I64Load codes_base+24(FP); Set R5
+	I64Const $0; Set R6
+	I64Const $0; Set R7
+	I64Load codes_len+32(FP); Set R8
+	Get R8; I64Const $-15; I64Add; Set R8
+	Get R6; Get R8; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V0
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V3
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V4
 	Get V3; Get V4; F32x4Gt; Set V5
 	Get V0; Get V5; I32x4Sub; Set V0
 	Get V2; Get V3; F32x4Gt; Set V5
@@ -449,32 +781,392 @@ TEXT ·lehmerCodesWASM(SB), NOSPLIT, $0-64
 	V128Const $25769803782, $25769803782; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; Get V0; V128Store $0, $0
-	Get R10; I64Const $4; I64Add; Set R10
-	Get R10; Get R12; I64LtS; BrIf $0; End
-	End
-	End
-	End
-	Get R2; I64Const $5; I64Eq; If
-	I64Const $0; Set R10
-	Get R1; I64Const $-4; I64Add; Set R11
-	Get R11; I64Const $0; I64GeS; If
-	Get R1; Set R12
-	Get R10; Get R12; I64LtS; If
-	Loop
-	Get R10; Get R11; Get R10; Get R11; I64LtS; Select; Set R10
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; V128Store $0, $0
 	V128Const $0, $0; Set V0
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V1
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V2
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V3
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V4
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V5
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V2
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V4
+	Get V3; Get V4; F32x4Gt; Set V5
+	Get V0; Get V5; I32x4Sub; Set V0
+	Get V2; Get V3; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V1
+	V128Const $25769803782, $25769803782; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; V128Store $0, $16
+	V128Const $0, $0; Set V0
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V2
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V3
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V4
+	Get V3; Get V4; F32x4Gt; Set V5
+	Get V0; Get V5; I32x4Sub; Set V0
+	Get V2; Get V3; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V1
+	V128Const $25769803782, $25769803782; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; V128Store $0, $32
+	V128Const $0, $0; Set V0
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V2
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V3
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V4
+	Get V3; Get V4; F32x4Gt; Set V5
+	Get V0; Get V5; I32x4Sub; Set V0
+	Get V2; Get V3; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V1
+	V128Const $25769803782, $25769803782; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; V128Store $0, $48
+	Get R6; I64Const $16; I64Add; Set R6
+	Get R6; I64Const $257; I64GeS; If
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $4; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $8; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $12; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $16; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $20; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $24; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $28; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $32; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $36; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $40; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $44; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $48; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $52; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $56; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $60; Set R9
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R7; I64Const $16; I64Add; Set R7
+	End
+	Get R6; Get R8; I64LtS; BrIf $0; End
+	End
+	Get R7; Get R6; I64LtS; If
+	Loop
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $4; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $8; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $12; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $16; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $20; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $24; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $28; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $32; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $36; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $40; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $44; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $48; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $52; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $56; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $60; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R7; Get R6; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R8
+	Get R6; Get R8; I64LtS; If
+	Loop
+	I64Load codes_len+32(FP); Set R9
+	Get R9; I64Const $-4; I64Add; Set R9
+	Get R9; Get R6; Get R9; Get R6; I64LtS; Select; Set R6
+	V128Const $0, $0; Set V0
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V3
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get V3; Get V4; F32x4Gt; Set V5
+	Get V0; Get V5; I32x4Sub; Set V0
+	Get V2; Get V3; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V5
+	V128Const $8589934594, $8589934594; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V0; Get V5; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $25769803782, $25769803782; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V1
+	V128Const $25769803782, $25769803782; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; V128Store $0, $0
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R8; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R0
+	Get R7; Get R0; I64LtS; If
+	Loop
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R1
+	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R2
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R0; I64LtS; BrIf $0; End
+	End
+	End
+	I64Load order+72(FP); Set R0
+	Get R0; I64Const $5; I64Eq; If
+	I64Load x_base+48(FP); Set R0
+	I64Load delay+80(FP); Set R1
+	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R2
+	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	I64Load counts_base+0(FP); Set R5
+	I64Load codes_base+24(FP); Set R6
+	I64Const $0; Set R7
+	I64Const $0; Set R8
+	I64Load codes_len+32(FP); Set R9
+	Get R9; I64Const $-15; I64Add; Set R9
+	Get R7; Get R9; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V0
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V3
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V4
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Gt; Set V6
 	Get V0; Get V6; I32x4Sub; Set V0
 	Get V3; Get V4; F32x4Gt; Set V6
@@ -513,34 +1205,467 @@ TEXT ·lehmerCodesWASM(SB), NOSPLIT, $0-64
 	V128Const $103079215128, $103079215128; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; Get V0; V128Store $0, $0
-	Get R10; I64Const $4; I64Add; Set R10
-	Get R10; Get R12; I64LtS; BrIf $0; End
-	End
-	End
-	End
-	Get R2; I64Const $6; I64Eq; If
-	I64Const $0; Set R10
-	Get R1; I64Const $-4; I64Add; Set R11
-	Get R11; I64Const $0; I64GeS; If
-	Get R1; Set R12
-	Get R10; Get R12; I64LtS; If
-	Loop
-	Get R10; Get R11; Get R10; Get R11; I64LtS; Select; Set R10
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $0
 	V128Const $0, $0; Set V0
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V1
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V2
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V3
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V4
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V5
-	Get R9; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V6
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V1
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V2
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V3
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V4
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V5
+	Get V4; Get V5; F32x4Gt; Set V6
+	Get V0; Get V6; I32x4Sub; Set V0
+	Get V3; Get V4; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V6
+	Get V2; Get V6; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V1
+	V128Const $103079215128, $103079215128; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $16
+	V128Const $0, $0; Set V0
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V1
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V2
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V3
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V4
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V5
+	Get V4; Get V5; F32x4Gt; Set V6
+	Get V0; Get V6; I32x4Sub; Set V0
+	Get V3; Get V4; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V6
+	Get V2; Get V6; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V1
+	V128Const $103079215128, $103079215128; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $32
+	V128Const $0, $0; Set V0
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V1
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V2
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V3
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V4
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V5
+	Get V4; Get V5; F32x4Gt; Set V6
+	Get V0; Get V6; I32x4Sub; Set V0
+	Get V3; Get V4; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V6
+	Get V2; Get V6; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V1
+	V128Const $103079215128, $103079215128; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $48
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R7; I64Const $257; I64GeS; If
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $4; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $8; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $12; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $16; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $20; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $24; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $28; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $32; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $36; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $40; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $44; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $48; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $52; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $56; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $60; Set R10
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R8; I64Const $16; I64Add; Set R8
+	End
+	Get R7; Get R9; I64LtS; BrIf $0; End
+	End
+	Get R8; Get R7; I64LtS; If
+	Loop
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $4; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $8; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $12; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $16; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $20; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $24; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $28; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $32; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $36; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $40; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $44; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $48; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $52; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $56; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $60; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R8; Get R7; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R9
+	Get R7; Get R9; I64LtS; If
+	Loop
+	I64Load codes_len+32(FP); Set R10
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; Get R7; Get R10; Get R7; I64LtS; Select; Set R7
+	V128Const $0, $0; Set V0
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V3
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V4
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F32x4Gt; Set V6
+	Get V0; Get V6; I32x4Sub; Set V0
+	Get V3; Get V4; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V6
+	V128Const $25769803782, $25769803782; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V0; Get V6; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V6
+	Get V2; Get V6; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $103079215128, $103079215128; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V1
+	V128Const $103079215128, $103079215128; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $0
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R9; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R0
+	Get R8; Get R0; I64LtS; If
+	Loop
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R1
+	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R2
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R8; Get R0; I64LtS; BrIf $0; End
+	End
+	End
+	I64Load order+72(FP); Set R0
+	Get R0; I64Const $6; I64Eq; If
+	I64Load x_base+48(FP); Set R0
+	I64Load delay+80(FP); Set R1
+	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R2
+	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	I64Load counts_base+0(FP); Set R6
+	I64Load codes_base+24(FP); Set R7
+	I64Const $0; Set R8
+	I64Const $0; Set R9
+	I64Load codes_len+32(FP); Set R10
+	Get R10; I64Const $-15; I64Add; Set R10
+	Get R8; Get R10; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V0
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V3
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V4
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V5
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V0; Get V7; I32x4Sub; Set V0
 	Get V4; Get V5; F32x4Gt; Set V7
@@ -599,35 +1724,558 @@ TEXT ·lehmerCodesWASM(SB), NOSPLIT, $0-64
 	V128Const $515396075640, $515396075640; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R13
-	Get R13; I32WrapI64; Get V0; V128Store $0, $0
-	Get R10; I64Const $4; I64Add; Set R10
-	Get R10; Get R12; I64LtS; BrIf $0; End
-	End
-	End
-	End
-	Get R2; I64Const $7; I64Eq; If
-	I64Const $0; Set R2
-	Get R1; I64Const $-4; I64Add; Set R10
-	Get R10; I64Const $0; I64GeS; If
-	Get R2; Get R1; I64LtS; If
-	Loop
-	Get R2; Get R10; Get R2; Get R10; I64LtS; Select; Set R2
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $0
 	V128Const $0, $0; Set V0
-	Get R3; Get R2; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V1
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V2
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V3
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V4
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V5
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V6
+	Get V5; Get V6; F32x4Gt; Set V7
+	Get V0; Get V7; I32x4Sub; Set V0
+	Get V4; Get V5; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V7
+	Get V2; Get V7; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V1
+	V128Const $515396075640, $515396075640; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $16
+	V128Const $0, $0; Set V0
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V1
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V2
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V3
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V4
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V5
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V6
+	Get V5; Get V6; F32x4Gt; Set V7
+	Get V0; Get V7; I32x4Sub; Set V0
+	Get V4; Get V5; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V7
+	Get V2; Get V7; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V1
+	V128Const $515396075640, $515396075640; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $32
+	V128Const $0, $0; Set V0
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V1
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V2
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V3
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V4
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V5
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V6
+	Get V5; Get V6; F32x4Gt; Set V7
+	Get V0; Get V7; I32x4Sub; Set V0
+	Get V4; Get V5; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V7
+	Get V2; Get V7; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V1
+	V128Const $515396075640, $515396075640; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $48
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R8; I64Const $257; I64GeS; If
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $4; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $8; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $12; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $16; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $20; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $24; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $28; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $32; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $36; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $40; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $44; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $48; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $52; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $56; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $60; Set R11
+	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R9; I64Const $16; I64Add; Set R9
+	End
+	Get R8; Get R10; I64LtS; BrIf $0; End
+	End
+	Get R9; Get R8; I64LtS; If
+	Loop
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $4; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $8; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $12; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $16; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $20; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $24; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $28; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $32; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $36; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $40; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $44; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $48; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $52; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $56; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $60; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R9; Get R8; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R10
+	Get R8; Get R10; I64LtS; If
+	Loop
+	I64Load codes_len+32(FP); Set R11
+	Get R11; I64Const $-4; I64Add; Set R11
+	Get R11; Get R8; Get R11; Get R8; I64LtS; Select; Set R8
+	V128Const $0, $0; Set V0
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V1
-	Get R5; Get R2; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R6; Get R2; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get R7; Get R2; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V4
-	Get R8; Get R2; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R9; Get R2; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V6
-	Get R4; Get R2; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V7
+	Get V5; Get V6; F32x4Gt; Set V7
+	Get V0; Get V7; I32x4Sub; Set V0
+	Get V4; Get V5; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V7
+	V128Const $103079215128, $103079215128; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V0; Get V7; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V7
+	Get V2; Get V7; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $515396075640, $515396075640; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V1
+	V128Const $515396075640, $515396075640; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $0
+	Get R8; I64Const $4; I64Add; Set R8
+	Get R8; Get R10; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R0
+	Get R9; Get R0; I64LtS; If
+	Loop
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R1
+	Get R6; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R2
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R9; Get R0; I64LtS; BrIf $0; End
+	End
+	End
+	I64Load order+72(FP); Set R0
+	Get R0; I64Const $7; I64Eq; If
+	I64Load x_base+48(FP); Set R0
+	I64Load delay+80(FP); Set R1
+	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R2
+	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	I64Load counts_base+0(FP); Set R7
+	I64Load codes_base+24(FP); Set R8
+	I64Const $0; Set R9
+	I64Const $0; Set R10
+	I64Load codes_len+32(FP); Set R11
+	Get R11; I64Const $-15; I64Add; Set R11
+	Get R9; Get R11; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V3
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V4
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V5
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V6
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V0; Get V8; I32x4Sub; Set V0
 	Get V5; Get V6; F32x4Gt; Set V8
@@ -710,18 +2358,634 @@ TEXT ·lehmerCodesWASM(SB), NOSPLIT, $0-64
 	V128Const $3092376453840, $3092376453840; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R0; Get R2; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I64Const $4; I64Add; Set R2
-	Get R2; Get R1; I64LtS; BrIf $0; End
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V0; V128Store $0, $0
+	V128Const $0, $0; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V3
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V4
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V5
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V6
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V0; Get V8; I32x4Sub; Set V0
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V5; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V7; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V7; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V7; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V8
+	Get V2; Get V8; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V7; F32x4Gt; Set V1
+	V128Const $3092376453840, $3092376453840; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V0; V128Store $0, $16
+	V128Const $0, $0; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V3
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V4
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V5
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V6
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V0; Get V8; I32x4Sub; Set V0
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V5; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V7; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V7; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V7; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V8
+	Get V2; Get V8; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V7; F32x4Gt; Set V1
+	V128Const $3092376453840, $3092376453840; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V0; V128Store $0, $32
+	V128Const $0, $0; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V3
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V4
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V5
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V6
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V0; Get V8; I32x4Sub; Set V0
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V5; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V7; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V7; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V7; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V8
+	Get V2; Get V8; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V7; F32x4Gt; Set V1
+	V128Const $3092376453840, $3092376453840; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V0; V128Store $0, $48
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R9; I64Const $257; I64GeS; If
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $4; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $8; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $12; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $16; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $20; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $24; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $28; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $32; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $36; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $40; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $44; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $48; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $52; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $56; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $60; Set R12
+	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $0; Set R13
+	Get R13; I64Const $1; I64Add; Set R13
+	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R10; I64Const $16; I64Add; Set R10
 	End
+	Get R9; Get R11; I64LtS; BrIf $0; End
+	End
+	Get R10; Get R9; I64LtS; If
+	Loop
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $4; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $8; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $12; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $16; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $20; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $24; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $28; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $32; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $36; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $40; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $44; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $48; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $52; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $56; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $60; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R10; I64Const $16; I64Add; Set R10
+	Get R10; Get R9; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R11
+	Get R9; Get R11; I64LtS; If
+	Loop
+	I64Load codes_len+32(FP); Set R12
+	Get R12; I64Const $-4; I64Add; Set R12
+	Get R12; Get R9; Get R12; Get R9; I64LtS; Select; Set R9
+	V128Const $0, $0; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V3
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V4
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V5
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V6
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V0; Get V8; I32x4Sub; Set V0
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V5; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V6; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V4; Get V7; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V4; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V5; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V6; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V3; Get V7; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V3; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V4; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V5; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V6; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V2; Get V7; F32x4Gt; Set V8
+	V128Const $515396075640, $515396075640; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V0; Get V8; I32x4Add; Set V0
+	Get V1; Get V2; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V8
+	Get V2; Get V8; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V3; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V4; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V5; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V6; F32x4Gt; Set V2
+	V128Const $3092376453840, $3092376453840; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V2; I32x4Add; Set V0
+	Get V1; Get V7; F32x4Gt; Set V1
+	V128Const $3092376453840, $3092376453840; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V0; Get V1; I32x4Add; Set V0
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V0; V128Store $0, $0
+	Get R9; I64Const $4; I64Add; Set R9
+	Get R9; Get R11; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R0
+	Get R10; Get R0; I64LtS; If
+	Loop
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R1
+	Get R7; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load32U $0; Set R2
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R10; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	RET
 
-TEXT ·descentsWASM(SB), NOSPLIT, $16-60
-	I64Load x_base+0(FP); Set R0
-	I64Load delay+32(FP); Set R1
+TEXT ·descentsWASM(SB), NOSPLIT, $16-52
+	I64Load x_base+8(FP); Set R0
+	I64Load delay+40(FP); Set R1
 	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R2
 	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	V128Const $0, $0; Set V0
@@ -729,75 +2993,82 @@ TEXT ·descentsWASM(SB), NOSPLIT, $16-60
 	V128Const $0, $0; Set V2
 	V128Const $0, $0; Set V3
 	V128Const $0, $0; Set V4
-	I64Load windows+24(FP); Set R3
+	V128Const $0, $0; Set V5
+	V128Const $0, $0; Set V6
+	V128Const $0, $0; Set V7
+	I64Load windows+32(FP); Set R3
 	I64Const $0; Set R4
 	Get R3; I64Const $-15; I64Add; Set R5
 	Get R4; Get R5; I64LtS; If
 	Loop
 	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V5
+	Get R6; I32WrapI64; V128Load $0; Set V8
 	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V6
+	Get R6; I32WrapI64; V128Load $0; Set V9
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V7
-	Get V5; Get V6; F32x4Gt; Set V8
-	Get V6; Get V7; F32x4Gt; Set V6
-	Get V5; Get V7; F32x4Gt; Set V5
-	Get V8; Get V6; V128And; Set V7
-	Get V8; Get V5; V128And; Set V9
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V1; Get V6; I32x4Sub; Set V1
-	Get V2; Get V5; I32x4Sub; Set V2
-	Get V3; Get V7; I32x4Sub; Set V3
-	Get V4; Get V9; I32x4Sub; Set V4
+	Get R6; I32WrapI64; V128Load $0; Set V10
+	Get V8; Get V9; F32x4Gt; Set V11
+	Get V9; Get V10; F32x4Gt; Set V9
+	Get V8; Get V10; F32x4Gt; Set V10
+	Get V11; Get V9; V128And; Set V12
+	Get V11; Get V10; V128And; Set V13
+	Get V0; Get V11; I32x4Sub; Set V0
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V3; Get V12; I32x4Sub; Set V3
+	Get V4; Get V13; I32x4Sub; Set V4
+	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
 	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V5
+	Get R6; I32WrapI64; V128Load $16; Set V8
 	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V6
+	Get R6; I32WrapI64; V128Load $16; Set V9
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V7
-	Get V5; Get V6; F32x4Gt; Set V8
-	Get V6; Get V7; F32x4Gt; Set V6
-	Get V5; Get V7; F32x4Gt; Set V5
-	Get V8; Get V6; V128And; Set V7
-	Get V8; Get V5; V128And; Set V9
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V1; Get V6; I32x4Sub; Set V1
-	Get V2; Get V5; I32x4Sub; Set V2
-	Get V3; Get V7; I32x4Sub; Set V3
-	Get V4; Get V9; I32x4Sub; Set V4
+	Get R6; I32WrapI64; V128Load $16; Set V10
+	Get V8; Get V9; F32x4Gt; Set V11
+	Get V9; Get V10; F32x4Gt; Set V9
+	Get V8; Get V10; F32x4Gt; Set V10
+	Get V11; Get V9; V128And; Set V12
+	Get V11; Get V10; V128And; Set V13
+	Get V0; Get V11; I32x4Sub; Set V0
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V3; Get V12; I32x4Sub; Set V3
+	Get V4; Get V13; I32x4Sub; Set V4
+	Get V8; Get V7; F32x4Mul; Get V6; F32x4Add; Set V6
 	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V5
+	Get R6; I32WrapI64; V128Load $32; Set V8
 	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V6
+	Get R6; I32WrapI64; V128Load $32; Set V9
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V7
-	Get V5; Get V6; F32x4Gt; Set V8
-	Get V6; Get V7; F32x4Gt; Set V6
-	Get V5; Get V7; F32x4Gt; Set V5
-	Get V8; Get V6; V128And; Set V7
-	Get V8; Get V5; V128And; Set V9
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V1; Get V6; I32x4Sub; Set V1
-	Get V2; Get V5; I32x4Sub; Set V2
-	Get V3; Get V7; I32x4Sub; Set V3
-	Get V4; Get V9; I32x4Sub; Set V4
+	Get R6; I32WrapI64; V128Load $32; Set V10
+	Get V8; Get V9; F32x4Gt; Set V11
+	Get V9; Get V10; F32x4Gt; Set V9
+	Get V8; Get V10; F32x4Gt; Set V10
+	Get V11; Get V9; V128And; Set V12
+	Get V11; Get V10; V128And; Set V13
+	Get V0; Get V11; I32x4Sub; Set V0
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V3; Get V12; I32x4Sub; Set V3
+	Get V4; Get V13; I32x4Sub; Set V4
+	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
 	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V5
+	Get R6; I32WrapI64; V128Load $48; Set V8
 	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V6
+	Get R6; I32WrapI64; V128Load $48; Set V9
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V7
-	Get V5; Get V6; F32x4Gt; Set V8
-	Get V6; Get V7; F32x4Gt; Set V6
-	Get V5; Get V7; F32x4Gt; Set V5
-	Get V8; Get V6; V128And; Set V7
-	Get V8; Get V5; V128And; Set V9
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V1; Get V6; I32x4Sub; Set V1
-	Get V2; Get V5; I32x4Sub; Set V2
-	Get V3; Get V7; I32x4Sub; Set V3
-	Get V4; Get V9; I32x4Sub; Set V4
+	Get R6; I32WrapI64; V128Load $48; Set V10
+	Get V8; Get V9; F32x4Gt; Set V11
+	Get V9; Get V10; F32x4Gt; Set V9
+	Get V8; Get V10; F32x4Gt; Set V10
+	Get V11; Get V9; V128And; Set V12
+	Get V11; Get V10; V128And; Set V13
+	Get V0; Get V11; I32x4Sub; Set V0
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V3; Get V12; I32x4Sub; Set V3
+	Get V4; Get V13; I32x4Sub; Set V4
+	Get V8; Get V7; F32x4Mul; Get V6; F32x4Add; Set V6
 	Get R4; I64Const $16; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
@@ -805,21 +3076,22 @@ TEXT ·descentsWASM(SB), NOSPLIT, $16-60
 	Get R4; Get R5; I64LtS; If
 	Loop
 	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V5
+	Get R6; I32WrapI64; V128Load $0; Set V8
 	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V6
+	Get R6; I32WrapI64; V128Load $0; Set V9
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V7
-	Get V5; Get V6; F32x4Gt; Set V8
-	Get V6; Get V7; F32x4Gt; Set V6
-	Get V5; Get V7; F32x4Gt; Set V5
-	Get V8; Get V6; V128And; Set V7
-	Get V8; Get V5; V128And; Set V9
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V1; Get V6; I32x4Sub; Set V1
-	Get V2; Get V5; I32x4Sub; Set V2
-	Get V3; Get V7; I32x4Sub; Set V3
-	Get V4; Get V9; I32x4Sub; Set V4
+	Get R6; I32WrapI64; V128Load $0; Set V10
+	Get V8; Get V9; F32x4Gt; Set V11
+	Get V9; Get V10; F32x4Gt; Set V9
+	Get V8; Get V10; F32x4Gt; Set V10
+	Get V11; Get V9; V128And; Set V12
+	Get V11; Get V10; V128And; Set V13
+	Get V0; Get V11; I32x4Sub; Set V0
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V3; Get V12; I32x4Sub; Set V3
+	Get V4; Get V13; I32x4Sub; Set V4
+	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
 	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
@@ -829,8 +3101,8 @@ TEXT ·descentsWASM(SB), NOSPLIT, $16-60
 	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R0
 	Get R5; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R6
-	V128Const $0, $0; Set V5
-	Get R6; I32WrapI64; Get V5; V128Store $0, $0
+	V128Const $0, $0; Set V8
+	Get R6; I32WrapI64; Get V8; V128Store $0, $0
 	Get R5; I64Const $-4; I64Add; Set R5
 	Get R5; I64Const $0; I64GeS; If
 	Loop
@@ -843,13 +3115,13 @@ TEXT ·descentsWASM(SB), NOSPLIT, $16-60
 	End
 	Get R6; Set R0
 	End
-	Get R0; I32WrapI64; V128Load $0; Set V5
+	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R3; I64Const $2; I64Shl; Set R0
 	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R2
 	Get R0; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R5
-	V128Const $0, $0; Set V6
-	Get R5; I32WrapI64; Get V6; V128Store $0, $0
+	V128Const $0, $0; Set V9
+	Get R5; I32WrapI64; Get V9; V128Store $0, $0
 	Get R0; I64Const $-4; I64Add; Set R0
 	Get R0; I64Const $0; I64GeS; If
 	Loop
@@ -862,13 +3134,13 @@ TEXT ·descentsWASM(SB), NOSPLIT, $16-60
 	End
 	Get R5; Set R2
 	End
-	Get R2; I32WrapI64; V128Load $0; Set V6
+	Get R2; I32WrapI64; V128Load $0; Set V9
 	Get R3; I64Const $2; I64Shl; Set R0
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R1
 	Get R0; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R2
-	V128Const $0, $0; Set V7
-	Get R2; I32WrapI64; Get V7; V128Store $0, $0
+	V128Const $0, $0; Set V10
+	Get R2; I32WrapI64; Get V10; V128Store $0, $0
 	Get R0; I64Const $-4; I64Add; Set R0
 	Get R0; I64Const $0; I64GeS; If
 	Loop
@@ -881,53 +3153,69 @@ TEXT ·descentsWASM(SB), NOSPLIT, $16-60
 	End
 	Get R2; Set R1
 	End
-	Get R1; I32WrapI64; V128Load $0; Set V7
-	Get V5; Get V6; F32x4Gt; Set V8
-	Get V6; Get V7; F32x4Gt; Set V6
-	Get V5; Get V7; F32x4Gt; Set V5
-	Get V8; Get V6; V128And; Set V7
-	Get V8; Get V5; V128And; Set V9
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V1; Get V6; I32x4Sub; Set V1
-	Get V2; Get V5; I32x4Sub; Set V2
-	Get V3; Get V7; I32x4Sub; Set V3
-	Get V4; Get V9; I32x4Sub; Set V4
+	Get R1; I32WrapI64; V128Load $0; Set V10
+	Get V8; Get V9; F32x4Gt; Set V11
+	Get V9; Get V10; F32x4Gt; Set V9
+	Get V8; Get V10; F32x4Gt; Set V10
+	Get V11; Get V9; V128And; Set V12
+	Get V11; Get V10; V128And; Set V13
+	Get V0; Get V11; I32x4Sub; Set V0
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V3; Get V12; I32x4Sub; Set V3
+	Get V4; Get V13; I32x4Sub; Set V4
+	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
 	End
-	V128Const $1084818905618843912, $506097522914230528; Set V5
-	Get V0; Get V5; I8x16Swizzle; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	V128Const $216736831696667908, $795458214401281292; Set V5
-	Get V0; Get V5; I8x16Swizzle; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store first+40(FP)
-	V128Const $1084818905618843912, $506097522914230528; Set V0
-	Get V1; Get V0; I8x16Swizzle; Set V0
-	Get V1; Get V0; I32x4Add; Set V0
-	V128Const $216736831696667908, $795458214401281292; Set V1
-	Get V0; Get V1; I8x16Swizzle; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store second+44(FP)
-	V128Const $1084818905618843912, $506097522914230528; Set V0
-	Get V2; Get V0; I8x16Swizzle; Set V0
+	I64Load dst+0(FP); Set R0
+	V128Const $795458214199165184, $-9187201950435737472; Set V7
+	Get V0; Get V7; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $795458214199165184; Set V8
+	Get V1; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V0; Get V8; I8x16Swizzle; Set V0
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V1; Get V8; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V7; Get V0; I32x4Add; Set V0
+	V128Const $795458214199165184, $-9187201950435737472; Set V1
+	Get V2; Get V1; I8x16Swizzle; Set V1
+	V128Const $-9187201950435737472, $795458214199165184; Set V7
+	Get V3; Get V7; I8x16Swizzle; Set V7
+	Get V1; Get V7; V128Or; Set V1
+	V128Const $1084818905551471876, $-9187201950435737472; Set V7
+	Get V2; Get V7; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V7
+	Get V3; Get V7; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V1; Get V2; I32x4Add; Set V1
+	V128Const $795458214199165184, $-9187201950435737472; Set V2
+	Get V0; Get V2; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $795458214199165184; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	V128Const $1084818905551471876, $-9187201950435737472; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V0
+	V128Const $-9187201950435737472, $1084818905551471876; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
 	Get V2; Get V0; I32x4Add; Set V0
-	V128Const $216736831696667908, $795458214401281292; Set V1
-	Get V0; Get V1; I8x16Swizzle; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store across+48(FP)
-	V128Const $1084818905618843912, $506097522914230528; Set V0
-	Get V3; Get V0; I8x16Swizzle; Set V0
-	Get V3; Get V0; I32x4Add; Set V0
-	V128Const $216736831696667908, $795458214401281292; Set V1
-	Get V0; Get V1; I8x16Swizzle; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store both+52(FP)
+	Get R0; I32WrapI64; Get V0; V128Store $0, $0
 	V128Const $1084818905618843912, $506097522914230528; Set V0
 	Get V4; Get V0; I8x16Swizzle; Set V0
 	Get V4; Get V0; I32x4Add; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store firstAndAcross+56(FP)
+	Get R0; I32WrapI64; Get V0; I32x4ExtractLane $0, $0; I32Store $0, $16
+	Get V5; Get V6; F32x4Add; Set V0
+	V128Const $1084818905618843912, $506097522914230528; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+48(FP)
 	RET
 
 TEXT ·polarWASM(SB), NOSPLIT, $16-72
@@ -1240,11 +3528,11 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	V128Const $4632250945689423793, $4632250945689423793; Set V3
 	I64Load steps_base+0(FP); Set R0
 	I64Load angles_base+48(FP); Set R1
-	I64Load steps_len+8(FP); Set R2
-	I64Load doubts_base+24(FP); Set R3
-	I64Const $0; Set R4
+	I64Load doubts_base+24(FP); Set R2
+	I64Const $0; Set R3
+	I64Load steps_len+8(FP); Set R4
 	I64Const $0; Set R5
-	Get R2; I64Const $-15; I64Add; Set R6
+	Get R4; I64Const $-15; I64Add; Set R6
 	Get R5; Get R6; I64LtS; If
 	Loop
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
@@ -1265,9 +3553,9 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
 	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R3; I64Const $1; I64Add; Set R3
 	End
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $20; Set V4
@@ -1287,9 +3575,9 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; I64Const $4; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
 	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R3; I64Const $1; I64Add; Set R3
 	End
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $36; Set V4
@@ -1309,9 +3597,9 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; I64Const $8; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
 	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R3; I64Const $1; I64Add; Set R3
 	End
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $52; Set V4
@@ -1331,14 +3619,14 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; I64Const $12; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
 	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R3; I64Const $1; I64Add; Set R3
 	End
 	Get R5; I64Const $16; I64Add; Set R5
 	Get R5; Get R6; I64LtS; BrIf $0; End
 	End
-	Get R2; I64Const $-3; I64Add; Set R6
+	Get R4; I64Const $-3; I64Add; Set R6
 	Get R5; Get R6; I64LtS; If
 	Loop
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
@@ -1359,16 +3647,16 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R5; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
 	Get R8; Get R7; I64Or; Set R7
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R3; I64Const $1; I64Add; Set R3
 	End
 	Get R5; I64Const $4; I64Add; Set R5
 	Get R5; Get R6; I64LtS; BrIf $0; End
 	End
-	Get R5; Get R2; I64LtS; If
-	Get R2; Get R5; I64Sub; Set R2
-	Get R2; I64Const $2; I64Shl; Set R6
+	Get R5; Get R4; I64LtS; If
+	Get R4; Get R5; I64Sub; Set R4
+	Get R4; I64Const $2; I64Shl; Set R6
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I64Const $4; I64Add; Set R7
 	Get R6; I64Const $16; I64LtS; If
@@ -1388,7 +3676,7 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R8; Set R7
 	End
 	Get R7; I32WrapI64; V128Load $0; Set V4
-	Get R2; I64Const $2; I64Shl; Set R6
+	Get R4; I64Const $2; I64Shl; Set R6
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R1
 	Get R6; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R7
@@ -1412,7 +3700,7 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get V0; F32x4Nearest; I32x4TruncSatF32x4S; Set V0
 	Get V0; F32x4ConvertI32x4S; Set V0
 	Get V4; Get V0; Get V1; F32x4Mul; F32x4Sub; Set V0
-	Get R2; I64Const $2; I64Shl; Set R1
+	Get R4; I64Const $2; I64Shl; Set R1
 	Get SP; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; Get V0; V128Store $0, $0
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R0
@@ -1430,7 +3718,7 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	End
 	Get V0; Get V2; V128And; Set V0
 	Get V0; Get V3; I32x4GtS; Set V0
-	Get R2; I32WrapI64; I32x4Splat; Set V1
+	Get R4; I32WrapI64; I32x4Splat; Set V1
 	V128Const $4294967296, $12884901890; Set V2
 	Get V1; Get V2; I32x4GtS; Set V1
 	Get V0; Get V1; V128And; Set V0
@@ -1438,12 +3726,12 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get R0; I64Const $1; I64GeS; If
 	Get R5; I64Const $16; I64Shl; Set R1
 	Get R1; Get R0; I64Or; Set R0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R1
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; Get R0; I64Store32 $0, $0
-	Get R4; I64Const $1; I64Add; Set R4
+	Get R3; I64Const $1; I64Add; Set R3
 	End
 	End
-	Get SP; Get R4; I64Store ret+72(FP)
+	Get SP; Get R3; I64Store ret+72(FP)
 	RET
 
 TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80

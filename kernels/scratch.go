@@ -8,8 +8,9 @@ const Chunk = 2048
 
 // Scratch is working memory that one goroutine reuses. The zero value is ready.
 type Scratch struct {
-	codes, doubts [Chunk]uint32
-	angles        [maxLanes + Chunk]float32
+	codes  [2 * Chunk]uint32 // assembly works in the second half
+	doubts [Chunk]uint32
+	angles [maxLanes + Chunk]float32
 }
 
 // eachDoubt visits the items that a kernel left to float64. An entry of doubts

@@ -146,6 +146,13 @@ func (p Ptr) Prefetch() {
 	}
 }
 
+// PrefetchFar is Prefetch into the second-level cache, which can have more lines on their way.
+func (p Ptr) PrefetchFar() {
+	if k := p.base.k; k.Target.IsX86() {
+		k.Effect(Op{X86: "PREFETCHT1 m"}, p)
+	}
+}
+
 // stores reports whether s may change memory.
 func (s *step) stores() bool {
 	return s.result == nil && s.address != nil && !strings.HasPrefix(s.text, "PREFETCH")

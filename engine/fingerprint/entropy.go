@@ -43,48 +43,51 @@ func (e Entropy) Measure(t kernels.Tier, x []float32, s *Scratch) (float64, erro
 	if err := e.Validate(); err != nil {
 		return math.NaN(), err
 	}
-	order, delay := cmp.Or(e.Order, defaultOrder), cmp.Or(e.Delay, 1)
-	if delay >= len(x) || (order-1)*delay >= len(x) {
-		return math.NaN(), ErrTooShort
-	}
-	if !t.Finite(x) {
-		return math.NaN(), ErrNotFinite
-	}
-	counts := resize(&s.patterns, kernels.PatternCount(order))
-	t.Patterns(counts, x, order, delay, s.forKernels())
-	windows := len(x) - (order-1)*delay
-	s.terms.fill()
-	// With p = c/n, -Σ p ln p is (n ln n - Σ c ln c)/n. So is ln(patterns) a ratio of terms.
-	spread := s.terms.of(windows) - s.terms.sum(counts)
-	return min(1, spread*float64(len(counts))/(float64(windows)*s.terms.of(len(counts)))), nil
+	return e.withDefaults().measure(t, x, s)
 }
 
-// entropyTerms holds c·ln c for small c, since logarithms would cost more than the counting.
-type entropyTerms []float64
+func (e Entropy) withDefaults() Entropy {
+	return Entropy{cmp.Or(e.Order, defaultOrder), cmp.Or(e.Delay, 1)}
+}
+
+// measure takes valid settings with their defaults.
+func (e Entropy) measure(t kernels.Tier, x []float32, s *Scratch) (float64, error) {
+	windows := len(x) - (e.Order-1)*min(e.Delay, len(x))
+	if windows < 1 {
+		return math.NaN(), ErrTooShort
+	}
+	counts := resize(&s.patterns, kernels.PatternCount(e.Order))
+	if !t.Patterns(counts, x, e.Order, e.Delay, s.forKernels()) {
+		return math.NaN(), ErrNotFinite
+	}
+	// With p = c/n, -Σ p ln p is (n ln n - Σ c ln c)/n. ln(patterns) comes from a term too.
+	var whole, parts, most float64
+	if largest := max(windows, len(counts)); largest < maxTerms {
+		terms := s.entropyTerms(largest)
+		whole, most = terms[windows], terms[len(counts)]
+		for i := 1; i < len(counts); i += 2 { // their number is even
+			parts += terms[counts[i-1]] + terms[counts[i]]
+		}
+	} else {
+		whole, most = entropyTerm(windows), entropyTerm(len(counts))
+		for _, count := range counts {
+			parts += entropyTerm(int(count))
+		}
+	}
+	return min(1, (whole-parts)*float64(len(counts))/(float64(windows)*most)), nil
+}
 
 func entropyTerm(c int) float64 { return float64(c) * math.Log(float64(max(1, c))) }
 
-func (t *entropyTerms) fill() {
-	for c := len(*t); c < 2048; c++ {
-		*t = append(*t, entropyTerm(c))
-	}
-}
+// maxTerms bounds the table of terms. In a short burst, logarithms would cost more than the counting.
+const maxTerms = 1 << 15
 
-func (t entropyTerms) of(c int) float64 {
-	if uint(c) < uint(len(t)) {
-		return t[c]
+// entropyTerms returns entropyTerm from 0 to at least largest.
+func (s *Scratch) entropyTerms(largest int) []float64 {
+	for len(s.terms) <= largest {
+		s.terms = append(s.terms, entropyTerm(len(s.terms)))
 	}
-	return entropyTerm(c)
-}
-
-// sum takes an even number of counts.
-func (t entropyTerms) sum(counts []uint32) float64 {
-	var even, odd float64
-	for i := 1; i < len(counts); i += 2 {
-		even += t.of(int(counts[i-1]))
-		odd += t.of(int(counts[i]))
-	}
-	return even + odd
+	return s.terms
 }
 
 // MeasureEnvelope is Measure for |x|.
@@ -100,9 +103,9 @@ func (e Entropy) MeasureAll(ctx context.Context, m *compute.Machine, dst compute
 	if err := cmp.Or(e.Validate(), checkShape(dst, x.Rows, 1)); err != nil {
 		return err
 	}
-	t := m.Kernels()
+	t, e := m.Kernels(), e.withDefaults()
 	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) (err error) {
-		dst.Data[row], err = e.Measure(t, x.Row(row), s)
+		dst.Data[row], err = e.measure(t, x.Row(row), s)
 		return err
 	})
 }

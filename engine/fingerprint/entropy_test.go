@@ -46,6 +46,9 @@ func TestEntropyEqualsSorting(t *testing.T) {
 	for trial := range 120 {
 		e := Entropy{Order: 2 + trial%6, Delay: 1 + random.IntN(3)}
 		x, levels := make([]float32, (e.Order-1)*e.Delay+1+random.IntN(1<<random.IntN(14))), 2<<random.IntN(12)
+		if trial < 3 {
+			x = make([]float32, 2*maxTerms+9)
+		}
 		for i := range x {
 			x[i] = float32(random.IntN(levels))
 		}

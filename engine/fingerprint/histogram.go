@@ -88,7 +88,9 @@ func (h Histogram) CountAll(ctx context.Context, m *compute.Machine, dst compute
 		return err
 	}
 	t := m.Kernels()
-	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) error {
+	return eachRun(ctx, m, x.Rows, x.Cols, func(from, to int, s *Scratch) bool {
+		return t.Histograms(dst.Slice(from, to).Data, x.Slice(from, to).Data, to-from, s.forKernels())
+	}, func(row int, s *Scratch) error {
 		return count(t, dst.Row(row), x.Row(row), s)
 	})
 }

@@ -24,7 +24,7 @@ type Scratch struct {
 	kernels  *kernels.Scratch // on its own, so that its vectors are aligned
 	envelope []float32
 	patterns []uint32
-	terms    entropyTerms
+	terms    []float64
 	quick    quickScratch
 	precise  preciseScratch
 }
@@ -60,6 +60,12 @@ var scratches = sync.Pool{New: func() any { return new(Scratch) }}
 
 // eachRow measures every row of a batch whose rows have length samples.
 func eachRow(ctx context.Context, m *compute.Machine, rows, length int, measure func(row int, s *Scratch) error) error {
+	return eachRun(ctx, m, rows, length, func(int, int, *Scratch) bool { return false }, measure)
+}
+
+// eachRun is eachRow that first offers a run of rows to measureAll, which reports
+// whether each of them has a fingerprint.
+func eachRun(ctx context.Context, m *compute.Machine, rows, length int, measureAll func(from, to int, s *Scratch) bool, measure func(row int, s *Scratch) error) error {
 	var (
 		mu     sync.Mutex
 		failed *RowError
@@ -67,6 +73,9 @@ func eachRow(ctx context.Context, m *compute.Machine, rows, length int, measure 
 	err := m.Batches(ctx, rows, max(1, samplesPerBatch/max(1, length)), func(_, from, to int) error {
 		s := scratches.Get().(*Scratch)
 		defer scratches.Put(s)
+		if measureAll(from, to, s) {
+			return nil
+		}
 		for row := from; row < to; row++ {
 			if err := measure(row, s); err != nil {
 				mu.Lock()

@@ -126,7 +126,7 @@ func benchmarkBatch(b *testing.B, n int, prepare func(compute.Matrix[complex64],
 	run := prepare(bursts, reals)
 	for _, tier := range kernels.Available() {
 		b.Run(tier.String(), func(b *testing.B) {
-			m, best := machineOn(b, tier, 1), slices.Repeat([]float64{math.Inf(1)}, 32)
+			m, best := machineOn(b, tier, 1), slices.Repeat([]float64{math.Inf(1)}, 128)
 			for b.Loop() {
 				for i := range best {
 					start := time.Now()
