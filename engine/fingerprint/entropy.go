@@ -12,7 +12,7 @@ import (
 
 const defaultOrder = 3
 
-// Entropy is the normalised permutation entropy of Bandt and Pompe (2002):
+// Entropy is the normalised permutation entropy, the natural-measure paper's baseline:
 // -Σ p ln p / ln(Order!) over the ordinal patterns of a burst's windows. Of
 // equal values the earlier ranks lower, so a constant burst has entropy 0.
 type Entropy struct {
