@@ -73,13 +73,13 @@ func commonest(witnesses []*witness, of func(recording.Info) float64) (best floa
 }
 
 func learnProfile(ctx context.Context, m *compute.Machine, witnesses []*witness) (Profile, error) {
-	listen := func(window int) error {
-		return m.Each(ctx, len(witnesses), func(_, i int) error { return witnesses[i].listen(ctx, m.Kernels(), window) })
+	listen := func(window int, closely bool) error {
+		return m.Each(ctx, len(witnesses), func(_, i int) error { return witnesses[i].listen(ctx, m.Kernels(), window, closely) })
 	}
 	// The shortest window that hears most of what any does keeps pulses apart.
 	windows, heard := []int{256, 64, minWindow}, make([]float64, 3)
 	for i, window := range windows {
-		if err := listen(window); err != nil {
+		if err := listen(window, false); err != nil {
 			return Profile{}, err
 		}
 		for _, w := range witnesses {
@@ -97,10 +97,8 @@ func learnProfile(ctx context.Context, m *compute.Machine, witnesses []*witness)
 			window = windows[i]
 		}
 	}
-	if window != minWindow {
-		if err := listen(window); err != nil {
-			return Profile{}, err
-		}
+	if err := listen(window, true); err != nil {
+		return Profile{}, err
 	}
 	return describePulses(witnesses, window), nil
 }

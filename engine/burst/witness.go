@@ -63,8 +63,8 @@ func newWitness(m *compute.Machine, s Settings, rec dataset.Recording) (*witness
 	return &witness{Recording: rec, info: reader.Info(), readyCut: len(spans) > 0 || rowLength > 0 || s.Cut == Whole}, err
 }
 
-// listen finds the pulses that a window hears.
-func (w *witness) listen(ctx context.Context, t kernels.Tier, window int) error {
+// listen finds the pulses that a window hears, and if it listens closely, the spectra of some.
+func (w *witness) listen(ctx context.Context, t kernels.Tier, window int, closely bool) error {
 	reader, err := w.Source.Open(t)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (w *witness) listen(ctx context.Context, t kernels.Tier, window int) error 
 		energy := dsp.Energy(t, x) - float64(len(x))*float64(found.floor.power)
 		p := pulse{span: found.span, energy: max(energy, 0)}
 		w.pulses = append(w.pulses, p)
-		if n := len(w.pulses); n <= 4 || n%32 == 0 || energy > 1.5*heaviest || n <= 32 && energy > heaviest/2 {
+		if n := len(w.pulses); closely && (n <= 2 || n%32 == 0 || energy > 1.5*heaviest || n <= 8 && energy > heaviest/2) {
 			heaviest = max(heaviest, energy)
 			w.examined = append(w.examined, examine(t, p, x, found.floor.dc))
 		}

@@ -143,5 +143,8 @@ func (r *arrayReader) read(name string, rows, cols int, least, most float64) com
 	case slices.ContainsFunc(a.Data, func(v float64) bool { return !(v >= least && v <= most) }):
 		r.err = fmt.Errorf("the array %s has a value outside %g to %g", name, least, most)
 	}
+	if r.err != nil {
+		return compute.Matrix[float64]{}
+	}
 	return a
 }

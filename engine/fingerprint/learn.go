@@ -27,12 +27,40 @@ func LearnSignal(t kernels.Tier, bursts []*burst.Burst, devices []int) Signal {
 	} else {
 		bursts, devices = s.measurable(t, bursts, devices)
 	}
-	if !slices.ContainsFunc(bursts, func(b *burst.Burst) bool { return !b.ReadyCut }) {
-		s.FromStart = s.comeAligned(t, dsp.Spread(bursts, 100))
+	// Bursts with silence around them have edges as good as those that are detected.
+	if !slices.ContainsFunc(bursts, func(b *burst.Burst) bool { return !b.ReadyCut || b.Noise > 0 }) {
+		s.learnCut(t, dsp.Spread(bursts, 100))
 	}
 	s.Transient = s.settlingTime(bursts)
 	s.learnShared(t, bursts, devices, int(min(2048*s.Symbol, maxHead)))
+	if s.Abrupt && s.Shared == 0 {
+		s.Transient = min(dsp.Quantile(lengthsOf(bursts), 0.1), maxHead)
+		if bit := s.FirstDeviceBit(t, bursts, devices); bit >= 0 {
+			s.Transient = min(s.Transient, max(bit-int(2*s.Symbol), minShared))
+		}
+	}
 	return s
+}
+
+func lengthsOf(bursts []*burst.Burst) (lengths []int) {
+	for _, b := range bursts {
+		lengths = append(lengths, b.To-b.From)
+	}
+	return lengths
+}
+
+// learnCut finds how ready-cut bursts begin.
+func (s *Signal) learnCut(t kernels.Tier, bursts []*burst.Burst) {
+	lead := medianOf(bursts, func(b *burst.Burst) float64 { return float64(s.anchor(b) - b.From) })
+	var first, all float64
+	for _, b := range bursts {
+		power := dsp.Energy(t, b.Body())/float64(b.To-b.From) + 1e-60
+		first, all = first+dsp.Energy(t, b.Body()[:min(b.To-b.From, 2)])/2/power, all+1
+	}
+	s.Abrupt = first > 0.5*all
+	if s.FromStart = s.Abrupt && !s.Keyed() || lead < 16+16*s.Symbol && s.comeAligned(t, bursts); s.FromStart && !s.Abrupt {
+		s.Lead = min(int(lead), maxHead)
+	}
 }
 
 // Narrow returns the signal with its shared part cut short of any bit that differs among these bursts.
@@ -55,7 +83,9 @@ func (s *Signal) learnShared(t kernels.Tier, bursts []*burst.Burst, devices []in
 	if s.Shared == 0 && !s.Keyed() {
 		s.Shared = s.coherentLength(t, bursts, devices, most)
 	}
-	if s.Shared > 0 {
+	if s.Shared > 0 && s.Abrupt {
+		s.Transient = s.Shared
+	} else if s.Shared > 0 {
 		s.Transient = min(s.Transient, s.Shared)
 	}
 	if s.Keyed() {
@@ -83,16 +113,15 @@ func (s *Signal) measurable(t kernels.Tier, bursts []*burst.Burst, devices []int
 }
 
 // comeAligned reports whether ready-cut bursts are as alike from their first
-// samples as from their leading edges, and hold little silence before those.
+// samples as from their leading edges.
 func (s Signal) comeAligned(t kernels.Tier, bursts []*burst.Burst) bool {
-	silence := medianOf(bursts, func(b *burst.Burst) float64 { return float64(s.anchor(b) - b.From) })
 	likeness := func(fromStart bool) float64 {
 		s.FromStart = fromStart
 		k := newTracker(t, &s)
 		tracks, _ := k.tracks(bursts, 2*s.edgeHead()+int(32*s.Symbol))
 		return k.alignAll(tracks, 0)
 	}
-	return silence < 16+16*s.Symbol && likeness(true) > likeness(false)-0.05
+	return likeness(true) > likeness(false)-0.05
 }
 
 // settlingTime returns the median time from leaving the noise to nearly full power.

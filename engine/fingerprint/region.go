@@ -64,7 +64,7 @@ func (s *Signal) anchor(b *burst.Burst) int {
 		return b.From
 	}
 	edge, _ := b.On(s.edgeHead())
-	return edge
+	return max(edge-s.Lead, 0)
 }
 
 // turnOn returns where in Samples a burst leaves the noise, and the power that it rises to.
@@ -94,7 +94,9 @@ func (p *Plan) Locate(b *burst.Burst) (from, to int) {
 			return from, from + p.Signal.Shared
 		}
 	}
-	from, _ = p.Signal.turnOn(b)
+	if from = p.Signal.anchor(b); !p.Signal.Abrupt {
+		from, _ = p.Signal.turnOn(b)
+	}
 	return from, from + p.Signal.Transient
 }
 

@@ -37,6 +37,10 @@ type Signal struct {
 	// FromStart says that ready-cut bursts come aligned, so a region begins at
 	// their first sample. Otherwise it begins at the leading edge.
 	FromStart bool `json:"from_start"`
+	// Lead is how long before its leading edge such a burst begins.
+	Lead int `json:"lead"`
+	// Abrupt says that ready-cut bursts hold no turn-on. Transient is then all of them that holds no id.
+	Abrupt bool `json:"abrupt"`
 	// Shared is the length of the part that all devices send alike, or 0 if there is none.
 	Shared int `json:"shared"`
 	// Transient is the length of the turn-on.
@@ -58,7 +62,7 @@ func (s *Signal) Validate() error {
 		within(-2*math.Pi, 2*math.Pi, s.Carriers...) && len(s.Carriers) <= maxCarriers &&
 		within(0.1, burst.MaxLength, slices.Concat(s.Runs[:]...)...) && (len(s.Runs[0]) == 0) == (len(s.Runs[1]) == 0) &&
 		max(len(s.Runs[0]), len(s.Runs[1])) <= runClasses &&
-		within(0, maxHead, float64(s.Shared), float64(s.Transient)) &&
+		within(0, maxHead, float64(s.Shared), float64(s.Transient), float64(s.Lead)) &&
 		(len(s.Reference) == 0 || len(s.Reference) == s.Shared && s.Shared >= minShared && len(s.Carriers) == 1)
 	if !valid {
 		return errors.New("the description of the signal is out of range")

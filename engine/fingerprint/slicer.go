@@ -43,12 +43,13 @@ func (s *slicer) slice(t kernels.Tier, z []complex64) {
 	}
 }
 
-// findLevels takes two medians of a sample of the track.
+// findLevels splits a sample of the track in two, and takes the middle of each
+// part. For FSK it looks further out, since shaping keeps short runs from their tones.
 func (s *slicer) findLevels() {
 	var room [256]float32
-	sample := room[:]
+	sample, outer := room[:], 2
 	if s.kind == FSK {
-		sample = room[:96] // both tones are common, unlike a sparse code's pulses
+		sample, outer = room[:96], 5 // both tones are common, unlike a sparse code's pulses
 	}
 	// Golden-ratio steps cannot fall into step with the symbols.
 	for i, at := 0, uint32(0); i < len(sample); i, at = i+1, at+0x9e3779b9 {
@@ -58,13 +59,13 @@ func (s *slicer) findLevels() {
 	s.low, s.high = sample[len(sample)/32], sample[len(sample)-1-len(sample)/32]
 	for range 3 {
 		split, _ := slices.BinarySearch(sample, (s.low+s.high)/2)
-		s.low, s.high = sample[split/2], sample[min((split+len(sample))/2, len(sample)-1)]
+		s.low, s.high = sample[split/outer], sample[len(sample)-1-(len(sample)-split)/outer]
 	}
 }
 
 // findEdges places an edge at the last crossing of the middle before the track is clearly past it.
 func (s *slicer) findEdges(offset float64) {
-	const hysteresis = 0.15 // of the swing
+	const hysteresis = 0.13 // of the swing
 	track, middle, margin := s.track, (s.low+s.high)/2, hysteresis*(s.high-s.low)
 	high := track[0] > middle
 	s.firstHigh = !high

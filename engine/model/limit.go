@@ -2,10 +2,12 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 )
 
@@ -19,28 +21,35 @@ const (
 	heldOutScores = 2000
 )
 
-// boundsOf returns how far owners stray in each way, with room for what training did not see.
-func boundsOf(j *judge, outcomes []outcome) distances {
+// calibrate finds how far owners stray in each way, with room for what training did not see.
+func (j *judge) calibrate(ctx context.Context, m *compute.Machine, c choice) error {
+	// Few examples leave little to hold out, and the judge must at least accept those that it learned.
+	learned, err := j.test(ctx, m, thin(c.examples, c.trial.devices, max(heldOutScores/c.trial.devices, 2)))
 	bound := func(of func(distances) float64) float64 {
-		var clean, stressed []float64
-		for _, o := range outcomes {
-			if len(o.away) > 0 {
-				clean, stressed = append(clean, of(o.away[0])), append(stressed, each(o.away[1:], of)...)
-			}
-		}
-		return laterSlack * max(upperQuantile(clean, defaultFalseReject), dsp.Quantile(stressed, 0.9), 1e-9)
+		heldOut, stressed := distancesOf(c.outcomes, of)
+		own, _ := distancesOf(learned, of)
+		return laterSlack * max(upperQuantile(heldOut, defaultFalseReject), dsp.Quantile(stressed, 0.9), dsp.Quantile(own, 0.9), 1e-9)
 	}
-	bounds := distances{
+	j.bounds = distances{
 		Carrier:    carrierBound,
 		Traits:     bound(func(d distances) float64 { return d.Traits }),
 		Features:   bound(func(d distances) float64 { return d.Features }),
 		Classifier: bound(func(d distances) float64 { return d.Classifier }),
 	}
 	if j.profile != nil {
-		bounds.Traits = max(bounds.Traits, j.profile.normalMisfit(0, j.traits))
-		bounds.Features = max(bounds.Features, j.profile.normalMisfit(j.traits, j.width))
+		j.bounds.Traits = max(j.bounds.Traits, j.profile.normalMisfit(0, j.traits))
+		j.bounds.Features = max(j.bounds.Features, j.profile.normalMisfit(j.traits, j.width))
 	}
-	return bounds
+	return err
+}
+
+func distancesOf(outcomes []outcome, of func(distances) float64) (clean, stressed []float64) {
+	for _, o := range outcomes {
+		if len(o.away) > 0 {
+			clean, stressed = append(clean, of(o.away[0])), append(stressed, each(o.away[1:], of)...)
+		}
+	}
+	return clean, stressed
 }
 
 // upperQuantile returns the value that a new one exceeds at a rate. A few

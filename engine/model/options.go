@@ -34,6 +34,8 @@ type Options struct {
 	// FalseReject is the most of an owner's bursts to refuse. 0 means 2%.
 	FalseReject float64
 
+	// Bursts, if set, is what burst.Learn found in these recordings, so that several trainings share it.
+	Bursts *burst.Settings
 	// Alter, if set, returns what to train on in place of a burst, such as a copy
 	// with noise. It is called concurrently.
 	Alter func(*burst.Burst) *burst.Burst

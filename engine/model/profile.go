@@ -43,6 +43,9 @@ func newProfile(scatters []scatter, l layout, sittings int) profile {
 				sd = max(sd, leastClockScatter)
 			} else if j == carrierColumn && devices == 1 {
 				sd = max(sd, loneDrift*l.band)
+			} else if j == carrierColumn && devices > 2 {
+				// The fleet shows where strangers lie, so the room for drift stops short of them.
+				sd = min(sd, max(s.stressed(), unseenDrift*s.between))
 			}
 		case s.within == 0: // one burst a device, or a constant
 			sd = max(sd, unseenDrift*s.between)

@@ -51,15 +51,18 @@ var errNoDevice = errors.New("the data names no device; put each device's record
 // read learns the front, and measures every feature that may be chosen.
 func (c *course) read(ctx context.Context, m *compute.Machine, recordings []dataset.Recording, o Options) error {
 	o.progress("listening", 0, 1)
-	settings, err := burst.Learn(ctx, m, recordings, o.Cut)
+	if o.Bursts == nil {
+		learned, err := burst.Learn(ctx, m, recordings, o.Cut)
+		if err != nil {
+			return err
+		}
+		o.Bursts = &learned
+	}
+	s, err := study(ctx, m, *o.Bursts, recordings, c.devices, o.Alter)
 	if err != nil {
 		return err
 	}
-	s, err := study(ctx, m, settings, recordings, c.devices, o.Alter)
-	if err != nil {
-		return err
-	}
-	c.front = &Front{Bursts: settings, Plan: fingerprint.Plan{Recipe: o.Recipe}}
+	c.front = &Front{Bursts: *o.Bursts, Plan: fingerprint.Plan{Recipe: o.Recipe}}
 	c.front.learnSignal(m, s)
 	if c.features[0] = o.Recipe.Features; o.Recipe.Features == 0 {
 		c.features = featureChoices(&c.front.Plan.Signal, len(c.devices))
@@ -98,7 +101,9 @@ func (c *course) teach(ctx context.Context, m *compute.Machine, o Options) (*Mod
 	if model.judge, err = newLesson(c.examples, devices, layoutOf(best.front, len(model.columns)), counts).fit(ctx, m, best.method); err != nil {
 		return nil, fmt.Errorf("cannot train: %w", err)
 	}
-	model.judge.bounds = boundsOf(&model.judge, best.outcomes)
+	if err := model.judge.calibrate(ctx, m, best); err != nil {
+		return nil, err
+	}
 	model.limit = newLimit(heldOutOf(best.outcomes, model.judge.bounds), o.FalseReject)
 	model.keep(c.examples)
 	model.summary, err = c.summarize(ctx, m, model, best, tried)

@@ -1,0 +1,169 @@
+package model_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rfprint/rfprint/engine/classify"
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/engine/simulate"
+)
+
+func encode(t testing.TB, m *model.Model) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	if err := m.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func decode(file []byte) (*model.Model, error) {
+	return model.Read("devices.rfp", bytes.NewReader(file), int64(len(file)))
+}
+
+// reload checks that a model loses nothing in its file.
+func reload(t testing.TB, m *model.Model) *model.Model {
+	t.Helper()
+	file := encode(t, m)
+	loaded, err := decode(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(encode(t, loaded), file) {
+		t.Fatal("the model changed in its file")
+	}
+	return loaded
+}
+
+func TestAModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
+	takes := record(fleet(simulate.GenericQPSK(), 3, 1))
+	pooling := using(0, model.KLD)
+	pooling.Pool = 2
+	cosine := using(fingerprint.WithRFDNA, classify.GRLVQI)
+	cosine.Classifier.Distance = classify.Cosine{}
+	for _, o := range []model.Options{{}, pooling, cosine, using(fingerprint.WithHistogram, classify.MDA), using(fingerprint.WithEntropy, classify.KNN)} {
+		var models []*model.Model
+		for _, threads := range []int{1, 3} {
+			models = append(models, must(model.Train(t.Context(), must(compute.New("", threads)), dataset.Set{Recordings: recordingsOf(takes)}, o)))
+		}
+		if !bytes.Equal(encode(t, models[0]), encode(t, models[1])) {
+			t.Errorf("%+v: the threads changed the model", o)
+		}
+		if want, got := ask(t, models[0], takes), ask(t, reload(t, models[0]), takes); !reflect.DeepEqual(got, want) {
+			t.Errorf("%+v: the file changed the verdicts", o)
+		}
+	}
+}
+
+// rewrite returns a model's file with one member changed, or dropped if change returns nil.
+func rewrite(file []byte, name string, change func([]byte) []byte) []byte {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, member := range must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
+		content := must(io.ReadAll(must(member.Open())))
+		if member.Name == name {
+			content = change(content)
+		}
+		if content != nil {
+			must(must(w.CreateHeader(&zip.FileHeader{Name: member.Name})).Write(content))
+		}
+	}
+	must(0, w.Close())
+	return out.Bytes()
+}
+
+const fixture = "testdata/format1.rfp"
+
+// The fixture is of simulated radios, and stays as it is when the format changes.
+func TestFormat1StillOpens(t *testing.T) {
+	m, err := model.Load(fixture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := fixtureFleet()
+	again := record(later(c))
+	atLeast(t, "accepted", ask(t, m, only(again, isNot(c.Devices[2].Name))).accepted(), 90)
+	m = enroll(t, m, adding(only(record(c), is(c.Devices[2].Name))))
+	atLeast(t, "named after enrolling", ask(t, m, again).named(), 95)
+}
+
+func fixtureFleet() simulate.Campaign {
+	c := fleet(simulate.BluetoothLE(), 3, 10)
+	c.Recordings, c.Bursts = 4, 2
+	return c
+}
+
+func TestADamagedModelIsRefused(t *testing.T) {
+	file := must(os.ReadFile(fixture))
+	whole := encode(t, must(decode(file)))
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		altered := slices.Clone(file)
+		altered[random.IntN(len(file))] ^= 1 << random.IntN(8)
+		// A zip repeats some facts, so a flipped bit may leave the model whole.
+		if m, err := decode(altered); err == nil && !bytes.Equal(encode(t, m), whole) {
+			t.Fatal("an altered model was read")
+		} else if err != nil {
+			wantError(t, err, "devices.rfp")
+		}
+		_, err := decode(file[:random.IntN(len(file))])
+		wantError(t, err, "devices.rfp", "cut short")
+	}
+	for _, member := range must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
+		_, err := decode(rewrite(file, member.Name, func([]byte) []byte { return nil }))
+		wantError(t, err, "devices.rfp")
+	}
+	_, err := decode(rewrite(file, "model.json", func(text []byte) []byte {
+		return []byte(strings.NewReplacer(`"version": 1`, `"version": 2`, `"pool": 1`, `"pool": {}`).Replace(string(text)))
+	}))
+	wantError(t, err, "version 2", "newer")
+	_, err = decode(rewrite(file, "profile_gains.npy", func(array []byte) []byte {
+		return append(array[:len(array)-8], bytes.Repeat([]byte{0xff}, 8)...)
+	}))
+	wantError(t, err, "profile_gains.npy", "NaN")
+}
+
+// FuzzRead changes a member and mends the checksum, as a careless script would.
+func FuzzRead(f *testing.F) {
+	file := must(os.ReadFile(fixture))
+	members := must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File
+	for i, member := range members {
+		content := must(io.ReadAll(must(member.Open())))
+		if compact := new(bytes.Buffer); json.Compact(compact, content) == nil {
+			content = compact.Bytes()
+		}
+		if len(content) < 8<<10 {
+			f.Add(uint8(i), content)
+		}
+	}
+	c := fixtureFleet()
+	c.Recordings, c.Bursts = 1, 2
+	takes := record(c)[2:]
+	f.Fuzz(func(t *testing.T, member uint8, content []byte) {
+		m, err := decode(rewrite(file, members[int(member)%len(members)].Name, func([]byte) []byte { return content }))
+		if err != nil {
+			wantError(t, err, "devices.rfp")
+			return
+		}
+		_ = m.Identify(t.Context(), nil, inputs(takes[0].Recording), model.Query{}, func(v model.Verdict) error {
+			if v.Accepted() != (v.Score <= 1) || v.Score < 0 || math.IsInf(v.Score, 0) {
+				t.Errorf("got %+v", v)
+			}
+			return nil
+		})
+		_, _ = m.Enroll(t.Context(), nil, adding(takes))
+	})
+}
