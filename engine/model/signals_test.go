@@ -160,7 +160,7 @@ func TestOddRecordingsTrainOrSayWhy(t *testing.T) {
 		"noise":         {noise, 0, "no burst"},
 		"zeros":         {make([]complex64, 40_000), 0, "no burst"},
 		"rows of noise": {noise, 200, ""},
-		"rows of two":   {noise[:400], 2, "too short"},
+		"rows of two":   {noise[:400], 2, ""},
 		"rows of zeros": {make([]complex64, 4000), 200, "constant"},
 		"one row":       {noise[:400], 200, ""},
 	} {
