@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/fingerprint"
@@ -32,16 +33,19 @@ type Burst struct {
 }
 
 // Detect gives emit each burst of the recordings, in order and in flat memory.
+// Without a Front, it learns anew wherever the rate or the centre frequency changes.
 func Detect(ctx context.Context, m *Machine, recordings []Recording, s Scan, emit func(Burst) error) (err error) {
+	first := 0
 	scan := burst.Scan[[]model.Place]{
-		Warn: s.Warn,
+		Settings: burst.AsCut(s.Cut),
+		Warn:     s.Warn,
 		Add: func(_ int, places *[]model.Place, b *burst.Burst) error {
 			*places = append(*places, model.Place{Start: b.Start, Length: b.Length, Device: b.Device})
 			return nil
 		},
 		Emit: func(recording int, places *[]model.Place) error {
 			for _, place := range *places {
-				if err := emit(Burst{recording, place}); err != nil {
+				if err := emit(Burst{first + recording, place}); err != nil {
 					return err
 				}
 			}
@@ -49,21 +53,43 @@ func Detect(ctx context.Context, m *Machine, recordings []Recording, s Scan, emi
 			return nil
 		},
 		Done: func(recording int, err error) error {
-			s.progress("detecting", recording+1, len(recordings))
+			s.progress("detecting", first+recording+1, len(recordings))
 			return s.failed(ctx, err)
 		},
 	}
-	switch {
-	case s.Front != nil:
+	if s.Front != nil {
 		scan.Settings = s.Front.Bursts
-	case s.Cut == burst.Auto || s.Cut == burst.Detect:
-		if scan.Settings, err = burst.Learn(ctx, m, recordings, s.Cut); err != nil {
+	}
+	if s.Front != nil || s.Cut != burst.Auto && s.Cut != burst.Detect {
+		return scan.Run(ctx, m, recordings)
+	}
+	for first < len(recordings) {
+		alike := tunedAlike(m, recordings[first:])
+		if scan.Settings, err = burst.Learn(ctx, m, alike, s.Cut); err != nil {
 			return err
 		}
-	default:
-		scan.Settings = burst.AsCut(s.Cut)
+		if err := scan.Run(ctx, m, alike); err != nil {
+			return err
+		}
+		first += len(alike)
 	}
-	return scan.Run(ctx, m, recordings)
+	return nil
+}
+
+// tunedAlike returns the first recordings, as far as they have one rate and centre frequency.
+func tunedAlike(m *Machine, recordings []Recording) []Recording {
+	tuningOf := func(r Recording) (t burst.Tuning) {
+		if reader, err := r.Source.Open(m.Kernels()); err == nil { // a fault shows when it is opened again
+			t = burst.Tuning{RateHz: reader.Info().RateHz, CenterHz: reader.Info().CenterHz}
+			reader.Close()
+		}
+		return t
+	}
+	tuning := tuningOf(recordings[0])
+	if other := slices.IndexFunc(recordings, func(r Recording) bool { return tuningOf(r) != tuning }); other > 0 {
+		return recordings[:other]
+	}
+	return recordings
 }
 
 // Extract gives emit each burst with its fingerprint, in order and in flat

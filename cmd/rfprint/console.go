@@ -93,7 +93,7 @@ func (c *console) progress(stage string, done, total int) {
 			progressbar.OptionShowCount(),
 			progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetRenderBlankState(true),
+			progressbar.OptionSetRenderBlankState(done == 0),
 		)
 	}
 	_ = c.bar.Set(done) // a bar that cannot be drawn is no reason to stop

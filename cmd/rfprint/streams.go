@@ -26,19 +26,24 @@ func isLive(in dataset.Input) bool { return in.Table == "" && in.Source.Path == 
 
 var errTerminal = errors.New("-: standard input is a terminal; pipe the data in, or pass a file")
 
+func open(path string) (io.ReadCloser, error) {
+	switch {
+	case path != "-":
+		return os.Open(path)
+	case isTerminal(os.Stdin):
+		return nil, errTerminal
+	}
+	return io.NopCloser(os.Stdin), nil
+}
+
 // consume reads a path, or standard input for "-". It does not wait for a silent stream once ctx has ended.
 func consume[T any](ctx context.Context, path string, read func(io.Reader) (T, error)) (T, error) {
 	var result, none T
 	done := make(chan error, 1)
 	go func() {
-		file, err := os.Stdin, error(nil)
-		if path != "-" {
-			file, err = os.Open(path)
-			defer file.Close()
-		} else if isTerminal(file) {
-			err = errTerminal
-		}
+		file, err := open(path)
 		if err == nil {
+			defer file.Close()
 			result, err = read(file)
 		}
 		done <- err
