@@ -33,6 +33,15 @@ func failureCautions(rounds []*round, contender int) (cautions []string) {
 	return cautions
 }
 
+// poolCautions says when many verdicts rest on fewer bursts than the limit was set for.
+func poolCautions(tested []answer, pool int) []string {
+	short := len(where(tested, func(a answer) bool { return a.shortPool }))
+	if 4*short <= len(tested) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%d of %d bursts were in pools of fewer than %d, since a pool ends with its recording. Lower --pool, or record for longer.", short, len(tested), pool)}
+}
+
 // strayCautions says when many labels look wrong. Testing cannot pass over such
 // bursts as training does, since that would take the model's word for the truth.
 func (s *study) strayCautions(tested int) []string {

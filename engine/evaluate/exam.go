@@ -19,10 +19,11 @@ import (
 type question struct {
 	device    string
 	session   string
-	recording int // the file or a table's session; noRecording in a table that has none
+	recording int // the file or a table's session; noRecording for rows that name none
 	trial     int // questions of one trial are not independent
 	missed    bool
 	fault     error // why it has no fingerprint
+	shortPool bool  // its pool was not filled
 	noisier   bool  // than the SNR that it was to be brought down to
 }
 
@@ -125,12 +126,12 @@ func (w *examWriter) add(m *compute.Machine, r dataset.Recording, place int, bur
 		rows = reader.Info().RowLength > 0
 	}
 	for _, b := range bursts {
-		trial := [2]int64{int64(file), whole}
+		recording, trial := file, [2]int64{int64(file), whole}
 		if rows {
 			// Nothing says which of an array's rows were recorded together.
-			trial[1] = b.Start
+			recording, trial[1] = noRecording, b.Start
 		}
-		w.questions = append(w.questions, question{device: b.Device, session: r.Session, recording: file, trial: w.trials.of(trial), fault: b.Err, noisier: b.noisier})
+		w.questions = append(w.questions, question{device: b.Device, session: r.Session, recording: recording, trial: w.trials.of(trial), fault: b.Err, noisier: b.noisier})
 		w.x.Append(b.row)
 	}
 	for _, device := range missedIn(r, bursts) {
@@ -199,7 +200,7 @@ func (e *exam) pooled(size int) *exam {
 			sum := sumOf(e.x, run)
 			for _, i := range run {
 				copy(p.x.Row(i), sum)
-				p.questions[i].trial = p.questions[run[0]].trial
+				p.questions[i].trial, p.questions[i].shortPool = p.questions[run[0]].trial, len(run) < size
 			}
 		}
 	}

@@ -32,6 +32,7 @@ func (s *study) sumUp(r *Result, rounds []*round) {
 			}
 		}
 		owners[i] = s.owners(plain.bursts)
+		m.Cautions = append(m.Cautions, poolCautions(owners[i], c.Pool)...)
 		s.measure(&m, plain, leftOut.bursts, r.Strangers)
 		for point, got := range noisy {
 			bursts := s.owners(got.bursts)

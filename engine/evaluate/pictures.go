@@ -35,12 +35,16 @@ type pictures struct {
 
 func (s *study) takePictures(ctx context.Context) (*pictures, error) {
 	p, tested := &pictures{}, s.tested()
+	caption := "The points are test data."
+	if isEmpty(s.Test) {
+		caption = "The relevances were learned from these points, which flatters them."
+	}
 	for _, taught := range s.full {
 		e, err := newExam(ctx, s.machine, taught.Front(), tested, nil)
 		if err != nil {
 			return nil, err
 		}
-		p.spaces = append(p.spaces, drawSpace(taught, e))
+		p.spaces = append(p.spaces, drawSpace(taught, e, caption))
 	}
 	if tested.Table != nil {
 		return p, nil

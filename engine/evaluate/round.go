@@ -3,6 +3,7 @@ package evaluate
 import (
 	"context"
 	"reflect"
+	"sync"
 
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
@@ -13,12 +14,33 @@ import (
 // mostImpostorClaims bounds the false claims that a method's ROCs are drawn from.
 const mostImpostorClaims = 1 << 22
 
-// sides make a round's data when it is played. With no train, it is all the training data.
-type sides struct{ train, test func() dataset.Set }
+// sides make a round's data when it is played, so that the folds are not all in memory at once.
+type sides struct {
+	train, test func() dataset.Set
+	// isFull says that train gives all the training data.
+	isFull bool
+
+	once   sync.Once
+	bursts *burst.Settings
+}
+
+// detector learns how to find bursts in the training side, once for every method
+// and SNR. It returns nil on a fault, which training then meets and reports.
+func (s *sides) detector(ctx context.Context, m *compute.Machine, set dataset.Set, cut burst.Cut) *burst.Settings {
+	s.once.Do(func() {
+		if len(set.Recordings) == 0 {
+			return
+		}
+		if settings, err := burst.Learn(ctx, m, set.Recordings, cut); err == nil {
+			s.bursts = &settings
+		}
+	})
+	return s.bursts
+}
 
 // round trains every contender on one side of a split, and tests it on the other.
 type round struct {
-	sides
+	*sides
 	leavesOut bool     // the tested devices are not trained on
 	added     *noise   // to the training bursts
 	tests     []*noise // to the tested ones, in turn; nil leaves them as recorded
@@ -31,11 +53,8 @@ type round struct {
 
 func (r *round) play(ctx context.Context, m *compute.Machine, s *study) error {
 	models := s.full
-	switch r.failures = make([]error, len(models)); {
-	case r.train != nil:
-		models, r.failures = s.train(ctx, m, r.train(), r.added, nil)
-	case r.added != nil:
-		models, r.failures = s.train(ctx, m, s.set, r.added, nil)
+	if r.failures = make([]error, len(models)); !r.isFull || r.added != nil {
+		models, r.failures = s.train(ctx, m, r.sides, r.added, nil)
 	}
 	r.answers, r.choices = make([][]answers, len(models)), make([]model.Candidate, len(models))
 	test := r.test()
@@ -70,9 +89,13 @@ func (r *round) play(ctx context.Context, m *compute.Machine, s *study) error {
 }
 
 // train returns each contender's model, or nil and why it has none.
-func (s *study) train(ctx context.Context, m *compute.Machine, set dataset.Set, added *noise, warn func(string)) ([]*model.Model, []error) {
+func (s *study) train(ctx context.Context, m *compute.Machine, on *sides, added *noise, warn func(string)) ([]*model.Model, []error) {
+	set := on.train()
 	models, failures := make([]*model.Model, len(s.contenders)), make([]error, len(s.contenders))
 	for i, c := range s.contenders {
+		if c.Bursts == nil {
+			c.Bursts = on.detector(ctx, m, set, c.Cut)
+		}
 		if i == 0 {
 			c.Warn = warn
 		}

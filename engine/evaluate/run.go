@@ -27,7 +27,7 @@ type study struct {
 	contenders []contender
 	// full holds each contender's model of all the training data.
 	full  []*model.Model
-	folds []sides
+	folds []*sides
 }
 
 // Run evaluates methods on labelled recordings or a table.
@@ -41,12 +41,14 @@ func Run(ctx context.Context, m *compute.Machine, set dataset.Set, o Options) (*
 	}
 	s := &study{Options: o, machine: m, set: set, devices: set.Devices(), contenders: contenders}
 	r := &Result{Devices: s.devices, Baseline: o.Baseline, Seed: o.Training.Classifier.Seed, Table: set.Table != nil, Margin: o.Margin, CleanTraining: o.CleanTraining}
+	everything := &sides{train: func() dataset.Set { return set }, test: s.tested, isFull: true}
 	if !isEmpty(o.Test) {
+		s.folds = []*sides{everything}
 		if err := s.holdOutTest(r); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.trainFull(ctx); err != nil {
+	if err := s.trainFull(ctx, everything); err != nil {
 		return nil, err
 	}
 	if isEmpty(o.Test) {
@@ -77,7 +79,6 @@ func (s *study) holdOutTest(r *Result) (err error) {
 		return errors.New("the test data names no device; put each device's recordings in a folder of its own, or give a table a label column")
 	}
 	r.Design, r.Strangers = "a separate test set", where(tested, func(device string) bool { return !s.isEnrolled(device) })
-	s.folds = []sides{{test: func() dataset.Set { return s.Test }}}
 	r.Cautions, err = checkTest(s.set, s.Test)
 	return err
 }
@@ -88,10 +89,10 @@ func (s *study) isEnrolled(device string) bool {
 }
 
 // trainFull also finds whatever is wrong with the data or the options, before any fold does.
-func (s *study) trainFull(ctx context.Context) error {
+func (s *study) trainFull(ctx context.Context, everything *sides) error {
 	s.progress("training", 0, 1)
 	var failures []error
-	s.full, failures = s.train(ctx, s.machine, s.set, nil, s.Training.Warn)
+	s.full, failures = s.train(ctx, s.machine, everything, nil, s.Training.Warn)
 	for i, err := range failures {
 		if err != nil && len(failures) > 1 {
 			return fmt.Errorf("%s: %w", s.contenders[i].name, err)
@@ -106,7 +107,7 @@ func (s *study) crossValidate(ctx context.Context, r *Result) error {
 		return err
 	}
 	for _, fold := range split.folds {
-		s.folds = append(s.folds, sides{
+		s.folds = append(s.folds, &sides{
 			train: func() dataset.Set { return split.take(fold.Train) },
 			test:  func() dataset.Set { return split.take(fold.Test) },
 		})
@@ -129,18 +130,24 @@ func (s *study) rounds() (rounds []*round) {
 	for _, snrDB := range s.SNRdB {
 		noises = append(noises, &noise{snrDB, s.Training.Classifier.Seed})
 	}
+	trainings, tests := noises, []*noise{nil}
+	if s.CleanTraining {
+		trainings, tests = nil, append(tests, noises...)
+	}
 	for _, fold := range s.folds {
-		plain := &round{sides: fold, tests: []*noise{nil}}
-		if rounds = append(rounds, plain); s.CleanTraining {
-			plain.tests = append(plain.tests, noises...)
-			continue
-		}
-		for _, added := range noises {
+		rounds = append(rounds, &round{sides: fold, tests: tests})
+	}
+	for _, added := range trainings {
+		for _, fold := range s.folds {
 			rounds = append(rounds, &round{sides: fold, added: added, tests: []*noise{added}})
 		}
 	}
+	return append(rounds, s.leftOutRounds()...)
+}
+
+func (s *study) leftOutRounds() (rounds []*round) {
 	if s.SkipLeftOut || len(s.devices) == 1 {
-		return rounds
+		return nil
 	}
 	candidates := where(s.tested().Devices(), s.isEnrolled)
 	count := min(len(candidates), mostLeftOutRounds)
@@ -149,7 +156,7 @@ func (s *study) rounds() (rounds []*round) {
 		for i := turn; i < len(candidates); i += count {
 			out[candidates[i]] = true
 		}
-		rounds = append(rounds, &round{leavesOut: true, tests: []*noise{nil}, sides: sides{
+		rounds = append(rounds, &round{leavesOut: true, tests: []*noise{nil}, sides: &sides{
 			train: func() dataset.Set { return withDevices(s.set, func(device string) bool { return !out[device] }) },
 			test:  func() dataset.Set { return withDevices(s.tested(), func(device string) bool { return out[device] }) },
 		}})

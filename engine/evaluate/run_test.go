@@ -168,6 +168,33 @@ func TestVerdictsAreThoseOfIdentify(t *testing.T) {
 	}
 }
 
+func TestPoolsEndWithTheirRecordings(t *testing.T) {
+	r := run(t, recorded(t, campaign(2, 2, 4)), Options{Training: model.Options{Pool: 5}, Methods: []string{"kld", "mda:traits"}, SkipLeftOut: true})
+	if !says(r.Methods[0].Cautions, "16 of 16 bursts were in pools of fewer than 5") || says(r.Methods[1].Cautions, "pools") {
+		t.Errorf("cautions: %q", r.Warnings())
+	}
+}
+
+func TestAnArraysRowsAreTrialsAndNoRecording(t *testing.T) {
+	c := campaign(2, 1, 1)
+	made, err := c.Scene.Record(c.Protocol, slices.Repeat(c.Devices, 8)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const length = 512
+	var array dataset.Recording
+	var samples []complex64
+	for row, b := range made.Bursts {
+		samples = append(samples, made.Samples[b.Start:][:length]...)
+		array.Spans = append(array.Spans, dataset.Span{Start: int64(row * length), Length: length, Device: b.Device})
+	}
+	array.Source = recording.FromSamples(recording.Info{Name: "rows", RowLength: length}, samples)
+	m := run(t, dataset.Set{Recordings: []dataset.Recording{array}}, Options{Training: onTraits, Folds: 2, SkipLeftOut: true}).Methods[0]
+	if named := m.Bursts.Named; named.Value != 1 || named.Items != 16 || named.Groups != 16 || m.Recordings.Named.Items != 0 {
+		t.Errorf("bursts %+v, recordings %+v", named, m.Recordings.Named)
+	}
+}
+
 func TestNoiseBringsABurstToItsSNR(t *testing.T) {
 	b := &burst.Burst{Samples: slices.Repeat([]complex64{2}, 1<<14), To: 1 << 14}
 	b.AddNoise(0.04, rand.NewPCG(1, 1)) // 20 dB

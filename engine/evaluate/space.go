@@ -23,7 +23,7 @@ const (
 )
 
 // drawSpace shows where a model puts the bursts of an exam.
-func drawSpace(taught *model.Model, e *exam) (plots []report.Block) {
+func drawSpace(taught *model.Model, e *exam, caption string) (plots []report.Block) {
 	rows := dsp.Spread(where(sequence(e.x.Rows), func(i int) bool { return isMeasured(e.x.Row(i)) }), drawnBursts)
 	if len(rows) < 3 {
 		return nil
@@ -36,14 +36,14 @@ func drawSpace(taught *model.Model, e *exam) (plots []report.Block) {
 	if len(order) > 1 {
 		up, upAxis = feature(taught, x, order[1])
 	}
-	plots = append(plots, report.Scatter{Title: "The most relevant features", X: acrossAxis, Y: upAxis, Devices: clouds(senders, across, up)})
+	plots = append(plots, report.Scatter{Title: "The most relevant features", Caption: caption, X: acrossAxis, Y: upAxis, Devices: clouds(senders, across, up)})
 	if len(order) < 3 {
 		return plots
 	}
 	if across, up, ok := principalAxes(x, order[:min(len(order), projectedFeatures)], relevances); ok {
 		plots = append(plots, report.Scatter{
 			Title: "Fingerprint space", X: report.Axis{Title: "First principal axis"}, Y: report.Axis{Title: "Second principal axis"},
-			Caption: "Features are standardised, and weighted by their relevance.", Devices: clouds(senders, across, up),
+			Caption: "Features are standardised, and weighted by their relevance. " + caption, Devices: clouds(senders, across, up),
 		})
 	}
 	return plots

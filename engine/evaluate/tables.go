@@ -124,6 +124,9 @@ func (r *Result) noiseTable() report.Table {
 }
 
 func (r *Result) deviceTable(m Method) report.Table {
+	if m.Bursts.Named.Items == 0 {
+		return report.Table{}
+	}
 	burst, recording := r.units()
 	t := report.Table{
 		Title: r.titled("Each device", m), Labels: 1,
@@ -175,6 +178,9 @@ func (r *Result) worstDevicesTable(m Method) report.Table {
 func (r *Result) strangerTable(m Method) report.Table {
 	burst, _ := r.units()
 	t := report.Table{Title: r.titled("Each stranger", m), Labels: 1, Head: []string{"stranger", burst + "s", "refused"}}
+	if !r.Table {
+		t.Caption = "A stranger's burst that the detector missed is not counted."
+	}
 	for i, rate := range m.Strangers {
 		t.Rows = append(t.Rows, []string{r.Strangers[i], strconv.Itoa(rate.Items), rateText(rate)})
 	}

@@ -82,8 +82,10 @@ func (r *Result) Summary() string {
 	burst, recording := r.units()
 	first := r.Methods[0]
 	text := counted(first.Bursts.Named.Items, burst) + " of " + counted(len(r.Devices), "device")
-	if n := first.StrangersRefused.Items; n > 0 {
-		text += fmt.Sprintf(" and %d of %s", n, counted(len(r.Strangers), "stranger"))
+	if strangers := counted(first.StrangersRefused.Items, burst) + " of " + counted(len(r.Strangers), "stranger"); r.Strangers != nil {
+		if text += " and " + strangers; first.Bursts.Named.Items == 0 {
+			text = strangers
+		}
 	}
 	if r.Recordings > 0 {
 		text += " in " + counted(r.Recordings, recording)
