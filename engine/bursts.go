@@ -9,10 +9,6 @@ import (
 	"github.com/rfprint/rfprint/engine/model"
 )
 
-// Front is all that turns a recording into fingerprints. A model has one, and
-// [model.LearnFront] finds one for a choice of features.
-type Front = model.Front
-
 // Scan says how to read recordings. The zero value learns all from them, so
 // they must not be streams.
 type Scan struct {
@@ -65,10 +61,13 @@ func Detect(ctx context.Context, m *Machine, recordings []Recording, s Scan, emi
 	}
 	for first < len(recordings) {
 		alike := tunedAlike(m, recordings[first:])
-		if scan.Settings, err = burst.Learn(ctx, m, alike, s.Cut); err != nil {
-			return err
+		scan.Settings, err = learnFromSound(ctx, m, alike, func(sound []Recording) (burst.Settings, error) { return burst.Learn(ctx, m, sound, s.Cut) })
+		if err == nil {
+			err = scan.Run(ctx, m, alike)
+		} else {
+			err = s.failed(ctx, err)
 		}
-		if err := scan.Run(ctx, m, alike); err != nil {
+		if err != nil {
 			return err
 		}
 		first += len(alike)
@@ -97,7 +96,7 @@ func tunedAlike(m *Machine, recordings []Recording) []Recording {
 // them. A burst that has no fingerprint comes with NaN values and an Err.
 func Extract(ctx context.Context, m *Machine, recordings []Recording, s Scan, emit func(Burst, []float64) error) (err error) {
 	if s.Front == nil {
-		if s.Front, err = model.LearnFront(ctx, m, recordings, s.Cut, fingerprint.Recipe{}); err != nil {
+		if s.Front, err = LearnFront(ctx, m, recordings, s.Cut, fingerprint.Recipe{}); err != nil {
 			return err
 		}
 	}

@@ -36,17 +36,22 @@ func TestLoadRefusesOtherFiles(t *testing.T) {
 	}
 }
 
-func TestExtractGoesOnAfterADamagedRecording(t *testing.T) {
+func TestExtractAndDetectGoOnAfterADamagedRecording(t *testing.T) {
 	good := must(engine.Spool("good", record(9, "porch"), receiver))
 	notFinite := must(engine.Spool("bad", io.MultiReader(bytes.NewReader(make([]byte, 1<<16)), bytes.NewReader(bytes.Repeat([]byte{0xff}, 8))), receiver))
 	var failures int
 	var from []int
-	scan := engine.Scan{Front: trained("garage", "porch").Front(), Failed: func(error) error { failures++; return nil }}
-	err := engine.Extract(t.Context(), nil, []engine.Recording{notFinite, good, notFinite, good}, scan, func(b engine.Burst, _ []float64) error {
+	scan := engine.Scan{Failed: func(error) error { failures++; return nil }}
+	recordings := []engine.Recording{notFinite, good, notFinite, good}
+	err := engine.Extract(t.Context(), nil, recordings, scan, func(b engine.Burst, _ []float64) error {
 		from = append(from, b.Recording)
 		return nil
 	})
-	if err != nil || failures != 2 || !slices.Equal(from, []int{1, 3}) {
+	err = errors.Join(err, engine.Detect(t.Context(), nil, recordings, scan, func(b engine.Burst) error {
+		from = append(from, b.Recording)
+		return nil
+	}))
+	if err != nil || failures != 4 || !slices.Equal(from, []int{1, 3, 1, 3}) {
 		t.Errorf("bursts from %v, %d failures, %v", from, failures, err)
 	}
 }

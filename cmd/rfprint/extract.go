@@ -71,7 +71,7 @@ func (a *app) extract(ctx context.Context, paths []string, f extractFlags) (err 
 		err = refuseOverwrite(f.out, slices.Concat(paths, f.reading.Labels, []string{f.model}), recordings)
 	}
 	if err == nil && scan.Front == nil {
-		scan.Front, err = model.LearnFront(ctx, a.machine, recordings, f.cut, f.recipe)
+		scan.Front, err = engine.LearnFront(ctx, a.machine, recordings, f.cut, f.recipe)
 	}
 	if err != nil {
 		return err
