@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/report"
@@ -70,7 +71,7 @@ func (r *Result) accuracyTable() report.Table {
 
 func (r *Result) verificationTable() report.Table {
 	t := report.Table{
-		Title: "Verification", Labels: 1, Caption: r.verificationText(),
+		Title: "Verification", Labels: 1,
 		Head: []string{"method", "%Aut", "mean AUC", "mean EER", "left-out refused", "strangers refused"},
 	}
 	for _, m := range r.Methods {
@@ -80,8 +81,11 @@ func (r *Result) verificationTable() report.Table {
 		}
 		t.Rows = append(t.Rows, row)
 	}
+	if r.Methods[0].Verification.Devices > 0 {
+		t.Caption = r.verificationText()
+	}
 	if r.Methods[0].Refused.Items > 0 {
-		t.Caption += " Left-out refused: called unknown by a model trained without the device."
+		t.Caption = strings.TrimSpace(t.Caption + " Left-out refused: called unknown by a model trained without the device.")
 	}
 	return withoutBlanks(t)
 }
