@@ -1,30 +1,31 @@
 package main
 
-import (
-	"math"
-
-	"github.com/rfprint/rfprint/asm/simd"
-)
+import "github.com/rfprint/rfprint/asm/simd"
 
 var extremes = simd.Func{
-	Declaration: "extremes(x []float32) (low, high, poison float32)",
+	Declaration: "extremes(dst []binGrid, x []float32, length int) (poison float32)",
 	Body: func(k *simd.Kernel) {
-		x, poison, zero := k.Slice("x"), k.Zeros(k.Registers/8), k.Zero()
-		low, high := make([]simd.Vec, len(poison)), make([]simd.Vec, len(poison))
-		for i := range poison {
-			low[i], high[i] = k.Float(math.MaxFloat32).Copy(), k.Float(-math.MaxFloat32).Copy()
-		}
-		k.Each(k.Len("x"), len(poison), func(s simd.Span) {
-			v, i := s.Load(x), s.Slot
-			if s.Partial() {
-				v = s.Live().Select(v, x.Splat())
+		dst, x, length := k.Slice("dst"), k.Slice("x"), k.Int("length")
+		poison, zero := k.Zeros(min(4, k.Lanes/2)), k.Zero()
+		k.Repeat(k.Len("dst"), func() {
+			low, high := make([]simd.Vec, 2), make([]simd.Vec, 2)
+			for i := range low {
+				low[i], high[i] = x.Splat(), x.Splat()
 			}
-			low[i].Set(low[i].Min(v))
-			high[i].Set(high[i].Max(v))
-			poison[i].Set(v.MulAdd(zero, poison[i]))
+			k.EachInOrder(length, 4, func(s simd.Span) {
+				v, i, j := s.Load(x), s.Slot%len(low), s.Slot%len(poison)
+				if s.Partial() {
+					v = s.Live().Select(v, x.Splat())
+				}
+				low[i].Set(low[i].Min(v))
+				high[i].Set(high[i].Max(v))
+				poison[j].Set(v.MulAdd(zero, poison[j]))
+			})
+			dst.StoreLow(simd.Fold(low, simd.Vec.Min).Reduce(simd.Vec.Min), 4)
+			dst.At(4).StoreLow(simd.Fold(high, simd.Vec.Max).Reduce(simd.Vec.Max), 4)
+			dst.Advance(gridBytes)
+			x.Skip(length.Times(4))
 		})
-		k.Result(0, simd.Fold(low, simd.Vec.Min).Reduce(simd.Vec.Min))
-		k.Result(1, simd.Fold(high, simd.Vec.Max).Reduce(simd.Vec.Max))
-		k.Result(2, treeSum(poison))
+		k.Result(0, treeSum(poison))
 	},
 }

@@ -2,21 +2,44 @@ package main
 
 import "github.com/rfprint/rfprint/asm/simd"
 
+// gridBytes is the size of a grid: its low, high, scale and margin.
+const gridBytes = 16
+
 var countBins = simd.Func{
-	Declaration: "countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int",
+	Declaration: "countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)",
 	Body: func(k *simd.Kernel) {
-		x, doubts := k.Slice("x"), newDoubtList(k)
-		next, last := x.Index(k.Int("ahead"), 4).Copy(), k.Len("counts").Plus(-1).Splat()
-		scale, margin := k.Splat("scale"), k.Splat("margin").Neg()
-		bottom, top := k.Splat("low").MulSubFrom(scale, margin), k.Splat("high").MulAdd(scale, margin)
+		if k.Target == simd.AVX512 {
+			k.HoldConstants(3)
+			for _, groups := range []int{13, maskGroups} { // 13 hold the default 100 bins
+				k.If(k.Int("bins").AtLeast(8*groups+1).Not(), func() { binRows(k, func(t tally) { t.byMasks(groups) }) })
+			}
+		}
+		binRows(k, tally.byIncrements)
+	},
+}
+
+// binRows counts rows until one leaves doubts, and returns from the kernel.
+func binRows(k *simd.Kernel, count func(tally)) {
+	x, doubts, row := k.Slice("x"), newDoubtList(k), k.NewInt(0)
+	t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes")}
+	t.n, t.bins = func() simd.Int { return k.Int("length") }, func() simd.Int { return k.Int("bins") }
+	last := t.bins().Plus(-1).Splat()
+	finish := func() {
+		k.IntResult(0, row)
+		k.IntResult(1, doubts.count)
+		k.Return()
+	}
+	k.DoWhile(doubts.count.Is(0), func() {
+		grid := k.Slice("grids").Index(row.Times(gridBytes), 1)
+		scale, margin := grid.At(8).Splat(), k.Zero().Sub(grid.At(12).Splat())
+		bottom, top := grid.Splat().MulSubFrom(scale, margin), grid.At(4).Splat().MulAdd(scale, margin)
 		// binsAround returns the whole bins below each value, and those plus the ones above it.
 		binsAround := func(at simd.Ptr) (below, others simd.Vec) {
 			v := at.Load()
 			below = v.MulAdd(scale, bottom).TruncToInt()
 			return below, below.AddInt(v.MulSubFrom(scale, top).TruncToInt())
 		}
-		fewest := last.Copy()
-		t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes"), items: "x"}
+		next, fewest := x.Index(k.Int("ahead"), 4).Copy(), last.Copy()
 		t.code = func(start simd.Int, offset int) simd.Vec {
 			if offset%16 == 0 {
 				next.Index(start, 4).At(4 * offset).PrefetchFar()
@@ -36,17 +59,11 @@ var countBins = simd.Func{
 				fewest.Set(last)
 			})
 		}
-		if k.Target == simd.AVX512 {
-			k.HoldConstants(2)
-			for _, groups := range []int{13, maskGroups} { // 13 hold the default 100 bins
-				k.If(k.Len("counts").AtLeast(8*groups+1).Not(), func() {
-					t.byMasks(groups)
-					k.IntResult(0, doubts.count)
-					k.Return()
-				})
-			}
-		}
-		t.byIncrements()
-		k.IntResult(0, doubts.count)
-	},
+		count(t)
+		x.Skip(t.n().Times(4))
+		t.counts.Skip(t.bins().Times(4))
+		row.Advance(1)
+		k.If(row.Equal(k.Len("grids")), finish)
+	})
+	finish()
 }

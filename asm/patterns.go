@@ -17,7 +17,8 @@ var countPatterns = simd.Func{
 			}
 			k.If(k.Int("order").Is(order), func() {
 				places := windowPlaces(k, order)
-				t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes"), items: "codes"}
+				t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes")}
+				t.n, t.bins = func() simd.Int { return k.Len("codes") }, func() simd.Int { return k.NewInt(patterns) }
 				t.code = func(start simd.Int, offset int) simd.Vec { return lehmerCode(k, places, start, offset) }
 				if groups := (patterns + 7) / 8; k.Target == simd.AVX512 && groups <= maskGroups {
 					t.byMasks(groups)
@@ -47,22 +48,36 @@ func lehmerCode(k *simd.Kernel, places []simd.Ptr, start simd.Int, offset int) s
 }
 
 var descents = simd.Func{
-	Declaration: "descents(dst *descentCounts, x []float32, windows, delay int) (poison float32)",
+	Declaration: "descents(dst []descentCounts, x []float32, length, windows, delay int) (poison float32)",
 	Body: func(k *simd.Kernel) {
-		places, sums, poison, zero := windowPlaces(k, 3), k.Zeros(5), k.Zeros(2), k.Zero()
+		dst, places, poison, zero := k.Slice("dst"), windowPlaces(k, 3), k.Zeros(2), k.Zero()
+		// The last vector steps back over the one before, and counts only its new lanes.
+		last, whole := k.Int("windows").Plus(-k.Lanes), k.Int("windows").Plus(-1).And(-k.Lanes)
+		fresh := k.Iota().GreaterInt(whole.Sub(last).Plus(-1).Splat())
 		k.HoldConstants(k.Lanes / 16)
-		k.EachInOrder(k.Int("windows"), 4, func(s simd.Span) {
-			s.Prefetch(places[0].At(patternsAhead), 4)
-			a, b, c := s.Load(places[0]), s.Load(places[1]), s.Load(places[2]) // past the end all are zero, and none descends
-			first, second, across := a.Greater(b), b.Greater(c), a.Greater(c)
-			for i, holds := range []simd.Mask{first, second, across, first.And(second), first.And(across)} {
-				sums[i].Set(holds.AddInt(sums[i], k.Bits(1)))
+		k.Repeat(k.Len("dst"), func() {
+			sums := k.Zeros(5)
+			add := func(a, b, c simd.Vec, slot int) {
+				first, second, across := a.Greater(b), b.Greater(c), a.Greater(c)
+				for i, holds := range []simd.Mask{first, second, across, first.And(second), first.And(across)} {
+					sums[i].Set(holds.AddInt(sums[i], k.Bits(1)))
+				}
+				poison[slot%2].Set(a.MulAdd(zero, poison[slot%2]))
 			}
-			poison[s.Slot%2].Set(a.MulAdd(zero, poison[s.Slot%2]))
+			k.EachWhole(whole, 4, func(s simd.Span) {
+				s.Prefetch(places[0].At(patternsAhead), 4)
+				add(s.Load(places[0]), s.Load(places[1]), s.Load(places[2]), s.Slot)
+			})
+			tail := func(i int) simd.Vec { return fresh.Keep(places[i].Index(last, 4).Load()) }
+			add(tail(0), tail(1), tail(2), 1)
+			dst.StoreLow(simd.ReduceFour(sums[0], sums[1], sums[2], sums[3], simd.Vec.AddInt), 16)
+			dst.At(16).StoreLow(sums[4].Reduce(simd.Vec.AddInt), 4)
+			dst.Advance(20)
+			rowBytes := k.Int("length").Times(4)
+			for _, place := range places {
+				place.Skip(rowBytes)
+			}
 		})
-		dst := k.Pointer("dst")
-		dst.StoreLow(simd.ReduceFour(sums[0], sums[1], sums[2], sums[3], simd.Vec.AddInt), 16)
-		dst.At(16).StoreLow(sums[4].Reduce(simd.Vec.AddInt), 4)
 		k.Result(0, treeSum(poison))
 	},
 }

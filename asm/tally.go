@@ -8,21 +8,22 @@ import "github.com/rfprint/rfprint/asm/simd"
 type tally struct {
 	k             *simd.Kernel
 	counts, codes simd.Ptr
-	items         string // the parameter whose length is n
+	// n and bins give the numbers of items and of counts anew, which spares registers.
+	n, bins func() simd.Int
 	// code returns the codes of the items from start+offset on. It may be asked twice for an item.
 	code func(start simd.Int, offset int) simd.Vec
 	// review, if set, runs after so many codes from start on are made.
 	review func(start simd.Int, items int)
 }
 
-// n reads the number of items anew, which spares a register.
-func (t tally) n() simd.Int { return t.k.Len(t.items) }
-
 // lag is how many codes are made before counting starts, so that no load waits for its store.
 const lag = 256
 
 // chunk is the most items. The memory of the codes has room for two chunks.
 const chunk = 2048
+
+// countsAhead is how many bytes ahead the counts of the next rows are fetched.
+const countsAhead = 8192
 
 // maskGroups is the most groups of eight counts that byMasks can keep.
 const maskGroups = 16
@@ -100,7 +101,8 @@ func (t tally) byMasks(groups int) {
 	})
 	for i := 0; i < len(sums); i += 2 {
 		sum, _ := simd.Deinterleave(sums[i], sums[i+1])
-		at, bytes := t.counts.At(32*i), k.Len("counts").Plus(-8*i).Times(4)
+		at, bytes := t.counts.At(32*i), t.bins().Plus(-8*i).Times(4)
+		at.At(countsAhead).PrefetchFar()
 		k.IfElse(bytes.AtLeast(k.Bytes),
 			func() { at.Store(sum.AddInt(at.Load())) },
 			func() { at.StoreFirst(sum.AddInt(at.LoadFirst(bytes, 4)), bytes, 4) })

@@ -1,28 +1,36 @@
 package kernels
 
-import "math"
-
 // Extremes returns the least and greatest value of x, if x has values and all are finite.
 func (t Tier) Extremes(x []float32) (low, high float32, ok bool) {
-	low, high, poison := t.extremes(run(x, 0, maxRun))
-	for i := maxRun; i < len(x); i += maxRun {
-		l, h, p := t.extremes(run(x, i, maxRun))
-		low, high, poison = min(low, l), max(high, h), poison+p
+	if len(x) == 0 {
+		return 0, 0, false
 	}
-	return low, high, len(x) > 0 && poison == 0
+	low, high = x[0], x[0]
+	for i := 0; i < len(x); i += maxRun {
+		var g [1]binGrid
+		if t.extremes(g[:], x[i:], min(maxRun, len(x)-i)) != 0 {
+			return 0, 0, false
+		}
+		low, high = min(low, g[0].low), max(high, g[0].high)
+	}
+	return low, high, true
 }
 
-// extremesGo's poison is zero unless some value is NaN or infinite.
-func extremesGo(x []float32) (low, high, poison float32) {
-	low, high = math.MaxFloat32, -math.MaxFloat32
-	for _, v := range x {
-		if v < low {
-			low = v
+// extremesGo sets the low and high of a grid for each row of length values. Its
+// poison is zero unless some value is NaN or infinite.
+func extremesGo(dst []binGrid, x []float32, length int) (poison float32) {
+	for row := range dst {
+		low, high := x[row*length], x[row*length]
+		for _, v := range x[row*length:][:length] {
+			if v < low {
+				low = v
+			}
+			if v > high {
+				high = v
+			}
+			poison += v * 0
 		}
-		if v > high {
-			high = v
-		}
-		poison += v * 0
+		dst[row].low, dst[row].high = low, high
 	}
-	return low, high, poison
+	return poison
 }

@@ -34,9 +34,7 @@ func (t Tier) Halve(dst, x []complex64, taps []float32) {
 // eachFilterRun cuts n results into runs that are short enough for assembly. Each
 // fills a vector, if need be by stepping back; fewer results are left to plain Go.
 func eachFilterRun(t Tier, n, taps int, do func(t Tier, from, to int)) {
-	if n < t.Lanes() {
-		t = Go
-	}
+	t = t.orGo(n)
 	size := n
 	if int64(n)*int64(taps) > filterWork {
 		size = max(1, filterWork/128/taps) * 128

@@ -4,39 +4,39 @@
 
 package kernels
 
-func (t Tier) extremes(x []float32) (low, high, poison float32) {
+func (t Tier) extremes(dst []binGrid, x []float32, length int) (poison float32) {
 	switch t {
 	case AVX512:
-		return extremesAVX512(x)
+		return extremesAVX512(dst, x, length)
 	case AVX2:
-		return extremesAVX2(x)
+		return extremesAVX2(dst, x, length)
 	default:
-		return extremesGo(x)
+		return extremesGo(dst, x, length)
 	}
 }
 
 //go:noescape
-func extremesAVX512(x []float32) (low, high, poison float32)
+func extremesAVX512(dst []binGrid, x []float32, length int) (poison float32)
 
 //go:noescape
-func extremesAVX2(x []float32) (low, high, poison float32)
+func extremesAVX2(dst []binGrid, x []float32, length int) (poison float32)
 
-func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int {
+func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int) {
 	switch t {
 	case AVX512:
-		return countBinsAVX512(counts, codes, doubts, x, low, high, scale, margin, ahead)
+		return countBinsAVX512(counts, codes, doubts, x, grids, length, bins, ahead)
 	case AVX2:
-		return countBinsAVX2(counts, codes, doubts, x, low, high, scale, margin, ahead)
+		return countBinsAVX2(counts, codes, doubts, x, grids, length, bins, ahead)
 	default:
-		return countBinsGo(counts, codes, doubts, x, low, high, scale, margin, ahead)
+		return countBinsGo(counts, codes, doubts, x, grids, length, bins, ahead)
 	}
 }
 
 //go:noescape
-func countBinsAVX512(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int
+func countBinsAVX512(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)
 
 //go:noescape
-func countBinsAVX2(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int
+func countBinsAVX2(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)
 
 func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	switch t {
@@ -55,22 +55,22 @@ func countPatternsAVX512(counts, codes []uint32, x []float32, order, delay int)
 //go:noescape
 func countPatternsAVX2(counts, codes []uint32, x []float32, order, delay int)
 
-func (t Tier) descents(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
+func (t Tier) descents(dst []descentCounts, x []float32, length, windows, delay int) (poison float32) {
 	switch t {
 	case AVX512:
-		return descentsAVX512(dst, x, windows, delay)
+		return descentsAVX512(dst, x, length, windows, delay)
 	case AVX2:
-		return descentsAVX2(dst, x, windows, delay)
+		return descentsAVX2(dst, x, length, windows, delay)
 	default:
-		return descentsGo(dst, x, windows, delay)
+		return descentsGo(dst, x, length, windows, delay)
 	}
 }
 
 //go:noescape
-func descentsAVX512(dst *descentCounts, x []float32, windows, delay int) (poison float32)
+func descentsAVX512(dst []descentCounts, x []float32, length, windows, delay int) (poison float32)
 
 //go:noescape
-func descentsAVX2(dst *descentCounts, x []float32, windows, delay int) (poison float32)
+func descentsAVX2(dst []descentCounts, x []float32, length, windows, delay int) (poison float32)
 
 func (t Tier) polar(magnitudes, angles []float32, x []complex64) {
 	switch t {

@@ -4,350 +4,350 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+8(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+16(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+24(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+32(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+40(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+48(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+56(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+64(SB)/8, $0x0000000100000000
-DATA constants<>+72(SB)/8, $0x0000000300000002
-DATA constants<>+80(SB)/8, $0x0000000500000004
-DATA constants<>+88(SB)/8, $0x0000000700000006
-DATA constants<>+96(SB)/8, $0x0000000900000008
-DATA constants<>+104(SB)/8, $0x0000000b0000000a
-DATA constants<>+112(SB)/8, $0x0000000d0000000c
-DATA constants<>+120(SB)/8, $0x0000000f0000000e
-DATA constants<>+128(SB)/8, $0x8000000080000000
-DATA constants<>+136(SB)/8, $0x8000000080000000
-DATA constants<>+144(SB)/8, $0x8000000080000000
-DATA constants<>+152(SB)/8, $0x8000000080000000
-DATA constants<>+160(SB)/8, $0x8040201008040201
-DATA constants<>+168(SB)/8, $0x8040201008040201
-DATA constants<>+176(SB)/8, $0x8040201008040201
-DATA constants<>+184(SB)/8, $0x8040201008040201
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000500000004
+DATA constants<>+24(SB)/8, $0x0000000700000006
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x8040201008040201
+DATA constants<>+72(SB)/8, $0x8040201008040201
+DATA constants<>+80(SB)/8, $0x8040201008040201
+DATA constants<>+88(SB)/8, $0x8040201008040201
+DATA constants<>+96(SB)/8, $0x8040201008040201
+DATA constants<>+104(SB)/8, $0x8040201008040201
+DATA constants<>+112(SB)/8, $0x8040201008040201
+DATA constants<>+120(SB)/8, $0x8040201008040201
+DATA constants<>+128(SB)/8, $0x3830282018100800
+DATA constants<>+136(SB)/8, $0x3931292119110901
+DATA constants<>+144(SB)/8, $0x3a322a221a120a02
+DATA constants<>+152(SB)/8, $0x3b332b231b130b03
+DATA constants<>+160(SB)/8, $0x3c342c241c140c04
+DATA constants<>+168(SB)/8, $0x3d352d251d150d05
+DATA constants<>+176(SB)/8, $0x3e362e261e160e06
+DATA constants<>+184(SB)/8, $0x3f372f271f170f07
 DATA constants<>+192(SB)/8, $0x8040201008040201
-DATA constants<>+200(SB)/8, $0x8040201008040201
+DATA constants<>+200(SB)/8, $0x0000000000000000
 DATA constants<>+208(SB)/8, $0x8040201008040201
-DATA constants<>+216(SB)/8, $0x8040201008040201
-DATA constants<>+224(SB)/8, $0x3830282018100800
-DATA constants<>+232(SB)/8, $0x3931292119110901
-DATA constants<>+240(SB)/8, $0x3a322a221a120a02
-DATA constants<>+248(SB)/8, $0x3b332b231b130b03
-DATA constants<>+256(SB)/8, $0x3c342c241c140c04
-DATA constants<>+264(SB)/8, $0x3d352d251d150d05
-DATA constants<>+272(SB)/8, $0x3e362e261e160e06
-DATA constants<>+280(SB)/8, $0x3f372f271f170f07
-DATA constants<>+288(SB)/8, $0x8040201008040201
-DATA constants<>+296(SB)/8, $0x0000000000000000
-DATA constants<>+304(SB)/8, $0x8040201008040201
-DATA constants<>+312(SB)/8, $0x0000000000000000
-DATA constants<>+320(SB)/8, $0x8040201008040201
-DATA constants<>+328(SB)/8, $0x0000000000000000
-DATA constants<>+336(SB)/8, $0x8040201008040201
-DATA constants<>+344(SB)/8, $0x0000000000000000
-DATA constants<>+352(SB)/8, $0x0000000000000000
-DATA constants<>+360(SB)/8, $0x8040201008040201
-DATA constants<>+368(SB)/8, $0x0000000000000000
-DATA constants<>+376(SB)/8, $0x8040201008040201
-DATA constants<>+384(SB)/8, $0x0000000000000000
-DATA constants<>+392(SB)/8, $0x8040201008040201
-DATA constants<>+400(SB)/8, $0x0000000000000000
-DATA constants<>+408(SB)/8, $0x8040201008040201
-DATA constants<>+416(SB)/8, $0x0000000200000000
-DATA constants<>+424(SB)/8, $0x0000000600000004
-DATA constants<>+432(SB)/8, $0x0000000a00000008
-DATA constants<>+440(SB)/8, $0x0000000e0000000c
-DATA constants<>+448(SB)/8, $0x0000001200000010
-DATA constants<>+456(SB)/8, $0x0000001600000014
-DATA constants<>+464(SB)/8, $0x0000001a00000018
-DATA constants<>+472(SB)/8, $0x0000001e0000001c
-DATA constants<>+480(SB)/8, $0x0000000300000001
-DATA constants<>+488(SB)/8, $0x0000000700000005
-DATA constants<>+496(SB)/8, $0x0000000b00000009
-DATA constants<>+504(SB)/8, $0x0000000f0000000d
-DATA constants<>+512(SB)/8, $0x0000001300000011
-DATA constants<>+520(SB)/8, $0x0000001700000015
-DATA constants<>+528(SB)/8, $0x0000001b00000019
-DATA constants<>+536(SB)/8, $0x0000001f0000001d
-DATA constants<>+544(SB)/8, $0x0000000100000001
-DATA constants<>+552(SB)/8, $0x0000000100000001
-DATA constants<>+560(SB)/8, $0x0000000100000001
-DATA constants<>+568(SB)/8, $0x0000000100000001
-DATA constants<>+576(SB)/8, $0x0000000200000002
-DATA constants<>+584(SB)/8, $0x0000000200000002
-DATA constants<>+592(SB)/8, $0x0000000200000002
-DATA constants<>+600(SB)/8, $0x0000000200000002
-DATA constants<>+608(SB)/8, $0x0000000600000006
-DATA constants<>+616(SB)/8, $0x0000000600000006
-DATA constants<>+624(SB)/8, $0x0000000600000006
-DATA constants<>+632(SB)/8, $0x0000000600000006
-DATA constants<>+640(SB)/8, $0x0000001800000018
-DATA constants<>+648(SB)/8, $0x0000001800000018
-DATA constants<>+656(SB)/8, $0x0000001800000018
-DATA constants<>+664(SB)/8, $0x0000001800000018
-DATA constants<>+672(SB)/8, $0x0000007800000078
-DATA constants<>+680(SB)/8, $0x0000007800000078
-DATA constants<>+688(SB)/8, $0x0000007800000078
-DATA constants<>+696(SB)/8, $0x0000007800000078
-DATA constants<>+704(SB)/8, $0x000002d0000002d0
-DATA constants<>+712(SB)/8, $0x000002d0000002d0
-DATA constants<>+720(SB)/8, $0x000002d0000002d0
-DATA constants<>+728(SB)/8, $0x000002d0000002d0
-DATA constants<>+736(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+744(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+752(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+760(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+768(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+776(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+784(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+792(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+800(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+808(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+816(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+824(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+832(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+840(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+848(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+856(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+864(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+872(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+880(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+888(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+896(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+904(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+912(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+920(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+928(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+936(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+944(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+952(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+960(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+968(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+976(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+984(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+992(SB)/8, $0x3f8000003f800000
-DATA constants<>+1000(SB)/8, $0x3f8000003f800000
-DATA constants<>+1008(SB)/8, $0x3f8000003f800000
-DATA constants<>+1016(SB)/8, $0x3f8000003f800000
-DATA constants<>+1024(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+1032(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+1040(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+1048(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+1056(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1064(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1072(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1080(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+1088(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+1096(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+1104(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+1112(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+1120(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+1128(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+1136(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+1144(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+1152(SB)/8, $0x40490fb140490fb1
-DATA constants<>+1160(SB)/8, $0x40490fb140490fb1
-DATA constants<>+1168(SB)/8, $0x40490fb140490fb1
-DATA constants<>+1176(SB)/8, $0x40490fb140490fb1
-DATA constants<>+1184(SB)/8, $0x3f80000000000000
-DATA constants<>+1192(SB)/8, $0x3f80000000000000
-DATA constants<>+1200(SB)/8, $0x3f80000000000000
-DATA constants<>+1208(SB)/8, $0x3f80000000000000
-DATA constants<>+1216(SB)/8, $0x3f80000000000000
-DATA constants<>+1224(SB)/8, $0x3f80000000000000
-DATA constants<>+1232(SB)/8, $0x3f80000000000000
-DATA constants<>+1240(SB)/8, $0x3f80000000000000
-DATA constants<>+1248(SB)/8, $0x0000000000000000
-DATA constants<>+1256(SB)/8, $0x3f8000003f800000
-DATA constants<>+1264(SB)/8, $0x0000000000000000
-DATA constants<>+1272(SB)/8, $0x3f8000003f800000
-DATA constants<>+1280(SB)/8, $0x0000000000000000
-DATA constants<>+1288(SB)/8, $0x3f8000003f800000
-DATA constants<>+1296(SB)/8, $0x0000000000000000
-DATA constants<>+1304(SB)/8, $0x3f8000003f800000
-DATA constants<>+1312(SB)/8, $0x0000000300000003
-DATA constants<>+1320(SB)/8, $0x0000000300000003
-DATA constants<>+1328(SB)/8, $0x0000000300000003
-DATA constants<>+1336(SB)/8, $0x0000000300000003
-DATA constants<>+1344(SB)/8, $0x0000000b0000000b
-DATA constants<>+1352(SB)/8, $0x0000000b0000000b
-DATA constants<>+1360(SB)/8, $0x0000000b0000000b
-DATA constants<>+1368(SB)/8, $0x0000000b0000000b
-DATA constants<>+1376(SB)/8, $0x0000000000000000
-DATA constants<>+1384(SB)/8, $0x0000000000000000
-DATA constants<>+1392(SB)/8, $0x3f8000003f800000
-DATA constants<>+1400(SB)/8, $0x3f8000003f800000
+DATA constants<>+216(SB)/8, $0x0000000000000000
+DATA constants<>+224(SB)/8, $0x8040201008040201
+DATA constants<>+232(SB)/8, $0x0000000000000000
+DATA constants<>+240(SB)/8, $0x8040201008040201
+DATA constants<>+248(SB)/8, $0x0000000000000000
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x8040201008040201
+DATA constants<>+272(SB)/8, $0x0000000000000000
+DATA constants<>+280(SB)/8, $0x8040201008040201
+DATA constants<>+288(SB)/8, $0x0000000000000000
+DATA constants<>+296(SB)/8, $0x8040201008040201
+DATA constants<>+304(SB)/8, $0x0000000000000000
+DATA constants<>+312(SB)/8, $0x8040201008040201
+DATA constants<>+320(SB)/8, $0x0000000200000000
+DATA constants<>+328(SB)/8, $0x0000000600000004
+DATA constants<>+336(SB)/8, $0x0000000a00000008
+DATA constants<>+344(SB)/8, $0x0000000e0000000c
+DATA constants<>+352(SB)/8, $0x0000001200000010
+DATA constants<>+360(SB)/8, $0x0000001600000014
+DATA constants<>+368(SB)/8, $0x0000001a00000018
+DATA constants<>+376(SB)/8, $0x0000001e0000001c
+DATA constants<>+384(SB)/8, $0x0000000300000001
+DATA constants<>+392(SB)/8, $0x0000000700000005
+DATA constants<>+400(SB)/8, $0x0000000b00000009
+DATA constants<>+408(SB)/8, $0x0000000f0000000d
+DATA constants<>+416(SB)/8, $0x0000001300000011
+DATA constants<>+424(SB)/8, $0x0000001700000015
+DATA constants<>+432(SB)/8, $0x0000001b00000019
+DATA constants<>+440(SB)/8, $0x0000001f0000001d
+DATA constants<>+448(SB)/8, $0x0000000100000001
+DATA constants<>+456(SB)/8, $0x0000000100000001
+DATA constants<>+464(SB)/8, $0x0000000100000001
+DATA constants<>+472(SB)/8, $0x0000000100000001
+DATA constants<>+480(SB)/8, $0x0000000200000002
+DATA constants<>+488(SB)/8, $0x0000000200000002
+DATA constants<>+496(SB)/8, $0x0000000200000002
+DATA constants<>+504(SB)/8, $0x0000000200000002
+DATA constants<>+512(SB)/8, $0x0000000600000006
+DATA constants<>+520(SB)/8, $0x0000000600000006
+DATA constants<>+528(SB)/8, $0x0000000600000006
+DATA constants<>+536(SB)/8, $0x0000000600000006
+DATA constants<>+544(SB)/8, $0x0000001800000018
+DATA constants<>+552(SB)/8, $0x0000001800000018
+DATA constants<>+560(SB)/8, $0x0000001800000018
+DATA constants<>+568(SB)/8, $0x0000001800000018
+DATA constants<>+576(SB)/8, $0x0000007800000078
+DATA constants<>+584(SB)/8, $0x0000007800000078
+DATA constants<>+592(SB)/8, $0x0000007800000078
+DATA constants<>+600(SB)/8, $0x0000007800000078
+DATA constants<>+608(SB)/8, $0x000002d0000002d0
+DATA constants<>+616(SB)/8, $0x000002d0000002d0
+DATA constants<>+624(SB)/8, $0x000002d0000002d0
+DATA constants<>+632(SB)/8, $0x000002d0000002d0
+DATA constants<>+640(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+648(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+656(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+664(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+672(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+680(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+688(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+696(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+704(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+712(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+720(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+728(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+736(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+744(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+752(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+760(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+768(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+776(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+784(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+792(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+800(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+808(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+816(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+824(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+832(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+840(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+848(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+856(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+864(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+872(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+880(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+888(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+896(SB)/8, $0x3f8000003f800000
+DATA constants<>+904(SB)/8, $0x3f8000003f800000
+DATA constants<>+912(SB)/8, $0x3f8000003f800000
+DATA constants<>+920(SB)/8, $0x3f8000003f800000
+DATA constants<>+928(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+936(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+944(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+952(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+960(SB)/8, $0x8000000080000000
+DATA constants<>+968(SB)/8, $0x8000000080000000
+DATA constants<>+976(SB)/8, $0x8000000080000000
+DATA constants<>+984(SB)/8, $0x8000000080000000
+DATA constants<>+992(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1000(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1008(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1016(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1024(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+1032(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+1040(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+1048(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+1056(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1064(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1072(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1080(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1088(SB)/8, $0x40490fb140490fb1
+DATA constants<>+1096(SB)/8, $0x40490fb140490fb1
+DATA constants<>+1104(SB)/8, $0x40490fb140490fb1
+DATA constants<>+1112(SB)/8, $0x40490fb140490fb1
+DATA constants<>+1120(SB)/8, $0x3f80000000000000
+DATA constants<>+1128(SB)/8, $0x3f80000000000000
+DATA constants<>+1136(SB)/8, $0x3f80000000000000
+DATA constants<>+1144(SB)/8, $0x3f80000000000000
+DATA constants<>+1152(SB)/8, $0x3f80000000000000
+DATA constants<>+1160(SB)/8, $0x3f80000000000000
+DATA constants<>+1168(SB)/8, $0x3f80000000000000
+DATA constants<>+1176(SB)/8, $0x3f80000000000000
+DATA constants<>+1184(SB)/8, $0x0000000000000000
+DATA constants<>+1192(SB)/8, $0x3f8000003f800000
+DATA constants<>+1200(SB)/8, $0x0000000000000000
+DATA constants<>+1208(SB)/8, $0x3f8000003f800000
+DATA constants<>+1216(SB)/8, $0x0000000000000000
+DATA constants<>+1224(SB)/8, $0x3f8000003f800000
+DATA constants<>+1232(SB)/8, $0x0000000000000000
+DATA constants<>+1240(SB)/8, $0x3f8000003f800000
+DATA constants<>+1248(SB)/8, $0x0000000300000003
+DATA constants<>+1256(SB)/8, $0x0000000300000003
+DATA constants<>+1264(SB)/8, $0x0000000300000003
+DATA constants<>+1272(SB)/8, $0x0000000300000003
+DATA constants<>+1280(SB)/8, $0x0000000b0000000b
+DATA constants<>+1288(SB)/8, $0x0000000b0000000b
+DATA constants<>+1296(SB)/8, $0x0000000b0000000b
+DATA constants<>+1304(SB)/8, $0x0000000b0000000b
+DATA constants<>+1312(SB)/8, $0x0000000000000000
+DATA constants<>+1320(SB)/8, $0x0000000000000000
+DATA constants<>+1328(SB)/8, $0x3f8000003f800000
+DATA constants<>+1336(SB)/8, $0x3f8000003f800000
+DATA constants<>+1344(SB)/8, $0x0000000000000000
+DATA constants<>+1352(SB)/8, $0x0000000000000000
+DATA constants<>+1360(SB)/8, $0x3f8000003f800000
+DATA constants<>+1368(SB)/8, $0x3f8000003f800000
+DATA constants<>+1376(SB)/8, $0x0000000700000007
+DATA constants<>+1384(SB)/8, $0x0000000700000007
+DATA constants<>+1392(SB)/8, $0x0000000700000007
+DATA constants<>+1400(SB)/8, $0x0000000700000007
 DATA constants<>+1408(SB)/8, $0x0000000000000000
 DATA constants<>+1416(SB)/8, $0x0000000000000000
-DATA constants<>+1424(SB)/8, $0x3f8000003f800000
-DATA constants<>+1432(SB)/8, $0x3f8000003f800000
-DATA constants<>+1440(SB)/8, $0x0000000700000007
-DATA constants<>+1448(SB)/8, $0x0000000700000007
-DATA constants<>+1456(SB)/8, $0x0000000700000007
-DATA constants<>+1464(SB)/8, $0x0000000700000007
-DATA constants<>+1472(SB)/8, $0x0000000000000000
-DATA constants<>+1480(SB)/8, $0x0000000000000000
-DATA constants<>+1488(SB)/8, $0x0000000000000000
-DATA constants<>+1496(SB)/8, $0x0000000000000000
-DATA constants<>+1504(SB)/8, $0x3f8000003f800000
-DATA constants<>+1512(SB)/8, $0x3f8000003f800000
-DATA constants<>+1520(SB)/8, $0x3f8000003f800000
-DATA constants<>+1528(SB)/8, $0x3f8000003f800000
-DATA constants<>+1536(SB)/8, $0x0000000f0000000f
-DATA constants<>+1544(SB)/8, $0x0000000f0000000f
-DATA constants<>+1552(SB)/8, $0x0000000f0000000f
-DATA constants<>+1560(SB)/8, $0x0000000f0000000f
-DATA constants<>+1568(SB)/8, $0x4000000040000000
-DATA constants<>+1576(SB)/8, $0x4000000040000000
-DATA constants<>+1584(SB)/8, $0x4000000040000000
-DATA constants<>+1592(SB)/8, $0x4000000040000000
-DATA constants<>+1600(SB)/8, $0x4040000040400000
-DATA constants<>+1608(SB)/8, $0x4040000040400000
-DATA constants<>+1616(SB)/8, $0x4040000040400000
-DATA constants<>+1624(SB)/8, $0x4040000040400000
-DATA constants<>+1632(SB)/8, $0x4080000040800000
-DATA constants<>+1640(SB)/8, $0x4080000040800000
-DATA constants<>+1648(SB)/8, $0x4080000040800000
-DATA constants<>+1656(SB)/8, $0x4080000040800000
-DATA constants<>+1664(SB)/8, $0x40c0000040c00000
-DATA constants<>+1672(SB)/8, $0x40c0000040c00000
-DATA constants<>+1680(SB)/8, $0x40c0000040c00000
-DATA constants<>+1688(SB)/8, $0x40c0000040c00000
-DATA constants<>+1696(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1704(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1712(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1720(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1728(SB)/8, $0x0000001000000000
-DATA constants<>+1736(SB)/8, $0x0000001100000001
-DATA constants<>+1744(SB)/8, $0x0000001200000002
-DATA constants<>+1752(SB)/8, $0x0000001300000003
-DATA constants<>+1760(SB)/8, $0x0000001400000004
-DATA constants<>+1768(SB)/8, $0x0000001500000005
-DATA constants<>+1776(SB)/8, $0x0000001600000006
-DATA constants<>+1784(SB)/8, $0x0000001700000007
-DATA constants<>+1792(SB)/8, $0x0000001800000008
-DATA constants<>+1800(SB)/8, $0x0000001900000009
-DATA constants<>+1808(SB)/8, $0x0000001a0000000a
-DATA constants<>+1816(SB)/8, $0x0000001b0000000b
-DATA constants<>+1824(SB)/8, $0x0000001c0000000c
-DATA constants<>+1832(SB)/8, $0x0000001d0000000d
-DATA constants<>+1840(SB)/8, $0x0000001e0000000e
-DATA constants<>+1848(SB)/8, $0x0000001f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $1856
+DATA constants<>+1424(SB)/8, $0x0000000000000000
+DATA constants<>+1432(SB)/8, $0x0000000000000000
+DATA constants<>+1440(SB)/8, $0x3f8000003f800000
+DATA constants<>+1448(SB)/8, $0x3f8000003f800000
+DATA constants<>+1456(SB)/8, $0x3f8000003f800000
+DATA constants<>+1464(SB)/8, $0x3f8000003f800000
+DATA constants<>+1472(SB)/8, $0x0000000f0000000f
+DATA constants<>+1480(SB)/8, $0x0000000f0000000f
+DATA constants<>+1488(SB)/8, $0x0000000f0000000f
+DATA constants<>+1496(SB)/8, $0x0000000f0000000f
+DATA constants<>+1504(SB)/8, $0x4000000040000000
+DATA constants<>+1512(SB)/8, $0x4000000040000000
+DATA constants<>+1520(SB)/8, $0x4000000040000000
+DATA constants<>+1528(SB)/8, $0x4000000040000000
+DATA constants<>+1536(SB)/8, $0x4040000040400000
+DATA constants<>+1544(SB)/8, $0x4040000040400000
+DATA constants<>+1552(SB)/8, $0x4040000040400000
+DATA constants<>+1560(SB)/8, $0x4040000040400000
+DATA constants<>+1568(SB)/8, $0x4080000040800000
+DATA constants<>+1576(SB)/8, $0x4080000040800000
+DATA constants<>+1584(SB)/8, $0x4080000040800000
+DATA constants<>+1592(SB)/8, $0x4080000040800000
+DATA constants<>+1600(SB)/8, $0x40c0000040c00000
+DATA constants<>+1608(SB)/8, $0x40c0000040c00000
+DATA constants<>+1616(SB)/8, $0x40c0000040c00000
+DATA constants<>+1624(SB)/8, $0x40c0000040c00000
+DATA constants<>+1632(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1640(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1648(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1656(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1664(SB)/8, $0x0000001000000000
+DATA constants<>+1672(SB)/8, $0x0000001100000001
+DATA constants<>+1680(SB)/8, $0x0000001200000002
+DATA constants<>+1688(SB)/8, $0x0000001300000003
+DATA constants<>+1696(SB)/8, $0x0000001400000004
+DATA constants<>+1704(SB)/8, $0x0000001500000005
+DATA constants<>+1712(SB)/8, $0x0000001600000006
+DATA constants<>+1720(SB)/8, $0x0000001700000007
+DATA constants<>+1728(SB)/8, $0x0000001800000008
+DATA constants<>+1736(SB)/8, $0x0000001900000009
+DATA constants<>+1744(SB)/8, $0x0000001a0000000a
+DATA constants<>+1752(SB)/8, $0x0000001b0000000b
+DATA constants<>+1760(SB)/8, $0x0000001c0000000c
+DATA constants<>+1768(SB)/8, $0x0000001d0000000d
+DATA constants<>+1776(SB)/8, $0x0000001e0000000e
+DATA constants<>+1784(SB)/8, $0x0000001f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $1792
 
-// func extremesAVX512(x []float32) (low float32, high float32, poison float32)
+// func extremesAVX512(dst []byte, x []float32, length int) (poison float32)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·extremesAVX512(SB), NOSPLIT, $0-36
-	LEAQ         constants<>+0(SB), AX
-	MOVQ         x_base+0(FP), CX
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VBROADCASTSS (AX), Z5
-	VBROADCASTSS 32(AX), Z6
-	VBROADCASTSS (AX), Z7
-	VBROADCASTSS 32(AX), Z8
-	VBROADCASTSS (AX), Z9
-	VBROADCASTSS 32(AX), Z10
-	VBROADCASTSS (AX), Z11
-	VBROADCASTSS 32(AX), Z12
-	MOVQ         x_len+8(FP), DX
-	MOVQ         $+0, BX
-	MOVQ         DX, SI
-	ADDQ         $-63, SI
-	CMPQ         BX, SI
-	JGE          end1
+TEXT ·extremesAVX512(SB), NOSPLIT, $0-60
+	LEAQ   constants<>+0(SB), AX
+	MOVQ   dst_base+0(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   length+48(FP), BX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   dst_len+8(FP), SI
+	CMPQ   SI, $+1
+	JLT    end1
 
 loop2:
-	VMOVUPS     (CX)(BX*4), Z13
-	VMOVUPS     64(CX)(BX*4), Z14
-	VMOVUPS     128(CX)(BX*4), Z15
-	VMOVUPS     192(CX)(BX*4), Z16
-	VMINPS      Z13, Z5, Z5
-	VMINPS      Z14, Z7, Z7
-	VMINPS      Z15, Z9, Z9
-	VMINPS      Z16, Z11, Z11
-	VMAXPS      Z13, Z6, Z6
-	VMAXPS      Z14, Z8, Z8
-	VMAXPS      Z15, Z10, Z10
-	VMAXPS      Z16, Z12, Z12
-	VFMADD231PS Z4, Z13, Z0
-	VFMADD231PS Z4, Z14, Z1
-	VFMADD231PS Z4, Z15, Z2
-	VFMADD231PS Z4, Z16, Z3
-	ADDQ        $+64, BX
-	CMPQ        BX, SI
-	JLT         loop2
-
-end1:
-	MOVQ DX, SI
-	ADDQ $-15, SI
-	CMPQ BX, SI
-	JGE  end3
+	VBROADCASTSS (DX), Z5
+	VBROADCASTSS (DX), Z6
+	VBROADCASTSS (DX), Z7
+	VBROADCASTSS (DX), Z8
+	MOVQ         $+0, DI
+	MOVQ         BX, R8
+	ADDQ         $-63, R8
+	CMPQ         DI, R8
+	JGE          end3
 
 loop4:
-	VMOVUPS     (CX)(BX*4), Z13
-	VMINPS      Z13, Z5, Z5
-	VMAXPS      Z13, Z6, Z6
-	VFMADD231PS Z4, Z13, Z0
-	ADDQ        $+16, BX
-	CMPQ        BX, SI
+	VMOVUPS     (DX)(DI*4), Z9
+	VMINPS      Z9, Z5, Z5
+	VMAXPS      Z9, Z6, Z6
+	VFMADD231PS Z4, Z9, Z0
+	VMOVUPS     64(DX)(DI*4), Z9
+	VMINPS      Z9, Z7, Z7
+	VMAXPS      Z9, Z8, Z8
+	VFMADD231PS Z4, Z9, Z1
+	VMOVUPS     128(DX)(DI*4), Z9
+	VMINPS      Z9, Z5, Z5
+	VMAXPS      Z9, Z6, Z6
+	VFMADD231PS Z4, Z9, Z2
+	VMOVUPS     192(DX)(DI*4), Z9
+	VMINPS      Z9, Z7, Z7
+	VMAXPS      Z9, Z8, Z8
+	VFMADD231PS Z4, Z9, Z3
+	ADDQ        $+64, DI
+	CMPQ        DI, R8
 	JLT         loop4
 
 end3:
-	CMPQ         BX, DX
-	JGE          end5
-	SUBQ         BX, DX
-	MOVQ         DX, SI
-	SHLQ         $0x02, SI
-	MOVQ         $-1, DI
-	MOVQ         $+0, R8
-	CMPQ         SI, R8
-	CMOVQGT      SI, R8
-	MOVQ         $+64, SI
-	CMPQ         SI, R8
-	CMOVQLT      SI, R8
-	BZHIQ        R8, DI, SI
-	KMOVQ        SI, K1
-	VMOVDQU8.Z   (CX)(BX*4), K1, Z13
-	VPBROADCASTD DX, Z14
-	VPCMPGTD     64(AX), Z14, K1
-	VBROADCASTSS (CX), Z14
-	VBLENDMPS    Z13, Z14, K1, Z13
-	VMINPS       Z13, Z5, Z5
-	VMAXPS       Z13, Z6, Z6
-	VFMADD231PS  Z4, Z13, Z0
+	MOVQ BX, R8
+	ADDQ $-15, R8
+	CMPQ DI, R8
+	JGE  end5
+
+loop6:
+	VMOVUPS     (DX)(DI*4), Z9
+	VMINPS      Z9, Z5, Z5
+	VMAXPS      Z9, Z6, Z6
+	VFMADD231PS Z4, Z9, Z0
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
+	JLT         loop6
 
 end5:
-	VMINPS     Z9, Z5, Z4
-	VMINPS     Z11, Z7, Z5
-	VMINPS     Z5, Z4, Z4
-	VSHUFF32X4 $0x4e, Z4, Z4, Z5
-	VMINPS     Z5, Z4, Z4
-	VSHUFF32X4 $0xb1, Z4, Z4, Z5
-	VMINPS     Z5, Z4, Z4
-	VPERMILPS  $0x4e, Z4, Z5
-	VMINPS     Z5, Z4, Z4
-	VPERMILPS  $0xb1, Z4, Z5
-	VMINPS     Z5, Z4, Z4
-	VMOVSS     X4, low+24(FP)
-	VMAXPS     Z10, Z6, Z4
-	VMAXPS     Z12, Z8, Z5
-	VMAXPS     Z5, Z4, Z4
-	VSHUFF32X4 $0x4e, Z4, Z4, Z5
-	VMAXPS     Z5, Z4, Z4
-	VSHUFF32X4 $0xb1, Z4, Z4, Z5
-	VMAXPS     Z5, Z4, Z4
-	VPERMILPS  $0x4e, Z4, Z5
-	VMAXPS     Z5, Z4, Z4
-	VPERMILPS  $0xb1, Z4, Z5
-	VMAXPS     Z5, Z4, Z4
-	VMOVSS     X4, high+28(FP)
+	CMPQ         DI, BX
+	JGE          end7
+	MOVQ         BX, R8
+	SUBQ         DI, R8
+	MOVQ         R8, R9
+	SHLQ         $0x02, R9
+	MOVQ         $-1, R10
+	MOVQ         $+0, R11
+	CMPQ         R9, R11
+	CMOVQGT      R9, R11
+	MOVQ         $+64, R9
+	CMPQ         R9, R11
+	CMOVQLT      R9, R11
+	BZHIQ        R11, R10, R9
+	KMOVQ        R9, K1
+	VMOVDQU8.Z   (DX)(DI*4), K1, Z9
+	VPBROADCASTD R8, Z10
+	VPCMPGTD     (AX), Z10, K1
+	VBROADCASTSS (DX), Z10
+	VBLENDMPS    Z9, Z10, K1, Z9
+	VMINPS       Z9, Z5, Z5
+	VMAXPS       Z9, Z6, Z6
+	VFMADD231PS  Z4, Z9, Z0
+
+end7:
+	VMINPS     Z7, Z5, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z7
+	VMINPS     Z7, Z5, Z5
+	VSHUFF32X4 $0xb1, Z5, Z5, Z7
+	VMINPS     Z7, Z5, Z5
+	VPERMILPS  $0x4e, Z5, Z7
+	VMINPS     Z7, Z5, Z5
+	VPERMILPS  $0xb1, Z5, Z7
+	VMINPS     Z7, Z5, Z5
+	VMOVSS     X5, (CX)
+	VMAXPS     Z8, Z6, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z6
+	VMAXPS     Z6, Z5, Z5
+	VSHUFF32X4 $0xb1, Z5, Z5, Z6
+	VMAXPS     Z6, Z5, Z5
+	VPERMILPS  $0x4e, Z5, Z6
+	VMAXPS     Z6, Z5, Z5
+	VPERMILPS  $0xb1, Z5, Z6
+	VMAXPS     Z6, Z5, Z5
+	VMOVSS     X5, 4(CX)
+	ADDQ       $+16, CX
+	MOVQ       BX, DI
+	SHLQ       $0x02, DI
+	ADDQ       DI, DX
+	ADDQ       $-1, SI
+	CMPQ       SI, $+1
+	JGE        loop2
+
+end1:
 	VADDPS     Z2, Z0, Z0
 	VADDPS     Z3, Z1, Z1
 	VADDPS     Z1, Z0, Z0
@@ -359,111 +359,139 @@ end5:
 	VADDPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
 	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, poison+32(FP)
+	VMOVSS     X0, poison+56(FP)
 	VZEROUPPER
 	RET
 
-// func extremesAVX2(x []float32) (low float32, high float32, poison float32)
+// func extremesAVX2(dst []byte, x []float32, length int) (poison float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·extremesAVX2(SB), NOSPLIT, $32-36
-	LEAQ    constants<>+0(SB), AX
-	MOVQ    x_base+0(FP), CX
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VMOVUPS (AX), Y3
-	VMOVUPS 32(AX), Y4
-	VMOVUPS (AX), Y5
-	VMOVUPS 32(AX), Y6
-	MOVQ    x_len+8(FP), DX
-	MOVQ    $+0, BX
-	MOVQ    DX, SI
-	ADDQ    $-15, SI
-	CMPQ    BX, SI
-	JGE     end1
+TEXT ·extremesAVX2(SB), NOSPLIT, $32-60
+	LEAQ   constants<>+0(SB), AX
+	MOVQ   dst_base+0(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   length+48(FP), BX
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   dst_len+8(FP), SI
+	CMPQ   SI, $+1
+	JLT    end1
 
 loop2:
-	VMOVUPS     (CX)(BX*4), Y7
-	VMOVUPS     32(CX)(BX*4), Y8
-	VMINPS      Y7, Y3, Y3
-	VMINPS      Y8, Y5, Y5
-	VMAXPS      Y7, Y4, Y4
-	VMAXPS      Y8, Y6, Y6
-	VFMADD231PS Y2, Y7, Y0
-	VFMADD231PS Y2, Y8, Y1
-	ADDQ        $+16, BX
-	CMPQ        BX, SI
-	JLT         loop2
-
-end1:
-	MOVQ DX, SI
-	ADDQ $-7, SI
-	CMPQ BX, SI
-	JGE  end3
+	VBROADCASTSS (DX), Y5
+	VBROADCASTSS (DX), Y6
+	VBROADCASTSS (DX), Y7
+	VBROADCASTSS (DX), Y8
+	MOVQ         $+0, DI
+	MOVQ         BX, R8
+	ADDQ         $-31, R8
+	CMPQ         DI, R8
+	JGE          end3
 
 loop4:
-	VMOVUPS     (CX)(BX*4), Y7
-	VMINPS      Y7, Y3, Y3
-	VMAXPS      Y7, Y4, Y4
-	VFMADD231PS Y2, Y7, Y0
-	ADDQ        $+8, BX
-	CMPQ        BX, SI
+	VMOVUPS     (DX)(DI*4), Y9
+	VMINPS      Y9, Y5, Y5
+	VMAXPS      Y9, Y6, Y6
+	VFMADD231PS Y4, Y9, Y0
+	VMOVUPS     32(DX)(DI*4), Y9
+	VMINPS      Y9, Y7, Y7
+	VMAXPS      Y9, Y8, Y8
+	VFMADD231PS Y4, Y9, Y1
+	VMOVUPS     64(DX)(DI*4), Y9
+	VMINPS      Y9, Y5, Y5
+	VMAXPS      Y9, Y6, Y6
+	VFMADD231PS Y4, Y9, Y2
+	VMOVUPS     96(DX)(DI*4), Y9
+	VMINPS      Y9, Y7, Y7
+	VMAXPS      Y9, Y8, Y8
+	VFMADD231PS Y4, Y9, Y3
+	ADDQ        $+32, DI
+	CMPQ        DI, R8
 	JLT         loop4
 
 end3:
-	CMPQ    BX, DX
-	JGE     end5
-	SUBQ    BX, DX
-	MOVQ    DX, SI
-	SHLQ    $0x02, SI
-	SHLQ    $0x02, BX
-	ADDQ    CX, BX
-	CMPQ    SI, $+32
-	JGE     end6
-	LEAQ    (SP), DI
-	VXORPS  X7, X7, X7
-	VMOVUPS Y7, (DI)
-	ADDQ    $-4, SI
-	CMPQ    SI, $+0
-	JLT     end7
+	MOVQ BX, R8
+	ADDQ $-7, R8
+	CMPQ DI, R8
+	JGE  end5
 
-loop8:
-	MOVL (BX)(SI*1), R8
-	MOVL R8, (DI)(SI*1)
-	ADDQ $-4, SI
-	CMPQ SI, $+0
-	JGE  loop8
-
-end7:
-	MOVQ DI, BX
-
-end6:
-	VMOVD        DX, X7
-	VPBROADCASTD X7, Y7
-	VPCMPGTD     64(AX), Y7, Y7
-	VBROADCASTSS (CX), Y8
-	VBLENDVPS    Y7, (BX), Y8, Y7
-	VMINPS       Y7, Y3, Y3
-	VMAXPS       Y7, Y4, Y4
-	VFMADD231PS  Y2, Y7, Y0
+loop6:
+	VMOVUPS     (DX)(DI*4), Y9
+	VMINPS      Y9, Y5, Y5
+	VMAXPS      Y9, Y6, Y6
+	VFMADD231PS Y4, Y9, Y0
+	ADDQ        $+8, DI
+	CMPQ        DI, R8
+	JLT         loop6
 
 end5:
-	VMINPS     Y5, Y3, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y3
-	VMINPS     Y3, Y2, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VMINPS     Y3, Y2, Y2
-	VPERMILPS  $0xb1, Y2, Y3
-	VMINPS     Y3, Y2, Y2
-	VMOVSS     X2, low+24(FP)
-	VMAXPS     Y6, Y4, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y3
-	VMAXPS     Y3, Y2, Y2
-	VPERMILPS  $0x4e, Y2, Y3
-	VMAXPS     Y3, Y2, Y2
-	VPERMILPS  $0xb1, Y2, Y3
-	VMAXPS     Y3, Y2, Y2
-	VMOVSS     X2, high+28(FP)
+	CMPQ    DI, BX
+	JGE     end7
+	MOVQ    BX, R8
+	SUBQ    DI, R8
+	MOVQ    R8, R9
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, DI
+	ADDQ    DX, DI
+	CMPQ    R9, $+32
+	JGE     end8
+	LEAQ    (SP), R10
+	VXORPS  X9, X9, X9
+	VMOVUPS Y9, (R10)
+	ADDQ    $-4, R9
+	CMPQ    R9, $+0
+	JLT     end9
+
+loop10:
+	MOVL (DI)(R9*1), R11
+	MOVL R11, (R10)(R9*1)
+	ADDQ $-4, R9
+	CMPQ R9, $+0
+	JGE  loop10
+
+end9:
+	MOVQ R10, DI
+
+end8:
+	VMOVD        R8, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     (AX), Y9, Y9
+	VBROADCASTSS (DX), Y10
+	VBLENDVPS    Y9, (DI), Y10, Y9
+	VMINPS       Y9, Y5, Y5
+	VMAXPS       Y9, Y6, Y6
+	VFMADD231PS  Y4, Y9, Y0
+
+end7:
+	VMINPS     Y7, Y5, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y7
+	VMINPS     Y7, Y5, Y5
+	VPERMILPS  $0x4e, Y5, Y7
+	VMINPS     Y7, Y5, Y5
+	VPERMILPS  $0xb1, Y5, Y7
+	VMINPS     Y7, Y5, Y5
+	VMOVSS     X5, (CX)
+	VMAXPS     Y8, Y6, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y6
+	VMAXPS     Y6, Y5, Y5
+	VPERMILPS  $0x4e, Y5, Y6
+	VMAXPS     Y6, Y5, Y5
+	VPERMILPS  $0xb1, Y5, Y6
+	VMAXPS     Y6, Y5, Y5
+	VMOVSS     X5, 4(CX)
+	ADDQ       $+16, CX
+	MOVQ       BX, DI
+	SHLQ       $0x02, DI
+	ADDQ       DI, DX
+	ADDQ       $-1, SI
+	CMPQ       SI, $+1
+	JGE        loop2
+
+end1:
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y3, Y1, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
@@ -471,40 +499,45 @@ end5:
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, poison+32(FP)
+	VMOVSS     X0, poison+56(FP)
 	VZEROUPPER
 	RET
 
-// func countBinsAVX512(counts []uint32, codes []uint32, doubts []uint32, x []float32, low float32, high float32, scale float32, margin float32, ahead int) int
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VPOPCNTDQ, BMI2, CMOV, GFNI, MMX+
-TEXT ·countBinsAVX512(SB), NOSPLIT, $0-128
+// func countBinsAVX512(counts []uint32, codes []uint32, doubts []uint32, x []float32, grids []byte, length int, bins int, ahead int) (rows int, doubtful int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VPOPCNTDQ, BMI2, CMOV, GFNI, MMX+
+TEXT ·countBinsAVX512(SB), NOSPLIT, $0-160
 	LEAQ         constants<>+0(SB), AX
-	VMOVUPS      160(AX), Z0
-	VMOVUPS      224(AX), Z1
-	MOVQ         x_base+72(FP), CX
-	MOVQ         doubts_base+48(FP), DX
-	MOVQ         $+0, BX
-	MOVQ         ahead+112(FP), SI
-	SHLQ         $0x02, SI
-	ADDQ         CX, SI
-	MOVQ         counts_len+8(FP), DI
-	ADDQ         $-1, DI
-	VPBROADCASTD DI, Z2
-	VBROADCASTSS scale+104(FP), Z3
-	VBROADCASTSS margin+108(FP), Z4
-	VXORPS.BCST  128(AX), Z4, Z4
-	VBROADCASTSS low+96(FP), Z5
-	VMOVAPS      Z4, Z6
-	VFNMADD231PS Z3, Z5, Z6
-	VBROADCASTSS high+100(FP), Z5
-	VFMADD231PS  Z3, Z5, Z4
-	VMOVAPS      Z2, Z5
-	MOVQ         counts_base+0(FP), DI
-	MOVQ         codes_base+24(FP), R8
-	MOVQ         counts_len+8(FP), R9
-	CMPQ         R9, $+105
+	VMOVUPS      64(AX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      192(AX), Z2
+	MOVQ         bins+128(FP), CX
+	CMPQ         CX, $+105
 	JGE          end1
-	VXORPS       X7, X7, X7
+	MOVQ         x_base+72(FP), CX
+	MOVQ         $+0, DX
+	MOVQ         $+0, BX
+	MOVQ         counts_base+0(FP), SI
+	MOVQ         codes_base+24(FP), DI
+	MOVQ         bins+128(FP), R8
+	ADDQ         $-1, R8
+	VPBROADCASTD R8, Z3
+
+loop2:
+	MOVQ         grids_base+96(FP), R8
+	MOVQ         BX, R9
+	SHLQ         $0x04, R9
+	VBROADCASTSS 8(R8)(R9*1), Z4
+	VXORPS       X5, X5, X5
+	VSUBPS.BCST  12(R8)(R9*1), Z5, Z5
+	VBROADCASTSS (R8)(R9*1), Z6
+	VMOVAPS      Z5, Z7
+	VFNMADD231PS Z4, Z6, Z7
+	VBROADCASTSS 4(R8)(R9*1), Z6
+	VFMADD231PS  Z4, Z6, Z5
+	MOVQ         ahead+136(FP), R8
+	SHLQ         $0x02, R8
+	ADDQ         CX, R8
+	VMOVAPS      Z3, Z6
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
@@ -518,1488 +551,1624 @@ TEXT ·countBinsAVX512(SB), NOSPLIT, $0-128
 	VXORPS       X18, X18, X18
 	VXORPS       X19, X19, X19
 	VXORPS       X20, X20, X20
+	VXORPS       X21, X21, X21
 	MOVQ         $+0, R9
 	MOVQ         $+0, R10
-	MOVQ         x_len+80(FP), R11
+	MOVQ         length+120(FP), R11
 	ADDQ         $-63, R11
 	CMPQ         R9, R11
-	JGE          end2
+	JGE          end3
 
-loop3:
-	PREFETCHT1   (SI)(R9*4)
-	VMOVUPS      (CX)(R9*4), Z21
-	VMOVAPS      Z6, Z22
-	VFMADD231PS  Z3, Z21, Z22
-	VCVTTPS2DQ   Z22, Z22
-	VMOVAPS      Z4, Z23
-	VFNMADD231PS Z3, Z21, Z23
-	VCVTTPS2DQ   Z23, Z21
-	VPADDD       Z21, Z22, Z21
-	VPMINSD      Z21, Z5, Z5
-	VMOVUPS      Z22, (R8)(R9*4)
-	PREFETCHT1   64(SI)(R9*4)
-	VMOVUPS      64(CX)(R9*4), Z21
-	VMOVAPS      Z6, Z23
-	VFMADD231PS  Z3, Z21, Z23
+loop4:
+	PREFETCHT1   (R8)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z22
+	VMOVAPS      Z7, Z23
+	VFMADD231PS  Z4, Z22, Z23
 	VCVTTPS2DQ   Z23, Z23
-	VMOVAPS      Z4, Z24
-	VFNMADD231PS Z3, Z21, Z24
-	VCVTTPS2DQ   Z24, Z21
-	VPADDD       Z21, Z23, Z21
-	VPMINSD      Z21, Z5, Z5
-	VMOVUPS      Z23, 64(R8)(R9*4)
-	PREFETCHT1   128(SI)(R9*4)
-	VMOVUPS      128(CX)(R9*4), Z21
-	VMOVAPS      Z6, Z24
-	VFMADD231PS  Z3, Z21, Z24
+	VMOVAPS      Z5, Z24
+	VFNMADD231PS Z4, Z22, Z24
+	VCVTTPS2DQ   Z24, Z22
+	VPADDD       Z22, Z23, Z22
+	VPMINSD      Z22, Z6, Z6
+	VMOVUPS      Z23, (DI)(R9*4)
+	PREFETCHT1   64(R8)(R9*4)
+	VMOVUPS      64(CX)(R9*4), Z22
+	VMOVAPS      Z7, Z24
+	VFMADD231PS  Z4, Z22, Z24
 	VCVTTPS2DQ   Z24, Z24
-	VMOVAPS      Z4, Z25
-	VFNMADD231PS Z3, Z21, Z25
-	VCVTTPS2DQ   Z25, Z21
-	VPADDD       Z21, Z24, Z21
-	VPMINSD      Z21, Z5, Z5
-	VMOVUPS      Z24, 128(R8)(R9*4)
-	PREFETCHT1   192(SI)(R9*4)
-	VMOVUPS      192(CX)(R9*4), Z21
-	VMOVAPS      Z6, Z25
-	VFMADD231PS  Z3, Z21, Z25
+	VMOVAPS      Z5, Z25
+	VFNMADD231PS Z4, Z22, Z25
+	VCVTTPS2DQ   Z25, Z22
+	VPADDD       Z22, Z24, Z22
+	VPMINSD      Z22, Z6, Z6
+	VMOVUPS      Z24, 64(DI)(R9*4)
+	PREFETCHT1   128(R8)(R9*4)
+	VMOVUPS      128(CX)(R9*4), Z22
+	VMOVAPS      Z7, Z25
+	VFMADD231PS  Z4, Z22, Z25
 	VCVTTPS2DQ   Z25, Z25
-	VMOVAPS      Z4, Z26
-	VFNMADD231PS Z3, Z21, Z26
-	VCVTTPS2DQ   Z26, Z21
-	VPADDD       Z21, Z25, Z21
-	VPMINSD      Z21, Z5, Z5
-	VMOVUPS      Z25, 192(R8)(R9*4)
-	VPCMPGTD     Z5, Z2, K1
+	VMOVAPS      Z5, Z26
+	VFNMADD231PS Z4, Z22, Z26
+	VCVTTPS2DQ   Z26, Z22
+	VPADDD       Z22, Z25, Z22
+	VPMINSD      Z22, Z6, Z6
+	VMOVUPS      Z25, 128(DI)(R9*4)
+	PREFETCHT1   192(R8)(R9*4)
+	VMOVUPS      192(CX)(R9*4), Z22
+	VMOVAPS      Z7, Z26
+	VFMADD231PS  Z4, Z22, Z26
+	VCVTTPS2DQ   Z26, Z26
+	VMOVAPS      Z5, Z27
+	VFNMADD231PS Z4, Z22, Z27
+	VCVTTPS2DQ   Z27, Z22
+	VPADDD       Z22, Z26, Z22
+	VPMINSD      Z22, Z6, Z6
+	VMOVUPS      Z26, 192(DI)(R9*4)
+	VPCMPGTD     Z6, Z3, K1
 	KMOVW        K1, R12
 	CMPQ         R12, $+0
-	JEQ          end4
+	JEQ          end5
 	MOVQ         R9, R12
 	ADDQ         $+64, R12
 
-loop5:
+loop6:
 	ADDQ         $-16, R12
-	VMOVUPS      (CX)(R12*4), Z21
-	VMOVAPS      Z6, Z26
-	VFMADD231PS  Z3, Z21, Z26
-	VCVTTPS2DQ   Z26, Z26
-	VMOVAPS      Z4, Z27
-	VFNMADD231PS Z3, Z21, Z27
-	VCVTTPS2DQ   Z27, Z21
-	VPADDD       Z21, Z26, Z21
-	VPCMPGTD     Z21, Z2, K1
+	VMOVUPS      (CX)(R12*4), Z22
+	VMOVAPS      Z7, Z27
+	VFMADD231PS  Z4, Z22, Z27
+	VCVTTPS2DQ   Z27, Z27
+	VMOVAPS      Z5, Z28
+	VFNMADD231PS Z4, Z22, Z28
+	VCVTTPS2DQ   Z28, Z22
+	VPADDD       Z22, Z27, Z22
+	VPCMPGTD     Z22, Z3, K1
 	KMOVW        K1, R13
 	CMPQ         R13, $+1
-	JLT          end6
-	MOVQ         R12, R14
-	SHLQ         $0x10, R14
-	ORQ          R13, R14
-	MOVL         R14, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end6:
-	CMPQ    R9, R12
-	JLT     loop5
-	VMOVAPS Z2, Z5
-
-end4:
-	VPACKUSDW      Z23, Z22, Z21
-	VPACKUSDW      Z25, Z24, Z22
-	VPACKUSWB      Z22, Z21, Z21
-	VPSRLD         $0x03, Z21, Z22
-	VPERMB         Z0, Z21, Z21
-	VGF2P8AFFINEQB $0x00, Z21, Z0, Z21
-	VPERMB         Z21, Z1, Z21
-	VMOVUPS        Z21, 8192(R8)(R9*4)
-	VPERMB         288(AX), Z22, Z21
-	VGF2P8AFFINEQB $0x00, Z21, Z0, Z21
-	VPERMB         Z21, Z1, Z21
-	VMOVUPS        Z21, 8256(R8)(R9*4)
-	VPERMB         352(AX), Z22, Z21
-	VGF2P8AFFINEQB $0x00, Z21, Z0, Z21
-	VPERMB         Z21, Z1, Z21
-	VMOVUPS        Z21, 8320(R8)(R9*4)
-	ADDQ           $+64, R9
-	CMPQ           R9, $+257
-	JLT            end7
-	VMOVUPS        8192(R8)(R10*4), Z21
-	VPANDQ.BCST    8256(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z7, Z7
-	VPANDQ.BCST    8264(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z8, Z8
-	VPANDQ.BCST    8272(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z9, Z9
-	VPANDQ.BCST    8280(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z10, Z10
-	VPANDQ.BCST    8288(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z11, Z11
-	VPANDQ.BCST    8296(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z12, Z12
-	VPANDQ.BCST    8304(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z13, Z13
-	VPANDQ.BCST    8312(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z14, Z14
-	VPANDQ.BCST    8320(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z15, Z15
-	VPANDQ.BCST    8328(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z16, Z16
-	VPANDQ.BCST    8336(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z17, Z17
-	VPANDQ.BCST    8344(R8)(R10*4), Z21, Z22
-	VPOPCNTQ       Z22, Z22
-	VPADDD         Z22, Z18, Z18
-	VPANDQ.BCST    8352(R8)(R10*4), Z21, Z21
-	VPOPCNTQ       Z21, Z21
-	VPADDD         Z21, Z19, Z19
-	ADDQ           $+64, R10
+	JLT          end7
+	MOVQ         doubts_base+48(FP), R14
+	MOVQ         R12, R15
+	SHLQ         $0x10, R15
+	ORQ          R13, R15
+	MOVL         R15, (R14)(DX*4)
+	ADDQ         $+1, DX
 
 end7:
-	CMPQ R9, R11
-	JLT  loop3
-
-end2:
-	CMPQ R10, R9
-	JGE  end8
-
-loop9:
-	VMOVUPS     8192(R8)(R10*4), Z21
-	VPANDQ.BCST 8256(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z7, Z7
-	VPANDQ.BCST 8264(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z8, Z8
-	VPANDQ.BCST 8272(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z9, Z9
-	VPANDQ.BCST 8280(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z10, Z10
-	VPANDQ.BCST 8288(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z11, Z11
-	VPANDQ.BCST 8296(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z12, Z12
-	VPANDQ.BCST 8304(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z13, Z13
-	VPANDQ.BCST 8312(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z14, Z14
-	VPANDQ.BCST 8320(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z15, Z15
-	VPANDQ.BCST 8328(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z16, Z16
-	VPANDQ.BCST 8336(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z17, Z17
-	VPANDQ.BCST 8344(R8)(R10*4), Z21, Z22
-	VPOPCNTQ    Z22, Z22
-	VPADDD      Z22, Z18, Z18
-	VPANDQ.BCST 8352(R8)(R10*4), Z21, Z21
-	VPOPCNTQ    Z21, Z21
-	VPADDD      Z21, Z19, Z19
-	ADDQ        $+64, R10
-	CMPQ        R10, R9
-	JLT         loop9
-
-end8:
-	MOVQ x_len+80(FP), R11
-	CMPQ R9, R11
-	JGE  end10
-
-loop11:
-	MOVQ         x_len+80(FP), R12
-	ADDQ         $-16, R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
-	MOVQ         R12, R9
-	PREFETCHT1   (SI)(R9*4)
-	VMOVUPS      (CX)(R9*4), Z21
-	VMOVAPS      Z6, Z22
-	VFMADD231PS  Z3, Z21, Z22
-	VCVTTPS2DQ   Z22, Z22
-	VMOVAPS      Z4, Z23
-	VFNMADD231PS Z3, Z21, Z23
-	VCVTTPS2DQ   Z23, Z21
-	VPADDD       Z21, Z22, Z21
-	VPMINSD      Z21, Z5, Z5
-	VMOVUPS      Z22, (R8)(R9*4)
-	VPCMPGTD     Z5, Z2, K1
-	KMOVW        K1, R12
-	CMPQ         R12, $+0
-	JEQ          end12
-	MOVQ         R9, R12
-	ADDQ         $+16, R12
-
-loop13:
-	ADDQ         $-16, R12
-	VMOVUPS      (CX)(R12*4), Z21
-	VMOVAPS      Z6, Z22
-	VFMADD231PS  Z3, Z21, Z22
-	VCVTTPS2DQ   Z22, Z22
-	VMOVAPS      Z4, Z23
-	VFNMADD231PS Z3, Z21, Z23
-	VCVTTPS2DQ   Z23, Z21
-	VPADDD       Z21, Z22, Z21
-	VPCMPGTD     Z21, Z2, K1
-	KMOVW        K1, R13
-	CMPQ         R13, $+1
-	JLT          end14
-	MOVQ         R12, R14
-	SHLQ         $0x10, R14
-	ORQ          R13, R14
-	MOVL         R14, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end14:
 	CMPQ    R9, R12
-	JLT     loop13
-	VMOVAPS Z2, Z5
+	JLT     loop6
+	VMOVAPS Z3, Z6
 
-end12:
-	ADDQ $+16, R9
-	CMPQ R9, R11
-	JLT  loop11
-
-end10:
-	MOVQ x_len+80(FP), R9
-	CMPQ R10, R9
-	JGE  end15
-
-loop16:
-	MOVL (R8)(R10*4), R11
-	INCL (DI)(R11*4)
-	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  loop16
-
-end15:
-	VMOVUPS   416(AX), Z21
-	VPERMI2PS Z8, Z7, Z21
-	MOVQ      counts_len+8(FP), R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else17
-	VPADDD    (DI), Z21, Z7
-	VMOVUPS   Z7, (DI)
-	JMP       end18
-
-else17:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z (DI), K1, Z7
-	VPADDD     Z7, Z21, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, (DI)
-
-end18:
-	VMOVUPS   416(AX), Z7
-	VPERMI2PS Z10, Z9, Z7
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-16, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else19
-	VPADDD    64(DI), Z7, Z8
-	VMOVUPS   Z8, 64(DI)
-	JMP       end20
-
-else19:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 64(DI), K1, Z8
-	VPADDD     Z8, Z7, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, 64(DI)
-
-end20:
-	VMOVUPS   416(AX), Z7
-	VPERMI2PS Z12, Z11, Z7
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-32, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else21
-	VPADDD    128(DI), Z7, Z8
-	VMOVUPS   Z8, 128(DI)
-	JMP       end22
-
-else21:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 128(DI), K1, Z8
-	VPADDD     Z8, Z7, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, 128(DI)
-
-end22:
-	VMOVUPS   416(AX), Z7
-	VPERMI2PS Z14, Z13, Z7
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-48, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else23
-	VPADDD    192(DI), Z7, Z8
-	VMOVUPS   Z8, 192(DI)
-	JMP       end24
-
-else23:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 192(DI), K1, Z8
-	VPADDD     Z8, Z7, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, 192(DI)
-
-end24:
-	VMOVUPS   416(AX), Z7
-	VPERMI2PS Z16, Z15, Z7
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-64, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else25
-	VPADDD    256(DI), Z7, Z8
-	VMOVUPS   Z8, 256(DI)
-	JMP       end26
-
-else25:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 256(DI), K1, Z8
-	VPADDD     Z8, Z7, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, 256(DI)
-
-end26:
-	VMOVUPS   416(AX), Z7
-	VPERMI2PS Z18, Z17, Z7
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-80, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else27
-	VPADDD    320(DI), Z7, Z8
-	VMOVUPS   Z8, 320(DI)
-	JMP       end28
-
-else27:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 320(DI), K1, Z8
-	VPADDD     Z8, Z7, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, 320(DI)
-
-end28:
-	VMOVUPS   416(AX), Z7
-	VPERMI2PS Z20, Z19, Z7
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-96, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else29
-	VPADDD    384(DI), Z7, Z8
-	VMOVUPS   Z8, 384(DI)
-	JMP       end30
-
-else29:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 384(DI), K1, Z8
-	VPADDD     Z8, Z7, Z7
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z7, K1, 384(DI)
-
-end30:
-	MOVQ BX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-end1:
-	MOVQ   counts_len+8(FP), R9
-	CMPQ   R9, $+129
-	JGE    end31
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	VXORPS X9, X9, X9
-	VXORPS X10, X10, X10
-	VXORPS X11, X11, X11
-	VXORPS X12, X12, X12
-	VXORPS X13, X13, X13
-	VXORPS X14, X14, X14
-	VXORPS X15, X15, X15
-	VXORPS X16, X16, X16
-	VXORPS X17, X17, X17
-	VXORPS X18, X18, X18
-	VXORPS X19, X19, X19
-	VXORPS X20, X20, X20
-	VXORPS X21, X21, X21
-	VXORPS X22, X22, X22
-	MOVQ   $+0, R9
-	MOVQ   $+0, R10
-	MOVQ   x_len+80(FP), R11
-	ADDQ   $-63, R11
-	CMPQ   R9, R11
-	JGE    end32
-
-loop33:
-	PREFETCHT1   (SI)(R9*4)
-	VMOVUPS      (CX)(R9*4), Z23
-	VMOVAPS      Z6, Z24
-	VFMADD231PS  Z3, Z23, Z24
-	VCVTTPS2DQ   Z24, Z24
-	VMOVAPS      Z4, Z25
-	VFNMADD231PS Z3, Z23, Z25
-	VCVTTPS2DQ   Z25, Z23
-	VPADDD       Z23, Z24, Z23
-	VPMINSD      Z23, Z5, Z5
-	VMOVUPS      Z24, (R8)(R9*4)
-	PREFETCHT1   64(SI)(R9*4)
-	VMOVUPS      64(CX)(R9*4), Z23
-	VMOVAPS      Z6, Z25
-	VFMADD231PS  Z3, Z23, Z25
-	VCVTTPS2DQ   Z25, Z25
-	VMOVAPS      Z4, Z26
-	VFNMADD231PS Z3, Z23, Z26
-	VCVTTPS2DQ   Z26, Z23
-	VPADDD       Z23, Z25, Z23
-	VPMINSD      Z23, Z5, Z5
-	VMOVUPS      Z25, 64(R8)(R9*4)
-	PREFETCHT1   128(SI)(R9*4)
-	VMOVUPS      128(CX)(R9*4), Z23
-	VMOVAPS      Z6, Z26
-	VFMADD231PS  Z3, Z23, Z26
-	VCVTTPS2DQ   Z26, Z26
-	VMOVAPS      Z4, Z27
-	VFNMADD231PS Z3, Z23, Z27
-	VCVTTPS2DQ   Z27, Z23
-	VPADDD       Z23, Z26, Z23
-	VPMINSD      Z23, Z5, Z5
-	VMOVUPS      Z26, 128(R8)(R9*4)
-	PREFETCHT1   192(SI)(R9*4)
-	VMOVUPS      192(CX)(R9*4), Z23
-	VMOVAPS      Z6, Z27
-	VFMADD231PS  Z3, Z23, Z27
-	VCVTTPS2DQ   Z27, Z27
-	VMOVAPS      Z4, Z28
-	VFNMADD231PS Z3, Z23, Z28
-	VCVTTPS2DQ   Z28, Z23
-	VPADDD       Z23, Z27, Z23
-	VPMINSD      Z23, Z5, Z5
-	VMOVUPS      Z27, 192(R8)(R9*4)
-	VPCMPGTD     Z5, Z2, K1
-	KMOVW        K1, R12
-	CMPQ         R12, $+0
-	JEQ          end34
-	MOVQ         R9, R12
-	ADDQ         $+64, R12
-
-loop35:
-	ADDQ         $-16, R12
-	VMOVUPS      (CX)(R12*4), Z23
-	VMOVAPS      Z6, Z28
-	VFMADD231PS  Z3, Z23, Z28
-	VCVTTPS2DQ   Z28, Z28
-	VMOVAPS      Z4, Z29
-	VFNMADD231PS Z3, Z23, Z29
-	VCVTTPS2DQ   Z29, Z23
-	VPADDD       Z23, Z28, Z23
-	VPCMPGTD     Z23, Z2, K1
-	KMOVW        K1, R13
-	CMPQ         R13, $+1
-	JLT          end36
-	MOVQ         R12, R14
-	SHLQ         $0x10, R14
-	ORQ          R13, R14
-	MOVL         R14, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end36:
-	CMPQ    R9, R12
-	JLT     loop35
-	VMOVAPS Z2, Z5
-
-end34:
-	VPACKUSDW      Z25, Z24, Z23
-	VPACKUSDW      Z27, Z26, Z24
-	VPACKUSWB      Z24, Z23, Z23
-	VPSRLD         $0x03, Z23, Z24
-	VPERMB         Z0, Z23, Z23
-	VGF2P8AFFINEQB $0x00, Z23, Z0, Z23
-	VPERMB         Z23, Z1, Z23
-	VMOVUPS        Z23, 8192(R8)(R9*4)
-	VPERMB         288(AX), Z24, Z23
-	VGF2P8AFFINEQB $0x00, Z23, Z0, Z23
-	VPERMB         Z23, Z1, Z23
-	VMOVUPS        Z23, 8256(R8)(R9*4)
-	VPERMB         352(AX), Z24, Z23
-	VGF2P8AFFINEQB $0x00, Z23, Z0, Z23
-	VPERMB         Z23, Z1, Z23
-	VMOVUPS        Z23, 8320(R8)(R9*4)
+end5:
+	VPACKUSDW      Z24, Z23, Z22
+	VPACKUSDW      Z26, Z25, Z23
+	VPACKUSWB      Z23, Z22, Z22
+	VPSRLD         $0x03, Z22, Z23
+	VPERMB         Z0, Z22, Z22
+	VGF2P8AFFINEQB $0x00, Z22, Z0, Z22
+	VPERMB         Z22, Z1, Z22
+	VMOVUPS        Z22, 8192(DI)(R9*4)
+	VPERMB         Z2, Z23, Z22
+	VGF2P8AFFINEQB $0x00, Z22, Z0, Z22
+	VPERMB         Z22, Z1, Z22
+	VMOVUPS        Z22, 8256(DI)(R9*4)
+	VPERMB         256(AX), Z23, Z22
+	VGF2P8AFFINEQB $0x00, Z22, Z0, Z22
+	VPERMB         Z22, Z1, Z22
+	VMOVUPS        Z22, 8320(DI)(R9*4)
 	ADDQ           $+64, R9
 	CMPQ           R9, $+257
-	JLT            end37
-	VMOVUPS        8192(R8)(R10*4), Z23
-	VPANDQ.BCST    8256(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z7, Z7
-	VPANDQ.BCST    8264(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z8, Z8
-	VPANDQ.BCST    8272(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z9, Z9
-	VPANDQ.BCST    8280(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z10, Z10
-	VPANDQ.BCST    8288(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z11, Z11
-	VPANDQ.BCST    8296(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z12, Z12
-	VPANDQ.BCST    8304(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z13, Z13
-	VPANDQ.BCST    8312(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z14, Z14
-	VPANDQ.BCST    8320(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z15, Z15
-	VPANDQ.BCST    8328(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z16, Z16
-	VPANDQ.BCST    8336(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z17, Z17
-	VPANDQ.BCST    8344(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z18, Z18
-	VPANDQ.BCST    8352(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z19, Z19
-	VPANDQ.BCST    8360(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z20, Z20
-	VPANDQ.BCST    8368(R8)(R10*4), Z23, Z24
-	VPOPCNTQ       Z24, Z24
-	VPADDD         Z24, Z21, Z21
-	VPANDQ.BCST    8376(R8)(R10*4), Z23, Z23
+	JLT            end8
+	VMOVUPS        8192(DI)(R10*4), Z22
+	VPANDQ.BCST    8256(DI)(R10*4), Z22, Z23
 	VPOPCNTQ       Z23, Z23
-	VPADDD         Z23, Z22, Z22
+	VPADDD         Z23, Z8, Z8
+	VPANDQ.BCST    8264(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z9, Z9
+	VPANDQ.BCST    8272(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z10, Z10
+	VPANDQ.BCST    8280(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z11, Z11
+	VPANDQ.BCST    8288(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z12, Z12
+	VPANDQ.BCST    8296(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z13, Z13
+	VPANDQ.BCST    8304(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z14, Z14
+	VPANDQ.BCST    8312(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z15, Z15
+	VPANDQ.BCST    8320(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z16, Z16
+	VPANDQ.BCST    8328(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z17, Z17
+	VPANDQ.BCST    8336(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z18, Z18
+	VPANDQ.BCST    8344(DI)(R10*4), Z22, Z23
+	VPOPCNTQ       Z23, Z23
+	VPADDD         Z23, Z19, Z19
+	VPANDQ.BCST    8352(DI)(R10*4), Z22, Z22
+	VPOPCNTQ       Z22, Z22
+	VPADDD         Z22, Z20, Z20
 	ADDQ           $+64, R10
 
-end37:
+end8:
 	CMPQ R9, R11
-	JLT  loop33
+	JLT  loop4
 
-end32:
+end3:
 	CMPQ R10, R9
-	JGE  end38
+	JGE  end9
 
-loop39:
-	VMOVUPS     8192(R8)(R10*4), Z0
-	VPANDQ.BCST 8256(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z7, Z7
-	VPANDQ.BCST 8264(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z8, Z8
-	VPANDQ.BCST 8272(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z9, Z9
-	VPANDQ.BCST 8280(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z10, Z10
-	VPANDQ.BCST 8288(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z11, Z11
-	VPANDQ.BCST 8296(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z12, Z12
-	VPANDQ.BCST 8304(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z13, Z13
-	VPANDQ.BCST 8312(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z14, Z14
-	VPANDQ.BCST 8320(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z15, Z15
-	VPANDQ.BCST 8328(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z16, Z16
-	VPANDQ.BCST 8336(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z17, Z17
-	VPANDQ.BCST 8344(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z18, Z18
-	VPANDQ.BCST 8352(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z19, Z19
-	VPANDQ.BCST 8360(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z20, Z20
-	VPANDQ.BCST 8368(R8)(R10*4), Z0, Z1
-	VPOPCNTQ    Z1, Z1
-	VPADDD      Z1, Z21, Z21
-	VPANDQ.BCST 8376(R8)(R10*4), Z0, Z0
-	VPOPCNTQ    Z0, Z0
-	VPADDD      Z0, Z22, Z22
+loop10:
+	VMOVUPS     8192(DI)(R10*4), Z22
+	VPANDQ.BCST 8256(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z8, Z8
+	VPANDQ.BCST 8264(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z9, Z9
+	VPANDQ.BCST 8272(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z10, Z10
+	VPANDQ.BCST 8280(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z11, Z11
+	VPANDQ.BCST 8288(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z12, Z12
+	VPANDQ.BCST 8296(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z13, Z13
+	VPANDQ.BCST 8304(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z14, Z14
+	VPANDQ.BCST 8312(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z15, Z15
+	VPANDQ.BCST 8320(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z16, Z16
+	VPANDQ.BCST 8328(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z17, Z17
+	VPANDQ.BCST 8336(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z18, Z18
+	VPANDQ.BCST 8344(DI)(R10*4), Z22, Z23
+	VPOPCNTQ    Z23, Z23
+	VPADDD      Z23, Z19, Z19
+	VPANDQ.BCST 8352(DI)(R10*4), Z22, Z22
+	VPOPCNTQ    Z22, Z22
+	VPADDD      Z22, Z20, Z20
 	ADDQ        $+64, R10
 	CMPQ        R10, R9
-	JLT         loop39
+	JLT         loop10
 
-end38:
-	MOVQ x_len+80(FP), R11
+end9:
+	MOVQ length+120(FP), R11
 	CMPQ R9, R11
-	JGE  end40
+	JGE  end11
 
-loop41:
-	MOVQ         x_len+80(FP), R12
+loop12:
+	MOVQ         length+120(FP), R12
 	ADDQ         $-16, R12
 	CMPQ         R9, R12
 	CMOVQLT      R9, R12
 	MOVQ         R12, R9
-	PREFETCHT1   (SI)(R9*4)
-	VMOVUPS      (CX)(R9*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z23
-	VFNMADD231PS Z3, Z0, Z23
-	VCVTTPS2DQ   Z23, Z0
-	VPADDD       Z0, Z1, Z0
-	VPMINSD      Z0, Z5, Z5
-	VMOVUPS      Z1, (R8)(R9*4)
-	VPCMPGTD     Z5, Z2, K1
+	PREFETCHT1   (R8)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z22
+	VMOVAPS      Z7, Z23
+	VFMADD231PS  Z4, Z22, Z23
+	VCVTTPS2DQ   Z23, Z23
+	VMOVAPS      Z5, Z24
+	VFNMADD231PS Z4, Z22, Z24
+	VCVTTPS2DQ   Z24, Z22
+	VPADDD       Z22, Z23, Z22
+	VPMINSD      Z22, Z6, Z6
+	VMOVUPS      Z23, (DI)(R9*4)
+	VPCMPGTD     Z6, Z3, K1
 	KMOVW        K1, R12
 	CMPQ         R12, $+0
-	JEQ          end42
+	JEQ          end13
 	MOVQ         R9, R12
 	ADDQ         $+16, R12
 
-loop43:
+loop14:
 	ADDQ         $-16, R12
-	VMOVUPS      (CX)(R12*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z23
-	VFNMADD231PS Z3, Z0, Z23
-	VCVTTPS2DQ   Z23, Z0
-	VPADDD       Z0, Z1, Z0
-	VPCMPGTD     Z0, Z2, K1
+	VMOVUPS      (CX)(R12*4), Z22
+	VMOVAPS      Z7, Z23
+	VFMADD231PS  Z4, Z22, Z23
+	VCVTTPS2DQ   Z23, Z23
+	VMOVAPS      Z5, Z24
+	VFNMADD231PS Z4, Z22, Z24
+	VCVTTPS2DQ   Z24, Z22
+	VPADDD       Z22, Z23, Z22
+	VPCMPGTD     Z22, Z3, K1
 	KMOVW        K1, R13
 	CMPQ         R13, $+1
-	JLT          end44
-	MOVQ         R12, R14
-	SHLQ         $0x10, R14
-	ORQ          R13, R14
-	MOVL         R14, (DX)(BX*4)
-	ADDQ         $+1, BX
+	JLT          end15
+	MOVQ         doubts_base+48(FP), R14
+	MOVQ         R12, R15
+	SHLQ         $0x10, R15
+	ORQ          R13, R15
+	MOVL         R15, (R14)(DX*4)
+	ADDQ         $+1, DX
 
-end44:
+end15:
 	CMPQ    R9, R12
-	JLT     loop43
-	VMOVAPS Z2, Z5
+	JLT     loop14
+	VMOVAPS Z3, Z6
 
-end42:
+end13:
 	ADDQ $+16, R9
 	CMPQ R9, R11
-	JLT  loop41
+	JLT  loop12
 
-end40:
-	MOVQ x_len+80(FP), R9
-	CMPQ R10, R9
-	JGE  end45
+end11:
+	MOVQ length+120(FP), R8
+	CMPQ R10, R8
+	JGE  end16
 
-loop46:
-	MOVL (R8)(R10*4), R11
-	INCL (DI)(R11*4)
+loop17:
+	MOVL (DI)(R10*4), R9
+	INCL (SI)(R9*4)
 	ADDQ $+1, R10
-	CMPQ R10, R9
-	JLT  loop46
+	CMPQ R10, R8
+	JLT  loop17
 
-end45:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z8, Z7, Z0
-	MOVQ      counts_len+8(FP), R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else47
-	VPADDD    (DI), Z0, Z1
-	VMOVUPS   Z1, (DI)
-	JMP       end48
+end16:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z9, Z8, Z4
+	MOVQ       bins+128(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8192(SI)
+	CMPQ       R8, $+64
+	JLT        else18
+	VPADDD     (SI), Z4, Z5
+	VMOVUPS    Z5, (SI)
+	JMP        end19
 
-else47:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z (DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, (DI)
-
-end48:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z10, Z9, Z0
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-16, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else49
-	VPADDD    64(DI), Z0, Z1
-	VMOVUPS   Z1, 64(DI)
-	JMP       end50
-
-else49:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 64(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, 64(DI)
-
-end50:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z12, Z11, Z0
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-32, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else51
-	VPADDD    128(DI), Z0, Z1
-	VMOVUPS   Z1, 128(DI)
-	JMP       end52
-
-else51:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 128(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, 128(DI)
-
-end52:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z14, Z13, Z0
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-48, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else53
-	VPADDD    192(DI), Z0, Z1
-	VMOVUPS   Z1, 192(DI)
-	JMP       end54
-
-else53:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 192(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, 192(DI)
-
-end54:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z16, Z15, Z0
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-64, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else55
-	VPADDD    256(DI), Z0, Z1
-	VMOVUPS   Z1, 256(DI)
-	JMP       end56
-
-else55:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 256(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, 256(DI)
-
-end56:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z18, Z17, Z0
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-80, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else57
-	VPADDD    320(DI), Z0, Z1
-	VMOVUPS   Z1, 320(DI)
-	JMP       end58
-
-else57:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 320(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, 320(DI)
-
-end58:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z20, Z19, Z0
-	MOVQ      counts_len+8(FP), R9
-	ADDQ      $-96, R9
-	SHLQ      $0x02, R9
-	CMPQ      R9, $+64
-	JLT       else59
-	VPADDD    384(DI), Z0, Z1
-	VMOVUPS   Z1, 384(DI)
-	JMP       end60
-
-else59:
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R12
-	CMPQ       R12, R11
-	CMOVQLT    R12, R11
-	BZHIQ      R11, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z 384(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, R10
-	MOVQ       $+0, R11
-	CMPQ       R9, R11
-	CMOVQGT    R9, R11
-	MOVQ       $+64, R9
-	CMPQ       R9, R11
-	CMOVQLT    R9, R11
-	BZHIQ      R11, R10, R9
-	KMOVQ      R9, K1
-	VMOVDQU8   Z0, K1, 384(DI)
-
-end60:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z22, Z21, Z0
-	MOVQ      counts_len+8(FP), AX
-	ADDQ      $-112, AX
-	SHLQ      $0x02, AX
-	CMPQ      AX, $+64
-	JLT       else61
-	VPADDD    448(DI), Z0, Z1
-	VMOVUPS   Z1, 448(DI)
-	JMP       end62
-
-else61:
+else18:
 	MOVQ       $-1, R9
 	MOVQ       $+0, R10
-	CMPQ       AX, R10
-	CMOVQGT    AX, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
 	MOVQ       $+64, R11
 	CMPQ       R11, R10
 	CMOVQLT    R11, R10
 	BZHIQ      R10, R9, R9
 	KMOVQ      R9, K1
-	VMOVDQU8.Z 448(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
+	VMOVDQU8.Z (SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
 	MOVQ       $-1, R9
 	MOVQ       $+0, R10
-	CMPQ       AX, R10
-	CMOVQGT    AX, R10
-	MOVQ       $+64, AX
-	CMPQ       AX, R10
-	CMOVQLT    AX, R10
-	BZHIQ      R10, R9, AX
-	KMOVQ      AX, K1
-	VMOVDQU8   Z0, K1, 448(DI)
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, (SI)
 
-end62:
-	MOVQ BX, ret+120(FP)
-	VZEROUPPER
-	RET
+end19:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z11, Z10, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-16, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8256(SI)
+	CMPQ       R8, $+64
+	JLT        else20
+	VPADDD     64(SI), Z4, Z5
+	VMOVUPS    Z5, 64(SI)
+	JMP        end21
+
+else20:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 64(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 64(SI)
+
+end21:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z13, Z12, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-32, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8320(SI)
+	CMPQ       R8, $+64
+	JLT        else22
+	VPADDD     128(SI), Z4, Z5
+	VMOVUPS    Z5, 128(SI)
+	JMP        end23
+
+else22:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 128(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 128(SI)
+
+end23:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z15, Z14, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-48, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8384(SI)
+	CMPQ       R8, $+64
+	JLT        else24
+	VPADDD     192(SI), Z4, Z5
+	VMOVUPS    Z5, 192(SI)
+	JMP        end25
+
+else24:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 192(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 192(SI)
+
+end25:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z17, Z16, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-64, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8448(SI)
+	CMPQ       R8, $+64
+	JLT        else26
+	VPADDD     256(SI), Z4, Z5
+	VMOVUPS    Z5, 256(SI)
+	JMP        end27
+
+else26:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 256(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 256(SI)
+
+end27:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z19, Z18, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-80, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8512(SI)
+	CMPQ       R8, $+64
+	JLT        else28
+	VPADDD     320(SI), Z4, Z5
+	VMOVUPS    Z5, 320(SI)
+	JMP        end29
+
+else28:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 320(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 320(SI)
+
+end29:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z21, Z20, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-96, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8576(SI)
+	CMPQ       R8, $+64
+	JLT        else30
+	VPADDD     384(SI), Z4, Z5
+	VMOVUPS    Z5, 384(SI)
+	JMP        end31
+
+else30:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 384(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 384(SI)
 
 end31:
-	MOVQ $+0, AX
-	MOVQ $+0, R9
-	MOVQ x_len+80(FP), R10
-	ADDQ $-31, R10
-	CMPQ AX, R10
-	JGE  end63
-
-loop64:
-	PREFETCHT1   (SI)(AX*4)
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z7
-	VFNMADD231PS Z3, Z0, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VPADDD       Z0, Z1, Z0
-	VPMINSD      Z0, Z5, Z5
-	VMOVUPS      Z1, (R8)(AX*4)
-	PREFETCHT1   64(SI)(AX*4)
-	VMOVUPS      64(CX)(AX*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z7
-	VFNMADD231PS Z3, Z0, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VPADDD       Z0, Z1, Z0
-	VPMINSD      Z0, Z5, Z5
-	VMOVUPS      Z1, 64(R8)(AX*4)
-	VPCMPGTD     Z5, Z2, K1
-	KMOVW        K1, R11
-	CMPQ         R11, $+0
-	JEQ          end65
-	MOVQ         AX, R11
-	ADDQ         $+32, R11
-
-loop66:
-	ADDQ         $-16, R11
-	VMOVUPS      (CX)(R11*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z7
-	VFNMADD231PS Z3, Z0, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VPADDD       Z0, Z1, Z0
-	VPCMPGTD     Z0, Z2, K1
-	KMOVW        K1, R12
-	CMPQ         R12, $+1
-	JLT          end67
-	MOVQ         R11, R13
-	SHLQ         $0x10, R13
-	ORQ          R12, R13
-	MOVL         R13, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end67:
-	CMPQ    AX, R11
-	JLT     loop66
-	VMOVAPS Z2, Z5
-
-end65:
-	ADDQ $+32, AX
-	CMPQ AX, $+257
-	JLT  end68
-	MOVL (R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 4(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 8(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 12(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 16(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 20(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 24(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 28(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 32(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 36(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 40(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 44(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 48(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 52(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 56(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 60(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 64(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 68(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 72(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 76(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 80(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 84(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 88(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 92(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 96(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 100(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 104(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 108(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 112(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 116(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 120(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	MOVL 124(R8)(R9*4), R11
-	INCL (DI)(R11*4)
-	ADDQ $+32, R9
-
-end68:
-	CMPQ AX, R10
-	JLT  loop64
-
-end63:
-	CMPQ R9, AX
-	JGE  end69
-
-loop70:
-	MOVL (R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 4(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 8(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 12(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 16(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 20(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 24(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 28(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 32(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 36(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 40(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 44(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 48(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 52(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 56(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 60(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 64(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 68(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 72(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 76(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 80(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 84(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 88(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 92(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 96(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 100(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 104(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 108(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 112(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 116(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 120(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	MOVL 124(R8)(R9*4), R10
-	INCL (DI)(R10*4)
-	ADDQ $+32, R9
-	CMPQ R9, AX
-	JLT  loop70
-
-end69:
-	MOVQ x_len+80(FP), R10
-	CMPQ AX, R10
-	JGE  end71
-
-loop72:
-	MOVQ         x_len+80(FP), R11
-	ADDQ         $-16, R11
-	CMPQ         AX, R11
-	CMOVQLT      AX, R11
-	MOVQ         R11, AX
-	PREFETCHT1   (SI)(AX*4)
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z7
-	VFNMADD231PS Z3, Z0, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VPADDD       Z0, Z1, Z0
-	VPMINSD      Z0, Z5, Z5
-	VMOVUPS      Z1, (R8)(AX*4)
-	VPCMPGTD     Z5, Z2, K1
-	KMOVW        K1, R11
-	CMPQ         R11, $+0
-	JEQ          end73
-	MOVQ         AX, R11
-	ADDQ         $+16, R11
-
-loop74:
-	ADDQ         $-16, R11
-	VMOVUPS      (CX)(R11*4), Z0
-	VMOVAPS      Z6, Z1
-	VFMADD231PS  Z3, Z0, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VMOVAPS      Z4, Z7
-	VFNMADD231PS Z3, Z0, Z7
-	VCVTTPS2DQ   Z7, Z0
-	VPADDD       Z0, Z1, Z0
-	VPCMPGTD     Z0, Z2, K1
-	KMOVW        K1, R12
-	CMPQ         R12, $+1
-	JLT          end75
-	MOVQ         R11, R13
-	SHLQ         $0x10, R13
-	ORQ          R12, R13
-	MOVL         R13, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end75:
-	CMPQ    AX, R11
-	JLT     loop74
-	VMOVAPS Z2, Z5
-
-end73:
-	ADDQ $+16, AX
-	CMPQ AX, R10
-	JLT  loop72
-
-end71:
-	MOVQ x_len+80(FP), AX
-	CMPQ R9, AX
-	JGE  end76
-
-loop77:
-	MOVL (R8)(R9*4), CX
-	INCL (DI)(CX*4)
-	ADDQ $+1, R9
-	CMPQ R9, AX
-	JLT  loop77
-
-end76:
-	MOVQ BX, ret+120(FP)
+	MOVQ length+120(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, CX
+	MOVQ bins+128(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, SI
+	ADDQ $+1, BX
+	MOVQ grids_len+104(FP), R8
+	CMPQ BX, R8
+	JNE  end32
+	MOVQ BX, rows+144(FP)
+	MOVQ DX, doubtful+152(FP)
 	VZEROUPPER
 	RET
 
-// func countBinsAVX2(counts []uint32, codes []uint32, doubts []uint32, x []float32, low float32, high float32, scale float32, margin float32, ahead int) int
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·countBinsAVX2(SB), NOSPLIT, $0-128
-	LEAQ         constants<>+0(SB), AX
+end32:
+	CMPQ DX, $+0
+	JEQ  loop2
+	MOVQ BX, rows+144(FP)
+	MOVQ DX, doubtful+152(FP)
+	VZEROUPPER
+	RET
+
+end1:
+	MOVQ         bins+128(FP), CX
+	CMPQ         CX, $+129
+	JGE          end33
 	MOVQ         x_base+72(FP), CX
-	MOVQ         doubts_base+48(FP), DX
+	MOVQ         $+0, DX
 	MOVQ         $+0, BX
-	MOVQ         ahead+112(FP), SI
-	SHLQ         $0x02, SI
-	ADDQ         CX, SI
-	MOVQ         counts_len+8(FP), DI
-	ADDQ         $-1, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	VBROADCASTSS scale+104(FP), Y1
-	VBROADCASTSS margin+108(FP), Y2
-	VXORPS       128(AX), Y2, Y2
-	VBROADCASTSS low+96(FP), Y3
-	VMOVAPS      Y2, Y4
-	VFNMADD231PS Y1, Y3, Y4
-	VBROADCASTSS high+100(FP), Y3
-	VFMADD231PS  Y1, Y3, Y2
-	VMOVAPS      Y0, Y3
-	MOVQ         counts_base+0(FP), AX
+	MOVQ         counts_base+0(FP), SI
 	MOVQ         codes_base+24(FP), DI
+	MOVQ         bins+128(FP), R8
+	ADDQ         $-1, R8
+	VPBROADCASTD R8, Z3
+
+loop34:
+	MOVQ         grids_base+96(FP), R8
+	MOVQ         BX, R9
+	SHLQ         $0x04, R9
+	VBROADCASTSS 8(R8)(R9*1), Z4
+	VXORPS       X5, X5, X5
+	VSUBPS.BCST  12(R8)(R9*1), Z5, Z5
+	VBROADCASTSS (R8)(R9*1), Z6
+	VMOVAPS      Z5, Z7
+	VFNMADD231PS Z4, Z6, Z7
+	VBROADCASTSS 4(R8)(R9*1), Z6
+	VFMADD231PS  Z4, Z6, Z5
+	MOVQ         ahead+136(FP), R8
+	SHLQ         $0x02, R8
+	ADDQ         CX, R8
+	VMOVAPS      Z3, Z6
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VXORPS       X15, X15, X15
+	VXORPS       X16, X16, X16
+	VXORPS       X17, X17, X17
+	VXORPS       X18, X18, X18
+	VXORPS       X19, X19, X19
+	VXORPS       X20, X20, X20
+	VXORPS       X21, X21, X21
+	VXORPS       X22, X22, X22
+	VXORPS       X23, X23, X23
+	MOVQ         $+0, R9
+	MOVQ         $+0, R10
+	MOVQ         length+120(FP), R11
+	ADDQ         $-63, R11
+	CMPQ         R9, R11
+	JGE          end35
+
+loop36:
+	PREFETCHT1   (R8)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z24
+	VMOVAPS      Z7, Z25
+	VFMADD231PS  Z4, Z24, Z25
+	VCVTTPS2DQ   Z25, Z25
+	VMOVAPS      Z5, Z26
+	VFNMADD231PS Z4, Z24, Z26
+	VCVTTPS2DQ   Z26, Z24
+	VPADDD       Z24, Z25, Z24
+	VPMINSD      Z24, Z6, Z6
+	VMOVUPS      Z25, (DI)(R9*4)
+	PREFETCHT1   64(R8)(R9*4)
+	VMOVUPS      64(CX)(R9*4), Z24
+	VMOVAPS      Z7, Z26
+	VFMADD231PS  Z4, Z24, Z26
+	VCVTTPS2DQ   Z26, Z26
+	VMOVAPS      Z5, Z27
+	VFNMADD231PS Z4, Z24, Z27
+	VCVTTPS2DQ   Z27, Z24
+	VPADDD       Z24, Z26, Z24
+	VPMINSD      Z24, Z6, Z6
+	VMOVUPS      Z26, 64(DI)(R9*4)
+	PREFETCHT1   128(R8)(R9*4)
+	VMOVUPS      128(CX)(R9*4), Z24
+	VMOVAPS      Z7, Z27
+	VFMADD231PS  Z4, Z24, Z27
+	VCVTTPS2DQ   Z27, Z27
+	VMOVAPS      Z5, Z28
+	VFNMADD231PS Z4, Z24, Z28
+	VCVTTPS2DQ   Z28, Z24
+	VPADDD       Z24, Z27, Z24
+	VPMINSD      Z24, Z6, Z6
+	VMOVUPS      Z27, 128(DI)(R9*4)
+	PREFETCHT1   192(R8)(R9*4)
+	VMOVUPS      192(CX)(R9*4), Z24
+	VMOVAPS      Z7, Z28
+	VFMADD231PS  Z4, Z24, Z28
+	VCVTTPS2DQ   Z28, Z28
+	VMOVAPS      Z5, Z29
+	VFNMADD231PS Z4, Z24, Z29
+	VCVTTPS2DQ   Z29, Z24
+	VPADDD       Z24, Z28, Z24
+	VPMINSD      Z24, Z6, Z6
+	VMOVUPS      Z28, 192(DI)(R9*4)
+	VPCMPGTD     Z6, Z3, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+0
+	JEQ          end37
+	MOVQ         R9, R12
+	ADDQ         $+64, R12
+
+loop38:
+	ADDQ         $-16, R12
+	VMOVUPS      (CX)(R12*4), Z24
+	VMOVAPS      Z7, Z29
+	VFMADD231PS  Z4, Z24, Z29
+	VCVTTPS2DQ   Z29, Z29
+	VMOVAPS      Z5, Z30
+	VFNMADD231PS Z4, Z24, Z30
+	VCVTTPS2DQ   Z30, Z24
+	VPADDD       Z24, Z29, Z24
+	VPCMPGTD     Z24, Z3, K1
+	KMOVW        K1, R13
+	CMPQ         R13, $+1
+	JLT          end39
+	MOVQ         doubts_base+48(FP), R14
+	MOVQ         R12, R15
+	SHLQ         $0x10, R15
+	ORQ          R13, R15
+	MOVL         R15, (R14)(DX*4)
+	ADDQ         $+1, DX
+
+end39:
+	CMPQ    R9, R12
+	JLT     loop38
+	VMOVAPS Z3, Z6
+
+end37:
+	VPACKUSDW      Z26, Z25, Z24
+	VPACKUSDW      Z28, Z27, Z25
+	VPACKUSWB      Z25, Z24, Z24
+	VPSRLD         $0x03, Z24, Z25
+	VPERMB         Z0, Z24, Z24
+	VGF2P8AFFINEQB $0x00, Z24, Z0, Z24
+	VPERMB         Z24, Z1, Z24
+	VMOVUPS        Z24, 8192(DI)(R9*4)
+	VPERMB         Z2, Z25, Z24
+	VGF2P8AFFINEQB $0x00, Z24, Z0, Z24
+	VPERMB         Z24, Z1, Z24
+	VMOVUPS        Z24, 8256(DI)(R9*4)
+	VPERMB         256(AX), Z25, Z24
+	VGF2P8AFFINEQB $0x00, Z24, Z0, Z24
+	VPERMB         Z24, Z1, Z24
+	VMOVUPS        Z24, 8320(DI)(R9*4)
+	ADDQ           $+64, R9
+	CMPQ           R9, $+257
+	JLT            end40
+	VMOVUPS        8192(DI)(R10*4), Z24
+	VPANDQ.BCST    8256(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z8, Z8
+	VPANDQ.BCST    8264(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z9, Z9
+	VPANDQ.BCST    8272(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z10, Z10
+	VPANDQ.BCST    8280(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z11, Z11
+	VPANDQ.BCST    8288(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z12, Z12
+	VPANDQ.BCST    8296(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z13, Z13
+	VPANDQ.BCST    8304(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z14, Z14
+	VPANDQ.BCST    8312(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z15, Z15
+	VPANDQ.BCST    8320(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z16, Z16
+	VPANDQ.BCST    8328(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z17, Z17
+	VPANDQ.BCST    8336(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z18, Z18
+	VPANDQ.BCST    8344(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z19, Z19
+	VPANDQ.BCST    8352(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z20, Z20
+	VPANDQ.BCST    8360(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z21, Z21
+	VPANDQ.BCST    8368(DI)(R10*4), Z24, Z25
+	VPOPCNTQ       Z25, Z25
+	VPADDD         Z25, Z22, Z22
+	VPANDQ.BCST    8376(DI)(R10*4), Z24, Z24
+	VPOPCNTQ       Z24, Z24
+	VPADDD         Z24, Z23, Z23
+	ADDQ           $+64, R10
+
+end40:
+	CMPQ R9, R11
+	JLT  loop36
+
+end35:
+	CMPQ R10, R9
+	JGE  end41
+
+loop42:
+	VMOVUPS     8192(DI)(R10*4), Z24
+	VPANDQ.BCST 8256(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z8, Z8
+	VPANDQ.BCST 8264(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z9, Z9
+	VPANDQ.BCST 8272(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z10, Z10
+	VPANDQ.BCST 8280(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z11, Z11
+	VPANDQ.BCST 8288(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z12, Z12
+	VPANDQ.BCST 8296(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z13, Z13
+	VPANDQ.BCST 8304(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z14, Z14
+	VPANDQ.BCST 8312(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z15, Z15
+	VPANDQ.BCST 8320(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z16, Z16
+	VPANDQ.BCST 8328(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z17, Z17
+	VPANDQ.BCST 8336(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z18, Z18
+	VPANDQ.BCST 8344(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z19, Z19
+	VPANDQ.BCST 8352(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z20, Z20
+	VPANDQ.BCST 8360(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z21, Z21
+	VPANDQ.BCST 8368(DI)(R10*4), Z24, Z25
+	VPOPCNTQ    Z25, Z25
+	VPADDD      Z25, Z22, Z22
+	VPANDQ.BCST 8376(DI)(R10*4), Z24, Z24
+	VPOPCNTQ    Z24, Z24
+	VPADDD      Z24, Z23, Z23
+	ADDQ        $+64, R10
+	CMPQ        R10, R9
+	JLT         loop42
+
+end41:
+	MOVQ length+120(FP), R11
+	CMPQ R9, R11
+	JGE  end43
+
+loop44:
+	MOVQ         length+120(FP), R12
+	ADDQ         $-16, R12
+	CMPQ         R9, R12
+	CMOVQLT      R9, R12
+	MOVQ         R12, R9
+	PREFETCHT1   (R8)(R9*4)
+	VMOVUPS      (CX)(R9*4), Z24
+	VMOVAPS      Z7, Z25
+	VFMADD231PS  Z4, Z24, Z25
+	VCVTTPS2DQ   Z25, Z25
+	VMOVAPS      Z5, Z26
+	VFNMADD231PS Z4, Z24, Z26
+	VCVTTPS2DQ   Z26, Z24
+	VPADDD       Z24, Z25, Z24
+	VPMINSD      Z24, Z6, Z6
+	VMOVUPS      Z25, (DI)(R9*4)
+	VPCMPGTD     Z6, Z3, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+0
+	JEQ          end45
+	MOVQ         R9, R12
+	ADDQ         $+16, R12
+
+loop46:
+	ADDQ         $-16, R12
+	VMOVUPS      (CX)(R12*4), Z24
+	VMOVAPS      Z7, Z25
+	VFMADD231PS  Z4, Z24, Z25
+	VCVTTPS2DQ   Z25, Z25
+	VMOVAPS      Z5, Z26
+	VFNMADD231PS Z4, Z24, Z26
+	VCVTTPS2DQ   Z26, Z24
+	VPADDD       Z24, Z25, Z24
+	VPCMPGTD     Z24, Z3, K1
+	KMOVW        K1, R13
+	CMPQ         R13, $+1
+	JLT          end47
+	MOVQ         doubts_base+48(FP), R14
+	MOVQ         R12, R15
+	SHLQ         $0x10, R15
+	ORQ          R13, R15
+	MOVL         R15, (R14)(DX*4)
+	ADDQ         $+1, DX
+
+end47:
+	CMPQ    R9, R12
+	JLT     loop46
+	VMOVAPS Z3, Z6
+
+end45:
+	ADDQ $+16, R9
+	CMPQ R9, R11
+	JLT  loop44
+
+end43:
+	MOVQ length+120(FP), R8
+	CMPQ R10, R8
+	JGE  end48
+
+loop49:
+	MOVL (DI)(R10*4), R9
+	INCL (SI)(R9*4)
+	ADDQ $+1, R10
+	CMPQ R10, R8
+	JLT  loop49
+
+end48:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z9, Z8, Z4
+	MOVQ       bins+128(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8192(SI)
+	CMPQ       R8, $+64
+	JLT        else50
+	VPADDD     (SI), Z4, Z5
+	VMOVUPS    Z5, (SI)
+	JMP        end51
+
+else50:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, (SI)
+
+end51:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z11, Z10, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-16, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8256(SI)
+	CMPQ       R8, $+64
+	JLT        else52
+	VPADDD     64(SI), Z4, Z5
+	VMOVUPS    Z5, 64(SI)
+	JMP        end53
+
+else52:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 64(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 64(SI)
+
+end53:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z13, Z12, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-32, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8320(SI)
+	CMPQ       R8, $+64
+	JLT        else54
+	VPADDD     128(SI), Z4, Z5
+	VMOVUPS    Z5, 128(SI)
+	JMP        end55
+
+else54:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 128(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 128(SI)
+
+end55:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z15, Z14, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-48, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8384(SI)
+	CMPQ       R8, $+64
+	JLT        else56
+	VPADDD     192(SI), Z4, Z5
+	VMOVUPS    Z5, 192(SI)
+	JMP        end57
+
+else56:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 192(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 192(SI)
+
+end57:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z17, Z16, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-64, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8448(SI)
+	CMPQ       R8, $+64
+	JLT        else58
+	VPADDD     256(SI), Z4, Z5
+	VMOVUPS    Z5, 256(SI)
+	JMP        end59
+
+else58:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 256(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 256(SI)
+
+end59:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z19, Z18, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-80, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8512(SI)
+	CMPQ       R8, $+64
+	JLT        else60
+	VPADDD     320(SI), Z4, Z5
+	VMOVUPS    Z5, 320(SI)
+	JMP        end61
+
+else60:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 320(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 320(SI)
+
+end61:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z21, Z20, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-96, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8576(SI)
+	CMPQ       R8, $+64
+	JLT        else62
+	VPADDD     384(SI), Z4, Z5
+	VMOVUPS    Z5, 384(SI)
+	JMP        end63
+
+else62:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 384(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 384(SI)
+
+end63:
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z23, Z22, Z4
+	MOVQ       bins+128(FP), R8
+	ADDQ       $-112, R8
+	SHLQ       $0x02, R8
+	PREFETCHT1 8640(SI)
+	CMPQ       R8, $+64
+	JLT        else64
+	VPADDD     448(SI), Z4, Z5
+	VMOVUPS    Z5, 448(SI)
+	JMP        end65
+
+else64:
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R11
+	CMPQ       R11, R10
+	CMOVQLT    R11, R10
+	BZHIQ      R10, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z 448(SI), K1, Z5
+	VPADDD     Z5, Z4, Z4
+	MOVQ       $-1, R9
+	MOVQ       $+0, R10
+	CMPQ       R8, R10
+	CMOVQGT    R8, R10
+	MOVQ       $+64, R8
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	BZHIQ      R10, R9, R8
+	KMOVQ      R8, K1
+	VMOVDQU8   Z4, K1, 448(SI)
+
+end65:
+	MOVQ length+120(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, CX
+	MOVQ bins+128(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, SI
+	ADDQ $+1, BX
+	MOVQ grids_len+104(FP), R8
+	CMPQ BX, R8
+	JNE  end66
+	MOVQ BX, rows+144(FP)
+	MOVQ DX, doubtful+152(FP)
+	VZEROUPPER
+	RET
+
+end66:
+	CMPQ DX, $+0
+	JEQ  loop34
+	MOVQ BX, rows+144(FP)
+	MOVQ DX, doubtful+152(FP)
+	VZEROUPPER
+	RET
+
+end33:
+	MOVQ         x_base+72(FP), AX
+	MOVQ         $+0, CX
+	MOVQ         $+0, DX
+	MOVQ         counts_base+0(FP), BX
+	MOVQ         codes_base+24(FP), SI
+	MOVQ         bins+128(FP), DI
+	ADDQ         $-1, DI
+	VPBROADCASTD DI, Z0
+
+loop67:
+	MOVQ         grids_base+96(FP), DI
+	MOVQ         DX, R8
+	SHLQ         $0x04, R8
+	VBROADCASTSS 8(DI)(R8*1), Z1
+	VXORPS       X2, X2, X2
+	VSUBPS.BCST  12(DI)(R8*1), Z2, Z2
+	VBROADCASTSS (DI)(R8*1), Z3
+	VMOVAPS      Z2, Z4
+	VFNMADD231PS Z1, Z3, Z4
+	VBROADCASTSS 4(DI)(R8*1), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	MOVQ         ahead+136(FP), DI
+	SHLQ         $0x02, DI
+	ADDQ         AX, DI
+	VMOVAPS      Z0, Z3
 	MOVQ         $+0, R8
 	MOVQ         $+0, R9
-	MOVQ         x_len+80(FP), R10
+	MOVQ         length+120(FP), R10
 	ADDQ         $-31, R10
 	CMPQ         R8, R10
-	JGE          end1
+	JGE          end68
 
-loop2:
-	PREFETCHT1   (SI)(R8*4)
-	VMOVUPS      (CX)(R8*4), Y5
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VCVTTPS2DQ   Y6, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PS Y1, Y5, Y7
-	VCVTTPS2DQ   Y7, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMINSD      Y5, Y3, Y3
-	VMOVUPS      Y6, (DI)(R8*4)
-	VMOVUPS      32(CX)(R8*4), Y5
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VCVTTPS2DQ   Y6, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PS Y1, Y5, Y7
-	VCVTTPS2DQ   Y7, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMINSD      Y5, Y3, Y3
-	VMOVUPS      Y6, 32(DI)(R8*4)
-	PREFETCHT1   64(SI)(R8*4)
-	VMOVUPS      64(CX)(R8*4), Y5
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VCVTTPS2DQ   Y6, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PS Y1, Y5, Y7
-	VCVTTPS2DQ   Y7, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMINSD      Y5, Y3, Y3
-	VMOVUPS      Y6, 64(DI)(R8*4)
-	VMOVUPS      96(CX)(R8*4), Y5
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VCVTTPS2DQ   Y6, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PS Y1, Y5, Y7
-	VCVTTPS2DQ   Y7, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMINSD      Y5, Y3, Y3
-	VMOVUPS      Y6, 96(DI)(R8*4)
-	VPCMPGTD     Y3, Y0, Y5
-	VMOVMSKPS    Y5, R11
+loop69:
+	PREFETCHT1   (DI)(R8*4)
+	VMOVUPS      (AX)(R8*4), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMOVAPS      Z2, Z7
+	VFNMADD231PS Z1, Z5, Z7
+	VCVTTPS2DQ   Z7, Z5
+	VPADDD       Z5, Z6, Z5
+	VPMINSD      Z5, Z3, Z3
+	VMOVUPS      Z6, (SI)(R8*4)
+	PREFETCHT1   64(DI)(R8*4)
+	VMOVUPS      64(AX)(R8*4), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMOVAPS      Z2, Z7
+	VFNMADD231PS Z1, Z5, Z7
+	VCVTTPS2DQ   Z7, Z5
+	VPADDD       Z5, Z6, Z5
+	VPMINSD      Z5, Z3, Z3
+	VMOVUPS      Z6, 64(SI)(R8*4)
+	VPCMPGTD     Z3, Z0, K1
+	KMOVW        K1, R11
 	CMPQ         R11, $+0
-	JEQ          end3
+	JEQ          end70
 	MOVQ         R8, R11
 	ADDQ         $+32, R11
 
-loop4:
+loop71:
+	ADDQ         $-16, R11
+	VMOVUPS      (AX)(R11*4), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMOVAPS      Z2, Z7
+	VFNMADD231PS Z1, Z5, Z7
+	VCVTTPS2DQ   Z7, Z5
+	VPADDD       Z5, Z6, Z5
+	VPCMPGTD     Z5, Z0, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+1
+	JLT          end72
+	MOVQ         doubts_base+48(FP), R13
+	MOVQ         R11, R14
+	SHLQ         $0x10, R14
+	ORQ          R12, R14
+	MOVL         R14, (R13)(CX*4)
+	ADDQ         $+1, CX
+
+end72:
+	CMPQ    R8, R11
+	JLT     loop71
+	VMOVAPS Z0, Z3
+
+end70:
+	ADDQ $+32, R8
+	CMPQ R8, $+257
+	JLT  end73
+	MOVL (SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 4(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 8(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 12(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 16(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 20(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 24(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 28(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 32(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 36(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 40(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 44(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 48(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 52(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 56(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 60(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 64(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 68(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 72(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 76(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 80(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 84(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 88(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 92(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 96(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 100(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 104(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 108(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 112(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 116(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 120(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 124(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	ADDQ $+32, R9
+
+end73:
+	CMPQ R8, R10
+	JLT  loop69
+
+end68:
+	CMPQ R9, R8
+	JGE  end74
+
+loop75:
+	MOVL (SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 4(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 8(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 12(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 16(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 20(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 24(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 28(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 32(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 36(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 40(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 44(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 48(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 52(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 56(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 60(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 64(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 68(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 72(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 76(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 80(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 84(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 88(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 92(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 96(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 100(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 104(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 108(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 112(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 116(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 120(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 124(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	ADDQ $+32, R9
+	CMPQ R9, R8
+	JLT  loop75
+
+end74:
+	MOVQ length+120(FP), R10
+	CMPQ R8, R10
+	JGE  end76
+
+loop77:
+	MOVQ         length+120(FP), R11
+	ADDQ         $-16, R11
+	CMPQ         R8, R11
+	CMOVQLT      R8, R11
+	MOVQ         R11, R8
+	PREFETCHT1   (DI)(R8*4)
+	VMOVUPS      (AX)(R8*4), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMOVAPS      Z2, Z7
+	VFNMADD231PS Z1, Z5, Z7
+	VCVTTPS2DQ   Z7, Z5
+	VPADDD       Z5, Z6, Z5
+	VPMINSD      Z5, Z3, Z3
+	VMOVUPS      Z6, (SI)(R8*4)
+	VPCMPGTD     Z3, Z0, K1
+	KMOVW        K1, R11
+	CMPQ         R11, $+0
+	JEQ          end78
+	MOVQ         R8, R11
+	ADDQ         $+16, R11
+
+loop79:
+	ADDQ         $-16, R11
+	VMOVUPS      (AX)(R11*4), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMOVAPS      Z2, Z7
+	VFNMADD231PS Z1, Z5, Z7
+	VCVTTPS2DQ   Z7, Z5
+	VPADDD       Z5, Z6, Z5
+	VPCMPGTD     Z5, Z0, K1
+	KMOVW        K1, R12
+	CMPQ         R12, $+1
+	JLT          end80
+	MOVQ         doubts_base+48(FP), R13
+	MOVQ         R11, R14
+	SHLQ         $0x10, R14
+	ORQ          R12, R14
+	MOVL         R14, (R13)(CX*4)
+	ADDQ         $+1, CX
+
+end80:
+	CMPQ    R8, R11
+	JLT     loop79
+	VMOVAPS Z0, Z3
+
+end78:
+	ADDQ $+16, R8
+	CMPQ R8, R10
+	JLT  loop77
+
+end76:
+	MOVQ length+120(FP), DI
+	CMPQ R9, DI
+	JGE  end81
+
+loop82:
+	MOVL (SI)(R9*4), R8
+	INCL (BX)(R8*4)
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  loop82
+
+end81:
+	MOVQ length+120(FP), DI
+	SHLQ $0x02, DI
+	ADDQ DI, AX
+	MOVQ bins+128(FP), DI
+	SHLQ $0x02, DI
+	ADDQ DI, BX
+	ADDQ $+1, DX
+	MOVQ grids_len+104(FP), DI
+	CMPQ DX, DI
+	JNE  end83
+	MOVQ DX, rows+144(FP)
+	MOVQ CX, doubtful+152(FP)
+	VZEROUPPER
+	RET
+
+end83:
+	CMPQ CX, $+0
+	JEQ  loop67
+	MOVQ DX, rows+144(FP)
+	MOVQ CX, doubtful+152(FP)
+	VZEROUPPER
+	RET
+	VZEROUPPER
+	RET
+
+// func countBinsAVX2(counts []uint32, codes []uint32, doubts []uint32, x []float32, grids []byte, length int, bins int, ahead int) (rows int, doubtful int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·countBinsAVX2(SB), NOSPLIT, $0-160
+	MOVQ         x_base+72(FP), AX
+	MOVQ         $+0, CX
+	MOVQ         $+0, DX
+	MOVQ         counts_base+0(FP), BX
+	MOVQ         codes_base+24(FP), SI
+	MOVQ         bins+128(FP), DI
+	ADDQ         $-1, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+
+loop1:
+	MOVQ         grids_base+96(FP), DI
+	MOVQ         DX, R8
+	SHLQ         $0x04, R8
+	VBROADCASTSS 8(DI)(R8*1), Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSS 12(DI)(R8*1), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS (DI)(R8*1), Y3
+	VMOVAPS      Y2, Y4
+	VFNMADD231PS Y1, Y3, Y4
+	VBROADCASTSS 4(DI)(R8*1), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	MOVQ         ahead+136(FP), DI
+	SHLQ         $0x02, DI
+	ADDQ         AX, DI
+	VMOVAPS      Y0, Y3
+	MOVQ         $+0, R8
+	MOVQ         $+0, R9
+	MOVQ         length+120(FP), R10
+	ADDQ         $-31, R10
+	CMPQ         R8, R10
+	JGE          end2
+
+loop3:
+	PREFETCHT1   (DI)(R8*4)
+	VMOVUPS      (AX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, (SI)(R8*4)
+	VMOVUPS      32(AX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, 32(SI)(R8*4)
+	PREFETCHT1   64(DI)(R8*4)
+	VMOVUPS      64(AX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, 64(SI)(R8*4)
+	VMOVUPS      96(AX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD231PS Y1, Y5, Y7
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMINSD      Y5, Y3, Y3
+	VMOVUPS      Y6, 96(SI)(R8*4)
+	VPCMPGTD     Y3, Y0, Y5
+	VMOVMSKPS    Y5, R11
+	CMPQ         R11, $+0
+	JEQ          end4
+	MOVQ         R8, R11
+	ADDQ         $+32, R11
+
+loop5:
 	ADDQ         $-8, R11
-	VMOVUPS      (CX)(R11*4), Y5
+	VMOVUPS      (AX)(R11*4), Y5
 	VMOVAPS      Y4, Y6
 	VFMADD231PS  Y1, Y5, Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -2010,178 +2179,179 @@ loop4:
 	VPCMPGTD     Y5, Y0, Y5
 	VMOVMSKPS    Y5, R12
 	CMPQ         R12, $+1
-	JLT          end5
-	MOVQ         R11, R13
-	SHLQ         $0x10, R13
-	ORQ          R12, R13
-	MOVL         R13, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end5:
-	CMPQ    R8, R11
-	JLT     loop4
-	VMOVAPS Y0, Y3
-
-end3:
-	ADDQ $+32, R8
-	CMPQ R8, $+257
-	JLT  end6
-	MOVL (DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 4(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 8(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 12(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 16(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 20(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 24(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 28(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 32(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 36(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 40(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 44(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 48(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 52(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 56(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 60(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 64(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 68(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 72(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 76(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 80(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 84(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 88(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 92(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 96(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 100(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 104(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 108(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 112(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 116(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 120(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	MOVL 124(DI)(R9*4), R11
-	INCL (AX)(R11*4)
-	ADDQ $+32, R9
+	JLT          end6
+	MOVQ         doubts_base+48(FP), R13
+	MOVQ         R11, R14
+	SHLQ         $0x10, R14
+	ORQ          R12, R14
+	MOVL         R14, (R13)(CX*4)
+	ADDQ         $+1, CX
 
 end6:
-	CMPQ R8, R10
-	JLT  loop2
+	CMPQ    R8, R11
+	JLT     loop5
+	VMOVAPS Y0, Y3
 
-end1:
-	CMPQ R9, R8
-	JGE  end7
-
-loop8:
-	MOVL (DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 4(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 8(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 12(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 16(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 20(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 24(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 28(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 32(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 36(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 40(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 44(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 48(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 52(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 56(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 60(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 64(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 68(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 72(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 76(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 80(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 84(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 88(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 92(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 96(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 100(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 104(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 108(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 112(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 116(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 120(DI)(R9*4), R10
-	INCL (AX)(R10*4)
-	MOVL 124(DI)(R9*4), R10
-	INCL (AX)(R10*4)
+end4:
+	ADDQ $+32, R8
+	CMPQ R8, $+257
+	JLT  end7
+	MOVL (SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 4(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 8(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 12(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 16(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 20(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 24(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 28(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 32(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 36(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 40(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 44(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 48(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 52(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 56(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 60(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 64(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 68(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 72(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 76(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 80(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 84(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 88(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 92(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 96(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 100(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 104(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 108(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 112(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 116(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 120(SI)(R9*4), R11
+	INCL (BX)(R11*4)
+	MOVL 124(SI)(R9*4), R11
+	INCL (BX)(R11*4)
 	ADDQ $+32, R9
-	CMPQ R9, R8
-	JLT  loop8
 
 end7:
-	MOVQ x_len+80(FP), R10
 	CMPQ R8, R10
-	JGE  end9
+	JLT  loop3
 
-loop10:
-	MOVQ         x_len+80(FP), R11
+end2:
+	CMPQ R9, R8
+	JGE  end8
+
+loop9:
+	MOVL (SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 4(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 8(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 12(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 16(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 20(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 24(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 28(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 32(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 36(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 40(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 44(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 48(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 52(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 56(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 60(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 64(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 68(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 72(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 76(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 80(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 84(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 88(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 92(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 96(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 100(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 104(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 108(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 112(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 116(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 120(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	MOVL 124(SI)(R9*4), R10
+	INCL (BX)(R10*4)
+	ADDQ $+32, R9
+	CMPQ R9, R8
+	JLT  loop9
+
+end8:
+	MOVQ length+120(FP), R10
+	CMPQ R8, R10
+	JGE  end10
+
+loop11:
+	MOVQ         length+120(FP), R11
 	ADDQ         $-8, R11
 	CMPQ         R8, R11
 	CMOVQLT      R8, R11
 	MOVQ         R11, R8
-	PREFETCHT1   (SI)(R8*4)
-	VMOVUPS      (CX)(R8*4), Y5
+	PREFETCHT1   (DI)(R8*4)
+	VMOVUPS      (AX)(R8*4), Y5
 	VMOVAPS      Y4, Y6
 	VFMADD231PS  Y1, Y5, Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -2190,17 +2360,17 @@ loop10:
 	VCVTTPS2DQ   Y7, Y5
 	VPADDD       Y5, Y6, Y5
 	VPMINSD      Y5, Y3, Y3
-	VMOVUPS      Y6, (DI)(R8*4)
+	VMOVUPS      Y6, (SI)(R8*4)
 	VPCMPGTD     Y3, Y0, Y5
 	VMOVMSKPS    Y5, R11
 	CMPQ         R11, $+0
-	JEQ          end11
+	JEQ          end12
 	MOVQ         R8, R11
 	ADDQ         $+8, R11
 
-loop12:
+loop13:
 	ADDQ         $-8, R11
-	VMOVUPS      (CX)(R11*4), Y5
+	VMOVUPS      (AX)(R11*4), Y5
 	VMOVAPS      Y4, Y6
 	VFMADD231PS  Y1, Y5, Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -2211,37 +2381,59 @@ loop12:
 	VPCMPGTD     Y5, Y0, Y5
 	VMOVMSKPS    Y5, R12
 	CMPQ         R12, $+1
-	JLT          end13
-	MOVQ         R11, R13
-	SHLQ         $0x10, R13
-	ORQ          R12, R13
-	MOVL         R13, (DX)(BX*4)
-	ADDQ         $+1, BX
-
-end13:
-	CMPQ    R8, R11
-	JLT     loop12
-	VMOVAPS Y0, Y3
-
-end11:
-	ADDQ $+8, R8
-	CMPQ R8, R10
-	JLT  loop10
-
-end9:
-	MOVQ x_len+80(FP), CX
-	CMPQ R9, CX
-	JGE  end14
-
-loop15:
-	MOVL (DI)(R9*4), DX
-	INCL (AX)(DX*4)
-	ADDQ $+1, R9
-	CMPQ R9, CX
-	JLT  loop15
+	JLT          end14
+	MOVQ         doubts_base+48(FP), R13
+	MOVQ         R11, R14
+	SHLQ         $0x10, R14
+	ORQ          R12, R14
+	MOVL         R14, (R13)(CX*4)
+	ADDQ         $+1, CX
 
 end14:
-	MOVQ BX, ret+120(FP)
+	CMPQ    R8, R11
+	JLT     loop13
+	VMOVAPS Y0, Y3
+
+end12:
+	ADDQ $+8, R8
+	CMPQ R8, R10
+	JLT  loop11
+
+end10:
+	MOVQ length+120(FP), DI
+	CMPQ R9, DI
+	JGE  end15
+
+loop16:
+	MOVL (SI)(R9*4), R8
+	INCL (BX)(R8*4)
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  loop16
+
+end15:
+	MOVQ length+120(FP), DI
+	SHLQ $0x02, DI
+	ADDQ DI, AX
+	MOVQ bins+128(FP), DI
+	SHLQ $0x02, DI
+	ADDQ DI, BX
+	ADDQ $+1, DX
+	MOVQ grids_len+104(FP), DI
+	CMPQ DX, DI
+	JNE  end17
+	MOVQ DX, rows+144(FP)
+	MOVQ CX, doubtful+152(FP)
+	VZEROUPPER
+	RET
+
+end17:
+	CMPQ CX, $+0
+	JEQ  loop1
+	MOVQ DX, rows+144(FP)
+	MOVQ CX, doubtful+152(FP)
+	VZEROUPPER
+	RET
 	VZEROUPPER
 	RET
 
@@ -2272,40 +2464,40 @@ loop3:
 	VXORPS         X2, X2, X2
 	VMOVUPS        (CX)(DI*4), Z3
 	VCMPPS         $0x1e, (DX)(DI*4), Z3, K1
-	VPADDD.BCST    544(AX), Z2, K1, Z2
+	VPADDD.BCST    448(AX), Z2, K1, Z2
 	VMOVUPS        Z2, (SI)(DI*4)
 	PREFETCHT0     4160(CX)(DI*4)
 	VXORPS         X3, X3, X3
 	VMOVUPS        64(CX)(DI*4), Z4
 	VCMPPS         $0x1e, 64(DX)(DI*4), Z4, K1
-	VPADDD.BCST    544(AX), Z3, K1, Z3
+	VPADDD.BCST    448(AX), Z3, K1, Z3
 	VMOVUPS        Z3, 64(SI)(DI*4)
 	PREFETCHT0     4224(CX)(DI*4)
 	VXORPS         X4, X4, X4
 	VMOVUPS        128(CX)(DI*4), Z5
 	VCMPPS         $0x1e, 128(DX)(DI*4), Z5, K1
-	VPADDD.BCST    544(AX), Z4, K1, Z4
+	VPADDD.BCST    448(AX), Z4, K1, Z4
 	VMOVUPS        Z4, 128(SI)(DI*4)
 	PREFETCHT0     4288(CX)(DI*4)
 	VXORPS         X5, X5, X5
 	VMOVUPS        192(CX)(DI*4), Z6
 	VCMPPS         $0x1e, 192(DX)(DI*4), Z6, K1
-	VPADDD.BCST    544(AX), Z5, K1, Z5
+	VPADDD.BCST    448(AX), Z5, K1, Z5
 	VMOVUPS        Z5, 192(SI)(DI*4)
 	VPACKUSDW      Z3, Z2, Z2
 	VPACKUSDW      Z5, Z4, Z3
 	VPACKUSWB      Z3, Z2, Z2
 	VPSRLD         $0x03, Z2, Z3
-	VPERMB         160(AX), Z2, Z2
-	VMOVUPS        160(AX), Z4
+	VPERMB         64(AX), Z2, Z2
+	VMOVUPS        64(AX), Z4
 	VGF2P8AFFINEQB $0x00, Z2, Z4, Z2
-	VMOVUPS        224(AX), Z4
+	VMOVUPS        128(AX), Z4
 	VPERMB         Z2, Z4, Z2
 	VMOVUPS        Z2, 8192(SI)(DI*4)
-	VPERMB         288(AX), Z3, Z2
-	VMOVUPS        160(AX), Z3
+	VPERMB         192(AX), Z3, Z2
+	VMOVUPS        64(AX), Z3
 	VGF2P8AFFINEQB $0x00, Z2, Z3, Z2
-	VMOVUPS        224(AX), Z3
+	VMOVUPS        128(AX), Z3
 	VPERMB         Z2, Z3, Z2
 	VMOVUPS        Z2, 8256(SI)(DI*4)
 	ADDQ           $+64, DI
@@ -2349,7 +2541,7 @@ loop8:
 	VXORPS      X2, X2, X2
 	VMOVUPS     (CX)(DI*4), Z3
 	VCMPPS      $0x1e, (DX)(DI*4), Z3, K1
-	VPADDD.BCST 544(AX), Z2, K1, Z2
+	VPADDD.BCST 448(AX), Z2, K1, Z2
 	VMOVUPS     Z2, (SI)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, R9
@@ -2368,15 +2560,16 @@ loop10:
 	JLT  loop10
 
 end9:
-	VMOVUPS   416(AX), Z2
-	VPERMI2PS Z1, Z0, Z2
-	MOVQ      counts_len+8(FP), CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else11
-	VPADDD    (BX), Z2, Z0
-	VMOVUPS   Z0, (BX)
-	JMP       end12
+	VMOVUPS    320(AX), Z2
+	VPERMI2PS  Z1, Z0, Z2
+	MOVQ       $+2, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8192(BX)
+	CMPQ       CX, $+64
+	JLT        else11
+	VPADDD     (BX), Z2, Z0
+	VMOVUPS    Z0, (BX)
+	JMP        end12
 
 else11:
 	MOVQ       $-1, DX
@@ -2437,17 +2630,17 @@ loop15:
 	VMOVUPS        (SI)(R9*4), Z7
 	VMOVUPS        (DX)(R9*4), Z8
 	VCMPPS         $0x1e, Z8, Z7, K1
-	VPADDD.BCST    544(AX), Z4, K1, Z4
+	VPADDD.BCST    448(AX), Z4, K1, Z4
 	VCMPPS         $0x1e, Z7, Z6, K1
-	VPADDD.BCST    576(AX), Z4, K1, Z4
+	VPADDD.BCST    480(AX), Z4, K1, Z4
 	VCMPPS         $0x1e, Z8, Z6, K1
-	VPADDD.BCST    576(AX), Z4, K1, Z4
+	VPADDD.BCST    480(AX), Z4, K1, Z4
 	VCMPPS         $0x1e, Z6, Z5, K1
-	VPADDD.BCST    608(AX), Z4, K1, Z4
+	VPADDD.BCST    512(AX), Z4, K1, Z4
 	VCMPPS         $0x1e, Z7, Z5, K1
-	VPADDD.BCST    608(AX), Z4, K1, Z4
+	VPADDD.BCST    512(AX), Z4, K1, Z4
 	VCMPPS         $0x1e, Z8, Z5, K1
-	VPADDD.BCST    608(AX), Z4, K1, Z4
+	VPADDD.BCST    512(AX), Z4, K1, Z4
 	VMOVUPS        Z4, (R8)(R9*4)
 	PREFETCHT0     4160(CX)(R9*4)
 	VXORPS         X5, X5, X5
@@ -2456,17 +2649,17 @@ loop15:
 	VMOVUPS        64(SI)(R9*4), Z8
 	VMOVUPS        64(DX)(R9*4), Z9
 	VCMPPS         $0x1e, Z9, Z8, K1
-	VPADDD.BCST    544(AX), Z5, K1, Z5
+	VPADDD.BCST    448(AX), Z5, K1, Z5
 	VCMPPS         $0x1e, Z8, Z7, K1
-	VPADDD.BCST    576(AX), Z5, K1, Z5
+	VPADDD.BCST    480(AX), Z5, K1, Z5
 	VCMPPS         $0x1e, Z9, Z7, K1
-	VPADDD.BCST    576(AX), Z5, K1, Z5
+	VPADDD.BCST    480(AX), Z5, K1, Z5
 	VCMPPS         $0x1e, Z7, Z6, K1
-	VPADDD.BCST    608(AX), Z5, K1, Z5
+	VPADDD.BCST    512(AX), Z5, K1, Z5
 	VCMPPS         $0x1e, Z8, Z6, K1
-	VPADDD.BCST    608(AX), Z5, K1, Z5
+	VPADDD.BCST    512(AX), Z5, K1, Z5
 	VCMPPS         $0x1e, Z9, Z6, K1
-	VPADDD.BCST    608(AX), Z5, K1, Z5
+	VPADDD.BCST    512(AX), Z5, K1, Z5
 	VMOVUPS        Z5, 64(R8)(R9*4)
 	PREFETCHT0     4224(CX)(R9*4)
 	VXORPS         X6, X6, X6
@@ -2475,17 +2668,17 @@ loop15:
 	VMOVUPS        128(SI)(R9*4), Z9
 	VMOVUPS        128(DX)(R9*4), Z10
 	VCMPPS         $0x1e, Z10, Z9, K1
-	VPADDD.BCST    544(AX), Z6, K1, Z6
+	VPADDD.BCST    448(AX), Z6, K1, Z6
 	VCMPPS         $0x1e, Z9, Z8, K1
-	VPADDD.BCST    576(AX), Z6, K1, Z6
+	VPADDD.BCST    480(AX), Z6, K1, Z6
 	VCMPPS         $0x1e, Z10, Z8, K1
-	VPADDD.BCST    576(AX), Z6, K1, Z6
+	VPADDD.BCST    480(AX), Z6, K1, Z6
 	VCMPPS         $0x1e, Z8, Z7, K1
-	VPADDD.BCST    608(AX), Z6, K1, Z6
+	VPADDD.BCST    512(AX), Z6, K1, Z6
 	VCMPPS         $0x1e, Z9, Z7, K1
-	VPADDD.BCST    608(AX), Z6, K1, Z6
+	VPADDD.BCST    512(AX), Z6, K1, Z6
 	VCMPPS         $0x1e, Z10, Z7, K1
-	VPADDD.BCST    608(AX), Z6, K1, Z6
+	VPADDD.BCST    512(AX), Z6, K1, Z6
 	VMOVUPS        Z6, 128(R8)(R9*4)
 	PREFETCHT0     4288(CX)(R9*4)
 	VXORPS         X7, X7, X7
@@ -2494,32 +2687,32 @@ loop15:
 	VMOVUPS        192(SI)(R9*4), Z10
 	VMOVUPS        192(DX)(R9*4), Z11
 	VCMPPS         $0x1e, Z11, Z10, K1
-	VPADDD.BCST    544(AX), Z7, K1, Z7
+	VPADDD.BCST    448(AX), Z7, K1, Z7
 	VCMPPS         $0x1e, Z10, Z9, K1
-	VPADDD.BCST    576(AX), Z7, K1, Z7
+	VPADDD.BCST    480(AX), Z7, K1, Z7
 	VCMPPS         $0x1e, Z11, Z9, K1
-	VPADDD.BCST    576(AX), Z7, K1, Z7
+	VPADDD.BCST    480(AX), Z7, K1, Z7
 	VCMPPS         $0x1e, Z9, Z8, K1
-	VPADDD.BCST    608(AX), Z7, K1, Z7
+	VPADDD.BCST    512(AX), Z7, K1, Z7
 	VCMPPS         $0x1e, Z10, Z8, K1
-	VPADDD.BCST    608(AX), Z7, K1, Z7
+	VPADDD.BCST    512(AX), Z7, K1, Z7
 	VCMPPS         $0x1e, Z11, Z8, K1
-	VPADDD.BCST    608(AX), Z7, K1, Z7
+	VPADDD.BCST    512(AX), Z7, K1, Z7
 	VMOVUPS        Z7, 192(R8)(R9*4)
 	VPACKUSDW      Z5, Z4, Z4
 	VPACKUSDW      Z7, Z6, Z5
 	VPACKUSWB      Z5, Z4, Z4
 	VPSRLD         $0x03, Z4, Z5
-	VPERMB         160(AX), Z4, Z4
-	VMOVUPS        160(AX), Z6
+	VPERMB         64(AX), Z4, Z4
+	VMOVUPS        64(AX), Z6
 	VGF2P8AFFINEQB $0x00, Z4, Z6, Z4
-	VMOVUPS        224(AX), Z6
+	VMOVUPS        128(AX), Z6
 	VPERMB         Z4, Z6, Z4
 	VMOVUPS        Z4, 8192(R8)(R9*4)
-	VPERMB         288(AX), Z5, Z4
-	VMOVUPS        160(AX), Z5
+	VPERMB         192(AX), Z5, Z4
+	VMOVUPS        64(AX), Z5
 	VGF2P8AFFINEQB $0x00, Z4, Z5, Z4
-	VMOVUPS        224(AX), Z5
+	VMOVUPS        128(AX), Z5
 	VPERMB         Z4, Z5, Z4
 	VMOVUPS        Z4, 8256(R8)(R9*4)
 	ADDQ           $+64, R9
@@ -2578,17 +2771,17 @@ loop20:
 	VMOVUPS     (SI)(R9*4), Z7
 	VMOVUPS     (DX)(R9*4), Z8
 	VCMPPS      $0x1e, Z8, Z7, K1
-	VPADDD.BCST 544(AX), Z4, K1, Z4
+	VPADDD.BCST 448(AX), Z4, K1, Z4
 	VCMPPS      $0x1e, Z7, Z6, K1
-	VPADDD.BCST 576(AX), Z4, K1, Z4
+	VPADDD.BCST 480(AX), Z4, K1, Z4
 	VCMPPS      $0x1e, Z8, Z6, K1
-	VPADDD.BCST 576(AX), Z4, K1, Z4
+	VPADDD.BCST 480(AX), Z4, K1, Z4
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 608(AX), Z4, K1, Z4
+	VPADDD.BCST 512(AX), Z4, K1, Z4
 	VCMPPS      $0x1e, Z7, Z5, K1
-	VPADDD.BCST 608(AX), Z4, K1, Z4
+	VPADDD.BCST 512(AX), Z4, K1, Z4
 	VCMPPS      $0x1e, Z8, Z5, K1
-	VPADDD.BCST 608(AX), Z4, K1, Z4
+	VPADDD.BCST 512(AX), Z4, K1, Z4
 	VMOVUPS     Z4, (R8)(R9*4)
 	ADDQ        $+16, R9
 	CMPQ        R9, R11
@@ -2607,15 +2800,16 @@ loop22:
 	JLT  loop22
 
 end21:
-	VMOVUPS   416(AX), Z4
-	VPERMI2PS Z1, Z0, Z4
-	MOVQ      counts_len+8(FP), CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else23
-	VPADDD    (DI), Z4, Z0
-	VMOVUPS   Z0, (DI)
-	JMP       end24
+	VMOVUPS    320(AX), Z4
+	VPERMI2PS  Z1, Z0, Z4
+	MOVQ       $+24, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8192(DI)
+	CMPQ       CX, $+64
+	JLT        else23
+	VPADDD     (DI), Z4, Z0
+	VMOVUPS    Z0, (DI)
+	JMP        end24
 
 else23:
 	MOVQ       $-1, DX
@@ -2641,16 +2835,17 @@ else23:
 	VMOVDQU8   Z0, K1, (DI)
 
 end24:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-16, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else25
-	VPADDD    64(DI), Z0, Z1
-	VMOVUPS   Z1, 64(DI)
-	JMP       end26
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z3, Z2, Z0
+	MOVQ       $+24, CX
+	ADDQ       $-16, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8256(DI)
+	CMPQ       CX, $+64
+	JLT        else25
+	VPADDD     64(DI), Z0, Z1
+	VMOVUPS    Z1, 64(DI)
+	JMP        end26
 
 else25:
 	MOVQ       $-1, DX
@@ -2727,25 +2922,25 @@ loop29:
 	VMOVUPS        (DI)(R10*4), Z20
 	VMOVUPS        (DX)(R10*4), Z21
 	VCMPPS         $0x1e, Z21, Z20, K1
-	VPADDD.BCST    544(AX), Z16, K1, Z16
+	VPADDD.BCST    448(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z20, Z19, K1
-	VPADDD.BCST    576(AX), Z16, K1, Z16
+	VPADDD.BCST    480(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z21, Z19, K1
-	VPADDD.BCST    576(AX), Z16, K1, Z16
+	VPADDD.BCST    480(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z19, Z18, K1
-	VPADDD.BCST    608(AX), Z16, K1, Z16
+	VPADDD.BCST    512(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z20, Z18, K1
-	VPADDD.BCST    608(AX), Z16, K1, Z16
+	VPADDD.BCST    512(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z21, Z18, K1
-	VPADDD.BCST    608(AX), Z16, K1, Z16
+	VPADDD.BCST    512(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z18, Z17, K1
-	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VPADDD.BCST    544(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z19, Z17, K1
-	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VPADDD.BCST    544(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z20, Z17, K1
-	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VPADDD.BCST    544(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z21, Z17, K1
-	VPADDD.BCST    640(AX), Z16, K1, Z16
+	VPADDD.BCST    544(AX), Z16, K1, Z16
 	VMOVUPS        Z16, (R9)(R10*4)
 	PREFETCHT0     4160(CX)(R10*4)
 	VXORPS         X17, X17, X17
@@ -2755,25 +2950,25 @@ loop29:
 	VMOVUPS        64(DI)(R10*4), Z21
 	VMOVUPS        64(DX)(R10*4), Z22
 	VCMPPS         $0x1e, Z22, Z21, K1
-	VPADDD.BCST    544(AX), Z17, K1, Z17
+	VPADDD.BCST    448(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z21, Z20, K1
-	VPADDD.BCST    576(AX), Z17, K1, Z17
+	VPADDD.BCST    480(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z22, Z20, K1
-	VPADDD.BCST    576(AX), Z17, K1, Z17
+	VPADDD.BCST    480(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z20, Z19, K1
-	VPADDD.BCST    608(AX), Z17, K1, Z17
+	VPADDD.BCST    512(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z21, Z19, K1
-	VPADDD.BCST    608(AX), Z17, K1, Z17
+	VPADDD.BCST    512(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z22, Z19, K1
-	VPADDD.BCST    608(AX), Z17, K1, Z17
+	VPADDD.BCST    512(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z19, Z18, K1
-	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VPADDD.BCST    544(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z20, Z18, K1
-	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VPADDD.BCST    544(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z21, Z18, K1
-	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VPADDD.BCST    544(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z22, Z18, K1
-	VPADDD.BCST    640(AX), Z17, K1, Z17
+	VPADDD.BCST    544(AX), Z17, K1, Z17
 	VMOVUPS        Z17, 64(R9)(R10*4)
 	PREFETCHT0     4224(CX)(R10*4)
 	VXORPS         X18, X18, X18
@@ -2783,25 +2978,25 @@ loop29:
 	VMOVUPS        128(DI)(R10*4), Z22
 	VMOVUPS        128(DX)(R10*4), Z23
 	VCMPPS         $0x1e, Z23, Z22, K1
-	VPADDD.BCST    544(AX), Z18, K1, Z18
+	VPADDD.BCST    448(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z22, Z21, K1
-	VPADDD.BCST    576(AX), Z18, K1, Z18
+	VPADDD.BCST    480(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z23, Z21, K1
-	VPADDD.BCST    576(AX), Z18, K1, Z18
+	VPADDD.BCST    480(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z21, Z20, K1
-	VPADDD.BCST    608(AX), Z18, K1, Z18
+	VPADDD.BCST    512(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z22, Z20, K1
-	VPADDD.BCST    608(AX), Z18, K1, Z18
+	VPADDD.BCST    512(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z23, Z20, K1
-	VPADDD.BCST    608(AX), Z18, K1, Z18
+	VPADDD.BCST    512(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z20, Z19, K1
-	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VPADDD.BCST    544(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z21, Z19, K1
-	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VPADDD.BCST    544(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z22, Z19, K1
-	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VPADDD.BCST    544(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z23, Z19, K1
-	VPADDD.BCST    640(AX), Z18, K1, Z18
+	VPADDD.BCST    544(AX), Z18, K1, Z18
 	VMOVUPS        Z18, 128(R9)(R10*4)
 	PREFETCHT0     4288(CX)(R10*4)
 	VXORPS         X19, X19, X19
@@ -2811,46 +3006,46 @@ loop29:
 	VMOVUPS        192(DI)(R10*4), Z23
 	VMOVUPS        192(DX)(R10*4), Z24
 	VCMPPS         $0x1e, Z24, Z23, K1
-	VPADDD.BCST    544(AX), Z19, K1, Z19
+	VPADDD.BCST    448(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z23, Z22, K1
-	VPADDD.BCST    576(AX), Z19, K1, Z19
+	VPADDD.BCST    480(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z24, Z22, K1
-	VPADDD.BCST    576(AX), Z19, K1, Z19
+	VPADDD.BCST    480(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z22, Z21, K1
-	VPADDD.BCST    608(AX), Z19, K1, Z19
+	VPADDD.BCST    512(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z23, Z21, K1
-	VPADDD.BCST    608(AX), Z19, K1, Z19
+	VPADDD.BCST    512(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z24, Z21, K1
-	VPADDD.BCST    608(AX), Z19, K1, Z19
+	VPADDD.BCST    512(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z21, Z20, K1
-	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VPADDD.BCST    544(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z22, Z20, K1
-	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VPADDD.BCST    544(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z23, Z20, K1
-	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VPADDD.BCST    544(AX), Z19, K1, Z19
 	VCMPPS         $0x1e, Z24, Z20, K1
-	VPADDD.BCST    640(AX), Z19, K1, Z19
+	VPADDD.BCST    544(AX), Z19, K1, Z19
 	VMOVUPS        Z19, 192(R9)(R10*4)
 	VPACKUSDW      Z17, Z16, Z16
 	VPACKUSDW      Z19, Z18, Z17
 	VPACKUSWB      Z17, Z16, Z16
 	VPSRLD         $0x03, Z16, Z17
-	VPERMB         160(AX), Z16, Z16
-	VMOVUPS        160(AX), Z18
+	VPERMB         64(AX), Z16, Z16
+	VMOVUPS        64(AX), Z18
 	VGF2P8AFFINEQB $0x00, Z16, Z18, Z16
-	VMOVUPS        224(AX), Z18
+	VMOVUPS        128(AX), Z18
 	VPERMB         Z16, Z18, Z16
 	VMOVUPS        Z16, 8192(R9)(R10*4)
-	VPERMB         288(AX), Z17, Z16
-	VMOVUPS        160(AX), Z18
+	VPERMB         192(AX), Z17, Z16
+	VMOVUPS        64(AX), Z18
 	VGF2P8AFFINEQB $0x00, Z16, Z18, Z16
-	VMOVUPS        224(AX), Z18
+	VMOVUPS        128(AX), Z18
 	VPERMB         Z16, Z18, Z16
 	VMOVUPS        Z16, 8256(R9)(R10*4)
-	VPERMB         352(AX), Z17, Z16
-	VMOVUPS        160(AX), Z17
+	VPERMB         256(AX), Z17, Z16
+	VMOVUPS        64(AX), Z17
 	VGF2P8AFFINEQB $0x00, Z16, Z17, Z16
-	VMOVUPS        224(AX), Z17
+	VMOVUPS        128(AX), Z17
 	VPERMB         Z16, Z17, Z16
 	VMOVUPS        Z16, 8320(R9)(R10*4)
 	ADDQ           $+64, R10
@@ -2982,25 +3177,25 @@ loop34:
 	VMOVUPS     (DI)(R10*4), Z20
 	VMOVUPS     (DX)(R10*4), Z21
 	VCMPPS      $0x1e, Z21, Z20, K1
-	VPADDD.BCST 544(AX), Z16, K1, Z16
+	VPADDD.BCST 448(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z20, Z19, K1
-	VPADDD.BCST 576(AX), Z16, K1, Z16
+	VPADDD.BCST 480(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z21, Z19, K1
-	VPADDD.BCST 576(AX), Z16, K1, Z16
+	VPADDD.BCST 480(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z19, Z18, K1
-	VPADDD.BCST 608(AX), Z16, K1, Z16
+	VPADDD.BCST 512(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z20, Z18, K1
-	VPADDD.BCST 608(AX), Z16, K1, Z16
+	VPADDD.BCST 512(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z21, Z18, K1
-	VPADDD.BCST 608(AX), Z16, K1, Z16
+	VPADDD.BCST 512(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z18, Z17, K1
-	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VPADDD.BCST 544(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z19, Z17, K1
-	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VPADDD.BCST 544(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z20, Z17, K1
-	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VPADDD.BCST 544(AX), Z16, K1, Z16
 	VCMPPS      $0x1e, Z21, Z17, K1
-	VPADDD.BCST 640(AX), Z16, K1, Z16
+	VPADDD.BCST 544(AX), Z16, K1, Z16
 	VMOVUPS     Z16, (R9)(R10*4)
 	ADDQ        $+16, R10
 	CMPQ        R10, R12
@@ -3019,15 +3214,16 @@ loop36:
 	JLT  loop36
 
 end35:
-	VMOVUPS   416(AX), Z16
-	VPERMI2PS Z1, Z0, Z16
-	MOVQ      counts_len+8(FP), CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else37
-	VPADDD    (R8), Z16, Z0
-	VMOVUPS   Z0, (R8)
-	JMP       end38
+	VMOVUPS    320(AX), Z16
+	VPERMI2PS  Z1, Z0, Z16
+	MOVQ       $+120, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8192(R8)
+	CMPQ       CX, $+64
+	JLT        else37
+	VPADDD     (R8), Z16, Z0
+	VMOVUPS    Z0, (R8)
+	JMP        end38
 
 else37:
 	MOVQ       $-1, DX
@@ -3053,16 +3249,17 @@ else37:
 	VMOVDQU8   Z0, K1, (R8)
 
 end38:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-16, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else39
-	VPADDD    64(R8), Z0, Z1
-	VMOVUPS   Z1, 64(R8)
-	JMP       end40
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z3, Z2, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-16, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8256(R8)
+	CMPQ       CX, $+64
+	JLT        else39
+	VPADDD     64(R8), Z0, Z1
+	VMOVUPS    Z1, 64(R8)
+	JMP        end40
 
 else39:
 	MOVQ       $-1, DX
@@ -3088,16 +3285,17 @@ else39:
 	VMOVDQU8   Z0, K1, 64(R8)
 
 end40:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z5, Z4, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-32, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else41
-	VPADDD    128(R8), Z0, Z1
-	VMOVUPS   Z1, 128(R8)
-	JMP       end42
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z5, Z4, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-32, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8320(R8)
+	CMPQ       CX, $+64
+	JLT        else41
+	VPADDD     128(R8), Z0, Z1
+	VMOVUPS    Z1, 128(R8)
+	JMP        end42
 
 else41:
 	MOVQ       $-1, DX
@@ -3123,16 +3321,17 @@ else41:
 	VMOVDQU8   Z0, K1, 128(R8)
 
 end42:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z7, Z6, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-48, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else43
-	VPADDD    192(R8), Z0, Z1
-	VMOVUPS   Z1, 192(R8)
-	JMP       end44
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z7, Z6, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-48, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8384(R8)
+	CMPQ       CX, $+64
+	JLT        else43
+	VPADDD     192(R8), Z0, Z1
+	VMOVUPS    Z1, 192(R8)
+	JMP        end44
 
 else43:
 	MOVQ       $-1, DX
@@ -3158,16 +3357,17 @@ else43:
 	VMOVDQU8   Z0, K1, 192(R8)
 
 end44:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z9, Z8, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-64, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else45
-	VPADDD    256(R8), Z0, Z1
-	VMOVUPS   Z1, 256(R8)
-	JMP       end46
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z9, Z8, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-64, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8448(R8)
+	CMPQ       CX, $+64
+	JLT        else45
+	VPADDD     256(R8), Z0, Z1
+	VMOVUPS    Z1, 256(R8)
+	JMP        end46
 
 else45:
 	MOVQ       $-1, DX
@@ -3193,16 +3393,17 @@ else45:
 	VMOVDQU8   Z0, K1, 256(R8)
 
 end46:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z11, Z10, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-80, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else47
-	VPADDD    320(R8), Z0, Z1
-	VMOVUPS   Z1, 320(R8)
-	JMP       end48
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z11, Z10, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-80, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8512(R8)
+	CMPQ       CX, $+64
+	JLT        else47
+	VPADDD     320(R8), Z0, Z1
+	VMOVUPS    Z1, 320(R8)
+	JMP        end48
 
 else47:
 	MOVQ       $-1, DX
@@ -3228,16 +3429,17 @@ else47:
 	VMOVDQU8   Z0, K1, 320(R8)
 
 end48:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z13, Z12, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-96, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else49
-	VPADDD    384(R8), Z0, Z1
-	VMOVUPS   Z1, 384(R8)
-	JMP       end50
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z13, Z12, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-96, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8576(R8)
+	CMPQ       CX, $+64
+	JLT        else49
+	VPADDD     384(R8), Z0, Z1
+	VMOVUPS    Z1, 384(R8)
+	JMP        end50
 
 else49:
 	MOVQ       $-1, DX
@@ -3263,16 +3465,17 @@ else49:
 	VMOVDQU8   Z0, K1, 384(R8)
 
 end50:
-	VMOVUPS   416(AX), Z0
-	VPERMI2PS Z15, Z14, Z0
-	MOVQ      counts_len+8(FP), CX
-	ADDQ      $-112, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else51
-	VPADDD    448(R8), Z0, Z1
-	VMOVUPS   Z1, 448(R8)
-	JMP       end52
+	VMOVUPS    320(AX), Z0
+	VPERMI2PS  Z15, Z14, Z0
+	MOVQ       $+120, CX
+	ADDQ       $-112, CX
+	SHLQ       $0x02, CX
+	PREFETCHT1 8640(R8)
+	CMPQ       CX, $+64
+	JLT        else51
+	VPADDD     448(R8), Z0, Z1
+	VMOVUPS    Z1, 448(R8)
+	JMP        end52
 
 else51:
 	MOVQ       $-1, DX
@@ -3337,35 +3540,35 @@ loop55:
 	VMOVUPS     (R8)(R11*4), Z5
 	VMOVUPS     (DX)(R11*4), Z6
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VPADDD.BCST 448(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z4, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VMOVUPS     Z0, (R10)(R11*4)
 	PREFETCHT0  4160(CX)(R11*4)
 	VXORPS      X0, X0, X0
@@ -3376,35 +3579,35 @@ loop55:
 	VMOVUPS     64(R8)(R11*4), Z5
 	VMOVUPS     64(DX)(R11*4), Z6
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VPADDD.BCST 448(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z4, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VMOVUPS     Z0, 64(R10)(R11*4)
 	ADDQ        $+32, R11
 	CMPQ        R11, $+257
@@ -3572,35 +3775,35 @@ loop60:
 	VMOVUPS     (R8)(R11*4), Z5
 	VMOVUPS     (DX)(R11*4), Z6
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VPADDD.BCST 448(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z4, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z3, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z2, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VMOVUPS     Z0, (R10)(R11*4)
 	ADDQ        $+16, R11
 	CMPQ        R11, R13
@@ -3662,47 +3865,47 @@ loop65:
 	VMOVUPS     (R9)(R12*4), Z6
 	VMOVUPS     (DX)(R12*4), Z7
 	VCMPPS      $0x1e, Z7, Z6, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VPADDD.BCST 448(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z5, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VMOVUPS     Z0, (R11)(R12*4)
 	PREFETCHT0  4160(CX)(R12*4)
 	VXORPS      X0, X0, X0
@@ -3714,47 +3917,47 @@ loop65:
 	VMOVUPS     64(R9)(R12*4), Z6
 	VMOVUPS     64(DX)(R12*4), Z7
 	VCMPPS      $0x1e, Z7, Z6, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VPADDD.BCST 448(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z5, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VMOVUPS     Z0, 64(R11)(R12*4)
 	ADDQ        $+32, R12
 	CMPQ        R12, $+257
@@ -3923,47 +4126,47 @@ loop70:
 	VMOVUPS     (R9)(R12*4), Z6
 	VMOVUPS     (DX)(R12*4), Z7
 	VCMPPS      $0x1e, Z7, Z6, K1
-	VPADDD.BCST 544(AX), Z0, K1, Z0
+	VPADDD.BCST 448(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z5, K1
-	VPADDD.BCST 576(AX), Z0, K1, Z0
+	VPADDD.BCST 480(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z4, K1
-	VPADDD.BCST 608(AX), Z0, K1, Z0
+	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z3, K1
-	VPADDD.BCST 640(AX), Z0, K1, Z0
+	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z2, K1
-	VPADDD.BCST 672(AX), Z0, K1, Z0
+	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z2, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z3, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z4, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z5, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z1, K1
-	VPADDD.BCST 704(AX), Z0, K1, Z0
+	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VMOVUPS     Z0, (R11)(R12*4)
 	ADDQ        $+16, R12
 	CMPQ        R12, R14
@@ -4242,19 +4445,19 @@ loop13:
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPSUBD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y1
-	VANDPS     608(AX), Y1, Y1
+	VANDPS     512(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R8)(R9*4)
 	VXORPS     X0, X0, X0
@@ -4265,19 +4468,19 @@ loop13:
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPSUBD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y1
-	VANDPS     608(AX), Y1, Y1
+	VANDPS     512(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 32(R8)(R9*4)
 	PREFETCHT0 4160(CX)(R9*4)
@@ -4289,19 +4492,19 @@ loop13:
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPSUBD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y1
-	VANDPS     608(AX), Y1, Y1
+	VANDPS     512(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 64(R8)(R9*4)
 	VXORPS     X0, X0, X0
@@ -4312,19 +4515,19 @@ loop13:
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPSUBD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y1
-	VANDPS     608(AX), Y1, Y1
+	VANDPS     512(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R8)(R9*4)
 	ADDQ       $+32, R9
@@ -4493,19 +4696,19 @@ loop18:
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPSUBD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y5
-	VANDPS     576(AX), Y5, Y5
+	VANDPS     480(AX), Y5, Y5
 	VPADDD     Y5, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     608(AX), Y2, Y2
+	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y1
-	VANDPS     608(AX), Y1, Y1
+	VANDPS     512(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R8)(R9*4)
 	ADDQ       $+8, R9
@@ -4562,31 +4765,31 @@ loop23:
 	VCMPPS     $0x1e, Y5, Y4, Y6
 	VPSUBD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y1
-	VANDPS     640(AX), Y1, Y1
+	VANDPS     544(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R9)(R10*4)
 	VXORPS     X0, X0, X0
@@ -4598,31 +4801,31 @@ loop23:
 	VCMPPS     $0x1e, Y5, Y4, Y6
 	VPSUBD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y1
-	VANDPS     640(AX), Y1, Y1
+	VANDPS     544(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 32(R9)(R10*4)
 	PREFETCHT0 4160(CX)(R10*4)
@@ -4635,31 +4838,31 @@ loop23:
 	VCMPPS     $0x1e, Y5, Y4, Y6
 	VPSUBD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y1
-	VANDPS     640(AX), Y1, Y1
+	VANDPS     544(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 64(R9)(R10*4)
 	VXORPS     X0, X0, X0
@@ -4671,31 +4874,31 @@ loop23:
 	VCMPPS     $0x1e, Y5, Y4, Y6
 	VPSUBD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y1
-	VANDPS     640(AX), Y1, Y1
+	VANDPS     544(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R9)(R10*4)
 	ADDQ       $+32, R10
@@ -4865,31 +5068,31 @@ loop28:
 	VCMPPS     $0x1e, Y5, Y4, Y6
 	VPSUBD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y6
-	VANDPS     576(AX), Y6, Y6
+	VANDPS     480(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y6
-	VANDPS     608(AX), Y6, Y6
+	VANDPS     512(AX), Y6, Y6
 	VPADDD     Y6, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     640(AX), Y2, Y2
+	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y1
-	VANDPS     640(AX), Y1, Y1
+	VANDPS     544(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R9)(R10*4)
 	ADDQ       $+8, R10
@@ -4950,46 +5153,46 @@ loop33:
 	VCMPPS     $0x1e, Y6, Y5, Y7
 	VPSUBD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y1
-	VANDPS     672(AX), Y1, Y1
+	VANDPS     576(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R10)(R11*4)
 	VXORPS     X0, X0, X0
@@ -5002,46 +5205,46 @@ loop33:
 	VCMPPS     $0x1e, Y6, Y5, Y7
 	VPSUBD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y1
-	VANDPS     672(AX), Y1, Y1
+	VANDPS     576(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 32(R10)(R11*4)
 	PREFETCHT0 4160(CX)(R11*4)
@@ -5055,46 +5258,46 @@ loop33:
 	VCMPPS     $0x1e, Y6, Y5, Y7
 	VPSUBD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y1
-	VANDPS     672(AX), Y1, Y1
+	VANDPS     576(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 64(R10)(R11*4)
 	VXORPS     X0, X0, X0
@@ -5107,46 +5310,46 @@ loop33:
 	VCMPPS     $0x1e, Y6, Y5, Y7
 	VPSUBD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y1
-	VANDPS     672(AX), Y1, Y1
+	VANDPS     576(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R10)(R11*4)
 	ADDQ       $+32, R11
@@ -5317,46 +5520,46 @@ loop38:
 	VCMPPS     $0x1e, Y6, Y5, Y7
 	VPSUBD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y7
-	VANDPS     576(AX), Y7, Y7
+	VANDPS     480(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y7
-	VANDPS     608(AX), Y7, Y7
+	VANDPS     512(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y7
-	VANDPS     640(AX), Y7, Y7
+	VANDPS     544(AX), Y7, Y7
 	VPADDD     Y7, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     672(AX), Y2, Y2
+	VANDPS     576(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y1
-	VANDPS     672(AX), Y1, Y1
+	VANDPS     576(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R10)(R11*4)
 	ADDQ       $+8, R11
@@ -5421,64 +5624,64 @@ loop43:
 	VCMPPS     $0x1e, Y7, Y6, Y8
 	VPSUBD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y1, Y1
-	VANDPS     704(AX), Y1, Y1
+	VANDPS     608(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R11)(R12*4)
 	VXORPS     X0, X0, X0
@@ -5492,64 +5695,64 @@ loop43:
 	VCMPPS     $0x1e, Y7, Y6, Y8
 	VPSUBD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y1, Y1
-	VANDPS     704(AX), Y1, Y1
+	VANDPS     608(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 32(R11)(R12*4)
 	PREFETCHT0 4160(CX)(R12*4)
@@ -5564,64 +5767,64 @@ loop43:
 	VCMPPS     $0x1e, Y7, Y6, Y8
 	VPSUBD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y1, Y1
-	VANDPS     704(AX), Y1, Y1
+	VANDPS     608(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 64(R11)(R12*4)
 	VXORPS     X0, X0, X0
@@ -5635,64 +5838,64 @@ loop43:
 	VCMPPS     $0x1e, Y7, Y6, Y8
 	VPSUBD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y1, Y1
-	VANDPS     704(AX), Y1, Y1
+	VANDPS     608(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R11)(R12*4)
 	ADDQ       $+32, R12
@@ -5864,64 +6067,64 @@ loop48:
 	VCMPPS     $0x1e, Y7, Y6, Y8
 	VPSUBD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y5, Y8
-	VANDPS     576(AX), Y8, Y8
+	VANDPS     480(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y4, Y8
-	VANDPS     608(AX), Y8, Y8
+	VANDPS     512(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y3, Y8
-	VANDPS     640(AX), Y8, Y8
+	VANDPS     544(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y2, Y8
-	VANDPS     672(AX), Y8, Y8
+	VANDPS     576(AX), Y8, Y8
 	VPADDD     Y8, Y0, Y0
 	VCMPPS     $0x1e, Y2, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y3, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y4, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y5, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y6, Y1, Y2
-	VANDPS     704(AX), Y2, Y2
+	VANDPS     608(AX), Y2, Y2
 	VPADDD     Y2, Y0, Y0
 	VCMPPS     $0x1e, Y7, Y1, Y1
-	VANDPS     704(AX), Y1, Y1
+	VANDPS     608(AX), Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, (R11)(R12*4)
 	ADDQ       $+8, R12
@@ -5945,450 +6148,390 @@ end41:
 	VZEROUPPER
 	RET
 
-// func descentsAVX512(dst *byte, x []float32, windows int, delay int) (poison float32)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
-TEXT ·descentsAVX512(SB), NOSPLIT, $0-52
+// func descentsAVX512(dst []byte, x []float32, length int, windows int, delay int) (poison float32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·descentsAVX512(SB), NOSPLIT, $0-76
 	LEAQ         constants<>+0(SB), AX
-	VBROADCASTSS 544(AX), Z0
-	MOVQ         x_base+8(FP), AX
-	MOVQ         delay+40(FP), CX
-	MOVQ         CX, DX
-	SHLQ         $0x02, DX
-	ADDQ         AX, DX
-	SHLQ         $0x02, CX
-	ADDQ         DX, CX
+	VBROADCASTSS 448(AX), Z0
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         delay+64(FP), BX
+	MOVQ         BX, SI
+	SHLQ         $0x02, SI
+	ADDQ         DX, SI
+	SHLQ         $0x02, BX
+	ADDQ         SI, BX
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
-	MOVQ         windows+32(FP), BX
-	MOVQ         $+0, SI
-	MOVQ         BX, DI
-	ADDQ         $-63, DI
-	CMPQ         SI, DI
-	JGE          end1
+	MOVQ         windows+56(FP), DI
+	ADDQ         $-16, DI
+	MOVQ         windows+56(FP), R8
+	ADDQ         $-1, R8
+	ANDQ         $-16, R8
+	MOVQ         R8, R9
+	SUBQ         DI, R9
+	ADDQ         $-1, R9
+	VPBROADCASTD R9, Z4
+	VMOVUPS      (AX), Z5
+	VPCMPGTD     Z4, Z5, K1
+	MOVQ         dst_len+8(FP), AX
+	CMPQ         AX, $+1
+	JLT          end1
 
 loop2:
-	PREFETCHT0  4096(AX)(SI*4)
-	VMOVUPS     (AX)(SI*4), Z9
-	VMOVUPS     (DX)(SI*4), Z10
-	VMOVUPS     (CX)(SI*4), Z11
-	VCMPPS      $0x1e, Z10, Z9, K1
-	VCMPPS      $0x1e, Z11, Z10, K2
-	VCMPPS      $0x1e, Z11, Z9, K3
-	KANDW       K2, K1, K4
-	KANDW       K3, K1, K5
-	VPADDD      Z0, Z1, K1, Z1
-	VPADDD      Z0, Z2, K2, Z2
-	VPADDD      Z0, Z3, K3, Z3
-	VPADDD      Z0, Z4, K4, Z4
-	VPADDD      Z0, Z5, K5, Z5
-	VFMADD231PS Z8, Z9, Z6
-	PREFETCHT0  4160(AX)(SI*4)
-	VMOVUPS     64(AX)(SI*4), Z9
-	VMOVUPS     64(DX)(SI*4), Z10
-	VMOVUPS     64(CX)(SI*4), Z11
-	VCMPPS      $0x1e, Z10, Z9, K1
-	VCMPPS      $0x1e, Z11, Z10, K2
-	VCMPPS      $0x1e, Z11, Z9, K3
-	KANDW       K2, K1, K4
-	KANDW       K3, K1, K5
-	VPADDD      Z0, Z1, K1, Z1
-	VPADDD      Z0, Z2, K2, Z2
-	VPADDD      Z0, Z3, K3, Z3
-	VPADDD      Z0, Z4, K4, Z4
-	VPADDD      Z0, Z5, K5, Z5
-	VFMADD231PS Z8, Z9, Z7
-	PREFETCHT0  4224(AX)(SI*4)
-	VMOVUPS     128(AX)(SI*4), Z9
-	VMOVUPS     128(DX)(SI*4), Z10
-	VMOVUPS     128(CX)(SI*4), Z11
-	VCMPPS      $0x1e, Z10, Z9, K1
-	VCMPPS      $0x1e, Z11, Z10, K2
-	VCMPPS      $0x1e, Z11, Z9, K3
-	KANDW       K2, K1, K4
-	KANDW       K3, K1, K5
-	VPADDD      Z0, Z1, K1, Z1
-	VPADDD      Z0, Z2, K2, Z2
-	VPADDD      Z0, Z3, K3, Z3
-	VPADDD      Z0, Z4, K4, Z4
-	VPADDD      Z0, Z5, K5, Z5
-	VFMADD231PS Z8, Z9, Z6
-	PREFETCHT0  4288(AX)(SI*4)
-	VMOVUPS     192(AX)(SI*4), Z9
-	VMOVUPS     192(DX)(SI*4), Z10
-	VMOVUPS     192(CX)(SI*4), Z11
-	VCMPPS      $0x1e, Z10, Z9, K1
-	VCMPPS      $0x1e, Z11, Z10, K2
-	VCMPPS      $0x1e, Z11, Z9, K3
-	KANDW       K2, K1, K4
-	KANDW       K3, K1, K5
-	VPADDD      Z0, Z1, K1, Z1
-	VPADDD      Z0, Z2, K2, Z2
-	VPADDD      Z0, Z3, K3, Z3
-	VPADDD      Z0, Z4, K4, Z4
-	VPADDD      Z0, Z5, K5, Z5
-	VFMADD231PS Z8, Z9, Z7
-	ADDQ        $+64, SI
-	CMPQ        SI, DI
-	JLT         loop2
-
-end1:
-	MOVQ BX, DI
-	ADDQ $-15, DI
-	CMPQ SI, DI
-	JGE  end3
-
-loop4:
-	PREFETCHT0  4096(AX)(SI*4)
-	VMOVUPS     (AX)(SI*4), Z9
-	VMOVUPS     (DX)(SI*4), Z10
-	VMOVUPS     (CX)(SI*4), Z11
-	VCMPPS      $0x1e, Z10, Z9, K1
-	VCMPPS      $0x1e, Z11, Z10, K2
-	VCMPPS      $0x1e, Z11, Z9, K3
-	KANDW       K2, K1, K4
-	KANDW       K3, K1, K5
-	VPADDD      Z0, Z1, K1, Z1
-	VPADDD      Z0, Z2, K2, Z2
-	VPADDD      Z0, Z3, K3, Z3
-	VPADDD      Z0, Z4, K4, Z4
-	VPADDD      Z0, Z5, K5, Z5
-	VFMADD231PS Z8, Z9, Z6
-	ADDQ        $+16, SI
-	CMPQ        SI, DI
-	JLT         loop4
-
-end3:
-	CMPQ        SI, BX
-	JGE         end5
-	SUBQ        SI, BX
-	PREFETCHT0  4096(AX)(SI*4)
-	MOVQ        BX, DI
-	SHLQ        $0x02, DI
-	MOVQ        $-1, R8
-	MOVQ        $+0, R9
-	CMPQ        DI, R9
-	CMOVQGT     DI, R9
-	MOVQ        $+64, DI
-	CMPQ        DI, R9
-	CMOVQLT     DI, R9
-	BZHIQ       R9, R8, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (AX)(SI*4), K1, Z9
-	MOVQ        BX, AX
-	SHLQ        $0x02, AX
-	MOVQ        $-1, DI
-	MOVQ        $+0, R8
-	CMPQ        AX, R8
-	CMOVQGT     AX, R8
-	MOVQ        $+64, AX
-	CMPQ        AX, R8
-	CMOVQLT     AX, R8
-	BZHIQ       R8, DI, AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  (DX)(SI*4), K1, Z10
-	SHLQ        $0x02, BX
-	MOVQ        $-1, AX
-	MOVQ        $+0, DX
-	CMPQ        BX, DX
-	CMOVQGT     BX, DX
-	MOVQ        $+64, BX
-	CMPQ        BX, DX
-	CMOVQLT     BX, DX
-	BZHIQ       DX, AX, AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  (CX)(SI*4), K1, Z11
-	VCMPPS      $0x1e, Z10, Z9, K1
-	VCMPPS      $0x1e, Z11, Z10, K2
-	VCMPPS      $0x1e, Z11, Z9, K3
-	KANDW       K2, K1, K4
-	KANDW       K3, K1, K5
-	VPADDD      Z0, Z1, K1, Z1
-	VPADDD      Z0, Z2, K2, Z2
-	VPADDD      Z0, Z3, K3, Z3
-	VPADDD      Z0, Z4, K4, Z4
-	VPADDD      Z0, Z5, K5, Z5
-	VFMADD231PS Z8, Z9, Z6
-
-end5:
-	MOVQ       dst+0(FP), AX
-	VSHUFPS    $0x88, Z2, Z1, Z0
-	VSHUFPS    $0xdd, Z2, Z1, Z1
-	VPADDD     Z1, Z0, Z0
-	VSHUFPS    $0x88, Z4, Z3, Z1
-	VSHUFPS    $0xdd, Z4, Z3, Z2
-	VPADDD     Z2, Z1, Z1
-	VSHUFPS    $0x88, Z1, Z0, Z2
-	VSHUFPS    $0xdd, Z1, Z0, Z0
-	VPADDD     Z0, Z2, Z0
-	VSHUFF32X4 $0x4e, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VMOVUPS    X0, (AX)
-	VSHUFF32X4 $0x4e, Z5, Z5, Z0
-	VPADDD     Z0, Z5, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VPADDD     Z1, Z0, Z0
-	VMOVSS     X0, 16(AX)
-	VADDPS     Z7, Z6, Z0
-	VSHUFF32X4 $0x4e, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, poison+48(FP)
-	VZEROUPPER
-	RET
-
-// func descentsAVX2(dst *byte, x []float32, windows int, delay int) (poison float32)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·descentsAVX2(SB), NOSPLIT, $32-52
-	MOVQ   x_base+8(FP), AX
-	MOVQ   delay+40(FP), CX
-	MOVQ   CX, DX
-	SHLQ   $0x02, DX
-	ADDQ   AX, DX
-	SHLQ   $0x02, CX
-	ADDQ   DX, CX
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	MOVQ   windows+32(FP), BX
-	MOVQ   $+0, SI
-	MOVQ   BX, DI
-	ADDQ   $-31, DI
-	CMPQ   SI, DI
-	JGE    end1
-
-loop2:
-	PREFETCHT0  4096(AX)(SI*4)
-	VMOVUPS     (AX)(SI*4), Y8
-	VMOVUPS     (DX)(SI*4), Y9
-	VMOVUPS     (CX)(SI*4), Y10
-	VCMPPS      $0x1e, Y9, Y8, Y11
-	VCMPPS      $0x1e, Y10, Y9, Y9
-	VCMPPS      $0x1e, Y10, Y8, Y10
-	VANDPS      Y9, Y11, Y12
-	VANDPS      Y10, Y11, Y13
-	VPSUBD      Y11, Y0, Y0
-	VPSUBD      Y9, Y1, Y1
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y12, Y3, Y3
-	VPSUBD      Y13, Y4, Y4
-	VFMADD231PS Y7, Y8, Y5
-	VMOVUPS     32(AX)(SI*4), Y8
-	VMOVUPS     32(DX)(SI*4), Y9
-	VMOVUPS     32(CX)(SI*4), Y10
-	VCMPPS      $0x1e, Y9, Y8, Y11
-	VCMPPS      $0x1e, Y10, Y9, Y9
-	VCMPPS      $0x1e, Y10, Y8, Y10
-	VANDPS      Y9, Y11, Y12
-	VANDPS      Y10, Y11, Y13
-	VPSUBD      Y11, Y0, Y0
-	VPSUBD      Y9, Y1, Y1
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y12, Y3, Y3
-	VPSUBD      Y13, Y4, Y4
-	VFMADD231PS Y7, Y8, Y6
-	PREFETCHT0  4160(AX)(SI*4)
-	VMOVUPS     64(AX)(SI*4), Y8
-	VMOVUPS     64(DX)(SI*4), Y9
-	VMOVUPS     64(CX)(SI*4), Y10
-	VCMPPS      $0x1e, Y9, Y8, Y11
-	VCMPPS      $0x1e, Y10, Y9, Y9
-	VCMPPS      $0x1e, Y10, Y8, Y10
-	VANDPS      Y9, Y11, Y12
-	VANDPS      Y10, Y11, Y13
-	VPSUBD      Y11, Y0, Y0
-	VPSUBD      Y9, Y1, Y1
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y12, Y3, Y3
-	VPSUBD      Y13, Y4, Y4
-	VFMADD231PS Y7, Y8, Y5
-	VMOVUPS     96(AX)(SI*4), Y8
-	VMOVUPS     96(DX)(SI*4), Y9
-	VMOVUPS     96(CX)(SI*4), Y10
-	VCMPPS      $0x1e, Y9, Y8, Y11
-	VCMPPS      $0x1e, Y10, Y9, Y9
-	VCMPPS      $0x1e, Y10, Y8, Y10
-	VANDPS      Y9, Y11, Y12
-	VANDPS      Y10, Y11, Y13
-	VPSUBD      Y11, Y0, Y0
-	VPSUBD      Y9, Y1, Y1
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y12, Y3, Y3
-	VPSUBD      Y13, Y4, Y4
-	VFMADD231PS Y7, Y8, Y6
-	ADDQ        $+32, SI
-	CMPQ        SI, DI
-	JLT         loop2
-
-end1:
-	MOVQ BX, DI
-	ADDQ $-7, DI
-	CMPQ SI, DI
-	JGE  end3
+	VXORPS X8, X8, X8
+	MOVQ   $+0, R9
+	MOVQ   R8, R10
+	ADDQ   $-63, R10
+	CMPQ   R9, R10
+	JGE    end3
 
 loop4:
-	PREFETCHT0  4096(AX)(SI*4)
-	VMOVUPS     (AX)(SI*4), Y8
-	VMOVUPS     (DX)(SI*4), Y9
-	VMOVUPS     (CX)(SI*4), Y10
-	VCMPPS      $0x1e, Y9, Y8, Y11
-	VCMPPS      $0x1e, Y10, Y9, Y9
-	VCMPPS      $0x1e, Y10, Y8, Y10
-	VANDPS      Y9, Y11, Y12
-	VANDPS      Y10, Y11, Y13
-	VPSUBD      Y11, Y0, Y0
-	VPSUBD      Y9, Y1, Y1
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y12, Y3, Y3
-	VPSUBD      Y13, Y4, Y4
-	VFMADD231PS Y7, Y8, Y5
-	ADDQ        $+8, SI
-	CMPQ        SI, DI
+	PREFETCHT0  4096(DX)(R9*4)
+	VMOVUPS     (DX)(R9*4), Z9
+	VMOVUPS     (SI)(R9*4), Z10
+	VMOVUPS     (BX)(R9*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K2
+	VCMPPS      $0x1e, Z11, Z10, K3
+	VCMPPS      $0x1e, Z11, Z9, K4
+	KANDW       K3, K2, K5
+	KANDW       K4, K2, K6
+	VPADDD      Z0, Z4, K2, Z4
+	VPADDD      Z0, Z5, K3, Z5
+	VPADDD      Z0, Z6, K4, Z6
+	VPADDD      Z0, Z7, K5, Z7
+	VPADDD      Z0, Z8, K6, Z8
+	VFMADD231PS Z3, Z9, Z1
+	PREFETCHT0  4160(DX)(R9*4)
+	VMOVUPS     64(DX)(R9*4), Z9
+	VMOVUPS     64(SI)(R9*4), Z10
+	VMOVUPS     64(BX)(R9*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K2
+	VCMPPS      $0x1e, Z11, Z10, K3
+	VCMPPS      $0x1e, Z11, Z9, K4
+	KANDW       K3, K2, K5
+	KANDW       K4, K2, K6
+	VPADDD      Z0, Z4, K2, Z4
+	VPADDD      Z0, Z5, K3, Z5
+	VPADDD      Z0, Z6, K4, Z6
+	VPADDD      Z0, Z7, K5, Z7
+	VPADDD      Z0, Z8, K6, Z8
+	VFMADD231PS Z3, Z9, Z2
+	PREFETCHT0  4224(DX)(R9*4)
+	VMOVUPS     128(DX)(R9*4), Z9
+	VMOVUPS     128(SI)(R9*4), Z10
+	VMOVUPS     128(BX)(R9*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K2
+	VCMPPS      $0x1e, Z11, Z10, K3
+	VCMPPS      $0x1e, Z11, Z9, K4
+	KANDW       K3, K2, K5
+	KANDW       K4, K2, K6
+	VPADDD      Z0, Z4, K2, Z4
+	VPADDD      Z0, Z5, K3, Z5
+	VPADDD      Z0, Z6, K4, Z6
+	VPADDD      Z0, Z7, K5, Z7
+	VPADDD      Z0, Z8, K6, Z8
+	VFMADD231PS Z3, Z9, Z1
+	PREFETCHT0  4288(DX)(R9*4)
+	VMOVUPS     192(DX)(R9*4), Z9
+	VMOVUPS     192(SI)(R9*4), Z10
+	VMOVUPS     192(BX)(R9*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K2
+	VCMPPS      $0x1e, Z11, Z10, K3
+	VCMPPS      $0x1e, Z11, Z9, K4
+	KANDW       K3, K2, K5
+	KANDW       K4, K2, K6
+	VPADDD      Z0, Z4, K2, Z4
+	VPADDD      Z0, Z5, K3, Z5
+	VPADDD      Z0, Z6, K4, Z6
+	VPADDD      Z0, Z7, K5, Z7
+	VPADDD      Z0, Z8, K6, Z8
+	VFMADD231PS Z3, Z9, Z2
+	ADDQ        $+64, R9
+	CMPQ        R9, R10
 	JLT         loop4
 
 end3:
-	CMPQ       SI, BX
-	JGE        end5
-	SUBQ       SI, BX
-	PREFETCHT0 4096(AX)(SI*4)
-	MOVQ       BX, DI
-	SHLQ       $0x02, DI
-	MOVQ       SI, R8
-	SHLQ       $0x02, R8
-	ADDQ       AX, R8
-	CMPQ       DI, $+32
-	JGE        end6
-	LEAQ       (SP), AX
-	VXORPS     X8, X8, X8
-	VMOVUPS    Y8, (AX)
-	ADDQ       $-4, DI
-	CMPQ       DI, $+0
-	JLT        end7
+	MOVQ R8, R10
+	ADDQ $-15, R10
+	CMPQ R9, R10
+	JGE  end5
 
-loop8:
-	MOVL (R8)(DI*1), R9
-	MOVL R9, (AX)(DI*1)
-	ADDQ $-4, DI
-	CMPQ DI, $+0
-	JGE  loop8
-
-end7:
-	MOVQ AX, R8
-
-end6:
-	VMOVUPS (R8), Y8
-	MOVQ    BX, AX
-	SHLQ    $0x02, AX
-	MOVQ    SI, DI
-	SHLQ    $0x02, DI
-	ADDQ    DX, DI
-	CMPQ    AX, $+32
-	JGE     end9
-	LEAQ    (SP), DX
-	VXORPS  X9, X9, X9
-	VMOVUPS Y9, (DX)
-	ADDQ    $-4, AX
-	CMPQ    AX, $+0
-	JLT     end10
-
-loop11:
-	MOVL (DI)(AX*1), R8
-	MOVL R8, (DX)(AX*1)
-	ADDQ $-4, AX
-	CMPQ AX, $+0
-	JGE  loop11
-
-end10:
-	MOVQ DX, DI
-
-end9:
-	VMOVUPS (DI), Y9
-	SHLQ    $0x02, BX
-	SHLQ    $0x02, SI
-	ADDQ    CX, SI
-	CMPQ    BX, $+32
-	JGE     end12
-	LEAQ    (SP), AX
-	VXORPS  X10, X10, X10
-	VMOVUPS Y10, (AX)
-	ADDQ    $-4, BX
-	CMPQ    BX, $+0
-	JLT     end13
-
-loop14:
-	MOVL (SI)(BX*1), CX
-	MOVL CX, (AX)(BX*1)
-	ADDQ $-4, BX
-	CMPQ BX, $+0
-	JGE  loop14
-
-end13:
-	MOVQ AX, SI
-
-end12:
-	VMOVUPS     (SI), Y10
-	VCMPPS      $0x1e, Y9, Y8, Y11
-	VCMPPS      $0x1e, Y10, Y9, Y9
-	VCMPPS      $0x1e, Y10, Y8, Y10
-	VANDPS      Y9, Y11, Y12
-	VANDPS      Y10, Y11, Y13
-	VPSUBD      Y11, Y0, Y0
-	VPSUBD      Y9, Y1, Y1
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y12, Y3, Y3
-	VPSUBD      Y13, Y4, Y4
-	VFMADD231PS Y7, Y8, Y5
+loop6:
+	PREFETCHT0  4096(DX)(R9*4)
+	VMOVUPS     (DX)(R9*4), Z9
+	VMOVUPS     (SI)(R9*4), Z10
+	VMOVUPS     (BX)(R9*4), Z11
+	VCMPPS      $0x1e, Z10, Z9, K2
+	VCMPPS      $0x1e, Z11, Z10, K3
+	VCMPPS      $0x1e, Z11, Z9, K4
+	KANDW       K3, K2, K5
+	KANDW       K4, K2, K6
+	VPADDD      Z0, Z4, K2, Z4
+	VPADDD      Z0, Z5, K3, Z5
+	VPADDD      Z0, Z6, K4, Z6
+	VPADDD      Z0, Z7, K5, Z7
+	VPADDD      Z0, Z8, K6, Z8
+	VFMADD231PS Z3, Z9, Z1
+	ADDQ        $+16, R9
+	CMPQ        R9, R10
+	JLT         loop6
 
 end5:
-	MOVQ       dst+0(FP), AX
-	VSHUFPS    $0x88, Y1, Y0, Y7
-	VSHUFPS    $0xdd, Y1, Y0, Y0
-	VPADDD     Y0, Y7, Y0
-	VSHUFPS    $0x88, Y3, Y2, Y1
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VPADDD     Y2, Y1, Y1
-	VSHUFPS    $0x88, Y1, Y0, Y2
-	VSHUFPS    $0xdd, Y1, Y0, Y0
-	VPADDD     Y0, Y2, Y0
+	VMOVUPS     (DX)(DI*4), Z9
+	VMOVAPS.Z   Z9, K1, Z9
+	VMOVUPS     (SI)(DI*4), Z10
+	VMOVAPS.Z   Z10, K1, Z10
+	VMOVUPS     (BX)(DI*4), Z11
+	VMOVAPS.Z   Z11, K1, Z11
+	VCMPPS      $0x1e, Z10, Z9, K2
+	VCMPPS      $0x1e, Z11, Z10, K3
+	VCMPPS      $0x1e, Z11, Z9, K4
+	KANDW       K3, K2, K5
+	KANDW       K4, K2, K6
+	VPADDD      Z0, Z4, K2, Z4
+	VPADDD      Z0, Z5, K3, Z5
+	VPADDD      Z0, Z6, K4, Z6
+	VPADDD      Z0, Z7, K5, Z7
+	VPADDD      Z0, Z8, K6, Z8
+	VFMADD231PS Z3, Z9, Z2
+	VSHUFPS     $0x88, Z5, Z4, Z9
+	VSHUFPS     $0xdd, Z5, Z4, Z4
+	VPADDD      Z4, Z9, Z4
+	VSHUFPS     $0x88, Z7, Z6, Z5
+	VSHUFPS     $0xdd, Z7, Z6, Z6
+	VPADDD      Z6, Z5, Z5
+	VSHUFPS     $0x88, Z5, Z4, Z6
+	VSHUFPS     $0xdd, Z5, Z4, Z4
+	VPADDD      Z4, Z6, Z4
+	VSHUFF32X4  $0x4e, Z4, Z4, Z5
+	VPADDD      Z5, Z4, Z4
+	VSHUFF32X4  $0xb1, Z4, Z4, Z5
+	VPADDD      Z5, Z4, Z4
+	VMOVUPS     X4, (CX)
+	VSHUFF32X4  $0x4e, Z8, Z8, Z4
+	VPADDD      Z4, Z8, Z4
+	VSHUFF32X4  $0xb1, Z4, Z4, Z5
+	VPADDD      Z5, Z4, Z4
+	VPERMILPS   $0x4e, Z4, Z5
+	VPADDD      Z5, Z4, Z4
+	VPERMILPS   $0xb1, Z4, Z5
+	VPADDD      Z5, Z4, Z4
+	VMOVSS      X4, 16(CX)
+	ADDQ        $+20, CX
+	MOVQ        length+48(FP), R9
+	SHLQ        $0x02, R9
+	ADDQ        R9, DX
+	ADDQ        R9, SI
+	ADDQ        R9, BX
+	ADDQ        $-1, AX
+	CMPQ        AX, $+1
+	JGE         loop2
+
+end1:
+	VADDPS     Z2, Z1, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, poison+72(FP)
+	VZEROUPPER
+	RET
+
+// func descentsAVX2(dst []byte, x []float32, length int, windows int, delay int) (poison float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·descentsAVX2(SB), NOSPLIT, $0-76
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         delay+64(FP), BX
+	MOVQ         BX, SI
+	SHLQ         $0x02, SI
+	ADDQ         DX, SI
+	SHLQ         $0x02, BX
+	ADDQ         SI, BX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         windows+56(FP), DI
+	ADDQ         $-8, DI
+	MOVQ         windows+56(FP), R8
+	ADDQ         $-1, R8
+	ANDQ         $-8, R8
+	MOVQ         R8, R9
+	SUBQ         DI, R9
+	ADDQ         $-1, R9
+	VMOVD        R9, X3
+	VPBROADCASTD X3, Y3
+	VMOVUPS      (AX), Y4
+	VPCMPGTD     Y3, Y4, Y3
+	MOVQ         dst_len+8(FP), AX
+	CMPQ         AX, $+1
+	JLT          end1
+
+loop2:
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	MOVQ   $+0, R9
+	MOVQ   R8, R10
+	ADDQ   $-31, R10
+	CMPQ   R9, R10
+	JGE    end3
+
+loop4:
+	PREFETCHT0  4096(DX)(R9*4)
+	VMOVUPS     (DX)(R9*4), Y9
+	VMOVUPS     (SI)(R9*4), Y10
+	VMOVUPS     (BX)(R9*4), Y11
+	VCMPPS      $0x1e, Y10, Y9, Y12
+	VCMPPS      $0x1e, Y11, Y10, Y10
+	VCMPPS      $0x1e, Y11, Y9, Y11
+	VANDPS      Y10, Y12, Y13
+	VANDPS      Y11, Y12, Y14
+	VPSUBD      Y12, Y4, Y4
+	VPSUBD      Y10, Y5, Y5
+	VPSUBD      Y11, Y6, Y6
+	VPSUBD      Y13, Y7, Y7
+	VPSUBD      Y14, Y8, Y8
+	VFMADD231PS Y2, Y9, Y0
+	VMOVUPS     32(DX)(R9*4), Y9
+	VMOVUPS     32(SI)(R9*4), Y10
+	VMOVUPS     32(BX)(R9*4), Y11
+	VCMPPS      $0x1e, Y10, Y9, Y12
+	VCMPPS      $0x1e, Y11, Y10, Y10
+	VCMPPS      $0x1e, Y11, Y9, Y11
+	VANDPS      Y10, Y12, Y13
+	VANDPS      Y11, Y12, Y14
+	VPSUBD      Y12, Y4, Y4
+	VPSUBD      Y10, Y5, Y5
+	VPSUBD      Y11, Y6, Y6
+	VPSUBD      Y13, Y7, Y7
+	VPSUBD      Y14, Y8, Y8
+	VFMADD231PS Y2, Y9, Y1
+	PREFETCHT0  4160(DX)(R9*4)
+	VMOVUPS     64(DX)(R9*4), Y9
+	VMOVUPS     64(SI)(R9*4), Y10
+	VMOVUPS     64(BX)(R9*4), Y11
+	VCMPPS      $0x1e, Y10, Y9, Y12
+	VCMPPS      $0x1e, Y11, Y10, Y10
+	VCMPPS      $0x1e, Y11, Y9, Y11
+	VANDPS      Y10, Y12, Y13
+	VANDPS      Y11, Y12, Y14
+	VPSUBD      Y12, Y4, Y4
+	VPSUBD      Y10, Y5, Y5
+	VPSUBD      Y11, Y6, Y6
+	VPSUBD      Y13, Y7, Y7
+	VPSUBD      Y14, Y8, Y8
+	VFMADD231PS Y2, Y9, Y0
+	VMOVUPS     96(DX)(R9*4), Y9
+	VMOVUPS     96(SI)(R9*4), Y10
+	VMOVUPS     96(BX)(R9*4), Y11
+	VCMPPS      $0x1e, Y10, Y9, Y12
+	VCMPPS      $0x1e, Y11, Y10, Y10
+	VCMPPS      $0x1e, Y11, Y9, Y11
+	VANDPS      Y10, Y12, Y13
+	VANDPS      Y11, Y12, Y14
+	VPSUBD      Y12, Y4, Y4
+	VPSUBD      Y10, Y5, Y5
+	VPSUBD      Y11, Y6, Y6
+	VPSUBD      Y13, Y7, Y7
+	VPSUBD      Y14, Y8, Y8
+	VFMADD231PS Y2, Y9, Y1
+	ADDQ        $+32, R9
+	CMPQ        R9, R10
+	JLT         loop4
+
+end3:
+	MOVQ R8, R10
+	ADDQ $-7, R10
+	CMPQ R9, R10
+	JGE  end5
+
+loop6:
+	PREFETCHT0  4096(DX)(R9*4)
+	VMOVUPS     (DX)(R9*4), Y9
+	VMOVUPS     (SI)(R9*4), Y10
+	VMOVUPS     (BX)(R9*4), Y11
+	VCMPPS      $0x1e, Y10, Y9, Y12
+	VCMPPS      $0x1e, Y11, Y10, Y10
+	VCMPPS      $0x1e, Y11, Y9, Y11
+	VANDPS      Y10, Y12, Y13
+	VANDPS      Y11, Y12, Y14
+	VPSUBD      Y12, Y4, Y4
+	VPSUBD      Y10, Y5, Y5
+	VPSUBD      Y11, Y6, Y6
+	VPSUBD      Y13, Y7, Y7
+	VPSUBD      Y14, Y8, Y8
+	VFMADD231PS Y2, Y9, Y0
+	ADDQ        $+8, R9
+	CMPQ        R9, R10
+	JLT         loop6
+
+end5:
+	VANDPS      (DX)(DI*4), Y3, Y9
+	VANDPS      (SI)(DI*4), Y3, Y10
+	VANDPS      (BX)(DI*4), Y3, Y11
+	VCMPPS      $0x1e, Y10, Y9, Y12
+	VCMPPS      $0x1e, Y11, Y10, Y10
+	VCMPPS      $0x1e, Y11, Y9, Y11
+	VANDPS      Y10, Y12, Y13
+	VANDPS      Y11, Y12, Y14
+	VPSUBD      Y12, Y4, Y4
+	VPSUBD      Y10, Y5, Y5
+	VPSUBD      Y11, Y6, Y6
+	VPSUBD      Y13, Y7, Y7
+	VPSUBD      Y14, Y8, Y8
+	VFMADD231PS Y2, Y9, Y1
+	VSHUFPS     $0x88, Y5, Y4, Y9
+	VSHUFPS     $0xdd, Y5, Y4, Y4
+	VPADDD      Y4, Y9, Y4
+	VSHUFPS     $0x88, Y7, Y6, Y5
+	VSHUFPS     $0xdd, Y7, Y6, Y6
+	VPADDD      Y6, Y5, Y5
+	VSHUFPS     $0x88, Y5, Y4, Y6
+	VSHUFPS     $0xdd, Y5, Y4, Y4
+	VPADDD      Y4, Y6, Y4
+	VPERM2F128  $0x01, Y4, Y4, Y5
+	VPADDD      Y5, Y4, Y4
+	VMOVUPS     X4, (CX)
+	VPERM2F128  $0x01, Y8, Y8, Y4
+	VPADDD      Y4, Y8, Y4
+	VPERMILPS   $0x4e, Y4, Y5
+	VPADDD      Y5, Y4, Y4
+	VPERMILPS   $0xb1, Y4, Y5
+	VPADDD      Y5, Y4, Y4
+	VMOVSS      X4, 16(CX)
+	ADDQ        $+20, CX
+	MOVQ        length+48(FP), R9
+	SHLQ        $0x02, R9
+	ADDQ        R9, DX
+	ADDQ        R9, SI
+	ADDQ        R9, BX
+	ADDQ        $-1, AX
+	CMPQ        AX, $+1
+	JGE         loop2
+
+end1:
+	VADDPS     Y1, Y0, Y0
 	VPERM2F128 $0x01, Y0, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVUPS    X0, (AX)
-	VPERM2F128 $0x01, Y4, Y4, Y0
-	VPADDD     Y0, Y4, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVSS     X0, 16(AX)
-	VADDPS     Y6, Y5, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, poison+48(FP)
+	VMOVSS     X0, poison+72(FP)
 	VZEROUPPER
 	RET
 
@@ -6423,30 +6566,30 @@ loop2:
 	VMOVUPS          192(BX)(DI*8), Z5
 	VMOVUPS          320(BX)(DI*8), Z6
 	VMOVUPS          448(BX)(DI*8), Z7
-	VMOVUPS          416(AX), Z8
-	VMOVUPS          416(AX), Z9
-	VMOVUPS          416(AX), Z10
-	VMOVUPS          416(AX), Z11
+	VMOVUPS          320(AX), Z8
+	VMOVUPS          320(AX), Z9
+	VMOVUPS          320(AX), Z10
+	VMOVUPS          320(AX), Z11
 	VPERMI2PS        Z4, Z0, Z8
 	VPERMI2PS        Z5, Z1, Z9
 	VPERMI2PS        Z6, Z2, Z10
 	VPERMI2PS        Z7, Z3, Z11
-	VMOVUPS          480(AX), Z12
-	VMOVUPS          480(AX), Z13
-	VMOVUPS          480(AX), Z14
-	VMOVUPS          480(AX), Z15
+	VMOVUPS          384(AX), Z12
+	VMOVUPS          384(AX), Z13
+	VMOVUPS          384(AX), Z14
+	VMOVUPS          384(AX), Z15
 	VPERMI2PS        Z4, Z0, Z12
 	VPERMI2PS        Z5, Z1, Z13
 	VPERMI2PS        Z6, Z2, Z14
 	VPERMI2PS        Z7, Z3, Z15
-	VANDPS.BCST      736(AX), Z8, Z0
-	VANDPS.BCST      736(AX), Z9, Z1
-	VANDPS.BCST      736(AX), Z10, Z2
-	VANDPS.BCST      736(AX), Z11, Z3
-	VANDPS.BCST      736(AX), Z12, Z4
-	VANDPS.BCST      736(AX), Z13, Z5
-	VANDPS.BCST      736(AX), Z14, Z6
-	VANDPS.BCST      736(AX), Z15, Z7
+	VANDPS.BCST      640(AX), Z8, Z0
+	VANDPS.BCST      640(AX), Z9, Z1
+	VANDPS.BCST      640(AX), Z10, Z2
+	VANDPS.BCST      640(AX), Z11, Z3
+	VANDPS.BCST      640(AX), Z12, Z4
+	VANDPS.BCST      640(AX), Z13, Z5
+	VANDPS.BCST      640(AX), Z14, Z6
+	VANDPS.BCST      640(AX), Z15, Z7
 	VSUBPS           Z0, Z4, Z16
 	VSUBPS           Z1, Z5, Z17
 	VSUBPS           Z2, Z6, Z18
@@ -6463,10 +6606,22 @@ loop2:
 	VMULPS           Z1, Z1, Z5
 	VMULPS           Z2, Z2, Z6
 	VMULPS           Z3, Z3, Z7
-	VBROADCASTSS     768(AX), Z16
-	VBROADCASTSS     768(AX), Z17
-	VBROADCASTSS     768(AX), Z18
-	VBROADCASTSS     768(AX), Z19
+	VBROADCASTSS     672(AX), Z16
+	VBROADCASTSS     672(AX), Z17
+	VBROADCASTSS     672(AX), Z18
+	VBROADCASTSS     672(AX), Z19
+	VFMADD213PS.BCST 704(AX), Z4, Z16
+	VFMADD213PS.BCST 704(AX), Z5, Z17
+	VFMADD213PS.BCST 704(AX), Z6, Z18
+	VFMADD213PS.BCST 704(AX), Z7, Z19
+	VFMADD213PS.BCST 736(AX), Z4, Z16
+	VFMADD213PS.BCST 736(AX), Z5, Z17
+	VFMADD213PS.BCST 736(AX), Z6, Z18
+	VFMADD213PS.BCST 736(AX), Z7, Z19
+	VFMADD213PS.BCST 768(AX), Z4, Z16
+	VFMADD213PS.BCST 768(AX), Z5, Z17
+	VFMADD213PS.BCST 768(AX), Z6, Z18
+	VFMADD213PS.BCST 768(AX), Z7, Z19
 	VFMADD213PS.BCST 800(AX), Z4, Z16
 	VFMADD213PS.BCST 800(AX), Z5, Z17
 	VFMADD213PS.BCST 800(AX), Z6, Z18
@@ -6483,34 +6638,22 @@ loop2:
 	VFMADD213PS.BCST 896(AX), Z5, Z17
 	VFMADD213PS.BCST 896(AX), Z6, Z18
 	VFMADD213PS.BCST 896(AX), Z7, Z19
-	VFMADD213PS.BCST 928(AX), Z4, Z16
-	VFMADD213PS.BCST 928(AX), Z5, Z17
-	VFMADD213PS.BCST 928(AX), Z6, Z18
-	VFMADD213PS.BCST 928(AX), Z7, Z19
-	VFMADD213PS.BCST 960(AX), Z4, Z16
-	VFMADD213PS.BCST 960(AX), Z5, Z17
-	VFMADD213PS.BCST 960(AX), Z6, Z18
-	VFMADD213PS.BCST 960(AX), Z7, Z19
-	VFMADD213PS.BCST 992(AX), Z4, Z16
-	VFMADD213PS.BCST 992(AX), Z5, Z17
-	VFMADD213PS.BCST 992(AX), Z6, Z18
-	VFMADD213PS.BCST 992(AX), Z7, Z19
-	VFMADD213PS.BCST 1024(AX), Z16, Z0
-	VFMADD213PS.BCST 1024(AX), Z17, Z1
-	VFMADD213PS.BCST 1024(AX), Z18, Z2
-	VFMADD213PS.BCST 1024(AX), Z19, Z3
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z8, Z0
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z9, Z1
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z10, Z2
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z11, Z3
-	VADDPS.BCST      1056(AX), Z0, Z0
-	VADDPS.BCST      1056(AX), Z1, Z1
-	VADDPS.BCST      1056(AX), Z2, Z2
-	VADDPS.BCST      1056(AX), Z3, Z3
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z12, Z0
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z13, Z1
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z14, Z2
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z15, Z3
+	VFMADD213PS.BCST 928(AX), Z16, Z0
+	VFMADD213PS.BCST 928(AX), Z17, Z1
+	VFMADD213PS.BCST 928(AX), Z18, Z2
+	VFMADD213PS.BCST 928(AX), Z19, Z3
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z8, Z0
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z9, Z1
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z10, Z2
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z11, Z3
+	VADDPS.BCST      992(AX), Z0, Z0
+	VADDPS.BCST      992(AX), Z1, Z1
+	VADDPS.BCST      992(AX), Z2, Z2
+	VADDPS.BCST      992(AX), Z3, Z3
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z12, Z0
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z13, Z1
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z14, Z2
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z15, Z3
 	VMOVUPS          Z0, (DX)(DI*4)
 	VMOVUPS          Z1, 64(DX)(DI*4)
 	VMOVUPS          Z2, 128(DX)(DI*4)
@@ -6546,28 +6689,28 @@ loop4:
 	PREFETCHT0       8256(BX)(DI*8)
 	VMOVUPS          (BX)(DI*8), Z0
 	VMOVUPS          64(BX)(DI*8), Z1
-	VMOVUPS          416(AX), Z2
+	VMOVUPS          320(AX), Z2
 	VPERMI2PS        Z1, Z0, Z2
-	VMOVUPS          480(AX), Z3
+	VMOVUPS          384(AX), Z3
 	VPERMI2PS        Z1, Z0, Z3
-	VANDPS.BCST      736(AX), Z2, Z0
-	VANDPS.BCST      736(AX), Z3, Z1
+	VANDPS.BCST      640(AX), Z2, Z0
+	VANDPS.BCST      640(AX), Z3, Z1
 	VSUBPS           Z0, Z1, Z4
 	VADDPS           Z0, Z1, Z0
 	VDIVPS           Z0, Z4, Z0
 	VMULPS           Z0, Z0, Z1
-	VBROADCASTSS     768(AX), Z4
+	VBROADCASTSS     672(AX), Z4
+	VFMADD213PS.BCST 704(AX), Z1, Z4
+	VFMADD213PS.BCST 736(AX), Z1, Z4
+	VFMADD213PS.BCST 768(AX), Z1, Z4
 	VFMADD213PS.BCST 800(AX), Z1, Z4
 	VFMADD213PS.BCST 832(AX), Z1, Z4
 	VFMADD213PS.BCST 864(AX), Z1, Z4
 	VFMADD213PS.BCST 896(AX), Z1, Z4
-	VFMADD213PS.BCST 928(AX), Z1, Z4
-	VFMADD213PS.BCST 960(AX), Z1, Z4
-	VFMADD213PS.BCST 992(AX), Z1, Z4
-	VFMADD213PS.BCST 1024(AX), Z4, Z0
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z2, Z0
-	VADDPS.BCST      1056(AX), Z0, Z0
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z3, Z0
+	VFMADD213PS.BCST 928(AX), Z4, Z0
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z2, Z0
+	VADDPS.BCST      992(AX), Z0, Z0
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z3, Z0
 	VMOVUPS          Z0, (DX)(DI*4)
 	VMULPS           Z3, Z3, Z0
 	VFMADD231PS      Z2, Z2, Z0
@@ -6608,28 +6751,28 @@ end3:
 	BZHIQ            R10, R9, R8
 	KMOVQ            R8, K1
 	VMOVDQU8.Z       64(BX)(DI*8), K1, Z1
-	VMOVUPS          416(AX), Z2
+	VMOVUPS          320(AX), Z2
 	VPERMI2PS        Z1, Z0, Z2
-	VMOVUPS          480(AX), Z3
+	VMOVUPS          384(AX), Z3
 	VPERMI2PS        Z1, Z0, Z3
-	VANDPS.BCST      736(AX), Z2, Z0
-	VANDPS.BCST      736(AX), Z3, Z1
+	VANDPS.BCST      640(AX), Z2, Z0
+	VANDPS.BCST      640(AX), Z3, Z1
 	VSUBPS           Z0, Z1, Z4
 	VADDPS           Z0, Z1, Z0
 	VDIVPS           Z0, Z4, Z0
 	VMULPS           Z0, Z0, Z1
-	VBROADCASTSS     768(AX), Z4
+	VBROADCASTSS     672(AX), Z4
+	VFMADD213PS.BCST 704(AX), Z1, Z4
+	VFMADD213PS.BCST 736(AX), Z1, Z4
+	VFMADD213PS.BCST 768(AX), Z1, Z4
 	VFMADD213PS.BCST 800(AX), Z1, Z4
 	VFMADD213PS.BCST 832(AX), Z1, Z4
 	VFMADD213PS.BCST 864(AX), Z1, Z4
 	VFMADD213PS.BCST 896(AX), Z1, Z4
-	VFMADD213PS.BCST 928(AX), Z1, Z4
-	VFMADD213PS.BCST 960(AX), Z1, Z4
-	VFMADD213PS.BCST 992(AX), Z1, Z4
-	VFMADD213PS.BCST 1024(AX), Z4, Z0
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z2, Z0
-	VADDPS.BCST      1056(AX), Z0, Z0
-	VPTERNLOGD.BCST  $0x78, 128(AX), Z3, Z0
+	VFMADD213PS.BCST 928(AX), Z4, Z0
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z2, Z0
+	VADDPS.BCST      992(AX), Z0, Z0
+	VPTERNLOGD.BCST  $0x78, 960(AX), Z3, Z0
 	MOVQ             SI, AX
 	SHLQ             $0x02, AX
 	MOVQ             $-1, BX
@@ -6690,10 +6833,10 @@ loop2:
 	VPERMPD     $0xd8, Y5, Y3
 	VPERMPD     $0xd8, Y0, Y0
 	VPERMPD     $0xd8, Y1, Y1
-	VANDPS      736(AX), Y2, Y4
-	VANDPS      736(AX), Y3, Y5
-	VANDPS      736(AX), Y0, Y6
-	VANDPS      736(AX), Y1, Y7
+	VANDPS      640(AX), Y2, Y4
+	VANDPS      640(AX), Y3, Y5
+	VANDPS      640(AX), Y0, Y6
+	VANDPS      640(AX), Y1, Y7
 	VSUBPS      Y4, Y6, Y8
 	VSUBPS      Y5, Y7, Y9
 	VADDPS      Y4, Y6, Y4
@@ -6702,8 +6845,14 @@ loop2:
 	VDIVPS      Y5, Y9, Y5
 	VMULPS      Y4, Y4, Y6
 	VMULPS      Y5, Y5, Y7
-	VMOVUPS     768(AX), Y8
-	VMOVUPS     768(AX), Y9
+	VMOVUPS     672(AX), Y8
+	VMOVUPS     672(AX), Y9
+	VFMADD213PS 704(AX), Y6, Y8
+	VFMADD213PS 704(AX), Y7, Y9
+	VFMADD213PS 736(AX), Y6, Y8
+	VFMADD213PS 736(AX), Y7, Y9
+	VFMADD213PS 768(AX), Y6, Y8
+	VFMADD213PS 768(AX), Y7, Y9
 	VFMADD213PS 800(AX), Y6, Y8
 	VFMADD213PS 800(AX), Y7, Y9
 	VFMADD213PS 832(AX), Y6, Y8
@@ -6712,22 +6861,16 @@ loop2:
 	VFMADD213PS 864(AX), Y7, Y9
 	VFMADD213PS 896(AX), Y6, Y8
 	VFMADD213PS 896(AX), Y7, Y9
-	VFMADD213PS 928(AX), Y6, Y8
-	VFMADD213PS 928(AX), Y7, Y9
-	VFMADD213PS 960(AX), Y6, Y8
-	VFMADD213PS 960(AX), Y7, Y9
-	VFMADD213PS 992(AX), Y6, Y8
-	VFMADD213PS 992(AX), Y7, Y9
-	VFMADD213PS 1024(AX), Y8, Y4
-	VFMADD213PS 1024(AX), Y9, Y5
-	VANDPS      128(AX), Y2, Y6
-	VANDPS      128(AX), Y3, Y7
+	VFMADD213PS 928(AX), Y8, Y4
+	VFMADD213PS 928(AX), Y9, Y5
+	VANDPS      960(AX), Y2, Y6
+	VANDPS      960(AX), Y3, Y7
 	VXORPS      Y6, Y4, Y4
 	VXORPS      Y7, Y5, Y5
-	VADDPS      1056(AX), Y4, Y4
-	VADDPS      1056(AX), Y5, Y5
-	VANDPS      128(AX), Y0, Y6
-	VANDPS      128(AX), Y1, Y7
+	VADDPS      992(AX), Y4, Y4
+	VADDPS      992(AX), Y5, Y5
+	VANDPS      960(AX), Y0, Y6
+	VANDPS      960(AX), Y1, Y7
 	VXORPS      Y6, Y4, Y4
 	VXORPS      Y7, Y5, Y5
 	VMOVUPS     Y4, (DX)(DI*4)
@@ -6758,25 +6901,25 @@ loop4:
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VPERMPD     $0xd8, Y2, Y1
 	VPERMPD     $0xd8, Y0, Y0
-	VANDPS      736(AX), Y1, Y2
-	VANDPS      736(AX), Y0, Y3
+	VANDPS      640(AX), Y1, Y2
+	VANDPS      640(AX), Y0, Y3
 	VSUBPS      Y2, Y3, Y4
 	VADDPS      Y2, Y3, Y2
 	VDIVPS      Y2, Y4, Y2
 	VMULPS      Y2, Y2, Y3
-	VMOVUPS     768(AX), Y4
+	VMOVUPS     672(AX), Y4
+	VFMADD213PS 704(AX), Y3, Y4
+	VFMADD213PS 736(AX), Y3, Y4
+	VFMADD213PS 768(AX), Y3, Y4
 	VFMADD213PS 800(AX), Y3, Y4
 	VFMADD213PS 832(AX), Y3, Y4
 	VFMADD213PS 864(AX), Y3, Y4
 	VFMADD213PS 896(AX), Y3, Y4
-	VFMADD213PS 928(AX), Y3, Y4
-	VFMADD213PS 960(AX), Y3, Y4
-	VFMADD213PS 992(AX), Y3, Y4
-	VFMADD213PS 1024(AX), Y4, Y2
-	VANDPS      128(AX), Y1, Y3
+	VFMADD213PS 928(AX), Y4, Y2
+	VANDPS      960(AX), Y1, Y3
 	VXORPS      Y3, Y2, Y2
-	VADDPS      1056(AX), Y2, Y2
-	VANDPS      128(AX), Y0, Y3
+	VADDPS      992(AX), Y2, Y2
+	VANDPS      960(AX), Y0, Y3
 	VXORPS      Y3, Y2, Y2
 	VMOVUPS     Y2, (DX)(DI*4)
 	VMULPS      Y0, Y0, Y0
@@ -6850,25 +6993,25 @@ end9:
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VPERMPD     $0xd8, Y2, Y1
 	VPERMPD     $0xd8, Y0, Y0
-	VANDPS      736(AX), Y1, Y2
-	VANDPS      736(AX), Y0, Y3
+	VANDPS      640(AX), Y1, Y2
+	VANDPS      640(AX), Y0, Y3
 	VSUBPS      Y2, Y3, Y4
 	VADDPS      Y2, Y3, Y2
 	VDIVPS      Y2, Y4, Y2
 	VMULPS      Y2, Y2, Y3
-	VMOVUPS     768(AX), Y4
+	VMOVUPS     672(AX), Y4
+	VFMADD213PS 704(AX), Y3, Y4
+	VFMADD213PS 736(AX), Y3, Y4
+	VFMADD213PS 768(AX), Y3, Y4
 	VFMADD213PS 800(AX), Y3, Y4
 	VFMADD213PS 832(AX), Y3, Y4
 	VFMADD213PS 864(AX), Y3, Y4
 	VFMADD213PS 896(AX), Y3, Y4
-	VFMADD213PS 928(AX), Y3, Y4
-	VFMADD213PS 960(AX), Y3, Y4
-	VFMADD213PS 992(AX), Y3, Y4
-	VFMADD213PS 1024(AX), Y4, Y2
-	VANDPS      128(AX), Y1, Y3
+	VFMADD213PS 928(AX), Y4, Y2
+	VANDPS      960(AX), Y1, Y3
 	VXORPS      Y3, Y2, Y2
-	VADDPS      1056(AX), Y2, Y2
-	VANDPS      128(AX), Y0, Y3
+	VADDPS      992(AX), Y2, Y2
+	VANDPS      960(AX), Y0, Y3
 	VXORPS      Y3, Y2, Y2
 	MOVQ        SI, AX
 	SHLQ        $0x02, AX
@@ -6923,196 +7066,201 @@ end5:
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
 TEXT ·wrapStepsAVX512(SB), NOSPLIT, $0-80
 	LEAQ         constants<>+0(SB), AX
-	VBROADCASTSS 1088(AX), Z0
-	VBROADCASTSS 1120(AX), Z1
-	VBROADCASTSS 736(AX), Z2
-	VBROADCASTSS 1152(AX), Z3
+	VBROADCASTSS 1024(AX), Z0
+	VBROADCASTSS 1056(AX), Z1
+	VBROADCASTSS 640(AX), Z2
+	VBROADCASTSS 1088(AX), Z3
 	MOVQ         steps_base+0(FP), CX
 	MOVQ         angles_base+48(FP), DX
-	MOVQ         doubts_base+24(FP), BX
-	MOVQ         $+0, SI
-	MOVQ         steps_len+8(FP), DI
-	MOVQ         $+0, R8
-	MOVQ         DI, R9
-	ADDQ         $-63, R9
-	CMPQ         R8, R9
+	MOVQ         $+0, BX
+	MOVQ         steps_len+8(FP), SI
+	MOVQ         $+0, DI
+	MOVQ         SI, R8
+	ADDQ         $-63, R8
+	CMPQ         DI, R8
 	JGE          end1
 
 loop2:
-	VMOVUPS      4(DX)(R8*4), Z4
-	VSUBPS       (DX)(R8*4), Z4, Z4
+	VMOVUPS      4(DX)(DI*4), Z4
+	VSUBPS       (DX)(DI*4), Z4, Z4
 	VMULPS       Z0, Z4, Z5
 	VCVTPS2DQ    Z5, Z5
 	VCVTDQ2PS    Z5, Z5
 	VFNMADD231PS Z1, Z5, Z4
-	VMOVUPS      Z4, (CX)(R8*4)
+	VMOVUPS      Z4, (CX)(DI*4)
 	VANDPS       Z2, Z4, Z4
 	VPCMPGTD     Z3, Z4, K1
-	KMOVW        K1, R10
-	CMPQ         R10, $+1
+	KMOVW        K1, R9
+	CMPQ         R9, $+1
 	JLT          end3
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end3:
-	VMOVUPS      68(DX)(R8*4), Z4
-	VSUBPS       64(DX)(R8*4), Z4, Z4
+	VMOVUPS      68(DX)(DI*4), Z4
+	VSUBPS       64(DX)(DI*4), Z4, Z4
 	VMULPS       Z0, Z4, Z5
 	VCVTPS2DQ    Z5, Z5
 	VCVTDQ2PS    Z5, Z5
 	VFNMADD231PS Z1, Z5, Z4
-	VMOVUPS      Z4, 64(CX)(R8*4)
+	VMOVUPS      Z4, 64(CX)(DI*4)
 	VANDPS       Z2, Z4, Z4
 	VPCMPGTD     Z3, Z4, K1
-	KMOVW        K1, R10
-	CMPQ         R10, $+1
+	KMOVW        K1, R9
+	CMPQ         R9, $+1
 	JLT          end4
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	ADDQ         $+16, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end4:
-	VMOVUPS      132(DX)(R8*4), Z4
-	VSUBPS       128(DX)(R8*4), Z4, Z4
+	VMOVUPS      132(DX)(DI*4), Z4
+	VSUBPS       128(DX)(DI*4), Z4, Z4
 	VMULPS       Z0, Z4, Z5
 	VCVTPS2DQ    Z5, Z5
 	VCVTDQ2PS    Z5, Z5
 	VFNMADD231PS Z1, Z5, Z4
-	VMOVUPS      Z4, 128(CX)(R8*4)
+	VMOVUPS      Z4, 128(CX)(DI*4)
 	VANDPS       Z2, Z4, Z4
 	VPCMPGTD     Z3, Z4, K1
-	KMOVW        K1, R10
-	CMPQ         R10, $+1
+	KMOVW        K1, R9
+	CMPQ         R9, $+1
 	JLT          end5
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	ADDQ         $+32, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end5:
-	VMOVUPS      196(DX)(R8*4), Z4
-	VSUBPS       192(DX)(R8*4), Z4, Z4
+	VMOVUPS      196(DX)(DI*4), Z4
+	VSUBPS       192(DX)(DI*4), Z4, Z4
 	VMULPS       Z0, Z4, Z5
 	VCVTPS2DQ    Z5, Z5
 	VCVTDQ2PS    Z5, Z5
 	VFNMADD231PS Z1, Z5, Z4
-	VMOVUPS      Z4, 192(CX)(R8*4)
+	VMOVUPS      Z4, 192(CX)(DI*4)
 	VANDPS       Z2, Z4, Z4
 	VPCMPGTD     Z3, Z4, K1
-	KMOVW        K1, R10
-	CMPQ         R10, $+1
+	KMOVW        K1, R9
+	CMPQ         R9, $+1
 	JLT          end6
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	ADDQ         $+48, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end6:
-	ADDQ $+64, R8
-	CMPQ R8, R9
+	ADDQ $+64, DI
+	CMPQ DI, R8
 	JLT  loop2
 
 end1:
-	MOVQ DI, R9
-	ADDQ $-15, R9
-	CMPQ R8, R9
+	MOVQ SI, R8
+	ADDQ $-15, R8
+	CMPQ DI, R8
 	JGE  end7
 
 loop8:
-	VMOVUPS      4(DX)(R8*4), Z4
-	VSUBPS       (DX)(R8*4), Z4, Z4
+	VMOVUPS      4(DX)(DI*4), Z4
+	VSUBPS       (DX)(DI*4), Z4, Z4
 	VMULPS       Z0, Z4, Z5
 	VCVTPS2DQ    Z5, Z5
 	VCVTDQ2PS    Z5, Z5
 	VFNMADD231PS Z1, Z5, Z4
-	VMOVUPS      Z4, (CX)(R8*4)
+	VMOVUPS      Z4, (CX)(DI*4)
 	VANDPS       Z2, Z4, Z4
 	VPCMPGTD     Z3, Z4, K1
-	KMOVW        K1, R10
-	CMPQ         R10, $+1
+	KMOVW        K1, R9
+	CMPQ         R9, $+1
 	JLT          end9
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end9:
-	ADDQ $+16, R8
-	CMPQ R8, R9
+	ADDQ $+16, DI
+	CMPQ DI, R8
 	JLT  loop8
 
 end7:
-	CMPQ         R8, DI
+	CMPQ         DI, SI
 	JGE          end10
-	SUBQ         R8, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	MOVQ         $-1, R10
-	MOVQ         $+0, R11
-	CMPQ         R9, R11
-	CMOVQGT      R9, R11
-	MOVQ         $+64, R9
-	CMPQ         R9, R11
-	CMOVQLT      R9, R11
-	BZHIQ        R11, R10, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   4(DX)(R8*4), K1, Z4
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	MOVQ         $-1, R10
-	MOVQ         $+0, R11
-	CMPQ         R9, R11
-	CMOVQGT      R9, R11
-	MOVQ         $+64, R9
-	CMPQ         R9, R11
-	CMOVQLT      R9, R11
-	BZHIQ        R11, R10, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (DX)(R8*4), K1, Z5
+	SUBQ         DI, SI
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	MOVQ         $-1, R9
+	MOVQ         $+0, R10
+	CMPQ         R8, R10
+	CMOVQGT      R8, R10
+	MOVQ         $+64, R8
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	BZHIQ        R10, R9, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   4(DX)(DI*4), K1, Z4
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	MOVQ         $-1, R9
+	MOVQ         $+0, R10
+	CMPQ         R8, R10
+	CMOVQGT      R8, R10
+	MOVQ         $+64, R8
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	BZHIQ        R10, R9, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (DX)(DI*4), K1, Z5
 	VSUBPS       Z5, Z4, Z4
 	VMULPS       Z0, Z4, Z0
 	VCVTPS2DQ    Z0, Z0
 	VCVTDQ2PS    Z0, Z0
 	VFNMADD231PS Z1, Z0, Z4
-	MOVQ         DI, DX
+	MOVQ         SI, DX
 	SHLQ         $0x02, DX
-	MOVQ         $-1, R9
-	MOVQ         $+0, R10
-	CMPQ         DX, R10
-	CMOVQGT      DX, R10
+	MOVQ         $-1, R8
+	MOVQ         $+0, R9
+	CMPQ         DX, R9
+	CMOVQGT      DX, R9
 	MOVQ         $+64, DX
-	CMPQ         DX, R10
-	CMOVQLT      DX, R10
-	BZHIQ        R10, R9, DX
+	CMPQ         DX, R9
+	CMOVQLT      DX, R9
+	BZHIQ        R9, R8, DX
 	KMOVQ        DX, K1
-	VMOVDQU8     Z4, K1, (CX)(R8*4)
+	VMOVDQU8     Z4, K1, (CX)(DI*4)
 	VANDPS       Z2, Z4, Z0
 	VPCMPGTD     Z3, Z0, K1
-	VPBROADCASTD DI, Z0
-	VPCMPGTD     64(AX), Z0, K2
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     (AX), Z0, K2
 	KANDW        K2, K1, K1
 	KMOVW        K1, AX
 	CMPQ         AX, $+1
 	JLT          end11
-	SHLQ         $0x10, R8
-	ORQ          AX, R8
-	MOVL         R8, (BX)(SI*4)
-	ADDQ         $+1, SI
+	MOVQ         doubts_base+24(FP), CX
+	SHLQ         $0x10, DI
+	ORQ          AX, DI
+	MOVL         DI, (CX)(BX*4)
+	ADDQ         $+1, BX
 
 end11:
 end10:
-	MOVQ SI, ret+72(FP)
+	MOVQ BX, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -7120,203 +7268,207 @@ end10:
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·wrapStepsAVX2(SB), NOSPLIT, $32-80
 	LEAQ    constants<>+0(SB), AX
-	VMOVUPS 1088(AX), Y0
-	VMOVUPS 1120(AX), Y1
-	VMOVUPS 736(AX), Y2
-	VMOVUPS 1152(AX), Y3
+	VMOVUPS 1024(AX), Y0
+	VMOVUPS 1056(AX), Y1
+	VMOVUPS 640(AX), Y2
+	VMOVUPS 1088(AX), Y3
 	MOVQ    steps_base+0(FP), CX
 	MOVQ    angles_base+48(FP), DX
-	MOVQ    doubts_base+24(FP), BX
-	MOVQ    $+0, SI
-	MOVQ    steps_len+8(FP), DI
-	MOVQ    $+0, R8
-	MOVQ    DI, R9
-	ADDQ    $-31, R9
-	CMPQ    R8, R9
+	MOVQ    $+0, BX
+	MOVQ    steps_len+8(FP), SI
+	MOVQ    $+0, DI
+	MOVQ    SI, R8
+	ADDQ    $-31, R8
+	CMPQ    DI, R8
 	JGE     end1
 
 loop2:
-	VMOVUPS      4(DX)(R8*4), Y4
-	VSUBPS       (DX)(R8*4), Y4, Y4
+	VMOVUPS      4(DX)(DI*4), Y4
+	VSUBPS       (DX)(DI*4), Y4, Y4
 	VMULPS       Y0, Y4, Y5
 	VCVTPS2DQ    Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFNMADD231PS Y1, Y5, Y4
-	VMOVUPS      Y4, (CX)(R8*4)
+	VMOVUPS      Y4, (CX)(DI*4)
 	VANDPS       Y2, Y4, Y4
 	VPCMPGTD     Y3, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	CMPQ         R10, $+1
+	VMOVMSKPS    Y4, R9
+	CMPQ         R9, $+1
 	JLT          end3
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end3:
-	VMOVUPS      36(DX)(R8*4), Y4
-	VSUBPS       32(DX)(R8*4), Y4, Y4
+	VMOVUPS      36(DX)(DI*4), Y4
+	VSUBPS       32(DX)(DI*4), Y4, Y4
 	VMULPS       Y0, Y4, Y5
 	VCVTPS2DQ    Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFNMADD231PS Y1, Y5, Y4
-	VMOVUPS      Y4, 32(CX)(R8*4)
+	VMOVUPS      Y4, 32(CX)(DI*4)
 	VANDPS       Y2, Y4, Y4
 	VPCMPGTD     Y3, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	CMPQ         R10, $+1
+	VMOVMSKPS    Y4, R9
+	CMPQ         R9, $+1
 	JLT          end4
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	ADDQ         $+8, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end4:
-	VMOVUPS      68(DX)(R8*4), Y4
-	VSUBPS       64(DX)(R8*4), Y4, Y4
+	VMOVUPS      68(DX)(DI*4), Y4
+	VSUBPS       64(DX)(DI*4), Y4, Y4
 	VMULPS       Y0, Y4, Y5
 	VCVTPS2DQ    Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFNMADD231PS Y1, Y5, Y4
-	VMOVUPS      Y4, 64(CX)(R8*4)
+	VMOVUPS      Y4, 64(CX)(DI*4)
 	VANDPS       Y2, Y4, Y4
 	VPCMPGTD     Y3, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	CMPQ         R10, $+1
+	VMOVMSKPS    Y4, R9
+	CMPQ         R9, $+1
 	JLT          end5
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	ADDQ         $+16, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end5:
-	VMOVUPS      100(DX)(R8*4), Y4
-	VSUBPS       96(DX)(R8*4), Y4, Y4
+	VMOVUPS      100(DX)(DI*4), Y4
+	VSUBPS       96(DX)(DI*4), Y4, Y4
 	VMULPS       Y0, Y4, Y5
 	VCVTPS2DQ    Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFNMADD231PS Y1, Y5, Y4
-	VMOVUPS      Y4, 96(CX)(R8*4)
+	VMOVUPS      Y4, 96(CX)(DI*4)
 	VANDPS       Y2, Y4, Y4
 	VPCMPGTD     Y3, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	CMPQ         R10, $+1
+	VMOVMSKPS    Y4, R9
+	CMPQ         R9, $+1
 	JLT          end6
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	ADDQ         $+24, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end6:
-	ADDQ $+32, R8
-	CMPQ R8, R9
+	ADDQ $+32, DI
+	CMPQ DI, R8
 	JLT  loop2
 
 end1:
-	MOVQ DI, R9
-	ADDQ $-7, R9
-	CMPQ R8, R9
+	MOVQ SI, R8
+	ADDQ $-7, R8
+	CMPQ DI, R8
 	JGE  end7
 
 loop8:
-	VMOVUPS      4(DX)(R8*4), Y4
-	VSUBPS       (DX)(R8*4), Y4, Y4
+	VMOVUPS      4(DX)(DI*4), Y4
+	VSUBPS       (DX)(DI*4), Y4, Y4
 	VMULPS       Y0, Y4, Y5
 	VCVTPS2DQ    Y5, Y5
 	VCVTDQ2PS    Y5, Y5
 	VFNMADD231PS Y1, Y5, Y4
-	VMOVUPS      Y4, (CX)(R8*4)
+	VMOVUPS      Y4, (CX)(DI*4)
 	VANDPS       Y2, Y4, Y4
 	VPCMPGTD     Y3, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	CMPQ         R10, $+1
+	VMOVMSKPS    Y4, R9
+	CMPQ         R9, $+1
 	JLT          end9
-	MOVQ         R8, R11
+	MOVQ         doubts_base+24(FP), R10
+	MOVQ         DI, R11
 	SHLQ         $0x10, R11
-	ORQ          R10, R11
-	MOVL         R11, (BX)(SI*4)
-	ADDQ         $+1, SI
+	ORQ          R9, R11
+	MOVL         R11, (R10)(BX*4)
+	ADDQ         $+1, BX
 
 end9:
-	ADDQ $+8, R8
-	CMPQ R8, R9
+	ADDQ $+8, DI
+	CMPQ DI, R8
 	JLT  loop8
 
 end7:
-	CMPQ    R8, DI
+	CMPQ    DI, SI
 	JGE     end10
-	SUBQ    R8, DI
+	SUBQ    DI, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
 	MOVQ    DI, R9
 	SHLQ    $0x02, R9
-	MOVQ    R8, R10
-	SHLQ    $0x02, R10
-	ADDQ    DX, R10
-	ADDQ    $+4, R10
-	CMPQ    R9, $+32
+	ADDQ    DX, R9
+	ADDQ    $+4, R9
+	CMPQ    R8, $+32
 	JGE     end11
-	LEAQ    (SP), R11
+	LEAQ    (SP), R10
 	VXORPS  X4, X4, X4
-	VMOVUPS Y4, (R11)
-	ADDQ    $-4, R9
-	CMPQ    R9, $+0
+	VMOVUPS Y4, (R10)
+	ADDQ    $-4, R8
+	CMPQ    R8, $+0
 	JLT     end12
 
 loop13:
-	MOVL (R10)(R9*1), R12
-	MOVL R12, (R11)(R9*1)
-	ADDQ $-4, R9
-	CMPQ R9, $+0
+	MOVL (R9)(R8*1), R11
+	MOVL R11, (R10)(R8*1)
+	ADDQ $-4, R8
+	CMPQ R8, $+0
 	JGE  loop13
 
 end12:
-	MOVQ R11, R10
+	MOVQ R10, R9
 
 end11:
-	VMOVUPS (R10), Y4
+	VMOVUPS (R9), Y4
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
 	MOVQ    DI, R9
 	SHLQ    $0x02, R9
-	MOVQ    R8, R10
-	SHLQ    $0x02, R10
-	ADDQ    DX, R10
-	CMPQ    R9, $+32
+	ADDQ    DX, R9
+	CMPQ    R8, $+32
 	JGE     end14
 	LEAQ    (SP), DX
 	VXORPS  X5, X5, X5
 	VMOVUPS Y5, (DX)
-	ADDQ    $-4, R9
-	CMPQ    R9, $+0
+	ADDQ    $-4, R8
+	CMPQ    R8, $+0
 	JLT     end15
 
 loop16:
-	MOVL (R10)(R9*1), R11
-	MOVL R11, (DX)(R9*1)
-	ADDQ $-4, R9
-	CMPQ R9, $+0
+	MOVL (R9)(R8*1), R10
+	MOVL R10, (DX)(R8*1)
+	ADDQ $-4, R8
+	CMPQ R8, $+0
 	JGE  loop16
 
 end15:
-	MOVQ DX, R10
+	MOVQ DX, R9
 
 end14:
-	VSUBPS       (R10), Y4, Y4
+	VSUBPS       (R9), Y4, Y4
 	VMULPS       Y0, Y4, Y0
 	VCVTPS2DQ    Y0, Y0
 	VCVTDQ2PS    Y0, Y0
 	VFNMADD231PS Y1, Y0, Y4
-	MOVQ         DI, DX
+	MOVQ         SI, DX
 	SHLQ         $0x02, DX
-	LEAQ         (SP), R9
-	VMOVUPS      Y4, (R9)
-	MOVQ         R8, R10
-	SHLQ         $0x02, R10
-	ADDQ         CX, R10
+	LEAQ         (SP), R8
+	VMOVUPS      Y4, (R8)
+	MOVQ         DI, R9
+	SHLQ         $0x02, R9
+	ADDQ         CX, R9
 	MOVQ         $+32, CX
 	CMPQ         CX, DX
 	CMOVQLT      CX, DX
@@ -7325,8 +7477,8 @@ end14:
 	JLT          end17
 
 loop18:
-	MOVL (R9)(DX*1), CX
-	MOVL CX, (R10)(DX*1)
+	MOVL (R8)(DX*1), CX
+	MOVL CX, (R9)(DX*1)
 	ADDQ $-4, DX
 	CMPQ DX, $+0
 	JGE  loop18
@@ -7334,21 +7486,22 @@ loop18:
 end17:
 	VANDPS       Y2, Y4, Y0
 	VPCMPGTD     Y3, Y0, Y0
-	VMOVD        DI, X1
+	VMOVD        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     64(AX), Y1, Y1
+	VPCMPGTD     (AX), Y1, Y1
 	VANDPS       Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
 	CMPQ         AX, $+1
 	JLT          end19
-	SHLQ         $0x10, R8
-	ORQ          AX, R8
-	MOVL         R8, (BX)(SI*4)
-	ADDQ         $+1, SI
+	MOVQ         doubts_base+24(FP), CX
+	SHLQ         $0x10, DI
+	ORQ          AX, DI
+	MOVL         DI, (CX)(BX*4)
+	ADDQ         $+1, BX
 
 end19:
 end10:
-	MOVQ SI, ret+72(FP)
+	MOVQ BX, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -7368,7 +7521,7 @@ TEXT ·powerSumsAVX512(SB), NOSPLIT, $0-80
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	VPBROADCASTD R9, Z0
-	VPCMPGTD     64(AX), Z0, K1
+	VPCMPGTD     (AX), Z0, K1
 	MOVQ         dst_len+8(FP), AX
 	CMPQ         AX, $+1
 	JLT          end1
@@ -7443,7 +7596,7 @@ TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-80
 	SUBQ         R8, R9
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     64(AX), Y0, Y0
+	VPCMPGTD     (AX), Y0, Y0
 	MOVQ         dst_len+8(FP), AX
 	CMPQ         AX, $+1
 	JLT          end1
@@ -7503,13 +7656,13 @@ end1:
 // Requires: AVX, AVX512F
 TEXT ·runningSumsAVX512(SB), NOSPLIT, $0-64
 	LEAQ         constants<>+0(SB), AX
-	VMOVUPS      1184(AX), Z0
-	VMOVUPS      1248(AX), Z1
-	VMOVUPS      1312(AX), Z2
-	VMOVUPS      1376(AX), Z3
-	VBROADCASTSS 1440(AX), Z4
-	VMOVUPS      1472(AX), Z5
-	VBROADCASTSS 1536(AX), Z6
+	VMOVUPS      1120(AX), Z0
+	VMOVUPS      1184(AX), Z1
+	VMOVUPS      1248(AX), Z2
+	VMOVUPS      1312(AX), Z3
+	VBROADCASTSS 1376(AX), Z4
+	VMOVUPS      1408(AX), Z5
+	VBROADCASTSS 1472(AX), Z6
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
@@ -7555,11 +7708,11 @@ end1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·runningSumsAVX2(SB), NOSPLIT, $0-64
 	LEAQ         constants<>+0(SB), AX
-	VMOVUPS      1184(AX), Y0
-	VMOVUPS      1248(AX), Y1
-	VMOVUPS      1312(AX), Y2
-	VMOVUPS      1376(AX), Y3
-	VMOVUPS      1440(AX), Y4
+	VMOVUPS      1120(AX), Y0
+	VMOVUPS      1184(AX), Y1
+	VMOVUPS      1248(AX), Y2
+	VMOVUPS      1312(AX), Y3
+	VMOVUPS      1376(AX), Y4
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
@@ -7619,53 +7772,53 @@ loop2:
 	VBROADCASTSS     share+80(FP), Z4
 	VMULPS           (DX), Z4, Z5
 	VMULPS           64(DX), Z4, Z6
-	VMOVUPS          416(AX), Z7
+	VMOVUPS          320(AX), Z7
 	VPERMI2PS        Z6, Z5, Z7
-	VMOVUPS          480(AX), Z8
+	VMOVUPS          384(AX), Z8
 	VPERMI2PS        Z6, Z5, Z8
 	VMULPS           128(DX), Z4, Z5
 	VMULPS           192(DX), Z4, Z4
-	VMOVUPS          416(AX), Z6
+	VMOVUPS          320(AX), Z6
 	VPERMI2PS        Z4, Z5, Z6
-	VMOVUPS          480(AX), Z9
+	VMOVUPS          384(AX), Z9
 	VPERMI2PS        Z4, Z5, Z9
-	VMOVUPS          416(AX), Z4
+	VMOVUPS          320(AX), Z4
 	VPERMI2PS        Z6, Z7, Z4
-	VMOVUPS          480(AX), Z5
+	VMOVUPS          384(AX), Z5
 	VPERMI2PS        Z6, Z7, Z5
-	VMOVUPS          416(AX), Z6
+	VMOVUPS          320(AX), Z6
 	VPERMI2PS        Z9, Z8, Z6
-	VMOVUPS          480(AX), Z7
+	VMOVUPS          384(AX), Z7
 	VPERMI2PS        Z9, Z8, Z7
-	VXORPS.BCST      128(AX), Z4, Z8
+	VXORPS.BCST      960(AX), Z4, Z8
 	VMOVAPS          Z8, Z9
-	VFMADD231PS.BCST 1568(AX), Z4, Z9
+	VFMADD231PS.BCST 1504(AX), Z4, Z9
 	VMULPS           Z8, Z9, Z9
 	VADDPS           Z6, Z9, Z9
 	VMOVAPS          Z8, Z10
-	VFMADD231PS.BCST 1600(AX), Z4, Z10
+	VFMADD231PS.BCST 1536(AX), Z4, Z10
 	VMULPS           Z8, Z10, Z10
-	VFMADD231PS.BCST 1600(AX), Z6, Z10
+	VFMADD231PS.BCST 1536(AX), Z6, Z10
 	VMULPS           Z8, Z10, Z10
 	VADDPS           Z5, Z10, Z10
 	VMOVAPS          Z8, Z11
-	VFMADD231PS.BCST 1632(AX), Z4, Z11
+	VFMADD231PS.BCST 1568(AX), Z4, Z11
 	VMULPS           Z8, Z11, Z11
-	VFMADD231PS.BCST 1664(AX), Z6, Z11
+	VFMADD231PS.BCST 1600(AX), Z6, Z11
 	VMULPS           Z8, Z11, Z6
-	VFMADD231PS.BCST 1632(AX), Z5, Z6
+	VFMADD231PS.BCST 1568(AX), Z5, Z6
 	VMULPS           Z8, Z6, Z5
 	VADDPS           Z7, Z5, Z5
 	VMOVUPS          (BX), Z6
 	VADDPS           Z4, Z6, Z8
 	VPBROADCASTD     SI, Z11
-	VPCMPGTD         64(AX), Z11, K1
+	VPCMPGTD         (AX), Z11, K1
 	VMULPS           Z8, Z8, Z11
 	VBROADCASTSS     relativeFloor+92(FP), Z12
 	VBROADCASTSS     floor+88(FP), Z13
 	VFMADD231PS      Z12, Z11, Z13
 	VCMPPS           $0x1e, Z13, Z9, K2
-	VMULPS.BCST      1696(AX), Z5, Z11
+	VMULPS.BCST      1632(AX), Z5, Z11
 	VCMPPS           $0x11, Z11, Z7, K3
 	KANDW            K3, K2, K2
 	KMOVW            K1, R8
@@ -7673,55 +7826,55 @@ loop2:
 	KMOVW            K2, R9
 	SUBQ             R9, R8
 	ORQ              R8, DI
-	VBROADCASTSS     992(AX), Z7
+	VBROADCASTSS     896(AX), Z7
 	VDIVPS           Z9, Z7, Z7
 	VMULPS           Z7, Z10, Z11
 	VSQRTPS          Z7, Z12
 	VMULPS           Z12, Z11, Z11
 	VMULPS           Z7, Z5, Z12
 	VMULPS           Z7, Z12, Z7
-	VMOVUPS          1728(AX), Z12
+	VMOVUPS          1664(AX), Z12
 	VPERMI2PS        Z7, Z9, Z12
-	VMOVUPS          1792(AX), Z13
+	VMOVUPS          1728(AX), Z13
 	VPERMI2PS        Z7, Z9, Z13
-	VMOVUPS          1728(AX), Z7
+	VMOVUPS          1664(AX), Z7
 	VPERMI2PS        Z8, Z11, Z7
-	VMOVUPS          1792(AX), Z14
+	VMOVUPS          1728(AX), Z14
 	VPERMI2PS        Z8, Z11, Z14
-	VMOVUPS          1728(AX), Z8
+	VMOVUPS          1664(AX), Z8
 	VPERMI2PS        Z7, Z12, Z8
-	VMOVUPS          1792(AX), Z11
+	VMOVUPS          1728(AX), Z11
 	VPERMI2PS        Z7, Z12, Z11
 	VMOVUPS          Z8, (CX)
 	VMOVUPS          Z11, 64(CX)
-	VMOVUPS          1728(AX), Z7
+	VMOVUPS          1664(AX), Z7
 	VPERMI2PS        Z14, Z13, Z7
-	VMOVUPS          1792(AX), Z8
+	VMOVUPS          1728(AX), Z8
 	VPERMI2PS        Z14, Z13, Z8
 	VMOVUPS          Z7, 128(CX)
 	VMOVUPS          Z8, 192(CX)
 	VBROADCASTSS     centre+84(FP), Z7
 	VSUBPS           Z7, Z6, Z6
 	VADDPS           Z4, Z6, Z4
-	VBROADCASTSS     1472(AX), Z6
+	VBROADCASTSS     1408(AX), Z6
 	VMOVAPS          Z4, Z7
-	VFMADD231PS.BCST 1568(AX), Z6, Z7
+	VFMADD231PS.BCST 1504(AX), Z6, Z7
 	VMULPS           Z4, Z7, Z6
 	VADDPS           Z9, Z6, Z6
-	VBROADCASTSS     1472(AX), Z7
+	VBROADCASTSS     1408(AX), Z7
 	VMOVAPS          Z4, Z8
-	VFMADD231PS.BCST 1600(AX), Z7, Z8
+	VFMADD231PS.BCST 1536(AX), Z7, Z8
 	VMULPS           Z4, Z8, Z7
-	VFMADD231PS.BCST 1600(AX), Z9, Z7
+	VFMADD231PS.BCST 1536(AX), Z9, Z7
 	VMULPS           Z4, Z7, Z7
 	VADDPS           Z10, Z7, Z7
-	VBROADCASTSS     1472(AX), Z8
+	VBROADCASTSS     1408(AX), Z8
 	VMOVAPS          Z4, Z11
-	VFMADD231PS.BCST 1632(AX), Z8, Z11
+	VFMADD231PS.BCST 1568(AX), Z8, Z11
 	VMULPS           Z4, Z11, Z8
-	VFMADD231PS.BCST 1664(AX), Z9, Z8
+	VFMADD231PS.BCST 1600(AX), Z9, Z8
 	VMULPS           Z4, Z8, Z8
-	VFMADD231PS.BCST 1632(AX), Z10, Z8
+	VFMADD231PS.BCST 1568(AX), Z10, Z8
 	VMULPS           Z4, Z8, Z8
 	VADDPS           Z5, Z8, Z5
 	VMOVAPS.Z        Z4, K1, Z4
@@ -7797,36 +7950,36 @@ loop2:
 	VSHUFPS      $0xdd, Y4, Y5, Y4
 	VPERMPD      $0xd8, Y8, Y5
 	VPERMPD      $0xd8, Y4, Y4
-	VXORPS       128(AX), Y7, Y8
+	VXORPS       960(AX), Y7, Y8
 	VMOVAPS      Y8, Y9
-	VFMADD231PS  1568(AX), Y7, Y9
+	VFMADD231PS  1504(AX), Y7, Y9
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y5, Y9, Y9
 	VMOVAPS      Y8, Y10
-	VFMADD231PS  1600(AX), Y7, Y10
+	VFMADD231PS  1536(AX), Y7, Y10
 	VMULPS       Y8, Y10, Y10
-	VFMADD231PS  1600(AX), Y5, Y10
+	VFMADD231PS  1536(AX), Y5, Y10
 	VMULPS       Y8, Y10, Y10
 	VADDPS       Y6, Y10, Y10
 	VMOVAPS      Y8, Y11
-	VFMADD231PS  1632(AX), Y7, Y11
+	VFMADD231PS  1568(AX), Y7, Y11
 	VMULPS       Y8, Y11, Y11
-	VFMADD231PS  1664(AX), Y5, Y11
+	VFMADD231PS  1600(AX), Y5, Y11
 	VMULPS       Y8, Y11, Y5
-	VFMADD231PS  1632(AX), Y6, Y5
+	VFMADD231PS  1568(AX), Y6, Y5
 	VMULPS       Y8, Y5, Y5
 	VADDPS       Y4, Y5, Y5
 	VMOVUPS      (BX), Y6
 	VADDPS       Y7, Y6, Y8
 	VMOVD        SI, X11
 	VPBROADCASTD X11, Y11
-	VPCMPGTD     64(AX), Y11, Y11
+	VPCMPGTD     (AX), Y11, Y11
 	VMULPS       Y8, Y8, Y12
 	VBROADCASTSS relativeFloor+92(FP), Y13
 	VBROADCASTSS floor+88(FP), Y14
 	VFMADD231PS  Y13, Y12, Y14
 	VCMPPS       $0x1e, Y14, Y9, Y12
-	VMULPS       1696(AX), Y5, Y13
+	VMULPS       1632(AX), Y5, Y13
 	VCMPPS       $0x11, Y13, Y4, Y4
 	VANDPS       Y4, Y12, Y4
 	VMOVMSKPS    Y11, R8
@@ -7834,7 +7987,7 @@ loop2:
 	VMOVMSKPS    Y4, R9
 	SUBQ         R9, R8
 	ORQ          R8, DI
-	VMOVUPS      992(AX), Y4
+	VMOVUPS      896(AX), Y4
 	VDIVPS       Y9, Y4, Y4
 	VMULPS       Y4, Y10, Y12
 	VSQRTPS      Y4, Y13
@@ -7864,25 +8017,25 @@ loop2:
 	VBROADCASTSS centre+84(FP), Y4
 	VSUBPS       Y4, Y6, Y4
 	VADDPS       Y7, Y4, Y4
-	VMOVUPS      1472(AX), Y6
+	VMOVUPS      1408(AX), Y6
 	VMOVAPS      Y4, Y7
-	VFMADD231PS  1568(AX), Y6, Y7
+	VFMADD231PS  1504(AX), Y6, Y7
 	VMULPS       Y4, Y7, Y6
 	VADDPS       Y9, Y6, Y6
-	VMOVUPS      1472(AX), Y7
+	VMOVUPS      1408(AX), Y7
 	VMOVAPS      Y4, Y8
-	VFMADD231PS  1600(AX), Y7, Y8
+	VFMADD231PS  1536(AX), Y7, Y8
 	VMULPS       Y4, Y8, Y7
-	VFMADD231PS  1600(AX), Y9, Y7
+	VFMADD231PS  1536(AX), Y9, Y7
 	VMULPS       Y4, Y7, Y7
 	VADDPS       Y10, Y7, Y7
-	VMOVUPS      1472(AX), Y8
+	VMOVUPS      1408(AX), Y8
 	VMOVAPS      Y4, Y12
-	VFMADD231PS  1632(AX), Y8, Y12
+	VFMADD231PS  1568(AX), Y8, Y12
 	VMULPS       Y4, Y12, Y8
-	VFMADD231PS  1664(AX), Y9, Y8
+	VFMADD231PS  1600(AX), Y9, Y8
 	VMULPS       Y4, Y8, Y8
-	VFMADD231PS  1632(AX), Y10, Y8
+	VFMADD231PS  1568(AX), Y10, Y8
 	VMULPS       Y4, Y8, Y8
 	VADDPS       Y5, Y8, Y5
 	VANDPS       Y4, Y11, Y4

@@ -4,29 +4,29 @@
 
 package kernels
 
-func (t Tier) extremes(x []float32) (low, high, poison float32) {
+func (t Tier) extremes(dst []binGrid, x []float32, length int) (poison float32) {
 	switch t {
 	case NEON:
-		return extremesNEON(x)
+		return extremesNEON(dst, x, length)
 	default:
-		return extremesGo(x)
+		return extremesGo(dst, x, length)
 	}
 }
 
 //go:noescape
-func extremesNEON(x []float32) (low, high, poison float32)
+func extremesNEON(dst []binGrid, x []float32, length int) (poison float32)
 
-func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int {
+func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int) {
 	switch t {
 	case NEON:
-		return countBinsNEON(counts, codes, doubts, x, low, high, scale, margin, ahead)
+		return countBinsNEON(counts, codes, doubts, x, grids, length, bins, ahead)
 	default:
-		return countBinsGo(counts, codes, doubts, x, low, high, scale, margin, ahead)
+		return countBinsGo(counts, codes, doubts, x, grids, length, bins, ahead)
 	}
 }
 
 //go:noescape
-func countBinsNEON(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int
+func countBinsNEON(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)
 
 func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	switch t {
@@ -40,17 +40,17 @@ func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay in
 //go:noescape
 func countPatternsNEON(counts, codes []uint32, x []float32, order, delay int)
 
-func (t Tier) descents(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
+func (t Tier) descents(dst []descentCounts, x []float32, length, windows, delay int) (poison float32) {
 	switch t {
 	case NEON:
-		return descentsNEON(dst, x, windows, delay)
+		return descentsNEON(dst, x, length, windows, delay)
 	default:
-		return descentsGo(dst, x, windows, delay)
+		return descentsGo(dst, x, length, windows, delay)
 	}
 }
 
 //go:noescape
-func descentsNEON(dst *descentCounts, x []float32, windows, delay int) (poison float32)
+func descentsNEON(dst []descentCounts, x []float32, length, windows, delay int) (poison float32)
 
 func (t Tier) polar(magnitudes, angles []float32, x []complex64) {
 	switch t {

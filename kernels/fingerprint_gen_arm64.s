@@ -4,157 +4,168 @@
 
 #include "textflag.h"
 
-TEXT ·extremesNEON(SB), NOSPLIT, $16-36
+TEXT ·extremesNEON(SB), NOSPLIT, $16-60
 	MOVD $constants<>(SB), R0
-	MOVD x_base+0(FP), R1
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD length+48(FP), R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	FMOVQ 0(R0), F5
-	FMOVQ 32(R0), F6
-	FMOVQ 0(R0), F7
-	FMOVQ 32(R0), F8
-	FMOVQ 0(R0), F9
-	FMOVQ 32(R0), F10
-	FMOVQ 0(R0), F11
-	FMOVQ 32(R0), F12
-	MOVD x_len+8(FP), R2
-	MOVD $0, R3
-	ADD $-15, R2, R4
-	CMP R4, R3
-	BGE end1
+	MOVD dst_len+8(FP), R4
+	CMP $1, R4
+	BLT end1
 loop2:
-	ADD R3<<2, R1, R5
-	ADD R3<<2, R1, R6
-	ADD R3<<2, R1, R7
-	ADD R3<<2, R1, R8
-	FMOVQ 0(R5), F13
-	FMOVQ 16(R6), F14
-	FMOVQ 32(R7), F15
-	FMOVQ 48(R8), F16
-	WORD $0x4eadf4a5 // fmin V5, V5, V13
-	WORD $0x4eaef4e7 // fmin V7, V7, V14
-	WORD $0x4eaff529 // fmin V9, V9, V15
-	WORD $0x4eb0f56b // fmin V11, V11, V16
-	WORD $0x4e2df4c6 // fmax V6, V6, V13
-	WORD $0x4e2ef508 // fmax V8, V8, V14
-	WORD $0x4e2ff54a // fmax V10, V10, V15
-	WORD $0x4e30f58c // fmax V12, V12, V16
-	WORD $0x4e24cda0 // fmla V0, V13, V4
-	WORD $0x4e24cdc1 // fmla V1, V14, V4
-	WORD $0x4e24cde2 // fmla V2, V15, V4
-	WORD $0x4e24ce03 // fmla V3, V16, V4
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLT loop2
-end1:
-	ADD $-3, R2, R4
-	CMP R4, R3
+	FMOVS 0(R2), F3
+	VDUP V3.S[0], V3.S4
+	FMOVS 0(R2), F4
+	VDUP V4.S[0], V4.S4
+	FMOVS 0(R2), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS 0(R2), F6
+	VDUP V6.S[0], V6.S4
+	MOVD $0, R5
+	ADD $-15, R3, R6
+	CMP R6, R5
 	BGE end3
 loop4:
-	ADD R3<<2, R1, R5
-	FMOVQ 0(R5), F13
-	WORD $0x4eadf4a5 // fmin V5, V5, V13
-	WORD $0x4e2df4c6 // fmax V6, V6, V13
-	WORD $0x4e24cda0 // fmla V0, V13, V4
-	ADD $4, R3, R3
-	CMP R4, R3
+	ADD R5<<2, R2, R7
+	FMOVQ 0(R7), F7
+	WORD $0x4ea7f463 // fmin V3, V3, V7
+	WORD $0x4e27f484 // fmax V4, V4, V7
+	WORD $0x4e22cce0 // fmla V0, V7, V2
+	ADD R5<<2, R2, R7
+	FMOVQ 16(R7), F7
+	WORD $0x4ea7f4a5 // fmin V5, V5, V7
+	WORD $0x4e27f4c6 // fmax V6, V6, V7
+	WORD $0x4e22cce1 // fmla V1, V7, V2
+	ADD R5<<2, R2, R7
+	FMOVQ 32(R7), F7
+	WORD $0x4ea7f463 // fmin V3, V3, V7
+	WORD $0x4e27f484 // fmax V4, V4, V7
+	WORD $0x4e22cce0 // fmla V0, V7, V2
+	ADD R5<<2, R2, R7
+	FMOVQ 48(R7), F7
+	WORD $0x4ea7f4a5 // fmin V5, V5, V7
+	WORD $0x4e27f4c6 // fmax V6, V6, V7
+	WORD $0x4e22cce1 // fmla V1, V7, V2
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT loop4
 end3:
-	CMP R2, R3
+	ADD $-3, R3, R6
+	CMP R6, R5
 	BGE end5
-	SUB R3, R2, R2
-	LSL $2, R2, R4
-	ADD R3<<2, R1, R3
-	CMP $16, R4
-	BGE end6
-	ADD $8, RSP, R5
-	VEOR V13.B16, V13.B16, V13.B16
-	FMOVQ F13, 0(R5)
-	ADD $-4, R4, R4
-	CMP $0, R4
-	BLT end7
-loop8:
-	ADD R4<<0, R3, R6
-	MOVWU 0(R6), R6
-	ADD R4<<0, R5, R7
-	MOVW R6, 0(R7)
-	ADD $-4, R4, R4
-	CMP $0, R4
-	BGE loop8
-end7:
-	MOVD R5, R3
-end6:
-	FMOVQ 0(R3), F13
-	VDUP R2, V14.S4
-	FMOVQ 64(R0), F15
-	WORD $0x4eaf35ce // cmgt V14, V14, V15
-	FMOVS 0(R1), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6eae1daf // bit V15, V13, V14
-	WORD $0x4eaff4a5 // fmin V5, V5, V15
-	WORD $0x4e2ff4c6 // fmax V6, V6, V15
-	WORD $0x4e24cde0 // fmla V0, V15, V4
+loop6:
+	ADD R5<<2, R2, R7
+	FMOVQ 0(R7), F7
+	WORD $0x4ea7f463 // fmin V3, V3, V7
+	WORD $0x4e27f484 // fmax V4, V4, V7
+	WORD $0x4e22cce0 // fmla V0, V7, V2
+	ADD $4, R5, R5
+	CMP R6, R5
+	BLT loop6
 end5:
-	WORD $0x4ea9f4a4 // fmin V4, V5, V9
-	WORD $0x4eabf4e5 // fmin V5, V7, V11
-	WORD $0x4ea5f484 // fmin V4, V4, V5
-	VEXT $8, V4.B16, V4.B16, V5.B16
-	WORD $0x4ea5f484 // fmin V4, V4, V5
-	VREV64 V4.S4, V5.S4
-	WORD $0x4ea5f484 // fmin V4, V4, V5
-	FMOVS F4, low+24(FP)
-	WORD $0x4e2af4c4 // fmax V4, V6, V10
-	WORD $0x4e2cf505 // fmax V5, V8, V12
-	WORD $0x4e25f484 // fmax V4, V4, V5
-	VEXT $8, V4.B16, V4.B16, V5.B16
-	WORD $0x4e25f484 // fmax V4, V4, V5
-	VREV64 V4.S4, V5.S4
-	WORD $0x4e25f484 // fmax V4, V4, V5
-	FMOVS F4, high+28(FP)
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	WORD $0x4e23d421 // fadd V1, V1, V3
+	CMP R3, R5
+	BGE end7
+	SUB R5, R3, R6
+	LSL $2, R6, R7
+	ADD R5<<2, R2, R5
+	CMP $16, R7
+	BGE end8
+	ADD $8, RSP, R8
+	VEOR V7.B16, V7.B16, V7.B16
+	FMOVQ F7, 0(R8)
+	ADD $-4, R7, R7
+	CMP $0, R7
+	BLT end9
+loop10:
+	ADD R7<<0, R5, R9
+	MOVWU 0(R9), R9
+	ADD R7<<0, R8, R10
+	MOVW R9, 0(R10)
+	ADD $-4, R7, R7
+	CMP $0, R7
+	BGE loop10
+end9:
+	MOVD R8, R5
+end8:
+	FMOVQ 0(R5), F7
+	VDUP R6, V8.S4
+	FMOVQ 0(R0), F9
+	WORD $0x4ea93508 // cmgt V8, V8, V9
+	FMOVS 0(R2), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x6ea81ce9 // bit V9, V7, V8
+	WORD $0x4ea9f463 // fmin V3, V3, V9
+	WORD $0x4e29f484 // fmax V4, V4, V9
+	WORD $0x4e22cd20 // fmla V0, V9, V2
+end7:
+	WORD $0x4ea5f463 // fmin V3, V3, V5
+	VEXT $8, V3.B16, V3.B16, V5.B16
+	WORD $0x4ea5f463 // fmin V3, V3, V5
+	VREV64 V3.S4, V5.S4
+	WORD $0x4ea5f463 // fmin V3, V3, V5
+	FMOVS F3, 0(R1)
+	WORD $0x4e26f483 // fmax V3, V4, V6
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24f463 // fmax V3, V3, V4
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24f463 // fmax V3, V3, V4
+	FMOVS F3, 4(R1)
+	ADD $16, R1, R1
+	LSL $2, R3, R5
+	ADD R5, R2, R2
+	ADD $-1, R4, R4
+	CMP $1, R4
+	BGE loop2
+end1:
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	FMOVS F0, poison+32(FP)
+	FMOVS F0, poison+56(FP)
 	RET
 
-TEXT ·countBinsNEON(SB), NOSPLIT, $0-128
+TEXT ·countBinsNEON(SB), NOSPLIT, $0-160
 	MOVD $constants<>(SB), R0
 	MOVD x_base+72(FP), R1
-	MOVD doubts_base+48(FP), R2
+	MOVD $0, R2
 	MOVD $0, R3
-	MOVD counts_len+8(FP), R4
-	ADD $-1, R4, R4
-	VDUP R4, V0.S4
-	FMOVS scale+104(FP), F1
+	MOVD counts_base+0(FP), R4
+	MOVD codes_base+24(FP), R5
+	MOVD bins+128(FP), R6
+	ADD $-1, R6, R6
+	VDUP R6, V0.S4
+loop1:
+	MOVD grids_base+96(FP), R6
+	LSL $4, R3, R7
+	ADD R7<<0, R6, R8
+	FMOVS 8(R8), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS margin+108(FP), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 96(R0), F3
-	WORD $0x6e231c42 // eor V2, V2, V3
-	FMOVS low+96(FP), F3
+	VEOR V2.B16, V2.B16, V2.B16
+	ADD R7<<0, R6, R8
+	FMOVS 12(R8), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4ea3d442 // fsub V2, V2, V3
+	ADD R7<<0, R6, R8
+	FMOVS 0(R8), F3
 	VDUP V3.S[0], V3.S4
 	VMOV V2.B16, V4.B16
 	WORD $0x4ea1cc64 // fmls V4, V3, V1
-	FMOVS high+100(FP), F3
+	ADD R7<<0, R6, R6
+	FMOVS 4(R6), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x4e21cc62 // fmla V2, V3, V1
 	VMOV V0.B16, V3.B16
-	MOVD counts_base+0(FP), R4
-	MOVD codes_base+24(FP), R5
 	MOVD $0, R6
 	MOVD $0, R7
-	MOVD x_len+80(FP), R8
+	MOVD length+120(FP), R8
 	ADD $-15, R8, R8
 	CMP R8, R6
-	BGE end1
-loop2:
+	BGE end2
+loop3:
 	ADD R6<<2, R1, R9
 	FMOVQ 0(R9), F5
 	VMOV V4.B16, V6.B16
@@ -204,14 +215,14 @@ loop2:
 	ADD R6<<2, R5, R9
 	FMOVQ F6, 48(R9)
 	WORD $0x4ea33405 // cmgt V5, V0, V3
-	FMOVQ 128(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R9
 	CMP $0, R9
-	BEQ end3
+	BEQ end4
 	ADD $16, R6, R9
-loop4:
+loop5:
 	ADD $-4, R9, R9
 	ADD R9<<2, R1, R10
 	FMOVQ 0(R10), F5
@@ -223,26 +234,27 @@ loop4:
 	WORD $0x4ea1b8e5 // fcvtzs V5, V7
 	WORD $0x4ea584c5 // add V5, V6, V5
 	WORD $0x4ea53405 // cmgt V5, V0, V5
-	FMOVQ 128(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R10
 	CMP $1, R10
-	BLT end5
-	MOVD R9, R11
-	LSL $16, R11, R11
-	ORR R10, R11, R10
-	ADD R3<<2, R2, R11
+	BLT end6
+	MOVD doubts_base+48(FP), R11
+	MOVD R9, R12
+	LSL $16, R12, R12
+	ORR R10, R12, R10
+	ADD R2<<2, R11, R11
 	MOVW R10, 0(R11)
-	ADD $1, R3, R3
-end5:
+	ADD $1, R2, R2
+end6:
 	CMP R9, R6
-	BLT loop4
+	BLT loop5
 	VMOV V0.B16, V3.B16
-end3:
+end4:
 	ADD $16, R6, R6
 	CMP $257, R6
-	BLT end6
+	BLT end7
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R9
 	ADD R9<<2, R4, R9
@@ -340,13 +352,13 @@ end3:
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
 	ADD $16, R7, R7
-end6:
+end7:
 	CMP R8, R6
-	BLT loop2
-end1:
+	BLT loop3
+end2:
 	CMP R6, R7
-	BGE end7
-loop8:
+	BGE end8
+loop9:
 	ADD R7<<2, R5, R8
 	MOVWU 0(R8), R8
 	ADD R8<<2, R4, R8
@@ -445,13 +457,13 @@ loop8:
 	MOVW R9, 0(R8)
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT loop8
-end7:
-	MOVD x_len+80(FP), R8
+	BLT loop9
+end8:
+	MOVD length+120(FP), R8
 	CMP R8, R6
-	BGE end9
-loop10:
-	MOVD x_len+80(FP), R9
+	BGE end10
+loop11:
+	MOVD length+120(FP), R9
 	ADD $-4, R9, R9
 	CMP R6, R9
 	CSEL LT, R9, R6, R6
@@ -468,14 +480,14 @@ loop10:
 	ADD R6<<2, R5, R9
 	FMOVQ F6, 0(R9)
 	WORD $0x4ea33405 // cmgt V5, V0, V3
-	FMOVQ 128(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R9
 	CMP $0, R9
-	BEQ end11
+	BEQ end12
 	ADD $4, R6, R9
-loop12:
+loop13:
 	ADD $-4, R9, R9
 	ADD R9<<2, R1, R10
 	FMOVQ 0(R10), F5
@@ -487,42 +499,61 @@ loop12:
 	WORD $0x4ea1b8e5 // fcvtzs V5, V7
 	WORD $0x4ea584c5 // add V5, V6, V5
 	WORD $0x4ea53405 // cmgt V5, V0, V5
-	FMOVQ 128(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R10
 	CMP $1, R10
-	BLT end13
-	MOVD R9, R11
-	LSL $16, R11, R11
-	ORR R10, R11, R10
-	ADD R3<<2, R2, R11
+	BLT end14
+	MOVD doubts_base+48(FP), R11
+	MOVD R9, R12
+	LSL $16, R12, R12
+	ORR R10, R12, R10
+	ADD R2<<2, R11, R11
 	MOVW R10, 0(R11)
-	ADD $1, R3, R3
-end13:
+	ADD $1, R2, R2
+end14:
 	CMP R9, R6
-	BLT loop12
+	BLT loop13
 	VMOV V0.B16, V3.B16
-end11:
+end12:
 	ADD $4, R6, R6
 	CMP R8, R6
-	BLT loop10
-end9:
-	MOVD x_len+80(FP), R0
-	CMP R0, R7
-	BGE end14
-loop15:
-	ADD R7<<2, R5, R1
-	MOVWU 0(R1), R1
-	ADD R1<<2, R4, R1
-	MOVWU 0(R1), R2
-	ADD $1, R2, R2
-	MOVW R2, 0(R1)
+	BLT loop11
+end10:
+	MOVD length+120(FP), R6
+	CMP R6, R7
+	BGE end15
+loop16:
+	ADD R7<<2, R5, R8
+	MOVWU 0(R8), R8
+	ADD R8<<2, R4, R8
+	MOVWU 0(R8), R9
+	ADD $1, R9, R9
+	MOVW R9, 0(R8)
 	ADD $1, R7, R7
-	CMP R0, R7
-	BLT loop15
-end14:
-	MOVD R3, ret+120(FP)
+	CMP R6, R7
+	BLT loop16
+end15:
+	MOVD length+120(FP), R6
+	LSL $2, R6, R6
+	ADD R6, R1, R1
+	MOVD bins+128(FP), R6
+	LSL $2, R6, R6
+	ADD R6, R4, R4
+	ADD $1, R3, R3
+	MOVD grids_len+104(FP), R6
+	CMP R6, R3
+	BNE end17
+	MOVD R3, rows+144(FP)
+	MOVD R2, doubtful+152(FP)
+	RET
+end17:
+	CMP $0, R2
+	BEQ loop1
+	MOVD R3, rows+144(FP)
+	MOVD R2, doubtful+152(FP)
+	RET
 	RET
 
 TEXT ·countPatternsNEON(SB), NOSPLIT, $0-88
@@ -850,23 +881,23 @@ loop13:
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 192(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R7<<2, R6, R10
@@ -883,23 +914,23 @@ loop13:
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 192(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R7<<2, R6, R10
@@ -916,23 +947,23 @@ loop13:
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 192(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R7<<2, R6, R10
@@ -949,23 +980,23 @@ loop13:
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 192(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R7<<2, R6, R10
@@ -1197,23 +1228,23 @@ loop18:
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 160(R0), F6
+	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 192(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R7<<2, R6, R10
@@ -1269,39 +1300,39 @@ loop23:
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 224(R0), F6
+	FMOVQ 128(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 224(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R8<<2, R7, R11
@@ -1320,39 +1351,39 @@ loop23:
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 224(R0), F6
+	FMOVQ 128(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 224(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R8<<2, R7, R11
@@ -1371,39 +1402,39 @@ loop23:
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 224(R0), F6
+	FMOVQ 128(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 224(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R8<<2, R7, R11
@@ -1422,39 +1453,39 @@ loop23:
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 224(R0), F6
+	FMOVQ 128(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 224(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R8<<2, R7, R11
@@ -1688,39 +1719,39 @@ loop28:
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 160(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 192(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 224(R0), F6
+	FMOVQ 128(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 224(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 224(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R8<<2, R7, R11
@@ -1779,59 +1810,59 @@ loop33:
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 256(R0), F7
+	FMOVQ 160(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 256(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R9<<2, R8, R12
@@ -1852,59 +1883,59 @@ loop33:
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 256(R0), F7
+	FMOVQ 160(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 256(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R9<<2, R8, R12
@@ -1925,59 +1956,59 @@ loop33:
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 256(R0), F7
+	FMOVQ 160(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 256(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R9<<2, R8, R12
@@ -1998,59 +2029,59 @@ loop33:
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 256(R0), F7
+	FMOVQ 160(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 256(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R9<<2, R8, R12
@@ -2286,59 +2317,59 @@ loop38:
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 160(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 192(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 224(R0), F8
+	FMOVQ 128(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 256(R0), F7
+	FMOVQ 160(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 256(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 256(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R9<<2, R8, R12
@@ -2400,83 +2431,83 @@ loop43:
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 288(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 288(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R10<<2, R9, R13
@@ -2499,83 +2530,83 @@ loop43:
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 288(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 288(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R10<<2, R9, R13
@@ -2598,83 +2629,83 @@ loop43:
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 288(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 288(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R10<<2, R9, R13
@@ -2697,83 +2728,83 @@ loop43:
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 288(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 288(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R10<<2, R9, R13
@@ -3011,83 +3042,83 @@ loop48:
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 192(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 224(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 256(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 288(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 288(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 288(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
 	ADD R10<<2, R9, R13
@@ -3113,225 +3144,188 @@ end49:
 end41:
 	RET
 
-TEXT ·descentsNEON(SB), NOSPLIT, $16-52
-	MOVD x_base+8(FP), R0
-	MOVD delay+40(FP), R1
-	ADD R1<<2, R0, R2
-	ADD R1<<2, R2, R1
+TEXT ·descentsNEON(SB), NOSPLIT, $0-76
+	MOVD $constants<>(SB), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD delay+64(FP), R3
+	ADD R3<<2, R2, R4
+	ADD R3<<2, R4, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
+	MOVD windows+56(FP), R5
+	ADD $-4, R5, R5
+	MOVD windows+56(FP), R6
+	ADD $-1, R6, R6
+	AND $-4, R6, R6
+	SUB R5, R6, R7
+	ADD $-1, R7, R7
+	VDUP R7, V3.S4
+	FMOVQ 0(R0), F4
+	WORD $0x4ea33483 // cmgt V3, V4, V3
+	MOVD dst_len+8(FP), R0
+	CMP $1, R0
+	BLT end1
+loop2:
 	VEOR V4.B16, V4.B16, V4.B16
 	VEOR V5.B16, V5.B16, V5.B16
 	VEOR V6.B16, V6.B16, V6.B16
 	VEOR V7.B16, V7.B16, V7.B16
-	MOVD windows+32(FP), R3
-	MOVD $0, R4
-	ADD $-15, R3, R5
-	CMP R5, R4
-	BGE end1
-loop2:
-	ADD R4<<2, R0, R6
-	FMOVQ 0(R6), F8
-	ADD R4<<2, R2, R6
-	FMOVQ 0(R6), F9
-	ADD R4<<2, R1, R6
-	FMOVQ 0(R6), F10
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x6eaae529 // fcmgt V9, V9, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x4e291d6c // and V12, V11, V9
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	WORD $0x6eab8400 // sub V0, V0, V11
-	WORD $0x6ea98421 // sub V1, V1, V9
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eac8463 // sub V3, V3, V12
-	WORD $0x6ead8484 // sub V4, V4, V13
-	WORD $0x4e27cd05 // fmla V5, V8, V7
-	ADD R4<<2, R0, R6
-	FMOVQ 16(R6), F8
-	ADD R4<<2, R2, R6
-	FMOVQ 16(R6), F9
-	ADD R4<<2, R1, R6
-	FMOVQ 16(R6), F10
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x6eaae529 // fcmgt V9, V9, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x4e291d6c // and V12, V11, V9
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	WORD $0x6eab8400 // sub V0, V0, V11
-	WORD $0x6ea98421 // sub V1, V1, V9
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eac8463 // sub V3, V3, V12
-	WORD $0x6ead8484 // sub V4, V4, V13
-	WORD $0x4e27cd06 // fmla V6, V8, V7
-	ADD R4<<2, R0, R6
-	FMOVQ 32(R6), F8
-	ADD R4<<2, R2, R6
-	FMOVQ 32(R6), F9
-	ADD R4<<2, R1, R6
-	FMOVQ 32(R6), F10
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x6eaae529 // fcmgt V9, V9, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x4e291d6c // and V12, V11, V9
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	WORD $0x6eab8400 // sub V0, V0, V11
-	WORD $0x6ea98421 // sub V1, V1, V9
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eac8463 // sub V3, V3, V12
-	WORD $0x6ead8484 // sub V4, V4, V13
-	WORD $0x4e27cd05 // fmla V5, V8, V7
-	ADD R4<<2, R0, R6
-	FMOVQ 48(R6), F8
-	ADD R4<<2, R2, R6
-	FMOVQ 48(R6), F9
-	ADD R4<<2, R1, R6
-	FMOVQ 48(R6), F10
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x6eaae529 // fcmgt V9, V9, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x4e291d6c // and V12, V11, V9
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	WORD $0x6eab8400 // sub V0, V0, V11
-	WORD $0x6ea98421 // sub V1, V1, V9
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eac8463 // sub V3, V3, V12
-	WORD $0x6ead8484 // sub V4, V4, V13
-	WORD $0x4e27cd06 // fmla V6, V8, V7
-	ADD $16, R4, R4
-	CMP R5, R4
-	BLT loop2
-end1:
-	ADD $-3, R3, R5
-	CMP R5, R4
+	VEOR V8.B16, V8.B16, V8.B16
+	MOVD $0, R7
+	ADD $-15, R6, R8
+	CMP R8, R7
 	BGE end3
 loop4:
-	ADD R4<<2, R0, R6
-	FMOVQ 0(R6), F8
-	ADD R4<<2, R2, R6
-	FMOVQ 0(R6), F9
-	ADD R4<<2, R1, R6
-	FMOVQ 0(R6), F10
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x6eaae529 // fcmgt V9, V9, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x4e291d6c // and V12, V11, V9
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	WORD $0x6eab8400 // sub V0, V0, V11
-	WORD $0x6ea98421 // sub V1, V1, V9
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eac8463 // sub V3, V3, V12
-	WORD $0x6ead8484 // sub V4, V4, V13
-	WORD $0x4e27cd05 // fmla V5, V8, V7
-	ADD $4, R4, R4
-	CMP R5, R4
+	ADD R7<<2, R2, R9
+	FMOVQ 0(R9), F9
+	ADD R7<<2, R4, R9
+	FMOVQ 0(R9), F10
+	ADD R7<<2, R3, R9
+	FMOVQ 0(R9), F11
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6eabe54a // fcmgt V10, V10, V11
+	WORD $0x6eabe52b // fcmgt V11, V9, V11
+	WORD $0x4e2a1d8d // and V13, V12, V10
+	WORD $0x4e2b1d8e // and V14, V12, V11
+	WORD $0x6eac8484 // sub V4, V4, V12
+	WORD $0x6eaa84a5 // sub V5, V5, V10
+	WORD $0x6eab84c6 // sub V6, V6, V11
+	WORD $0x6ead84e7 // sub V7, V7, V13
+	WORD $0x6eae8508 // sub V8, V8, V14
+	WORD $0x4e22cd20 // fmla V0, V9, V2
+	ADD R7<<2, R2, R9
+	FMOVQ 16(R9), F9
+	ADD R7<<2, R4, R9
+	FMOVQ 16(R9), F10
+	ADD R7<<2, R3, R9
+	FMOVQ 16(R9), F11
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6eabe54a // fcmgt V10, V10, V11
+	WORD $0x6eabe52b // fcmgt V11, V9, V11
+	WORD $0x4e2a1d8d // and V13, V12, V10
+	WORD $0x4e2b1d8e // and V14, V12, V11
+	WORD $0x6eac8484 // sub V4, V4, V12
+	WORD $0x6eaa84a5 // sub V5, V5, V10
+	WORD $0x6eab84c6 // sub V6, V6, V11
+	WORD $0x6ead84e7 // sub V7, V7, V13
+	WORD $0x6eae8508 // sub V8, V8, V14
+	WORD $0x4e22cd21 // fmla V1, V9, V2
+	ADD R7<<2, R2, R9
+	FMOVQ 32(R9), F9
+	ADD R7<<2, R4, R9
+	FMOVQ 32(R9), F10
+	ADD R7<<2, R3, R9
+	FMOVQ 32(R9), F11
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6eabe54a // fcmgt V10, V10, V11
+	WORD $0x6eabe52b // fcmgt V11, V9, V11
+	WORD $0x4e2a1d8d // and V13, V12, V10
+	WORD $0x4e2b1d8e // and V14, V12, V11
+	WORD $0x6eac8484 // sub V4, V4, V12
+	WORD $0x6eaa84a5 // sub V5, V5, V10
+	WORD $0x6eab84c6 // sub V6, V6, V11
+	WORD $0x6ead84e7 // sub V7, V7, V13
+	WORD $0x6eae8508 // sub V8, V8, V14
+	WORD $0x4e22cd20 // fmla V0, V9, V2
+	ADD R7<<2, R2, R9
+	FMOVQ 48(R9), F9
+	ADD R7<<2, R4, R9
+	FMOVQ 48(R9), F10
+	ADD R7<<2, R3, R9
+	FMOVQ 48(R9), F11
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6eabe54a // fcmgt V10, V10, V11
+	WORD $0x6eabe52b // fcmgt V11, V9, V11
+	WORD $0x4e2a1d8d // and V13, V12, V10
+	WORD $0x4e2b1d8e // and V14, V12, V11
+	WORD $0x6eac8484 // sub V4, V4, V12
+	WORD $0x6eaa84a5 // sub V5, V5, V10
+	WORD $0x6eab84c6 // sub V6, V6, V11
+	WORD $0x6ead84e7 // sub V7, V7, V13
+	WORD $0x6eae8508 // sub V8, V8, V14
+	WORD $0x4e22cd21 // fmla V1, V9, V2
+	ADD $16, R7, R7
+	CMP R8, R7
 	BLT loop4
 end3:
-	CMP R3, R4
+	ADD $-3, R6, R8
+	CMP R8, R7
 	BGE end5
-	SUB R4, R3, R3
-	LSL $2, R3, R5
-	ADD R4<<2, R0, R0
-	CMP $16, R5
-	BGE end6
-	ADD $8, RSP, R6
-	VEOR V8.B16, V8.B16, V8.B16
-	FMOVQ F8, 0(R6)
-	ADD $-4, R5, R5
-	CMP $0, R5
-	BLT end7
-loop8:
-	ADD R5<<0, R0, R7
-	MOVWU 0(R7), R7
-	ADD R5<<0, R6, R8
-	MOVW R7, 0(R8)
-	ADD $-4, R5, R5
-	CMP $0, R5
-	BGE loop8
-end7:
-	MOVD R6, R0
-end6:
-	FMOVQ 0(R0), F8
-	LSL $2, R3, R0
-	ADD R4<<2, R2, R2
-	CMP $16, R0
-	BGE end9
-	ADD $8, RSP, R5
-	VEOR V9.B16, V9.B16, V9.B16
-	FMOVQ F9, 0(R5)
-	ADD $-4, R0, R0
-	CMP $0, R0
-	BLT end10
-loop11:
-	ADD R0<<0, R2, R6
-	MOVWU 0(R6), R6
-	ADD R0<<0, R5, R7
-	MOVW R6, 0(R7)
-	ADD $-4, R0, R0
-	CMP $0, R0
-	BGE loop11
-end10:
-	MOVD R5, R2
-end9:
-	FMOVQ 0(R2), F9
-	LSL $2, R3, R0
-	ADD R4<<2, R1, R1
-	CMP $16, R0
-	BGE end12
-	ADD $8, RSP, R2
-	VEOR V10.B16, V10.B16, V10.B16
-	FMOVQ F10, 0(R2)
-	ADD $-4, R0, R0
-	CMP $0, R0
-	BLT end13
-loop14:
-	ADD R0<<0, R1, R3
-	MOVWU 0(R3), R3
-	ADD R0<<0, R2, R4
-	MOVW R3, 0(R4)
-	ADD $-4, R0, R0
-	CMP $0, R0
-	BGE loop14
-end13:
-	MOVD R2, R1
-end12:
-	FMOVQ 0(R1), F10
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x6eaae529 // fcmgt V9, V9, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x4e291d6c // and V12, V11, V9
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	WORD $0x6eab8400 // sub V0, V0, V11
-	WORD $0x6ea98421 // sub V1, V1, V9
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eac8463 // sub V3, V3, V12
-	WORD $0x6ead8484 // sub V4, V4, V13
-	WORD $0x4e27cd05 // fmla V5, V8, V7
+loop6:
+	ADD R7<<2, R2, R9
+	FMOVQ 0(R9), F9
+	ADD R7<<2, R4, R9
+	FMOVQ 0(R9), F10
+	ADD R7<<2, R3, R9
+	FMOVQ 0(R9), F11
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6eabe54a // fcmgt V10, V10, V11
+	WORD $0x6eabe52b // fcmgt V11, V9, V11
+	WORD $0x4e2a1d8d // and V13, V12, V10
+	WORD $0x4e2b1d8e // and V14, V12, V11
+	WORD $0x6eac8484 // sub V4, V4, V12
+	WORD $0x6eaa84a5 // sub V5, V5, V10
+	WORD $0x6eab84c6 // sub V6, V6, V11
+	WORD $0x6ead84e7 // sub V7, V7, V13
+	WORD $0x6eae8508 // sub V8, V8, V14
+	WORD $0x4e22cd20 // fmla V0, V9, V2
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT loop6
 end5:
-	MOVD dst+0(FP), R0
-	VUZP1 V1.S4, V0.S4, V7.S4
-	VUZP2 V1.S4, V0.S4, V0.S4
-	WORD $0x4ea084e0 // add V0, V7, V0
-	VUZP1 V3.S4, V2.S4, V1.S4
-	VUZP2 V3.S4, V2.S4, V2.S4
-	WORD $0x4ea28421 // add V1, V1, V2
-	VUZP1 V1.S4, V0.S4, V2.S4
-	VUZP2 V1.S4, V0.S4, V0.S4
-	WORD $0x4ea08440 // add V0, V2, V0
-	FMOVQ F0, 0(R0)
-	VEXT $8, V4.B16, V4.B16, V0.B16
-	WORD $0x4ea08480 // add V0, V4, V0
-	VREV64 V0.S4, V1.S4
-	WORD $0x4ea18400 // add V0, V0, V1
-	FMOVS F0, 16(R0)
-	WORD $0x4e26d4a0 // fadd V0, V5, V6
+	ADD R5<<2, R2, R7
+	FMOVQ 0(R7), F9
+	WORD $0x4e291c69 // and V9, V3, V9
+	ADD R5<<2, R4, R7
+	FMOVQ 0(R7), F10
+	WORD $0x4e2a1c6a // and V10, V3, V10
+	ADD R5<<2, R3, R7
+	FMOVQ 0(R7), F11
+	WORD $0x4e2b1c6b // and V11, V3, V11
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6eabe54a // fcmgt V10, V10, V11
+	WORD $0x6eabe52b // fcmgt V11, V9, V11
+	WORD $0x4e2a1d8d // and V13, V12, V10
+	WORD $0x4e2b1d8e // and V14, V12, V11
+	WORD $0x6eac8484 // sub V4, V4, V12
+	WORD $0x6eaa84a5 // sub V5, V5, V10
+	WORD $0x6eab84c6 // sub V6, V6, V11
+	WORD $0x6ead84e7 // sub V7, V7, V13
+	WORD $0x6eae8508 // sub V8, V8, V14
+	WORD $0x4e22cd21 // fmla V1, V9, V2
+	VUZP1 V5.S4, V4.S4, V9.S4
+	VUZP2 V5.S4, V4.S4, V4.S4
+	WORD $0x4ea48524 // add V4, V9, V4
+	VUZP1 V7.S4, V6.S4, V5.S4
+	VUZP2 V7.S4, V6.S4, V6.S4
+	WORD $0x4ea684a5 // add V5, V5, V6
+	VUZP1 V5.S4, V4.S4, V6.S4
+	VUZP2 V5.S4, V4.S4, V4.S4
+	WORD $0x4ea484c4 // add V4, V6, V4
+	FMOVQ F4, 0(R1)
+	VEXT $8, V8.B16, V8.B16, V4.B16
+	WORD $0x4ea48504 // add V4, V8, V4
+	VREV64 V4.S4, V5.S4
+	WORD $0x4ea58484 // add V4, V4, V5
+	FMOVS F4, 16(R1)
+	ADD $20, R1, R1
+	MOVD length+48(FP), R7
+	LSL $2, R7, R7
+	ADD R7, R2, R2
+	ADD R7, R4, R4
+	ADD R7, R3, R3
+	ADD $-1, R0, R0
+	CMP $1, R0
+	BGE loop2
+end1:
+	WORD $0x4e21d400 // fadd V0, V0, V1
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	FMOVS F0, poison+48(FP)
+	FMOVS F0, poison+72(FP)
 	RET
 
 TEXT ·polarNEON(SB), NOSPLIT, $16-72
@@ -3369,18 +3363,18 @@ loop2:
 	VUZP2 V5.S4, V1.S4, V1.S4
 	VUZP2 V6.S4, V2.S4, V2.S4
 	VUZP2 V7.S4, V3.S4, V3.S4
-	FMOVQ 320(R0), F4
-	FMOVQ 320(R0), F5
-	FMOVQ 320(R0), F6
-	FMOVQ 320(R0), F7
+	FMOVQ 224(R0), F4
+	FMOVQ 224(R0), F5
+	FMOVQ 224(R0), F6
+	FMOVQ 224(R0), F7
 	WORD $0x4e241d04 // and V4, V8, V4
 	WORD $0x4e251d25 // and V5, V9, V5
 	WORD $0x4e261d46 // and V6, V10, V6
 	WORD $0x4e271d67 // and V7, V11, V7
-	FMOVQ 320(R0), F12
-	FMOVQ 320(R0), F13
-	FMOVQ 320(R0), F14
-	FMOVQ 320(R0), F15
+	FMOVQ 224(R0), F12
+	FMOVQ 224(R0), F13
+	FMOVQ 224(R0), F14
+	FMOVQ 224(R0), F15
 	WORD $0x4e2c1c0c // and V12, V0, V12
 	WORD $0x4e2d1c2d // and V13, V1, V13
 	WORD $0x4e2e1c4e // and V14, V2, V14
@@ -3401,78 +3395,78 @@ loop2:
 	WORD $0x6e25dcad // fmul V13, V5, V5
 	WORD $0x6e26dcce // fmul V14, V6, V6
 	WORD $0x6e27dcef // fmul V15, V7, V7
-	FMOVQ 352(R0), F16
-	FMOVQ 352(R0), F17
-	FMOVQ 352(R0), F18
-	FMOVQ 352(R0), F19
-	FMOVQ 384(R0), F20
-	FMOVQ 384(R0), F21
-	FMOVQ 384(R0), F22
-	FMOVQ 384(R0), F23
+	FMOVQ 256(R0), F16
+	FMOVQ 256(R0), F17
+	FMOVQ 256(R0), F18
+	FMOVQ 256(R0), F19
+	FMOVQ 288(R0), F20
+	FMOVQ 288(R0), F21
+	FMOVQ 288(R0), F22
+	FMOVQ 288(R0), F23
 	WORD $0x4e2cce14 // fmla V20, V16, V12
 	WORD $0x4e2dce35 // fmla V21, V17, V13
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 416(R0), F16
-	FMOVQ 416(R0), F17
-	FMOVQ 416(R0), F18
-	FMOVQ 416(R0), F19
+	FMOVQ 320(R0), F16
+	FMOVQ 320(R0), F17
+	FMOVQ 320(R0), F18
+	FMOVQ 320(R0), F19
 	WORD $0x4e2cce90 // fmla V16, V20, V12
 	WORD $0x4e2dceb1 // fmla V17, V21, V13
 	WORD $0x4e2eced2 // fmla V18, V22, V14
 	WORD $0x4e2fcef3 // fmla V19, V23, V15
-	FMOVQ 448(R0), F20
-	FMOVQ 448(R0), F21
-	FMOVQ 448(R0), F22
-	FMOVQ 448(R0), F23
+	FMOVQ 352(R0), F20
+	FMOVQ 352(R0), F21
+	FMOVQ 352(R0), F22
+	FMOVQ 352(R0), F23
 	WORD $0x4e2cce14 // fmla V20, V16, V12
 	WORD $0x4e2dce35 // fmla V21, V17, V13
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 480(R0), F16
-	FMOVQ 480(R0), F17
-	FMOVQ 480(R0), F18
-	FMOVQ 480(R0), F19
+	FMOVQ 384(R0), F16
+	FMOVQ 384(R0), F17
+	FMOVQ 384(R0), F18
+	FMOVQ 384(R0), F19
 	WORD $0x4e2cce90 // fmla V16, V20, V12
 	WORD $0x4e2dceb1 // fmla V17, V21, V13
 	WORD $0x4e2eced2 // fmla V18, V22, V14
 	WORD $0x4e2fcef3 // fmla V19, V23, V15
-	FMOVQ 512(R0), F20
-	FMOVQ 512(R0), F21
-	FMOVQ 512(R0), F22
-	FMOVQ 512(R0), F23
+	FMOVQ 416(R0), F20
+	FMOVQ 416(R0), F21
+	FMOVQ 416(R0), F22
+	FMOVQ 416(R0), F23
 	WORD $0x4e2cce14 // fmla V20, V16, V12
 	WORD $0x4e2dce35 // fmla V21, V17, V13
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 544(R0), F16
-	FMOVQ 544(R0), F17
-	FMOVQ 544(R0), F18
-	FMOVQ 544(R0), F19
+	FMOVQ 448(R0), F16
+	FMOVQ 448(R0), F17
+	FMOVQ 448(R0), F18
+	FMOVQ 448(R0), F19
 	WORD $0x4e2cce90 // fmla V16, V20, V12
 	WORD $0x4e2dceb1 // fmla V17, V21, V13
 	WORD $0x4e2eced2 // fmla V18, V22, V14
 	WORD $0x4e2fcef3 // fmla V19, V23, V15
-	FMOVQ 576(R0), F20
-	FMOVQ 576(R0), F21
-	FMOVQ 576(R0), F22
-	FMOVQ 576(R0), F23
+	FMOVQ 480(R0), F20
+	FMOVQ 480(R0), F21
+	FMOVQ 480(R0), F22
+	FMOVQ 480(R0), F23
 	WORD $0x4e2cce14 // fmla V20, V16, V12
 	WORD $0x4e2dce35 // fmla V21, V17, V13
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 608(R0), F12
-	FMOVQ 608(R0), F13
-	FMOVQ 608(R0), F14
-	FMOVQ 608(R0), F15
+	FMOVQ 512(R0), F12
+	FMOVQ 512(R0), F13
+	FMOVQ 512(R0), F14
+	FMOVQ 512(R0), F15
 	WORD $0x4e34cc8c // fmla V12, V4, V20
 	WORD $0x4e35ccad // fmla V13, V5, V21
 	WORD $0x4e36ccce // fmla V14, V6, V22
 	WORD $0x4e37ccef // fmla V15, V7, V23
-	FMOVQ 96(R0), F4
-	FMOVQ 96(R0), F5
-	FMOVQ 96(R0), F6
-	FMOVQ 96(R0), F7
+	FMOVQ 544(R0), F4
+	FMOVQ 544(R0), F5
+	FMOVQ 544(R0), F6
+	FMOVQ 544(R0), F7
 	WORD $0x4e241d04 // and V4, V8, V4
 	WORD $0x4e251d25 // and V5, V9, V5
 	WORD $0x4e261d46 // and V6, V10, V6
@@ -3481,18 +3475,18 @@ loop2:
 	WORD $0x6e251da5 // eor V5, V13, V5
 	WORD $0x6e261dc6 // eor V6, V14, V6
 	WORD $0x6e271de7 // eor V7, V15, V7
-	FMOVQ 640(R0), F12
-	FMOVQ 640(R0), F13
-	FMOVQ 640(R0), F14
-	FMOVQ 640(R0), F15
+	FMOVQ 576(R0), F12
+	FMOVQ 576(R0), F13
+	FMOVQ 576(R0), F14
+	FMOVQ 576(R0), F15
 	WORD $0x4e2cd484 // fadd V4, V4, V12
 	WORD $0x4e2dd4a5 // fadd V5, V5, V13
 	WORD $0x4e2ed4c6 // fadd V6, V6, V14
 	WORD $0x4e2fd4e7 // fadd V7, V7, V15
-	FMOVQ 96(R0), F12
-	FMOVQ 96(R0), F13
-	FMOVQ 96(R0), F14
-	FMOVQ 96(R0), F15
+	FMOVQ 544(R0), F12
+	FMOVQ 544(R0), F13
+	FMOVQ 544(R0), F14
+	FMOVQ 544(R0), F15
 	WORD $0x4e2c1c0c // and V12, V0, V12
 	WORD $0x4e2d1c2d // and V13, V1, V13
 	WORD $0x4e2e1c4e // and V14, V2, V14
@@ -3543,37 +3537,37 @@ loop4:
 	FMOVQ 16(R7), F1
 	VUZP1 V1.S4, V0.S4, V2.S4
 	VUZP2 V1.S4, V0.S4, V0.S4
-	FMOVQ 320(R0), F1
+	FMOVQ 224(R0), F1
 	WORD $0x4e211c41 // and V1, V2, V1
-	FMOVQ 320(R0), F3
+	FMOVQ 224(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
 	WORD $0x4ea1d464 // fsub V4, V3, V1
 	WORD $0x4e21d461 // fadd V1, V3, V1
 	WORD $0x6e21fc81 // fdiv V1, V4, V1
 	WORD $0x6e21dc23 // fmul V3, V1, V1
-	FMOVQ 352(R0), F4
-	FMOVQ 384(R0), F5
+	FMOVQ 256(R0), F4
+	FMOVQ 288(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 416(R0), F4
+	FMOVQ 320(R0), F4
 	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 448(R0), F5
+	FMOVQ 352(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 480(R0), F4
+	FMOVQ 384(R0), F4
 	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 512(R0), F5
+	FMOVQ 416(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 544(R0), F4
+	FMOVQ 448(R0), F4
 	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 576(R0), F5
+	FMOVQ 480(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 608(R0), F3
+	FMOVQ 512(R0), F3
 	WORD $0x4e25cc23 // fmla V3, V1, V5
-	FMOVQ 96(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e211c41 // and V1, V2, V1
 	WORD $0x6e211c61 // eor V1, V3, V1
-	FMOVQ 640(R0), F3
+	FMOVQ 576(R0), F3
 	WORD $0x4e23d421 // fadd V1, V1, V3
-	FMOVQ 96(R0), F3
+	FMOVQ 544(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
 	WORD $0x6e231c21 // eor V1, V1, V3
 	ADD R5<<2, R2, R7
@@ -3638,37 +3632,37 @@ end9:
 	FMOVQ 0(R3), F1
 	VUZP1 V1.S4, V0.S4, V2.S4
 	VUZP2 V1.S4, V0.S4, V0.S4
-	FMOVQ 320(R0), F1
+	FMOVQ 224(R0), F1
 	WORD $0x4e211c41 // and V1, V2, V1
-	FMOVQ 320(R0), F3
+	FMOVQ 224(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
 	WORD $0x4ea1d464 // fsub V4, V3, V1
 	WORD $0x4e21d461 // fadd V1, V3, V1
 	WORD $0x6e21fc81 // fdiv V1, V4, V1
 	WORD $0x6e21dc23 // fmul V3, V1, V1
-	FMOVQ 352(R0), F4
-	FMOVQ 384(R0), F5
+	FMOVQ 256(R0), F4
+	FMOVQ 288(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 416(R0), F4
+	FMOVQ 320(R0), F4
 	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 448(R0), F5
+	FMOVQ 352(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 480(R0), F4
+	FMOVQ 384(R0), F4
 	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 512(R0), F5
+	FMOVQ 416(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 544(R0), F4
+	FMOVQ 448(R0), F4
 	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 576(R0), F5
+	FMOVQ 480(R0), F5
 	WORD $0x4e23cc85 // fmla V5, V4, V3
-	FMOVQ 608(R0), F3
+	FMOVQ 512(R0), F3
 	WORD $0x4e25cc23 // fmla V3, V1, V5
-	FMOVQ 96(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e211c41 // and V1, V2, V1
 	WORD $0x6e211c61 // eor V1, V3, V1
-	FMOVQ 640(R0), F3
+	FMOVQ 576(R0), F3
 	WORD $0x4e23d421 // fadd V1, V1, V3
-	FMOVQ 96(R0), F3
+	FMOVQ 544(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
 	WORD $0x6e231c21 // eor V1, V1, V3
 	LSL $2, R4, R0
@@ -3717,208 +3711,212 @@ end5:
 
 TEXT ·wrapStepsNEON(SB), NOSPLIT, $16-80
 	MOVD $constants<>(SB), R0
-	FMOVQ 672(R0), F0
-	FMOVQ 704(R0), F1
-	FMOVQ 320(R0), F2
-	FMOVQ 736(R0), F3
+	FMOVQ 608(R0), F0
+	FMOVQ 640(R0), F1
+	FMOVQ 224(R0), F2
+	FMOVQ 672(R0), F3
 	MOVD steps_base+0(FP), R1
 	MOVD angles_base+48(FP), R2
-	MOVD doubts_base+24(FP), R3
-	MOVD $0, R4
-	MOVD steps_len+8(FP), R5
-	MOVD $0, R6
-	ADD $-15, R5, R7
-	CMP R7, R6
+	MOVD $0, R3
+	MOVD steps_len+8(FP), R4
+	MOVD $0, R5
+	ADD $-15, R4, R6
+	CMP R6, R5
 	BGE end1
 loop2:
-	ADD R6<<2, R2, R8
-	FMOVQ 4(R8), F4
-	ADD R6<<2, R2, R8
-	FMOVQ 0(R8), F5
+	ADD R5<<2, R2, R7
+	FMOVQ 4(R7), F4
+	ADD R5<<2, R2, R7
+	FMOVQ 0(R7), F5
 	WORD $0x4ea5d484 // fsub V4, V4, V5
 	WORD $0x6e20dc85 // fmul V5, V4, V0
 	WORD $0x4e21a8a5 // fcvtns V5, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4ea1cca4 // fmls V4, V5, V1
-	ADD R6<<2, R1, R8
-	FMOVQ F4, 0(R8)
+	ADD R5<<2, R1, R7
+	FMOVQ F4, 0(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 128(R0), F5
+	FMOVQ 32(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
-	VMOV V4.S[0], R8
-	CMP $1, R8
+	VMOV V4.S[0], R7
+	CMP $1, R7
 	BLT end3
-	MOVD R6, R9
+	MOVD doubts_base+24(FP), R8
+	MOVD R5, R9
 	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R4<<2, R3, R9
-	MOVW R8, 0(R9)
-	ADD $1, R4, R4
+	ORR R7, R9, R7
+	ADD R3<<2, R8, R8
+	MOVW R7, 0(R8)
+	ADD $1, R3, R3
 end3:
-	ADD R6<<2, R2, R8
-	FMOVQ 20(R8), F4
-	ADD R6<<2, R2, R8
-	FMOVQ 16(R8), F5
+	ADD R5<<2, R2, R7
+	FMOVQ 20(R7), F4
+	ADD R5<<2, R2, R7
+	FMOVQ 16(R7), F5
 	WORD $0x4ea5d484 // fsub V4, V4, V5
 	WORD $0x6e20dc85 // fmul V5, V4, V0
 	WORD $0x4e21a8a5 // fcvtns V5, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4ea1cca4 // fmls V4, V5, V1
-	ADD R6<<2, R1, R8
-	FMOVQ F4, 16(R8)
+	ADD R5<<2, R1, R7
+	FMOVQ F4, 16(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 128(R0), F5
+	FMOVQ 32(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
-	VMOV V4.S[0], R8
-	CMP $1, R8
+	VMOV V4.S[0], R7
+	CMP $1, R7
 	BLT end4
-	ADD $4, R6, R9
+	MOVD doubts_base+24(FP), R8
+	ADD $4, R5, R9
 	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R4<<2, R3, R9
-	MOVW R8, 0(R9)
-	ADD $1, R4, R4
+	ORR R7, R9, R7
+	ADD R3<<2, R8, R8
+	MOVW R7, 0(R8)
+	ADD $1, R3, R3
 end4:
-	ADD R6<<2, R2, R8
-	FMOVQ 36(R8), F4
-	ADD R6<<2, R2, R8
-	FMOVQ 32(R8), F5
+	ADD R5<<2, R2, R7
+	FMOVQ 36(R7), F4
+	ADD R5<<2, R2, R7
+	FMOVQ 32(R7), F5
 	WORD $0x4ea5d484 // fsub V4, V4, V5
 	WORD $0x6e20dc85 // fmul V5, V4, V0
 	WORD $0x4e21a8a5 // fcvtns V5, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4ea1cca4 // fmls V4, V5, V1
-	ADD R6<<2, R1, R8
-	FMOVQ F4, 32(R8)
+	ADD R5<<2, R1, R7
+	FMOVQ F4, 32(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 128(R0), F5
+	FMOVQ 32(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
-	VMOV V4.S[0], R8
-	CMP $1, R8
+	VMOV V4.S[0], R7
+	CMP $1, R7
 	BLT end5
-	ADD $8, R6, R9
+	MOVD doubts_base+24(FP), R8
+	ADD $8, R5, R9
 	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R4<<2, R3, R9
-	MOVW R8, 0(R9)
-	ADD $1, R4, R4
+	ORR R7, R9, R7
+	ADD R3<<2, R8, R8
+	MOVW R7, 0(R8)
+	ADD $1, R3, R3
 end5:
-	ADD R6<<2, R2, R8
-	FMOVQ 52(R8), F4
-	ADD R6<<2, R2, R8
-	FMOVQ 48(R8), F5
+	ADD R5<<2, R2, R7
+	FMOVQ 52(R7), F4
+	ADD R5<<2, R2, R7
+	FMOVQ 48(R7), F5
 	WORD $0x4ea5d484 // fsub V4, V4, V5
 	WORD $0x6e20dc85 // fmul V5, V4, V0
 	WORD $0x4e21a8a5 // fcvtns V5, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4ea1cca4 // fmls V4, V5, V1
-	ADD R6<<2, R1, R8
-	FMOVQ F4, 48(R8)
+	ADD R5<<2, R1, R7
+	FMOVQ F4, 48(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 128(R0), F5
+	FMOVQ 32(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
-	VMOV V4.S[0], R8
-	CMP $1, R8
+	VMOV V4.S[0], R7
+	CMP $1, R7
 	BLT end6
-	ADD $12, R6, R9
+	MOVD doubts_base+24(FP), R8
+	ADD $12, R5, R9
 	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R4<<2, R3, R9
-	MOVW R8, 0(R9)
-	ADD $1, R4, R4
+	ORR R7, R9, R7
+	ADD R3<<2, R8, R8
+	MOVW R7, 0(R8)
+	ADD $1, R3, R3
 end6:
-	ADD $16, R6, R6
-	CMP R7, R6
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT loop2
 end1:
-	ADD $-3, R5, R7
-	CMP R7, R6
+	ADD $-3, R4, R6
+	CMP R6, R5
 	BGE end7
 loop8:
-	ADD R6<<2, R2, R8
-	FMOVQ 4(R8), F4
-	ADD R6<<2, R2, R8
-	FMOVQ 0(R8), F5
+	ADD R5<<2, R2, R7
+	FMOVQ 4(R7), F4
+	ADD R5<<2, R2, R7
+	FMOVQ 0(R7), F5
 	WORD $0x4ea5d484 // fsub V4, V4, V5
 	WORD $0x6e20dc85 // fmul V5, V4, V0
 	WORD $0x4e21a8a5 // fcvtns V5, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4ea1cca4 // fmls V4, V5, V1
-	ADD R6<<2, R1, R8
-	FMOVQ F4, 0(R8)
+	ADD R5<<2, R1, R7
+	FMOVQ F4, 0(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 128(R0), F5
+	FMOVQ 32(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
-	VMOV V4.S[0], R8
-	CMP $1, R8
+	VMOV V4.S[0], R7
+	CMP $1, R7
 	BLT end9
-	MOVD R6, R9
+	MOVD doubts_base+24(FP), R8
+	MOVD R5, R9
 	LSL $16, R9, R9
-	ORR R8, R9, R8
-	ADD R4<<2, R3, R9
-	MOVW R8, 0(R9)
-	ADD $1, R4, R4
+	ORR R7, R9, R7
+	ADD R3<<2, R8, R8
+	MOVW R7, 0(R8)
+	ADD $1, R3, R3
 end9:
-	ADD $4, R6, R6
-	CMP R7, R6
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT loop8
 end7:
-	CMP R5, R6
+	CMP R4, R5
 	BGE end10
-	SUB R6, R5, R5
-	LSL $2, R5, R7
-	ADD R6<<2, R2, R8
-	ADD $4, R8, R8
-	CMP $16, R7
+	SUB R5, R4, R4
+	LSL $2, R4, R6
+	ADD R5<<2, R2, R7
+	ADD $4, R7, R7
+	CMP $16, R6
 	BGE end11
-	ADD $8, RSP, R9
+	ADD $8, RSP, R8
 	VEOR V4.B16, V4.B16, V4.B16
-	FMOVQ F4, 0(R9)
-	ADD $-4, R7, R7
-	CMP $0, R7
+	FMOVQ F4, 0(R8)
+	ADD $-4, R6, R6
+	CMP $0, R6
 	BLT end12
 loop13:
-	ADD R7<<0, R8, R10
-	MOVWU 0(R10), R10
-	ADD R7<<0, R9, R11
-	MOVW R10, 0(R11)
-	ADD $-4, R7, R7
-	CMP $0, R7
+	ADD R6<<0, R7, R9
+	MOVWU 0(R9), R9
+	ADD R6<<0, R8, R10
+	MOVW R9, 0(R10)
+	ADD $-4, R6, R6
+	CMP $0, R6
 	BGE loop13
 end12:
-	MOVD R9, R8
+	MOVD R8, R7
 end11:
-	FMOVQ 0(R8), F4
-	LSL $2, R5, R7
-	ADD R6<<2, R2, R2
-	CMP $16, R7
+	FMOVQ 0(R7), F4
+	LSL $2, R4, R6
+	ADD R5<<2, R2, R2
+	CMP $16, R6
 	BGE end14
-	ADD $8, RSP, R8
+	ADD $8, RSP, R7
 	VEOR V5.B16, V5.B16, V5.B16
-	FMOVQ F5, 0(R8)
-	ADD $-4, R7, R7
-	CMP $0, R7
+	FMOVQ F5, 0(R7)
+	ADD $-4, R6, R6
+	CMP $0, R6
 	BLT end15
 loop16:
-	ADD R7<<0, R2, R9
-	MOVWU 0(R9), R9
-	ADD R7<<0, R8, R10
-	MOVW R9, 0(R10)
-	ADD $-4, R7, R7
-	CMP $0, R7
+	ADD R6<<0, R2, R8
+	MOVWU 0(R8), R8
+	ADD R6<<0, R7, R9
+	MOVW R8, 0(R9)
+	ADD $-4, R6, R6
+	CMP $0, R6
 	BGE loop16
 end15:
-	MOVD R8, R2
+	MOVD R7, R2
 end14:
 	FMOVQ 0(R2), F5
 	WORD $0x4ea5d484 // fsub V4, V4, V5
@@ -3926,45 +3924,46 @@ end14:
 	WORD $0x4e21a800 // fcvtns V0, V0
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4ea1cc04 // fmls V4, V0, V1
-	LSL $2, R5, R2
-	ADD $8, RSP, R7
-	FMOVQ F4, 0(R7)
-	ADD R6<<2, R1, R1
-	MOVD $16, R8
-	CMP R8, R2
-	CSEL LT, R2, R8, R2
+	LSL $2, R4, R2
+	ADD $8, RSP, R6
+	FMOVQ F4, 0(R6)
+	ADD R5<<2, R1, R1
+	MOVD $16, R7
+	CMP R7, R2
+	CSEL LT, R2, R7, R2
 	ADD $-4, R2, R2
 	CMP $0, R2
 	BLT end17
 loop18:
-	ADD R2<<0, R7, R8
-	MOVWU 0(R8), R8
-	ADD R2<<0, R1, R9
-	MOVW R8, 0(R9)
+	ADD R2<<0, R6, R7
+	MOVWU 0(R7), R7
+	ADD R2<<0, R1, R8
+	MOVW R7, 0(R8)
 	ADD $-4, R2, R2
 	CMP $0, R2
 	BGE loop18
 end17:
 	WORD $0x4e221c80 // and V0, V4, V2
 	WORD $0x4ea33400 // cmgt V0, V0, V3
-	VDUP R5, V1.S4
-	FMOVQ 64(R0), F2
+	VDUP R4, V1.S4
+	FMOVQ 0(R0), F2
 	WORD $0x4ea23421 // cmgt V1, V1, V2
 	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 128(R0), F1
+	FMOVQ 32(R0), F1
 	WORD $0x4e211c00 // and V0, V0, V1
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R0
 	CMP $1, R0
 	BLT end19
-	LSL $16, R6, R1
-	ORR R0, R1, R0
-	ADD R4<<2, R3, R1
+	MOVD doubts_base+24(FP), R1
+	LSL $16, R5, R2
+	ORR R0, R2, R0
+	ADD R3<<2, R1, R1
 	MOVW R0, 0(R1)
-	ADD $1, R4, R4
+	ADD $1, R3, R3
 end19:
 end10:
-	MOVD R4, ret+72(FP)
+	MOVD R3, ret+72(FP)
 	RET
 
 TEXT ·powerSumsNEON(SB), NOSPLIT, $0-80
@@ -3978,7 +3977,7 @@ TEXT ·powerSumsNEON(SB), NOSPLIT, $0-80
 	AND $-4, R6, R6
 	SUB R6, R4, R7
 	VDUP R7, V0.S4
-	FMOVQ 64(R0), F1
+	FMOVQ 0(R0), F1
 	WORD $0x4ea13400 // cmgt V0, V0, V1
 	MOVD dst_len+8(FP), R0
 	CMP $1, R0
@@ -4033,11 +4032,11 @@ end1:
 
 TEXT ·runningSumsNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R0
-	FMOVQ 768(R0), F0
-	FMOVQ 800(R0), F1
-	FMOVQ 832(R0), F2
-	FMOVQ 864(R0), F3
-	FMOVQ 896(R0), F4
+	FMOVQ 704(R0), F0
+	FMOVQ 736(R0), F1
+	FMOVQ 768(R0), F2
+	FMOVQ 800(R0), F3
+	FMOVQ 832(R0), F4
 	MOVD dst_base+0(FP), R0
 	MOVD x_base+24(FP), R1
 	MOVD x_len+32(FP), R2
@@ -4107,36 +4106,36 @@ loop2:
 	VUZP2 V8.S4, V7.S4, V7.S4
 	VUZP1 V4.S4, V5.S4, V8.S4
 	VUZP2 V4.S4, V5.S4, V4.S4
-	FMOVQ 96(R0), F5
+	FMOVQ 544(R0), F5
 	WORD $0x6e251cc5 // eor V5, V6, V5
-	FMOVQ 928(R0), F9
+	FMOVQ 864(R0), F9
 	VMOV V5.B16, V10.B16
 	WORD $0x4e29ccca // fmla V10, V6, V9
 	WORD $0x6e25dd49 // fmul V9, V10, V5
 	WORD $0x4e28d529 // fadd V9, V9, V8
-	FMOVQ 960(R0), F10
+	FMOVQ 896(R0), F10
 	VMOV V5.B16, V11.B16
 	WORD $0x4e2acccb // fmla V11, V6, V10
 	WORD $0x6e25dd6a // fmul V10, V11, V5
-	FMOVQ 960(R0), F11
+	FMOVQ 896(R0), F11
 	WORD $0x4e2bcd0a // fmla V10, V8, V11
 	WORD $0x6e25dd4a // fmul V10, V10, V5
 	WORD $0x4e27d54a // fadd V10, V10, V7
-	FMOVQ 992(R0), F11
+	FMOVQ 928(R0), F11
 	VMOV V5.B16, V12.B16
 	WORD $0x4e2bcccc // fmla V12, V6, V11
 	WORD $0x6e25dd8b // fmul V11, V12, V5
-	FMOVQ 1024(R0), F12
+	FMOVQ 960(R0), F12
 	WORD $0x4e2ccd0b // fmla V11, V8, V12
 	WORD $0x6e25dd68 // fmul V8, V11, V5
-	FMOVQ 992(R0), F11
+	FMOVQ 928(R0), F11
 	WORD $0x4e2bcce8 // fmla V8, V7, V11
 	WORD $0x6e25dd05 // fmul V5, V8, V5
 	WORD $0x4e24d4a5 // fadd V5, V5, V4
 	FMOVQ 0(R3), F7
 	WORD $0x4e26d4e8 // fadd V8, V7, V6
 	VDUP R4, V11.S4
-	FMOVQ 64(R0), F12
+	FMOVQ 0(R0), F12
 	WORD $0x4eac356b // cmgt V11, V11, V12
 	WORD $0x6e28dd0c // fmul V12, V8, V8
 	FMOVS relativeFloor+92(FP), F13
@@ -4145,22 +4144,22 @@ loop2:
 	VDUP V14.S[0], V14.S4
 	WORD $0x4e2dcd8e // fmla V14, V12, V13
 	WORD $0x6eaee52c // fcmgt V12, V9, V14
-	FMOVQ 1056(R0), F13
+	FMOVQ 992(R0), F13
 	WORD $0x6e2ddcad // fmul V13, V5, V13
 	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
 	WORD $0x4e241d84 // and V4, V12, V4
-	FMOVQ 128(R0), F12
+	FMOVQ 32(R0), F12
 	WORD $0x4e2c1d6c // and V12, V11, V12
 	VADDV V12.S4, V12
 	VMOV V12.S[0], R6
 	WORD $0x4e241d64 // and V4, V11, V4
-	FMOVQ 128(R0), F12
+	FMOVQ 32(R0), F12
 	WORD $0x4e2c1c84 // and V4, V4, V12
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
 	SUB R7, R6, R6
 	ORR R6, R5, R5
-	FMOVQ 576(R0), F4
+	FMOVQ 480(R0), F4
 	WORD $0x6e29fc84 // fdiv V4, V4, V9
 	WORD $0x6e24dd4c // fmul V12, V10, V4
 	WORD $0x6ea1f88d // fsqrt V13, V4
@@ -4183,30 +4182,30 @@ loop2:
 	VDUP V4.S[0], V4.S4
 	WORD $0x4ea4d4e4 // fsub V4, V7, V4
 	WORD $0x4e26d484 // fadd V4, V4, V6
-	FMOVQ 1088(R0), F6
-	FMOVQ 928(R0), F7
+	FMOVQ 1024(R0), F6
+	FMOVQ 864(R0), F7
 	VMOV V4.B16, V8.B16
 	WORD $0x4e27ccc8 // fmla V8, V6, V7
 	WORD $0x6e24dd06 // fmul V6, V8, V4
 	WORD $0x4e29d4c6 // fadd V6, V6, V9
-	FMOVQ 1088(R0), F7
-	FMOVQ 960(R0), F8
+	FMOVQ 1024(R0), F7
+	FMOVQ 896(R0), F8
 	VMOV V4.B16, V12.B16
 	WORD $0x4e28ccec // fmla V12, V7, V8
 	WORD $0x6e24dd87 // fmul V7, V12, V4
-	FMOVQ 960(R0), F8
+	FMOVQ 896(R0), F8
 	WORD $0x4e28cd27 // fmla V7, V9, V8
 	WORD $0x6e24dce7 // fmul V7, V7, V4
 	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	FMOVQ 1088(R0), F8
-	FMOVQ 992(R0), F12
+	FMOVQ 1024(R0), F8
+	FMOVQ 928(R0), F12
 	VMOV V4.B16, V13.B16
 	WORD $0x4e2ccd0d // fmla V13, V8, V12
 	WORD $0x6e24dda8 // fmul V8, V13, V4
-	FMOVQ 1024(R0), F12
+	FMOVQ 960(R0), F12
 	WORD $0x4e2ccd28 // fmla V8, V9, V12
 	WORD $0x6e24dd08 // fmul V8, V8, V4
-	FMOVQ 992(R0), F9
+	FMOVQ 928(R0), F9
 	WORD $0x4e29cd48 // fmla V8, V10, V9
 	WORD $0x6e24dd08 // fmul V8, V8, V4
 	WORD $0x4e25d505 // fadd V5, V8, V5
@@ -4239,144 +4238,136 @@ end1:
 	MOVD R5, doubts+96(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+8(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+16(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+24(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+32(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+40(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+48(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+56(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+64(SB)/8, $0x0000000100000000
-DATA constants<>+72(SB)/8, $0x0000000300000002
-DATA constants<>+80(SB)/8, $0x0000000100000000
-DATA constants<>+88(SB)/8, $0x0000000300000002
-DATA constants<>+96(SB)/8, $0x8000000080000000
-DATA constants<>+104(SB)/8, $0x8000000080000000
-DATA constants<>+112(SB)/8, $0x8000000080000000
-DATA constants<>+120(SB)/8, $0x8000000080000000
-DATA constants<>+128(SB)/8, $0x0000000200000001
-DATA constants<>+136(SB)/8, $0x0000000800000004
-DATA constants<>+144(SB)/8, $0x0000000200000001
-DATA constants<>+152(SB)/8, $0x0000000800000004
-DATA constants<>+160(SB)/8, $0x0000000200000002
-DATA constants<>+168(SB)/8, $0x0000000200000002
-DATA constants<>+176(SB)/8, $0x0000000200000002
-DATA constants<>+184(SB)/8, $0x0000000200000002
-DATA constants<>+192(SB)/8, $0x0000000600000006
-DATA constants<>+200(SB)/8, $0x0000000600000006
-DATA constants<>+208(SB)/8, $0x0000000600000006
-DATA constants<>+216(SB)/8, $0x0000000600000006
-DATA constants<>+224(SB)/8, $0x0000001800000018
-DATA constants<>+232(SB)/8, $0x0000001800000018
-DATA constants<>+240(SB)/8, $0x0000001800000018
-DATA constants<>+248(SB)/8, $0x0000001800000018
-DATA constants<>+256(SB)/8, $0x0000007800000078
-DATA constants<>+264(SB)/8, $0x0000007800000078
-DATA constants<>+272(SB)/8, $0x0000007800000078
-DATA constants<>+280(SB)/8, $0x0000007800000078
-DATA constants<>+288(SB)/8, $0x000002d0000002d0
-DATA constants<>+296(SB)/8, $0x000002d0000002d0
-DATA constants<>+304(SB)/8, $0x000002d0000002d0
-DATA constants<>+312(SB)/8, $0x000002d0000002d0
-DATA constants<>+320(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+328(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+336(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+344(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+352(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+360(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+368(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+376(SB)/8, $0xbb8eb6debb8eb6de
-DATA constants<>+384(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+392(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+400(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+408(SB)/8, $0x3cbcbde43cbcbde4
-DATA constants<>+416(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+424(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+432(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+440(SB)/8, $0xbd6ca37dbd6ca37d
-DATA constants<>+448(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+456(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+464(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+472(SB)/8, $0x3dc895d43dc895d4
-DATA constants<>+480(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+488(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+496(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+504(SB)/8, $0xbe0f1ebebe0f1ebe
-DATA constants<>+512(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+520(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+528(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+536(SB)/8, $0x3e4c6b073e4c6b07
-DATA constants<>+544(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+552(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+560(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+568(SB)/8, $0xbeaaa879beaaa879
-DATA constants<>+576(SB)/8, $0x3f8000003f800000
-DATA constants<>+584(SB)/8, $0x3f8000003f800000
-DATA constants<>+592(SB)/8, $0x3f8000003f800000
-DATA constants<>+600(SB)/8, $0x3f8000003f800000
-DATA constants<>+608(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+616(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+624(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+632(SB)/8, $0xbf490fdbbf490fdb
-DATA constants<>+640(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+648(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+656(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+664(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+672(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+680(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+688(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+696(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+704(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+712(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+720(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+728(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+736(SB)/8, $0x40490fb140490fb1
-DATA constants<>+744(SB)/8, $0x40490fb140490fb1
-DATA constants<>+752(SB)/8, $0x40490fb140490fb1
-DATA constants<>+760(SB)/8, $0x40490fb140490fb1
-DATA constants<>+768(SB)/8, $0x0302010003020100
-DATA constants<>+776(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+784(SB)/8, $0x0302010003020100
-DATA constants<>+792(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+800(SB)/8, $0x3f80000000000000
-DATA constants<>+808(SB)/8, $0x3f80000000000000
-DATA constants<>+816(SB)/8, $0x3f80000000000000
-DATA constants<>+824(SB)/8, $0x3f80000000000000
-DATA constants<>+832(SB)/8, $0x0706050407060504
-DATA constants<>+840(SB)/8, $0x0706050407060504
-DATA constants<>+848(SB)/8, $0x0706050407060504
-DATA constants<>+856(SB)/8, $0x0706050407060504
-DATA constants<>+864(SB)/8, $0x0000000000000000
-DATA constants<>+872(SB)/8, $0x3f8000003f800000
-DATA constants<>+880(SB)/8, $0x0000000000000000
-DATA constants<>+888(SB)/8, $0x3f8000003f800000
-DATA constants<>+896(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+904(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+912(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+920(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+928(SB)/8, $0x4000000040000000
-DATA constants<>+936(SB)/8, $0x4000000040000000
-DATA constants<>+944(SB)/8, $0x4000000040000000
-DATA constants<>+952(SB)/8, $0x4000000040000000
-DATA constants<>+960(SB)/8, $0x4040000040400000
-DATA constants<>+968(SB)/8, $0x4040000040400000
-DATA constants<>+976(SB)/8, $0x4040000040400000
-DATA constants<>+984(SB)/8, $0x4040000040400000
-DATA constants<>+992(SB)/8, $0x4080000040800000
-DATA constants<>+1000(SB)/8, $0x4080000040800000
-DATA constants<>+1008(SB)/8, $0x4080000040800000
-DATA constants<>+1016(SB)/8, $0x4080000040800000
-DATA constants<>+1024(SB)/8, $0x40c0000040c00000
-DATA constants<>+1032(SB)/8, $0x40c0000040c00000
-DATA constants<>+1040(SB)/8, $0x40c0000040c00000
-DATA constants<>+1048(SB)/8, $0x40c0000040c00000
-DATA constants<>+1056(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1064(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1072(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1080(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1088(SB)/8, $0x0000000000000000
-DATA constants<>+1096(SB)/8, $0x0000000000000000
-DATA constants<>+1104(SB)/8, $0x0000000000000000
-DATA constants<>+1112(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1120
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000100000000
+DATA constants<>+24(SB)/8, $0x0000000300000002
+DATA constants<>+32(SB)/8, $0x0000000200000001
+DATA constants<>+40(SB)/8, $0x0000000800000004
+DATA constants<>+48(SB)/8, $0x0000000200000001
+DATA constants<>+56(SB)/8, $0x0000000800000004
+DATA constants<>+64(SB)/8, $0x0000000200000002
+DATA constants<>+72(SB)/8, $0x0000000200000002
+DATA constants<>+80(SB)/8, $0x0000000200000002
+DATA constants<>+88(SB)/8, $0x0000000200000002
+DATA constants<>+96(SB)/8, $0x0000000600000006
+DATA constants<>+104(SB)/8, $0x0000000600000006
+DATA constants<>+112(SB)/8, $0x0000000600000006
+DATA constants<>+120(SB)/8, $0x0000000600000006
+DATA constants<>+128(SB)/8, $0x0000001800000018
+DATA constants<>+136(SB)/8, $0x0000001800000018
+DATA constants<>+144(SB)/8, $0x0000001800000018
+DATA constants<>+152(SB)/8, $0x0000001800000018
+DATA constants<>+160(SB)/8, $0x0000007800000078
+DATA constants<>+168(SB)/8, $0x0000007800000078
+DATA constants<>+176(SB)/8, $0x0000007800000078
+DATA constants<>+184(SB)/8, $0x0000007800000078
+DATA constants<>+192(SB)/8, $0x000002d0000002d0
+DATA constants<>+200(SB)/8, $0x000002d0000002d0
+DATA constants<>+208(SB)/8, $0x000002d0000002d0
+DATA constants<>+216(SB)/8, $0x000002d0000002d0
+DATA constants<>+224(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+232(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+240(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+248(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+256(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+264(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+272(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+280(SB)/8, $0xbb8eb6debb8eb6de
+DATA constants<>+288(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+296(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+304(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+312(SB)/8, $0x3cbcbde43cbcbde4
+DATA constants<>+320(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+328(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+336(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+344(SB)/8, $0xbd6ca37dbd6ca37d
+DATA constants<>+352(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+360(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+368(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+376(SB)/8, $0x3dc895d43dc895d4
+DATA constants<>+384(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+392(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+400(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+408(SB)/8, $0xbe0f1ebebe0f1ebe
+DATA constants<>+416(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+424(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+432(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+440(SB)/8, $0x3e4c6b073e4c6b07
+DATA constants<>+448(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+456(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+464(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+472(SB)/8, $0xbeaaa879beaaa879
+DATA constants<>+480(SB)/8, $0x3f8000003f800000
+DATA constants<>+488(SB)/8, $0x3f8000003f800000
+DATA constants<>+496(SB)/8, $0x3f8000003f800000
+DATA constants<>+504(SB)/8, $0x3f8000003f800000
+DATA constants<>+512(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+520(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+528(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+536(SB)/8, $0xbf490fdbbf490fdb
+DATA constants<>+544(SB)/8, $0x8000000080000000
+DATA constants<>+552(SB)/8, $0x8000000080000000
+DATA constants<>+560(SB)/8, $0x8000000080000000
+DATA constants<>+568(SB)/8, $0x8000000080000000
+DATA constants<>+576(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+584(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+592(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+600(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+608(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+616(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+624(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+632(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+640(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+648(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+656(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+664(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+672(SB)/8, $0x40490fb140490fb1
+DATA constants<>+680(SB)/8, $0x40490fb140490fb1
+DATA constants<>+688(SB)/8, $0x40490fb140490fb1
+DATA constants<>+696(SB)/8, $0x40490fb140490fb1
+DATA constants<>+704(SB)/8, $0x0302010003020100
+DATA constants<>+712(SB)/8, $0x0b0a09080b0a0908
+DATA constants<>+720(SB)/8, $0x0302010003020100
+DATA constants<>+728(SB)/8, $0x0b0a09080b0a0908
+DATA constants<>+736(SB)/8, $0x3f80000000000000
+DATA constants<>+744(SB)/8, $0x3f80000000000000
+DATA constants<>+752(SB)/8, $0x3f80000000000000
+DATA constants<>+760(SB)/8, $0x3f80000000000000
+DATA constants<>+768(SB)/8, $0x0706050407060504
+DATA constants<>+776(SB)/8, $0x0706050407060504
+DATA constants<>+784(SB)/8, $0x0706050407060504
+DATA constants<>+792(SB)/8, $0x0706050407060504
+DATA constants<>+800(SB)/8, $0x0000000000000000
+DATA constants<>+808(SB)/8, $0x3f8000003f800000
+DATA constants<>+816(SB)/8, $0x0000000000000000
+DATA constants<>+824(SB)/8, $0x3f8000003f800000
+DATA constants<>+832(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+840(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+848(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+856(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+864(SB)/8, $0x4000000040000000
+DATA constants<>+872(SB)/8, $0x4000000040000000
+DATA constants<>+880(SB)/8, $0x4000000040000000
+DATA constants<>+888(SB)/8, $0x4000000040000000
+DATA constants<>+896(SB)/8, $0x4040000040400000
+DATA constants<>+904(SB)/8, $0x4040000040400000
+DATA constants<>+912(SB)/8, $0x4040000040400000
+DATA constants<>+920(SB)/8, $0x4040000040400000
+DATA constants<>+928(SB)/8, $0x4080000040800000
+DATA constants<>+936(SB)/8, $0x4080000040800000
+DATA constants<>+944(SB)/8, $0x4080000040800000
+DATA constants<>+952(SB)/8, $0x4080000040800000
+DATA constants<>+960(SB)/8, $0x40c0000040c00000
+DATA constants<>+968(SB)/8, $0x40c0000040c00000
+DATA constants<>+976(SB)/8, $0x40c0000040c00000
+DATA constants<>+984(SB)/8, $0x40c0000040c00000
+DATA constants<>+992(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1000(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1008(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1016(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1024(SB)/8, $0x0000000000000000
+DATA constants<>+1032(SB)/8, $0x0000000000000000
+DATA constants<>+1040(SB)/8, $0x0000000000000000
+DATA constants<>+1048(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1056

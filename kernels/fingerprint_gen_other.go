@@ -4,20 +4,20 @@
 
 package kernels
 
-func (Tier) extremes(x []float32) (low, high, poison float32) {
-	return extremesGo(x)
+func (Tier) extremes(dst []binGrid, x []float32, length int) (poison float32) {
+	return extremesGo(dst, x, length)
 }
 
-func (Tier) countBins(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, ahead int) int {
-	return countBinsGo(counts, codes, doubts, x, low, high, scale, margin, ahead)
+func (Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int) {
+	return countBinsGo(counts, codes, doubts, x, grids, length, bins, ahead)
 }
 
 func (Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	countPatternsGo(counts, codes, x, order, delay)
 }
 
-func (Tier) descents(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
-	return descentsGo(dst, x, windows, delay)
+func (Tier) descents(dst []descentCounts, x []float32, length, windows, delay int) (poison float32) {
+	return descentsGo(dst, x, length, windows, delay)
 }
 
 func (Tier) polar(magnitudes, angles []float32, x []complex64) {

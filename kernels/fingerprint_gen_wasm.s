@@ -4,90 +4,110 @@
 
 #include "textflag.h"
 
-TEXT ·extremesWASM(SB), NOSPLIT, $16-36
-	I64Load x_base+0(FP); Set R0
+TEXT ·extremesWASM(SB), NOSPLIT, $16-60
+	I64Load dst_base+0(FP); Set R0
+	I64Load x_base+24(FP); Set R1
+	I64Load length+48(FP); Set R2
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
-	V128Const $9187343237679939583, $9187343237679939583; Set V3
-	V128Const $-36028797027352577, $-36028797027352577; Set V4
-	V128Const $9187343237679939583, $9187343237679939583; Set V5
-	V128Const $-36028797027352577, $-36028797027352577; Set V6
-	I64Load x_len+8(FP); Set R1
-	I64Const $0; Set R2
-	Get R1; I64Const $-7; I64Add; Set R3
-	Get R2; Get R3; I64LtS; If
+	I64Load dst_len+8(FP); Set R3
+	Get R3; I64Const $1; I64GeS; If
 	Loop
-	Get R0; Get R2; I64Const $2; I64Shl; I64Add; Set R4
-	Get R0; Get R2; I64Const $2; I64Shl; I64Add; Set R5
-	Get R4; I32WrapI64; V128Load $0; Set V7
-	Get R5; I32WrapI64; V128Load $16; Set V8
-	Get V3; Get V7; F32x4Pmin; Set V3
-	Get V5; Get V8; F32x4Pmin; Set V5
-	Get V4; Get V7; F32x4Pmax; Set V4
-	Get V6; Get V8; F32x4Pmax; Set V6
-	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V8; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
-	Get R2; I64Const $8; I64Add; Set R2
-	Get R2; Get R3; I64LtS; BrIf $0; End
-	End
-	Get R1; I64Const $-3; I64Add; Set R3
-	Get R2; Get R3; I64LtS; If
+	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V3
+	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V4
+	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V5
+	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V6
+	I64Const $0; Set R4
+	Get R2; I64Const $-15; I64Add; Set R5
+	Get R4; Get R5; I64LtS; If
 	Loop
-	Get R0; Get R2; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V7
 	Get V3; Get V7; F32x4Pmin; Set V3
 	Get V4; Get V7; F32x4Pmax; Set V4
 	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get R2; I64Const $4; I64Add; Set R2
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $16; Set V7
+	Get V5; Get V7; F32x4Pmin; Set V5
+	Get V6; Get V7; F32x4Pmax; Set V6
+	Get V7; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $32; Set V7
+	Get V3; Get V7; F32x4Pmin; Set V3
+	Get V4; Get V7; F32x4Pmax; Set V4
+	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $48; Set V7
+	Get V5; Get V7; F32x4Pmin; Set V5
+	Get V6; Get V7; F32x4Pmax; Set V6
+	Get V7; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
-	Get R2; Get R1; I64LtS; If
-	Get R1; Get R2; I64Sub; Set R1
-	Get R1; I64Const $2; I64Shl; Set R3
-	Get R0; Get R2; I64Const $2; I64Shl; I64Add; Set R2
-	Get R3; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R4
+	Get R2; I64Const $-3; I64Add; Set R5
+	Get R4; Get R5; I64LtS; If
+	Loop
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V7
+	Get V3; Get V7; F32x4Pmin; Set V3
+	Get V4; Get V7; F32x4Pmax; Set V4
+	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; Get R5; I64LtS; BrIf $0; End
+	End
+	Get R4; Get R2; I64LtS; If
+	Get R2; Get R4; I64Sub; Set R5
+	Get R5; I64Const $2; I64Shl; Set R6
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R6; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R7
 	V128Const $0, $0; Set V7
-	Get R4; I32WrapI64; Get V7; V128Store $0, $0
-	Get R3; I64Const $-4; I64Add; Set R3
-	Get R3; I64Const $0; I64GeS; If
+	Get R7; I32WrapI64; Get V7; V128Store $0, $0
+	Get R6; I64Const $-4; I64Add; Set R6
+	Get R6; I64Const $0; I64GeS; If
 	Loop
-	Get R2; Get R3; I64Const $0; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R5
-	Get R4; Get R3; I64Const $0; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; Get R5; I64Store32 $0, $0
-	Get R3; I64Const $-4; I64Add; Set R3
-	Get R3; I64Const $0; I64GeS; BrIf $0; End
+	Get R4; Get R6; I64Const $0; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R8
+	Get R7; Get R6; I64Const $0; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R6; I64Const $-4; I64Add; Set R6
+	Get R6; I64Const $0; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R2
+	Get R7; Set R4
 	End
-	Get R2; I32WrapI64; V128Load $0; Set V7
-	Get R1; I32WrapI64; I32x4Splat; Set V8
+	Get R4; I32WrapI64; V128Load $0; Set V7
+	Get R5; I32WrapI64; I32x4Splat; Set V8
 	V128Const $4294967296, $12884901890; Set V9
 	Get V8; Get V9; I32x4GtS; Set V8
-	Get R0; I32WrapI64; I32Load $0; I32x4Splat; Set V9
+	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V9
 	Get V7; Get V9; Get V8; V128Bitselect; Set V7
 	Get V3; Get V7; F32x4Pmin; Set V3
 	Get V4; Get V7; F32x4Pmax; Set V4
 	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
 	End
-	Get V3; Get V5; F32x4Pmin; Set V2
-	V128Const $1084818905618843912, $506097522914230528; Set V3
-	Get V2; Get V3; I8x16Swizzle; Set V3
-	Get V2; Get V3; F32x4Pmin; Set V2
-	V128Const $216736831696667908, $795458214401281292; Set V3
-	Get V2; Get V3; I8x16Swizzle; Set V3
-	Get V2; Get V3; F32x4Pmin; Set V2
-	Get SP; Get V2; I32x4ExtractLane $0, $0; I32Store low+24(FP)
-	Get V4; Get V6; F32x4Pmax; Set V2
-	V128Const $1084818905618843912, $506097522914230528; Set V3
-	Get V2; Get V3; I8x16Swizzle; Set V3
-	Get V2; Get V3; F32x4Pmax; Set V2
-	V128Const $216736831696667908, $795458214401281292; Set V3
-	Get V2; Get V3; I8x16Swizzle; Set V3
-	Get V2; Get V3; F32x4Pmax; Set V2
-	Get SP; Get V2; I32x4ExtractLane $0, $0; I32Store high+28(FP)
+	Get V3; Get V5; F32x4Pmin; Set V3
+	V128Const $1084818905618843912, $506097522914230528; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V3; Get V5; F32x4Pmin; Set V3
+	V128Const $216736831696667908, $795458214401281292; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V3; Get V5; F32x4Pmin; Set V3
+	Get R0; I32WrapI64; Get V3; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get V4; Get V6; F32x4Pmax; Set V3
+	V128Const $1084818905618843912, $506097522914230528; Set V4
+	Get V3; Get V4; I8x16Swizzle; Set V4
+	Get V3; Get V4; F32x4Pmax; Set V3
+	V128Const $216736831696667908, $795458214401281292; Set V4
+	Get V3; Get V4; I8x16Swizzle; Set V4
+	Get V3; Get V4; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; I32x4ExtractLane $0, $0; I32Store $0, $4
+	Get R0; I64Const $16; I64Add; Set R0
+	Get R2; I64Const $2; I64Shl; Set R4
+	Get R1; Get R4; I64Add; Set R1
+	Get R3; I64Const $-1; I64Add; Set R3
+	Get R3; I64Const $1; I64GeS; BrIf $0; End
+	End
 	Get V0; Get V1; F32x4Add; Set V0
 	V128Const $1084818905618843912, $506097522914230528; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
@@ -95,30 +115,37 @@ TEXT ·extremesWASM(SB), NOSPLIT, $16-36
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+32(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+56(FP)
 	RET
 
-TEXT ·countBinsWASM(SB), NOSPLIT, $0-128
+TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	I64Load x_base+72(FP); Set R0
-	I64Load doubts_base+48(FP); Set R1
+	I64Const $0; Set R1
 	I64Const $0; Set R2
-	I64Load counts_len+8(FP); Set R3
-	Get R3; I64Const $-1; I64Add; Set R3
-	Get R3; I32WrapI64; I32x4Splat; Set V0
-	I32Load scale+104(FP); I32x4Splat; Set V1
-	I32Load margin+108(FP); I32x4Splat; Set V2
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
-	Get V2; Get V3; V128Xor; Set V2
-	I32Load low+96(FP); I32x4Splat; Set V3
-	Get V2; Get V3; Get V1; F32x4Mul; F32x4Sub; Set V3
-	I32Load high+100(FP); I32x4Splat; Set V4
-	Get V4; Get V1; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V0; Set V4
 	I64Load counts_base+0(FP); Set R3
 	I64Load codes_base+24(FP); Set R4
+	I64Load bins+128(FP); Set R5
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I32WrapI64; I32x4Splat; Set V0
+	Loop
+	I64Load grids_base+96(FP); Set R5
+	Get R2; I64Const $4; I64Shl; Set R6
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I32Load $8; I32x4Splat; Set V1
+	V128Const $0, $0; Set V2
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I32Load $12; I32x4Splat; Set V3
+	Get V2; Get V3; F32x4Sub; Set V2
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V3
+	Get V2; Get V3; Get V1; F32x4Mul; F32x4Sub; Set V3
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I32Load $4; I32x4Splat; Set V4
+	Get V4; Get V1; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V0; Set V4
 	I64Const $0; Set R5
 	I64Const $0; Set R6
-	I64Load x_len+80(FP); Set R7
+	I64Load length+120(FP); Set R7
 	Get R7; I64Const $-15; I64Add; Set R7
 	Get R5; Get R7; I64LtS; If
 	Loop
@@ -178,12 +205,13 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-128
 	Get V0; Get V5; I32x4GtS; Set V5
 	Get V5; I32x4Bitmask; I64ExtendI32U; Set R9
 	Get R9; I64Const $1; I64GeS; If
-	Get R8; Set R10
-	Get R10; I64Const $16; I64Shl; Set R10
-	Get R10; Get R9; I64Or; Set R9
-	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R10
+	I64Load doubts_base+48(FP); Set R10
+	Get R8; Set R11
+	Get R11; I64Const $16; I64Shl; Set R11
+	Get R11; Get R9; I64Or; Set R9
+	Get R10; Get R1; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R2; I64Const $1; I64Add; Set R2
+	Get R1; I64Const $1; I64Add; Set R1
 	End
 	Get R5; Get R8; I64LtS; BrIf $0; End
 	Get V0; Set V4
@@ -391,10 +419,10 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-128
 	Get R6; I64Const $16; I64Add; Set R6
 	Get R6; Get R5; I64LtS; BrIf $0; End
 	End
-	I64Load x_len+80(FP); Set R7
+	I64Load length+120(FP); Set R7
 	Get R5; Get R7; I64LtS; If
 	Loop
-	I64Load x_len+80(FP); Set R8
+	I64Load length+120(FP); Set R8
 	Get R8; I64Const $-4; I64Add; Set R8
 	Get R8; Get R5; Get R8; Get R5; I64LtS; Select; Set R5
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
@@ -423,12 +451,13 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-128
 	Get V0; Get V5; I32x4GtS; Set V5
 	Get V5; I32x4Bitmask; I64ExtendI32U; Set R9
 	Get R9; I64Const $1; I64GeS; If
-	Get R8; Set R10
-	Get R10; I64Const $16; I64Shl; Set R10
-	Get R10; Get R9; I64Or; Set R9
-	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R10
+	I64Load doubts_base+48(FP); Set R10
+	Get R8; Set R11
+	Get R11; I64Const $16; I64Shl; Set R11
+	Get R11; Get R9; I64Or; Set R9
+	Get R10; Get R1; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R2; I64Const $1; I64Add; Set R2
+	Get R1; I64Const $1; I64Add; Set R1
 	End
 	Get R5; Get R8; I64LtS; BrIf $0; End
 	Get V0; Set V4
@@ -436,19 +465,35 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-128
 	Get R5; I64Const $4; I64Add; Set R5
 	Get R5; Get R7; I64LtS; BrIf $0; End
 	End
-	I64Load x_len+80(FP); Set R0
-	Get R6; Get R0; I64LtS; If
+	I64Load length+120(FP); Set R5
+	Get R6; Get R5; I64LtS; If
 	Loop
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R1
-	Get R1; I32WrapI64; I64Load32U $0; Set R1
-	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R1
-	Get R1; I32WrapI64; I64Load32U $0; Set R5
-	Get R5; I64Const $1; I64Add; Set R5
-	Get R1; I32WrapI64; Get R5; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
 	Get R6; I64Const $1; I64Add; Set R6
-	Get R6; Get R0; I64LtS; BrIf $0; End
+	Get R6; Get R5; I64LtS; BrIf $0; End
 	End
-	Get SP; Get R2; I64Store ret+120(FP)
+	I64Load length+120(FP); Set R5
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get R0; Get R5; I64Add; Set R0
+	I64Load bins+128(FP); Set R5
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get R3; Get R5; I64Add; Set R3
+	Get R2; I64Const $1; I64Add; Set R2
+	I64Load grids_len+104(FP); Set R5
+	Get R2; Get R5; I64Eq; If
+	Get SP; Get R2; I64Store rows+144(FP)
+	Get SP; Get R1; I64Store doubtful+152(FP)
+	RET
+	End
+	Get R1; I64Const $0; I64Eq; BrIf $0; End
+	Get SP; Get R2; I64Store rows+144(FP)
+	Get SP; Get R1; I64Store doubtful+152(FP)
+	RET
 	RET
 
 TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
@@ -2983,239 +3028,209 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	End
 	RET
 
-TEXT ·descentsWASM(SB), NOSPLIT, $16-52
-	I64Load x_base+8(FP); Set R0
-	I64Load delay+40(FP); Set R1
-	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R2
-	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R1
+TEXT ·descentsWASM(SB), NOSPLIT, $0-76
+	I64Load dst_base+0(FP); Set R0
+	I64Load x_base+24(FP); Set R1
+	I64Load delay+64(FP); Set R2
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; Get R2; I64Const $2; I64Shl; I64Add; Set R2
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
-	V128Const $0, $0; Set V3
+	I64Load windows+56(FP); Set R4
+	Get R4; I64Const $-4; I64Add; Set R4
+	I64Load windows+56(FP); Set R5
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $-4; I64And; Set R5
+	Get R5; Get R4; I64Sub; Set R6
+	Get R6; I64Const $-1; I64Add; Set R6
+	Get R6; I32WrapI64; I32x4Splat; Set V3
+	V128Const $4294967296, $12884901890; Set V4
+	Get V4; Get V3; I32x4GtS; Set V3
+	I64Load dst_len+8(FP); Set R6
+	Get R6; I64Const $1; I64GeS; If
+	Loop
 	V128Const $0, $0; Set V4
 	V128Const $0, $0; Set V5
 	V128Const $0, $0; Set V6
 	V128Const $0, $0; Set V7
-	I64Load windows+32(FP); Set R3
-	I64Const $0; Set R4
-	Get R3; I64Const $-15; I64Add; Set R5
-	Get R4; Get R5; I64LtS; If
-	Loop
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V8
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V9
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V10
-	Get V8; Get V9; F32x4Gt; Set V11
-	Get V9; Get V10; F32x4Gt; Set V9
-	Get V8; Get V10; F32x4Gt; Set V10
-	Get V11; Get V9; V128And; Set V12
-	Get V11; Get V10; V128And; Set V13
-	Get V0; Get V11; I32x4Sub; Set V0
-	Get V1; Get V9; I32x4Sub; Set V1
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V12; I32x4Sub; Set V3
-	Get V4; Get V13; I32x4Sub; Set V4
-	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V8
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V9
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V10
-	Get V8; Get V9; F32x4Gt; Set V11
-	Get V9; Get V10; F32x4Gt; Set V9
-	Get V8; Get V10; F32x4Gt; Set V10
-	Get V11; Get V9; V128And; Set V12
-	Get V11; Get V10; V128And; Set V13
-	Get V0; Get V11; I32x4Sub; Set V0
-	Get V1; Get V9; I32x4Sub; Set V1
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V12; I32x4Sub; Set V3
-	Get V4; Get V13; I32x4Sub; Set V4
-	Get V8; Get V7; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V8
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V9
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V10
-	Get V8; Get V9; F32x4Gt; Set V11
-	Get V9; Get V10; F32x4Gt; Set V9
-	Get V8; Get V10; F32x4Gt; Set V10
-	Get V11; Get V9; V128And; Set V12
-	Get V11; Get V10; V128And; Set V13
-	Get V0; Get V11; I32x4Sub; Set V0
-	Get V1; Get V9; I32x4Sub; Set V1
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V12; I32x4Sub; Set V3
-	Get V4; Get V13; I32x4Sub; Set V4
-	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V8
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V9
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V10
-	Get V8; Get V9; F32x4Gt; Set V11
-	Get V9; Get V10; F32x4Gt; Set V9
-	Get V8; Get V10; F32x4Gt; Set V10
-	Get V11; Get V9; V128And; Set V12
-	Get V11; Get V10; V128And; Set V13
-	Get V0; Get V11; I32x4Sub; Set V0
-	Get V1; Get V9; I32x4Sub; Set V1
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V12; I32x4Sub; Set V3
-	Get V4; Get V13; I32x4Sub; Set V4
-	Get V8; Get V7; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R4; I64Const $16; I64Add; Set R4
-	Get R4; Get R5; I64LtS; BrIf $0; End
-	End
-	Get R3; I64Const $-3; I64Add; Set R5
-	Get R4; Get R5; I64LtS; If
-	Loop
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V8
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V9
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V10
-	Get V8; Get V9; F32x4Gt; Set V11
-	Get V9; Get V10; F32x4Gt; Set V9
-	Get V8; Get V10; F32x4Gt; Set V10
-	Get V11; Get V9; V128And; Set V12
-	Get V11; Get V10; V128And; Set V13
-	Get V0; Get V11; I32x4Sub; Set V0
-	Get V1; Get V9; I32x4Sub; Set V1
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V12; I32x4Sub; Set V3
-	Get V4; Get V13; I32x4Sub; Set V4
-	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R4; I64Const $4; I64Add; Set R4
-	Get R4; Get R5; I64LtS; BrIf $0; End
-	End
-	Get R4; Get R3; I64LtS; If
-	Get R3; Get R4; I64Sub; Set R3
-	Get R3; I64Const $2; I64Shl; Set R5
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R0
-	Get R5; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R6
 	V128Const $0, $0; Set V8
-	Get R6; I32WrapI64; Get V8; V128Store $0, $0
-	Get R5; I64Const $-4; I64Add; Set R5
-	Get R5; I64Const $0; I64GeS; If
+	I64Const $0; Set R7
+	Get R5; I64Const $-15; I64Add; Set R8
+	Get R7; Get R8; I64LtS; If
 	Loop
-	Get R0; Get R5; I64Const $0; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R7
-	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R5; I64Const $-4; I64Add; Set R5
-	Get R5; I64Const $0; I64GeS; BrIf $0; End
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V11
+	Get V9; Get V10; F32x4Gt; Set V12
+	Get V10; Get V11; F32x4Gt; Set V10
+	Get V9; Get V11; F32x4Gt; Set V11
+	Get V12; Get V10; V128And; Set V13
+	Get V12; Get V11; V128And; Set V14
+	Get V4; Get V12; I32x4Sub; Set V4
+	Get V5; Get V10; I32x4Sub; Set V5
+	Get V6; Get V11; I32x4Sub; Set V6
+	Get V7; Get V13; I32x4Sub; Set V7
+	Get V8; Get V14; I32x4Sub; Set V8
+	Get V9; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V11
+	Get V9; Get V10; F32x4Gt; Set V12
+	Get V10; Get V11; F32x4Gt; Set V10
+	Get V9; Get V11; F32x4Gt; Set V11
+	Get V12; Get V10; V128And; Set V13
+	Get V12; Get V11; V128And; Set V14
+	Get V4; Get V12; I32x4Sub; Set V4
+	Get V5; Get V10; I32x4Sub; Set V5
+	Get V6; Get V11; I32x4Sub; Set V6
+	Get V7; Get V13; I32x4Sub; Set V7
+	Get V8; Get V14; I32x4Sub; Set V8
+	Get V9; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V11
+	Get V9; Get V10; F32x4Gt; Set V12
+	Get V10; Get V11; F32x4Gt; Set V10
+	Get V9; Get V11; F32x4Gt; Set V11
+	Get V12; Get V10; V128And; Set V13
+	Get V12; Get V11; V128And; Set V14
+	Get V4; Get V12; I32x4Sub; Set V4
+	Get V5; Get V10; I32x4Sub; Set V5
+	Get V6; Get V11; I32x4Sub; Set V6
+	Get V7; Get V13; I32x4Sub; Set V7
+	Get V8; Get V14; I32x4Sub; Set V8
+	Get V9; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V11
+	Get V9; Get V10; F32x4Gt; Set V12
+	Get V10; Get V11; F32x4Gt; Set V10
+	Get V9; Get V11; F32x4Gt; Set V11
+	Get V12; Get V10; V128And; Set V13
+	Get V12; Get V11; V128And; Set V14
+	Get V4; Get V12; I32x4Sub; Set V4
+	Get V5; Get V10; I32x4Sub; Set V5
+	Get V6; Get V11; I32x4Sub; Set V6
+	Get V7; Get V13; I32x4Sub; Set V7
+	Get V8; Get V14; I32x4Sub; Set V8
+	Get V9; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R7; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R6; Set R0
-	End
-	Get R0; I32WrapI64; V128Load $0; Set V8
-	Get R3; I64Const $2; I64Shl; Set R0
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R2
-	Get R0; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R5
-	V128Const $0, $0; Set V9
-	Get R5; I32WrapI64; Get V9; V128Store $0, $0
-	Get R0; I64Const $-4; I64Add; Set R0
-	Get R0; I64Const $0; I64GeS; If
+	Get R5; I64Const $-3; I64Add; Set R8
+	Get R7; Get R8; I64LtS; If
 	Loop
-	Get R2; Get R0; I64Const $0; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R6
-	Get R5; Get R0; I64Const $0; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
-	Get R0; I64Const $-4; I64Add; Set R0
-	Get R0; I64Const $0; I64GeS; BrIf $0; End
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V11
+	Get V9; Get V10; F32x4Gt; Set V12
+	Get V10; Get V11; F32x4Gt; Set V10
+	Get V9; Get V11; F32x4Gt; Set V11
+	Get V12; Get V10; V128And; Set V13
+	Get V12; Get V11; V128And; Set V14
+	Get V4; Get V12; I32x4Sub; Set V4
+	Get V5; Get V10; I32x4Sub; Set V5
+	Get V6; Get V11; I32x4Sub; Set V6
+	Get V7; Get V13; I32x4Sub; Set V7
+	Get V8; Get V14; I32x4Sub; Set V8
+	Get V9; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R5; Set R2
-	End
-	Get R2; I32WrapI64; V128Load $0; Set V9
-	Get R3; I64Const $2; I64Shl; Set R0
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R1
-	Get R0; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R2
-	V128Const $0, $0; Set V10
-	Get R2; I32WrapI64; Get V10; V128Store $0, $0
-	Get R0; I64Const $-4; I64Add; Set R0
-	Get R0; I64Const $0; I64GeS; If
-	Loop
-	Get R1; Get R0; I64Const $0; I64Shl; I64Add; Set R3
-	Get R3; I32WrapI64; I64Load32U $0; Set R3
-	Get R2; Get R0; I64Const $0; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; Get R3; I64Store32 $0, $0
-	Get R0; I64Const $-4; I64Add; Set R0
-	Get R0; I64Const $0; I64GeS; BrIf $0; End
-	End
-	Get R2; Set R1
-	End
-	Get R1; I32WrapI64; V128Load $0; Set V10
-	Get V8; Get V9; F32x4Gt; Set V11
-	Get V9; Get V10; F32x4Gt; Set V9
-	Get V8; Get V10; F32x4Gt; Set V10
-	Get V11; Get V9; V128And; Set V12
-	Get V11; Get V10; V128And; Set V13
-	Get V0; Get V11; I32x4Sub; Set V0
-	Get V1; Get V9; I32x4Sub; Set V1
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V12; I32x4Sub; Set V3
-	Get V4; Get V13; I32x4Sub; Set V4
-	Get V8; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
-	End
-	I64Load dst+0(FP); Set R0
-	V128Const $795458214199165184, $-9187201950435737472; Set V7
-	Get V0; Get V7; I8x16Swizzle; Set V7
-	V128Const $-9187201950435737472, $795458214199165184; Set V8
-	Get V1; Get V8; I8x16Swizzle; Set V8
-	Get V7; Get V8; V128Or; Set V7
-	V128Const $1084818905551471876, $-9187201950435737472; Set V8
-	Get V0; Get V8; I8x16Swizzle; Set V0
-	V128Const $-9187201950435737472, $1084818905551471876; Set V8
-	Get V1; Get V8; I8x16Swizzle; Set V1
-	Get V0; Get V1; V128Or; Set V0
-	Get V7; Get V0; I32x4Add; Set V0
-	V128Const $795458214199165184, $-9187201950435737472; Set V1
-	Get V2; Get V1; I8x16Swizzle; Set V1
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V9
+	Get V3; Get V9; V128And; Set V9
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V10
+	Get V3; Get V10; V128And; Set V10
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V11
+	Get V3; Get V11; V128And; Set V11
+	Get V9; Get V10; F32x4Gt; Set V12
+	Get V10; Get V11; F32x4Gt; Set V10
+	Get V9; Get V11; F32x4Gt; Set V11
+	Get V12; Get V10; V128And; Set V13
+	Get V12; Get V11; V128And; Set V14
+	Get V4; Get V12; I32x4Sub; Set V4
+	Get V5; Get V10; I32x4Sub; Set V5
+	Get V6; Get V11; I32x4Sub; Set V6
+	Get V7; Get V13; I32x4Sub; Set V7
+	Get V8; Get V14; I32x4Sub; Set V8
+	Get V9; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V4; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V5; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V4; Get V10; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V5; Get V10; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	Get V9; Get V4; I32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V6; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V5; Get V9; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	Get V5; Get V6; I32x4Add; Set V5
+	V128Const $795458214199165184, $-9187201950435737472; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
 	V128Const $-9187201950435737472, $795458214199165184; Set V7
-	Get V3; Get V7; I8x16Swizzle; Set V7
-	Get V1; Get V7; V128Or; Set V1
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
 	V128Const $1084818905551471876, $-9187201950435737472; Set V7
-	Get V2; Get V7; I8x16Swizzle; Set V2
+	Get V4; Get V7; I8x16Swizzle; Set V4
 	V128Const $-9187201950435737472, $1084818905551471876; Set V7
-	Get V3; Get V7; I8x16Swizzle; Set V3
-	Get V2; Get V3; V128Or; Set V2
-	Get V1; Get V2; I32x4Add; Set V1
-	V128Const $795458214199165184, $-9187201950435737472; Set V2
-	Get V0; Get V2; I8x16Swizzle; Set V2
-	V128Const $-9187201950435737472, $795458214199165184; Set V3
-	Get V1; Get V3; I8x16Swizzle; Set V3
-	Get V2; Get V3; V128Or; Set V2
-	V128Const $1084818905551471876, $-9187201950435737472; Set V3
-	Get V0; Get V3; I8x16Swizzle; Set V0
-	V128Const $-9187201950435737472, $1084818905551471876; Set V3
-	Get V1; Get V3; I8x16Swizzle; Set V1
-	Get V0; Get V1; V128Or; Set V0
-	Get V2; Get V0; I32x4Add; Set V0
-	Get R0; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $1084818905618843912, $506097522914230528; Set V0
-	Get V4; Get V0; I8x16Swizzle; Set V0
-	Get V4; Get V0; I32x4Add; Set V0
-	V128Const $216736831696667908, $795458214401281292; Set V1
-	Get V0; Get V1; I8x16Swizzle; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R0; I32WrapI64; Get V0; I32x4ExtractLane $0, $0; I32Store $0, $16
-	Get V5; Get V6; F32x4Add; Set V0
+	Get V5; Get V7; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	Get V6; Get V4; I32x4Add; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $0
+	V128Const $1084818905618843912, $506097522914230528; Set V4
+	Get V8; Get V4; I8x16Swizzle; Set V4
+	Get V8; Get V4; I32x4Add; Set V4
+	V128Const $216736831696667908, $795458214401281292; Set V5
+	Get V4; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; I32x4Add; Set V4
+	Get R0; I32WrapI64; Get V4; I32x4ExtractLane $0, $0; I32Store $0, $16
+	Get R0; I64Const $20; I64Add; Set R0
+	I64Load length+48(FP); Set R7
+	Get R7; I64Const $2; I64Shl; Set R7
+	Get R1; Get R7; I64Add; Set R1
+	Get R3; Get R7; I64Add; Set R3
+	Get R2; Get R7; I64Add; Set R2
+	Get R6; I64Const $-1; I64Add; Set R6
+	Get R6; I64Const $1; I64GeS; BrIf $0; End
+	End
+	Get V0; Get V1; F32x4Add; Set V0
 	V128Const $1084818905618843912, $506097522914230528; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+48(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+72(FP)
 	RET
 
 TEXT ·polarWASM(SB), NOSPLIT, $16-72
@@ -3528,171 +3543,175 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	V128Const $4632250945689423793, $4632250945689423793; Set V3
 	I64Load steps_base+0(FP); Set R0
 	I64Load angles_base+48(FP); Set R1
-	I64Load doubts_base+24(FP); Set R2
-	I64Const $0; Set R3
-	I64Load steps_len+8(FP); Set R4
-	I64Const $0; Set R5
-	Get R4; I64Const $-15; I64Add; Set R6
-	Get R5; Get R6; I64LtS; If
+	I64Const $0; Set R2
+	I64Load steps_len+8(FP); Set R3
+	I64Const $0; Set R4
+	Get R3; I64Const $-15; I64Add; Set R5
+	Get R4; Get R5; I64LtS; If
 	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $4; Set V4
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $4; Set V4
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Sub; Set V4
 	Get V4; Get V0; F32x4Mul; Set V5
 	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
 	Get V5; F32x4ConvertI32x4S; Set V5
 	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V4; V128Store $0, $0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V4; V128Store $0, $0
 	Get V4; Get V2; V128And; Set V4
 	Get V4; Get V3; I32x4GtS; Set V4
-	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; Set R8
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
+	Get R6; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R7
+	Get R4; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; I64Const $1; I64Add; Set R3
+	Get R8; Get R6; I64Or; Set R6
+	Get R7; Get R2; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
 	End
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $20; Set V4
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $16; Set V5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $20; Set V4
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $16; Set V5
 	Get V4; Get V5; F32x4Sub; Set V4
 	Get V4; Get V0; F32x4Mul; Set V5
 	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
 	Get V5; F32x4ConvertI32x4S; Set V5
 	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V4; V128Store $0, $16
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V4; V128Store $0, $16
 	Get V4; Get V2; V128And; Set V4
 	Get V4; Get V3; I32x4GtS; Set V4
-	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; I64Const $4; I64Add; Set R8
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
+	Get R6; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R7
+	Get R4; I64Const $4; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; I64Const $1; I64Add; Set R3
+	Get R8; Get R6; I64Or; Set R6
+	Get R7; Get R2; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
 	End
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $36; Set V4
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $32; Set V5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $36; Set V4
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $32; Set V5
 	Get V4; Get V5; F32x4Sub; Set V4
 	Get V4; Get V0; F32x4Mul; Set V5
 	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
 	Get V5; F32x4ConvertI32x4S; Set V5
 	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V4; V128Store $0, $32
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V4; V128Store $0, $32
 	Get V4; Get V2; V128And; Set V4
 	Get V4; Get V3; I32x4GtS; Set V4
-	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; I64Const $8; I64Add; Set R8
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
+	Get R6; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R7
+	Get R4; I64Const $8; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; I64Const $1; I64Add; Set R3
+	Get R8; Get R6; I64Or; Set R6
+	Get R7; Get R2; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
 	End
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $52; Set V4
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $52; Set V4
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $48; Set V5
 	Get V4; Get V5; F32x4Sub; Set V4
 	Get V4; Get V0; F32x4Mul; Set V5
 	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
 	Get V5; F32x4ConvertI32x4S; Set V5
 	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V4; V128Store $0, $48
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V4; V128Store $0, $48
 	Get V4; Get V2; V128And; Set V4
 	Get V4; Get V3; I32x4GtS; Set V4
-	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; I64Const $12; I64Add; Set R8
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
+	Get R6; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R7
+	Get R4; I64Const $12; I64Add; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; I64Const $1; I64Add; Set R3
+	Get R8; Get R6; I64Or; Set R6
+	Get R7; Get R2; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
 	End
-	Get R5; I64Const $16; I64Add; Set R5
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
-	Get R4; I64Const $-3; I64Add; Set R6
-	Get R5; Get R6; I64LtS; If
+	Get R3; I64Const $-3; I64Add; Set R5
+	Get R4; Get R5; I64LtS; If
 	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $4; Set V4
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $4; Set V4
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Sub; Set V4
 	Get V4; Get V0; F32x4Mul; Set V5
 	Get V5; F32x4Nearest; I32x4TruncSatF32x4S; Set V5
 	Get V5; F32x4ConvertI32x4S; Set V5
 	Get V4; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V4
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V4; V128Store $0, $0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V4; V128Store $0, $0
 	Get V4; Get V2; V128And; Set V4
 	Get V4; Get V3; I32x4GtS; Set V4
-	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
-	Get R7; I64Const $1; I64GeS; If
-	Get R5; Set R8
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
+	Get R6; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R7
+	Get R4; Set R8
 	Get R8; I64Const $16; I64Shl; Set R8
-	Get R8; Get R7; I64Or; Set R7
-	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; I64Const $1; I64Add; Set R3
+	Get R8; Get R6; I64Or; Set R6
+	Get R7; Get R2; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
 	End
-	Get R5; I64Const $4; I64Add; Set R5
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
-	Get R5; Get R4; I64LtS; If
-	Get R4; Get R5; I64Sub; Set R4
-	Get R4; I64Const $2; I64Shl; Set R6
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R6; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R8
-	V128Const $0, $0; Set V4
-	Get R8; I32WrapI64; Get V4; V128Store $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; If
-	Loop
-	Get R7; Get R6; I64Const $0; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R8; Get R6; I64Const $0; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; BrIf $0; End
-	End
-	Get R8; Set R7
-	End
-	Get R7; I32WrapI64; V128Load $0; Set V4
-	Get R4; I64Const $2; I64Shl; Set R6
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R1
-	Get R6; I64Const $16; I64LtS; If
+	Get R4; Get R3; I64LtS; If
+	Get R3; Get R4; I64Sub; Set R3
+	Get R3; I64Const $2; I64Shl; Set R5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R5; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R7
-	V128Const $0, $0; Set V5
-	Get R7; I32WrapI64; Get V5; V128Store $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; If
+	V128Const $0, $0; Set V4
+	Get R7; I32WrapI64; Get V4; V128Store $0, $0
+	Get R5; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; If
 	Loop
-	Get R1; Get R6; I64Const $0; I64Shl; I64Add; Set R8
+	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R8
-	Get R7; Get R6; I64Const $0; I64Shl; I64Add; Set R9
+	Get R7; Get R5; I64Const $0; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; BrIf $0; End
+	Get R5; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; BrIf $0; End
 	End
-	Get R7; Set R1
+	Get R7; Set R6
+	End
+	Get R6; I32WrapI64; V128Load $0; Set V4
+	Get R3; I64Const $2; I64Shl; Set R5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R1
+	Get R5; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R6
+	V128Const $0, $0; Set V5
+	Get R6; I32WrapI64; Get V5; V128Store $0, $0
+	Get R5; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; If
+	Loop
+	Get R1; Get R5; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R5; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R6; Set R1
 	End
 	Get R1; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Sub; Set V4
@@ -3700,38 +3719,39 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	Get V0; F32x4Nearest; I32x4TruncSatF32x4S; Set V0
 	Get V0; F32x4ConvertI32x4S; Set V0
 	Get V4; Get V0; Get V1; F32x4Mul; F32x4Sub; Set V0
-	Get R4; I64Const $2; I64Shl; Set R1
-	Get SP; I64ExtendI32U; Set R6
-	Get R6; I32WrapI64; Get V0; V128Store $0, $0
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R0
-	I64Const $16; Set R7
-	Get R1; Get R7; Get R1; Get R7; I64LtS; Select; Set R1
+	Get R3; I64Const $2; I64Shl; Set R1
+	Get SP; I64ExtendI32U; Set R5
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R0
+	I64Const $16; Set R6
+	Get R1; Get R6; Get R1; Get R6; I64LtS; Select; Set R1
 	Get R1; I64Const $-4; I64Add; Set R1
 	Get R1; I64Const $0; I64GeS; If
 	Loop
-	Get R6; Get R1; I64Const $0; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R7
-	Get R0; Get R1; I64Const $0; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R5; Get R1; I64Const $0; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R6
+	Get R0; Get R1; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
 	Get R1; I64Const $-4; I64Add; Set R1
 	Get R1; I64Const $0; I64GeS; BrIf $0; End
 	End
 	Get V0; Get V2; V128And; Set V0
 	Get V0; Get V3; I32x4GtS; Set V0
-	Get R4; I32WrapI64; I32x4Splat; Set V1
+	Get R3; I32WrapI64; I32x4Splat; Set V1
 	V128Const $4294967296, $12884901890; Set V2
 	Get V1; Get V2; I32x4GtS; Set V1
 	Get V0; Get V1; V128And; Set V0
 	Get V0; I32x4Bitmask; I64ExtendI32U; Set R0
 	Get R0; I64Const $1; I64GeS; If
-	Get R5; I64Const $16; I64Shl; Set R1
-	Get R1; Get R0; I64Or; Set R0
-	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R1
+	I64Load doubts_base+24(FP); Set R1
+	Get R4; I64Const $16; I64Shl; Set R3
+	Get R3; Get R0; I64Or; Set R0
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; Get R0; I64Store32 $0, $0
-	Get R3; I64Const $1; I64Add; Set R3
+	Get R2; I64Const $1; I64Add; Set R2
 	End
 	End
-	Get SP; Get R3; I64Store ret+72(FP)
+	Get SP; Get R2; I64Store ret+72(FP)
 	RET
 
 TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80

@@ -139,14 +139,35 @@ func pieces(in *inputs, n int) (x []float32, length int) {
 	return x[:size], length
 }
 
+// rowsOf returns how many rows of n values a batch has: at times, more than one call takes.
+func rowsOf(n int) int {
+	if n%50 == 16 && n < 200 {
+		return maxRows + 2
+	}
+	return 1 + n%2
+}
+
 func countTrial(counts []uint32, run func(Tier), want func() []float64) trial {
 	return trial{run, func() []float64 { return wide(counts) }, want}
 }
 
 func histogramRow(bins int) row {
 	return row{fmt.Sprintf("Histogram%dBins", bins), true, 0, func(in *inputs, n int) trial {
-		x, counts, s := in.floats(n), output[uint32](in, bins), new(Scratch)
-		return countTrial(counts, func(t Tier) { t.Histogram(counts, x, s) }, func() []float64 { return binned(wide(x), bins) })
+		rows := rowsOf(n)
+		x, counts, s := in.floats(rows*n), output[uint32](in, rows*bins), new(Scratch)
+		return countTrial(counts, func(t Tier) {
+			if t.Histograms(counts, x, rows, s) {
+				return
+			}
+			for row := range rows {
+				t.Histogram(counts[row*bins:][:bins], x[row*n:][:n], s)
+			}
+		}, func() (all []float64) {
+			for row := range rows {
+				all = append(all, binned(wide(x[row*n:][:n]), bins)...)
+			}
+			return all
+		})
 	}}
 }
 
@@ -166,10 +187,14 @@ func binned(x []float64, bins int) []float64 {
 
 func patternsRow(order, delay int) row {
 	return row{fmt.Sprintf("PatternsOrder%dDelay%d", order, delay), true, 0, func(in *inputs, n int) trial {
-		x, counts, s := in.floats(n), output[uint32](in, PatternCount(order)), new(Scratch)
-		return countTrial(counts, func(t Tier) { t.Patterns(counts, x, order, delay, s) }, func() []float64 {
+		rows := rowsOf(n)
+		x, counts, s := in.floats(rows*n), output[uint32](in, rows*PatternCount(order)), new(Scratch)
+		return countTrial(counts, func(t Tier) { t.Patterns(counts, x, rows, order, delay, s) }, func() []float64 {
 			want := make([]float64, len(counts))
-			for i := range n - (order-1)*delay {
+			for i := range x {
+				if i%n >= n-(order-1)*delay {
+					continue
+				}
 				code := 0
 				for j := range order {
 					code *= order - j
@@ -177,7 +202,7 @@ func patternsRow(order, delay int) row {
 						code += int(oneIf(x[i+j*delay] > x[i+k*delay]))
 					}
 				}
-				want[code]++
+				want[i/n*PatternCount(order)+code]++
 			}
 			return want
 		})

@@ -7,32 +7,43 @@ import "math"
 // counts are those of ceil((x-low)·bins/(high-low)) - 1 in float64. It reports
 // false, and leaves counts zero, if x is empty, constant or not finite. It is exact.
 func (t Tier) Histogram(counts []uint32, x []float32, s *Scratch) bool {
-	return t.Histograms(counts, x, 1, s)
+	clear(counts)
+	low, high, ok := t.Extremes(x)
+	if !ok || low == high {
+		return false
+	}
+	g := newGrid(low, high, len(counts))
+	t.addBins(counts, x, g, s, func(i int) uint32 { return g.exactBin(x[i], len(counts)) })
+	return true
 }
 
 // Histograms is Histogram for so many equal rows of x, each with its own part of
-// counts. It reports whether every row has a histogram.
-func (t Tier) Histograms(counts []uint32, x []float32, rows int, s *Scratch) (all bool) {
+// counts, and is faster for short rows. If it reports false, the rows are long
+// or one is unusual, and the counts are unspecified: give each row to Histogram.
+func (t Tier) Histograms(counts []uint32, x []float32, rows int, s *Scratch) bool {
 	bins, length := len(counts)/rows, len(x)/rows
-	all = true
-	// Each row's grid is found a row early, or a short row would wait for it.
-	next, nextOK := t.gridOf(x[:length], bins)
-	for row := range rows {
-		values, g, ok := x[row*length:][:length], next, nextOK
-		if row+1 < rows {
-			next, nextOK = t.gridOf(x[(row+1)*length:][:length], bins)
-		}
-		dst := counts[row*bins:][:bins]
-		clear(dst)
-		if !ok || g.low == g.high {
-			all = false
-			continue
-		}
-		t.addBins(dst, values, g, s, func(i int) uint32 {
-			return binRule{float64(g.low), float64(g.high), bins}.bin(float64(values[i]))
-		})
+	if length < t.Lanes() || length > Chunk {
+		return false
 	}
-	return all
+	for group := min(maxRows, Chunk/length); rows > 0; rows -= group {
+		grids := s.grids[:min(group, rows)]
+		if t.extremes(grids, x, length) != 0 {
+			return false
+		}
+		for i, g := range grids {
+			if grids[i] = newGrid(g.low, g.high, bins); !grids[i].usable() {
+				return false
+			}
+		}
+		clear(counts[:len(grids)*bins])
+		for len(grids) > 0 {
+			done, doubts := t.countBins(counts, s.codes[:], s.doubts[:], x, grids, length, bins, binsAhead)
+			g, last := grids[done-1], x[(done-1)*length:]
+			s.settle(counts[(done-1)*bins:], doubts, func(i int) uint32 { return g.exactBin(last[i], bins) })
+			counts, x, grids = counts[done*bins:], x[done*length:], grids[done:]
+		}
+	}
+	return true
 }
 
 // EnvelopeHistogram is Histogram of |x| in float64. It overwrites len(x) values
@@ -42,12 +53,13 @@ func (t Tier) EnvelopeHistogram(counts []uint32, x []complex64, envelope []float
 	envelope = first(envelope, len(x))
 	t.Magnitude(envelope, x)
 	var rule binRule // costs a pass in float64, which most bursts never need
-	g, ok := t.gridOf(envelope, len(counts))
+	low, high, ok := t.Extremes(envelope)
+	g := newGrid(low, high, len(counts))
 	if !ok || !g.usable() {
 		if rule, ok = envelopeRule(x, len(counts)); !ok {
 			return false
 		}
-		g = grid{}
+		g = binGrid{}
 	}
 	t.addBins(counts, envelope, g, s, func(i int) uint32 {
 		if rule.bins == 0 {
@@ -79,63 +91,71 @@ func envelopeRule(x []complex64, bins int) (rule binRule, ok bool) {
 	return rule, rule.low < rule.high && rule.high <= math.MaxFloat64
 }
 
-// grid places values in bins in float32. Rounding, of the values too, moves a place
+// binGrid places values in bins in float32. Rounding, of the values too, moves a place
 // by less than margin bins.
-type grid struct{ low, high, scale, margin float32 }
+type binGrid struct{ low, high, scale, margin float32 }
 
-// gridOf reports false if x is empty or not finite.
-func (t Tier) gridOf(x []float32, bins int) (grid, bool) {
-	low, high, ok := t.Extremes(x)
+func newGrid(low, high float32, bins int) binGrid {
 	scale, largest := float32(bins)/(high-low), high
 	if -low > high {
 		largest = -low
 	}
-	return grid{low, high, scale, 0x1p-21 * (float32(bins) + largest*scale)}, ok
+	return binGrid{low, high, scale, 0x1p-21 * (float32(bins) + largest*scale)}
+}
+
+func (g binGrid) exactBin(v float32, bins int) uint32 {
+	return binRule{float64(g.low), float64(g.high), bins}.bin(float64(v))
 }
 
 // usable reports whether nothing overflows, what underflows does not matter, and
 // the margins leave some of a bin.
-func (g grid) usable() bool {
+func (g binGrid) usable() bool {
 	span := g.high - g.low
 	return span > 1e-12 && span < 1e30 && g.margin < 0.25
 }
 
 // addBins adds the bins of x to counts. It asks exact for those that g leaves in doubt.
-func (t Tier) addBins(counts []uint32, x []float32, g grid, s *Scratch, exact func(i int) uint32) {
+func (t Tier) addBins(counts []uint32, x []float32, g binGrid, s *Scratch, exact func(i int) uint32) {
 	if !g.usable() {
 		for i := range x {
 			counts[exact(i)]++
 		}
 		return
 	}
-	ahead := len(x) + max(len(x), 2*Chunk) // the rows of a batch that have no grid yet
 	for start := 0; start < len(x); start += Chunk {
-		part := run(x, start, Chunk)
-		if len(part) < t.Lanes() {
-			t = Go // assembly needs a whole vector
-		}
-		doubts := t.countBins(counts, s.codes[:], s.doubts[:], part, g.low, g.high, g.scale, g.margin, ahead)
-		eachDoubt(s.doubts[:doubts], func(i int) {
-			counts[s.codes[i]]--
-			s.codes[i] = exact(start + i)
-			counts[s.codes[i]]++
-		})
+		length := min(Chunk, len(x)-start)
+		_, doubts := t.orGo(length).countBins(counts, s.codes[:], s.doubts[:], x[start:], []binGrid{g}, length, len(counts), max(len(x), binsAhead))
+		s.settle(counts, doubts, func(i int) uint32 { return exact(start + i) })
 	}
 }
 
-// countBinsGo counts and writes the bin of each value, and lists those within a
-// margin of an inner edge: the whole bins below and above them are one too few.
-// Assembly may list one twice. It checks no bounds, and
-// prefetches so many values ahead.
-func countBinsGo(counts, codes, doubts []uint32, x []float32, low, high, scale, margin float32, _ int) int {
-	doubts = doubts[:0]
-	for i, v := range x {
-		bin, above := int((v-low)*scale-margin), int((high-v)*scale-margin)
-		if bin+above < len(counts)-1 {
-			doubts = appendDoubt(doubts, i)
+// binsAhead is how many values ahead, at least, the next rows of a batch are fetched.
+const binsAhead = 3 * Chunk
+
+// settle moves the values that countBins listed to their exact bins.
+func (s *Scratch) settle(counts []uint32, doubts int, exact func(i int) uint32) {
+	eachDoubt(s.doubts[:doubts], func(i int) {
+		counts[s.codes[i]]--
+		s.codes[i] = exact(i)
+		counts[s.codes[i]]++
+	})
+}
+
+// countBinsGo counts a row of x for each grid, and stops after one that has values
+// within a margin of an inner edge: the whole bins below and above those are one
+// too few. It leaves that row's bins in codes, and lists those values. Assembly
+// may list one twice, and prefetches so many values ahead.
+func countBinsGo(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, _ int) (rows, doubtful int) {
+	for doubts = doubts[:0]; rows < len(grids) && len(doubts) == 0; rows++ {
+		g, counts := grids[rows], counts[rows*bins:]
+		for i, v := range x[rows*length:][:length] {
+			below, above := int((v-g.low)*g.scale-g.margin), int((g.high-v)*g.scale-g.margin)
+			if below+above < bins-1 {
+				doubts = appendDoubt(doubts, i)
+			}
+			codes[i] = uint32(below)
+			counts[below]++
 		}
-		codes[i] = uint32(bin)
-		counts[bin]++
 	}
-	return len(doubts)
+	return rows, len(doubts)
 }

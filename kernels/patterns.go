@@ -8,24 +8,24 @@ func PatternCount(order int) int { return [MaxOrder + 1]int{1, 1, 2, 6, 24, 120,
 
 // Patterns counts the ordinal patterns of the windows x[i], x[i+delay], ... of
 // order values each, by Lehmer code, into PatternCount places. Of equal values
-// the earlier ranks lower. It reports false if x is not finite, and the counts
-// are then meaningless. It is exact.
-func (t Tier) Patterns(counts []uint32, x []float32, order, delay int, s *Scratch) bool {
+// the earlier ranks lower. x is so many equal rows, each with its own part of
+// counts. It reports false if x is not finite, and the counts are then
+// meaningless. It is exact.
+func (t Tier) Patterns(counts []uint32, x []float32, rows, order, delay int, s *Scratch) bool {
 	if order < 2 || delay < 1 {
 		panic("kernels: Patterns needs an order from 2 and a positive delay")
 	}
-	counts = first(counts, PatternCount(order))
-	windows := max(0, len(x)-(order-1)*min(delay, len(x)))
-	if order == 3 {
-		return t.triples((*[6]uint32)(counts), x, windows, delay)
+	patterns, length := PatternCount(order), len(x)/rows
+	clear(first(counts, rows*patterns))
+	windows := length - (order-1)*min(delay, length)
+	if order == 3 && windows > 0 {
+		return t.addTriples(counts, x, rows, windows, delay, s)
 	}
-	clear(counts)
-	for start := 0; start < windows; start += Chunk {
-		n, tier := min(Chunk, windows-start), t
-		if n < t.Lanes() {
-			tier = Go // assembly needs a whole vector
+	for row := range rows {
+		for start := 0; start < windows; start += Chunk {
+			n := min(Chunk, windows-start)
+			t.orGo(n).countPatterns(counts[row*patterns:], s.codes[:n], x[row*length+start:], order, delay)
 		}
-		tier.countPatterns(counts, s.codes[:n], x[start:], order, delay)
 	}
 	return t.Finite(x)
 }
@@ -50,36 +50,48 @@ func countPatternsGo(counts, codes []uint32, x []float32, order, delay int) {
 // two hold, and the first and last hold.
 type descentCounts struct{ first, second, across, both, firstAndAcross uint32 }
 
-// triples counts the six patterns of order 3 from five sums, with no table.
-func (t Tier) triples(counts *[6]uint32, x []float32, windows, delay int) bool {
-	*counts = [6]uint32{uint32(windows)}
+// addTriples counts the six patterns of order 3 from five sums, with no table.
+func (t Tier) addTriples(counts []uint32, x []float32, rows, windows, delay int, s *Scratch) bool {
 	var poison float32
-	for start := 0; start < windows; start += maxRun {
-		var d descentCounts
-		poison += t.descents(&d, x[start:], min(maxRun, windows-start), delay)
-		counts[0] += d.both - d.first - d.second                     // 1 2 3
-		counts[1] += d.second - d.both - d.across + d.firstAndAcross // 1 3 2
-		counts[2] += d.first - d.firstAndAcross                      // 2 1 3
-		counts[3] += d.across - d.firstAndAcross                     // 2 3 1
-		counts[4] += d.firstAndAcross - d.both                       // 3 1 2
-		counts[5] += d.both                                          // 3 2 1
-	}
-	for _, v := range x[windows:] {
-		poison += v * 0
+	length := len(x) / rows
+	for row := 0; row < rows; row += maxRows {
+		group := s.descents[:min(maxRows, rows-row)]
+		for start := 0; start < windows; start += 2 * Chunk {
+			n := min(2*Chunk, windows-start)
+			poison += t.orGo(n).descents(group, x[row*length+start:], length, n, delay)
+			for i := range group {
+				c, d := (*[6]uint32)(counts[6*(row+i):]), &group[i]
+				c[0] += uint32(n) - d.first - d.second + d.both         // 1 2 3
+				c[1] += d.second - d.both - d.across + d.firstAndAcross // 1 3 2
+				c[2] += d.first - d.firstAndAcross                      // 2 1 3
+				c[3] += d.across - d.firstAndAcross                     // 2 3 1
+				c[4] += d.firstAndAcross - d.both                       // 3 1 2
+				c[5] += d.both                                          // 3 2 1
+			}
+		}
+		for i := range group {
+			for _, v := range x[(row+i)*length:][windows:length] {
+				poison += v * 0
+			}
+		}
 	}
 	return poison == 0
 }
 
-// descentsGo's poison is zero unless some window starts with NaN or an infinity.
-func descentsGo(dst *descentCounts, x []float32, windows, delay int) (poison float32) {
-	var first, second, across, both, firstAndAcross uint32
-	for i, a := range x[:windows] {
-		b, c := x[i+delay], x[i+2*delay]
-		ab, bc, ac := countIf(a > b), countIf(b > c), countIf(a > c)
-		first, second, across, both, firstAndAcross = first+ab, second+bc, across+ac, both+ab&bc, firstAndAcross+ab&ac
-		poison += a * 0
+// descentsGo takes rows that start length apart. Its poison is zero unless some
+// window starts with NaN or an infinity.
+func descentsGo(dst []descentCounts, x []float32, length, windows, delay int) (poison float32) {
+	for row := range dst {
+		var first, second, across, both, firstAndAcross uint32
+		x := x[row*length:]
+		for i, a := range x[:windows] {
+			b, c := x[i+delay], x[i+2*delay]
+			ab, bc, ac := countIf(a > b), countIf(b > c), countIf(a > c)
+			first, second, across, both, firstAndAcross = first+ab, second+bc, across+ac, both+ab&bc, firstAndAcross+ab&ac
+			poison += a * 0
+		}
+		dst[row] = descentCounts{first, second, across, both, firstAndAcross}
 	}
-	*dst = descentCounts{first, second, across, both, firstAndAcross}
 	return poison
 }
 

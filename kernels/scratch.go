@@ -8,10 +8,15 @@ const Chunk = 2048
 
 // Scratch is working memory that one goroutine reuses. The zero value is ready.
 type Scratch struct {
-	codes  [2 * Chunk]uint32 // assembly works in the second half
-	doubts [Chunk]uint32
-	angles [maxLanes + Chunk]float32
+	codes    [2 * Chunk]uint32 // assembly works in the second half
+	doubts   [Chunk]uint32
+	angles   [maxLanes + Chunk]float32
+	grids    [maxRows]binGrid
+	descents [maxRows]descentCounts
 }
+
+// maxRows is the most rows of a batch that one call into assembly takes.
+const maxRows = 32
 
 // eachDoubt visits the items that a kernel left to float64. An entry of doubts
 // holds an index in its high half, and in its low half a bit for each item from there.

@@ -32,6 +32,14 @@ func (t Tier) Lanes() int {
 	return 4
 }
 
+// orGo returns plain Go if n items do not fill a vector, which some assembly needs.
+func (t Tier) orGo(n int) Tier {
+	if n < t.Lanes() {
+		return Go
+	}
+	return t
+}
+
 // ParseTier returns the tier of that name, whether or not this machine has it.
 func ParseTier(name string) (Tier, bool) {
 	i := slices.Index(tierNames[:], name)

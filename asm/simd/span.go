@@ -15,6 +15,13 @@ func (k *Kernel) Each(n Int, unroll int, body func(Span)) { k.each(n, unroll, k.
 // EachInOrder is Each for a body that branches, and so cannot be woven.
 func (k *Kernel) EachInOrder(n Int, unroll int, body func(Span)) { k.each(n, unroll, inOrder, body) }
 
+// EachWhole is EachInOrder for a multiple of Lanes.
+func (k *Kernel) EachWhole(n Int, unroll int, body func(Span)) {
+	index := k.NewInt(0)
+	k.wholeSpans(index, n, unroll, inOrder, body)
+	k.wholeSpans(index, n, 1, inOrder, body)
+}
+
 func (k *Kernel) each(n Int, unroll int, arrange func(int, func(int)), body func(Span)) {
 	index := k.NewInt(0)
 	k.wholeSpans(index, n, unroll, arrange, body)

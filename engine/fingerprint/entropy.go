@@ -43,41 +43,56 @@ func (e Entropy) Measure(t kernels.Tier, x []float32, s *Scratch) (float64, erro
 	if err := e.Validate(); err != nil {
 		return math.NaN(), err
 	}
-	return e.withDefaults().measure(t, x, s)
+	var entropy [1]float64
+	err := e.withDefaults().measure(t, entropy[:], x, s)
+	return entropy[0], err
 }
 
 func (e Entropy) withDefaults() Entropy {
 	return Entropy{cmp.Or(e.Order, defaultOrder), cmp.Or(e.Delay, 1)}
 }
 
-// measure takes valid settings with their defaults.
-func (e Entropy) measure(t kernels.Tier, x []float32, s *Scratch) (float64, error) {
-	windows := len(x) - (e.Order-1)*min(e.Delay, len(x))
+// measure takes valid settings with their defaults, and a row of x for each place
+// in dst. A lone row with no entropy gets NaN.
+func (e Entropy) measure(t kernels.Tier, dst []float64, x []float32, s *Scratch) error {
+	length, patterns := len(x)/len(dst), kernels.PatternCount(e.Order)
+	windows := length - (e.Order-1)*min(e.Delay, length)
 	if windows < 1 {
-		return math.NaN(), ErrTooShort
+		return blank(dst, ErrTooShort)
 	}
-	counts := resize(&s.patterns, kernels.PatternCount(e.Order))
-	if !t.Patterns(counts, x, e.Order, e.Delay, s.forKernels()) {
-		return math.NaN(), ErrNotFinite
-	}
-	// With p = c/n, -Σ p ln p is (n ln n - Σ c ln c)/n. ln(patterns) comes from a term too.
-	var whole, parts, most float64
-	if largest := max(windows, len(counts)); largest < maxTerms {
-		terms := s.entropyTerms(largest)
-		whole, most = terms[windows], terms[len(counts)]
-		for i := 1; i < len(counts); i += 2 { // their number is even
-			parts += terms[counts[i-1]] + terms[counts[i]]
+	// With p = c/n, -Σ p ln p is (n ln n - Σ c ln c)/n.
+	terms := s.entropyTerms(min(windows, maxTerms))
+	whole, scale := entropyTerm(windows), 1/(float64(windows)*math.Log(float64(patterns)))
+	for group := max(1, kernels.Chunk/max(patterns, length/4)); len(dst) > 0; {
+		rows := min(group, len(dst))
+		counts := resize(&s.patterns, rows*patterns)
+		if !t.Patterns(counts, x[:rows*length], rows, e.Order, e.Delay, s.forKernels()) {
+			return blank(dst, ErrNotFinite)
 		}
-	} else {
-		whole, most = entropyTerm(windows), entropyTerm(len(counts))
-		for _, count := range counts {
-			parts += entropyTerm(int(count))
+		for row := range rows {
+			dst[row] = min(1, (whole-sumOfTerms(counts[row*patterns:][:patterns], terms, windows))*scale)
 		}
+		dst, x = dst[rows:], x[rows*length:]
 	}
-	return min(1, (whole-parts)*float64(len(counts))/(float64(windows)*most)), nil
+	return nil
 }
 
-func entropyTerm(c int) float64 { return float64(c) * math.Log(float64(max(1, c))) }
+// sumOfTerms takes an even number of counts, which add up to total.
+func sumOfTerms(counts []uint32, terms []float64, total int) (sum float64) {
+	if total >= len(terms) {
+		for _, count := range counts {
+			sum += entropyTerm(int(count))
+		}
+		return sum
+	}
+	for i := 1; i < len(counts); i += 2 {
+		sum += terms[counts[i-1]] + terms[counts[i]]
+	}
+	return sum
+}
+
+// entropyTerm is rounded, so that no fusing makes a constant burst's terms differ.
+func entropyTerm(c int) float64 { return float64(float64(c) * math.Log(float64(max(1, c)))) }
 
 // maxTerms bounds the table of terms. In a short burst, logarithms would cost more than the counting.
 const maxTerms = 1 << 15
@@ -104,9 +119,10 @@ func (e Entropy) MeasureAll(ctx context.Context, m *compute.Machine, dst compute
 		return err
 	}
 	t, e := m.Kernels(), e.withDefaults()
-	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) (err error) {
-		dst.Data[row], err = e.measure(t, x.Row(row), s)
-		return err
+	return eachRun(ctx, m, x.Rows, x.Cols, func(from, to int, s *Scratch) bool {
+		return e.measure(t, dst.Data[from:to], x.Slice(from, to).Data, s) == nil
+	}, func(row int, s *Scratch) error {
+		return e.measure(t, dst.Row(row), x.Row(row), s)
 	})
 }
 

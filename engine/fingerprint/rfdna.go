@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"math/bits"
 	"strconv"
 
@@ -121,13 +120,10 @@ func (f RFDNA) Extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch)
 
 // extractOrBlank takes valid settings with their defaults.
 func (f *RFDNA) extractOrBlank(t kernels.Tier, dst []float64, x []complex64, s *Scratch) error {
-	err := f.extract(t, dst, x[:len(x)/f.Regions*f.Regions], s)
-	if err != nil {
-		for i := range dst {
-			dst[i] = math.NaN()
-		}
+	if err := f.extract(t, dst, x[:len(x)/f.Regions*f.Regions], s); err != nil {
+		return blank(dst, err)
 	}
-	return err
+	return nil
 }
 
 func (f *RFDNA) extract(t kernels.Tier, dst []float64, x []complex64, s *Scratch) error {

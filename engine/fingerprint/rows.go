@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -42,6 +43,14 @@ func resize[T any](buffer *[]T, n int) []T {
 	return *buffer
 }
 
+// blank fills the features of a burst that has none with NaN, and returns the reason.
+func blank(dst []float64, reason error) error {
+	for i := range dst {
+		dst[i] = math.NaN()
+	}
+	return reason
+}
+
 // RowError names the first row of a batch that has no fingerprint. The other
 // rows were still measured.
 type RowError struct {
@@ -64,7 +73,7 @@ func eachRow(ctx context.Context, m *compute.Machine, rows, length int, measure 
 }
 
 // eachRun is eachRow that first offers a run of rows to measureAll, which reports
-// whether each of them has a fingerprint.
+// whether it measured them.
 func eachRun(ctx context.Context, m *compute.Machine, rows, length int, measureAll func(from, to int, s *Scratch) bool, measure func(row int, s *Scratch) error) error {
 	var (
 		mu     sync.Mutex
