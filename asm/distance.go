@@ -49,13 +49,35 @@ func sumEachRow(k *simd.Kernel, term func(x, row simd.Vec, load func(simd.Ptr) s
 	})
 }
 
+func squaredGap(x, w, weight simd.Vec) simd.Vec {
+	gap := x.Sub64(w)
+	return gap.Mul64(weight).Mul64(gap)
+}
+
 var squaredDistances = simd.Func{
 	Declaration: "squaredDistances(dst, x, rows, weights []float64)",
 	Body: func(k *simd.Kernel) {
 		weights := k.Slice("weights")
-		sumEachRow(k, func(x, row simd.Vec, load func(simd.Ptr) simd.Vec) simd.Vec {
-			gap := x.Sub64(row)
-			return gap.Mul64(load(weights)).Mul64(gap)
+		sumEachRow(k, func(x, row simd.Vec, load func(simd.Ptr) simd.Vec) simd.Vec { return squaredGap(x, row, load(weights)) })
+	},
+}
+
+var pairedDistances = simd.Func{
+	Declaration: "pairedDistances(dst, xs, centre, gain, rows, weights []float64, partners []int)",
+	Body: func(k *simd.Kernel) {
+		x, centre, gain, weights := k.Slice("xs"), k.Slice("centre"), k.Slice("gain"), k.Slice("weights")
+		n, pair := k.Len("weights"), k.NewInt(0)
+		k.While(pair.Less(k.Len("dst")), func() {
+			row := k.Slice("rows").Index(k.Slice("partners").Index(pair, 8).LoadInt(8).Mul(n), 8).Copy()
+			ahead := x.Index(n.Times(2*rowsAhead+1), 4).Copy()
+			distance := exactSums64(k, n, func(load func(simd.Ptr) simd.Vec) simd.Vec {
+				ahead.Prefetch()
+				ahead.Advance(k.Bytes / 2)
+				return squaredGap(load(x).Sub64(load(centre)).Mul64(load(gain)), load(row), load(weights))
+			})[0]
+			k.Slice("dst").Index(pair, 8).StoreLow(distance, 8)
+			pair.Advance(1)
+			x.Skip(n.Times(8))
 		})
 	},
 }

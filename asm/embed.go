@@ -24,12 +24,17 @@ func embedRows(k *simd.Kernel, input simd.Ptr, itemBytes int, startRow func(row 
 	})
 }
 
+// rowsAhead is how far offsets and pairedDistances prefetch, each half of a row.
+const rowsAhead = 12
+
 var offsets = simd.Func{
 	Declaration: "offsets(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)",
 	Body: func(k *simd.Kernel) {
 		x, centre, scale := k.Slice("x"), k.Slice("centre"), k.Slice("scale")
 		embedRows(k, x, 8, func(simd.Int) func(simd.Span) simd.Vec {
+			ahead := x.Index(k.Int("n").Times(rowsAhead), 8).Copy()
 			return func(s simd.Span) simd.Vec {
+				s.At(ahead, 4).Prefetch()
 				half := func(part int) simd.Vec {
 					padded := func(p simd.Ptr) simd.Vec { return s.At(p, 8).At(part * k.Bytes).Load() }
 					return s.LoadItems(x, 8, part).Sub64(padded(centre)).Mul64(padded(scale)).Narrow64()
@@ -50,6 +55,7 @@ var countTotals = simd.Func{
 		k.Repeat(k.Len("totals"), func() {
 			total, bins := k.Zero(), k.Zero()
 			k.Each(n, 1, func(s simd.Span) {
+				s.At(counts, 4).At(countsAhead).Prefetch()
 				count := s.Load(counts)
 				addTo(total, count.MinUint(k.Bits(mostCount)).ToFloat())
 				bins.Set(bins.AddInt(count.MinUint(k.Bits(1))))

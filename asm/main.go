@@ -13,8 +13,8 @@ var families = map[string][]simd.Func{
 	"signal":      {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits},
 	"fingerprint": {extremes, countBins, countPatterns, descents, polar, wrapSteps, powerSums, runningSums, shapes},
 	"search": {
-		squaredDistances, project, weightedProducts, standardize, offsets, countTotals, logRatios, roundToPairs,
-		productInt16, productFloat32, productFloat64, contenders, firstAtMost, renormalize, prototypeDistances, movePrototypes,
+		squaredDistances, pairedDistances, project, weightedProducts, standardize, offsets, countTotals, logRatios, roundToPairs,
+		productInt16, productFloat32, productFloat64, contenders, firstAtMost, renormalize, prototypeDistances, movePrototypes, leastOfFew,
 	},
 }
 

@@ -13,6 +13,16 @@ func (t Tier) SquaredDistances(dst, x, rows, weights []float64) {
 	}
 }
 
+// PairedDistances is Standardize and then SquaredDistances, from each of a few rows
+// in xs to the one of the rows that partners names.
+func (t Tier) PairedDistances(dst, xs, centre, gain, rows, weights []float64, partners []int) {
+	n := len(weights)
+	for _, partner := range partners {
+		_ = first(rows[partner*n:], n)
+	}
+	t.over(n, sum64Lanes).pairedDistances(first(dst, len(partners)), first(xs, len(partners)*n), first(centre, n), first(gain, n), rows, weights, partners)
+}
+
 // Project writes Σ x·row to dst for each of the rows, which are as long as x and
 // lie back to back. It is exact.
 func (t Tier) Project(dst, x, rows []float64) {
@@ -70,6 +80,18 @@ func squaredDistancesGo(dst, x, rows, weights []float64) {
 		for i, w := range rows[r*len(x):][:len(x)] {
 			gap := x[i] - w
 			lanes.add(i, len(x), float64(gap*weights[i]*gap))
+		}
+		dst[r] = lanes.sum()
+	}
+}
+
+func pairedDistancesGo(dst, xs, centre, gain, rows, weights []float64, partners []int) {
+	n := len(weights)
+	for r, partner := range partners {
+		var lanes lanes64
+		for i, w := range rows[partner*n:][:n] {
+			gap := float64((xs[r*n+i]-centre[i])*gain[i]) - w
+			lanes.add(i, n, float64(gap*weights[i]*gap))
 		}
 		dst[r] = lanes.sum()
 	}

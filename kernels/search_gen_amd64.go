@@ -21,6 +21,23 @@ func squaredDistancesAVX512(dst, x, rows, weights []float64)
 //go:noescape
 func squaredDistancesAVX2(dst, x, rows, weights []float64)
 
+func (t Tier) pairedDistances(dst, xs, centre, gain, rows, weights []float64, partners []int) {
+	switch t {
+	case AVX512:
+		pairedDistancesAVX512(dst, xs, centre, gain, rows, weights, partners)
+	case AVX2:
+		pairedDistancesAVX2(dst, xs, centre, gain, rows, weights, partners)
+	default:
+		pairedDistancesGo(dst, xs, centre, gain, rows, weights, partners)
+	}
+}
+
+//go:noescape
+func pairedDistancesAVX512(dst, xs, centre, gain, rows, weights []float64, partners []int)
+
+//go:noescape
+func pairedDistancesAVX2(dst, xs, centre, gain, rows, weights []float64, partners []int)
+
 func (t Tier) project(dst, x, rows []float64) {
 	switch t {
 	case AVX512:
@@ -275,3 +292,20 @@ func movePrototypesAVX512(x, own, rival, relevances []float32, pull, push, ownGr
 
 //go:noescape
 func movePrototypesAVX2(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
+
+func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
+	switch t {
+	case AVX512:
+		return leastOfFewAVX512(winners, counts, n, weights, biases, fill, slack)
+	case AVX2:
+		return leastOfFewAVX2(winners, counts, n, weights, biases, fill, slack)
+	default:
+		return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
+	}
+}
+
+//go:noescape
+func leastOfFewAVX512(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)
+
+//go:noescape
+func leastOfFewAVX2(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)

@@ -132,7 +132,59 @@ DATA constants<>+992(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+1000(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+1008(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+1016(SB)/8, $0x2b8cbccc2b8cbccc
-GLOBL constants<>(SB), RODATA|NOPTR, $1024
+DATA constants<>+1024(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1032(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1040(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1048(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1056(SB)/8, $0x3e3355773e335577
+DATA constants<>+1064(SB)/8, $0x3e3355773e335577
+DATA constants<>+1072(SB)/8, $0x3e3355773e335577
+DATA constants<>+1080(SB)/8, $0x3e3355773e335577
+DATA constants<>+1088(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1096(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1104(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1112(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1120(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1128(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1136(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1144(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1152(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1160(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1168(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1176(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1184(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1192(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1200(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1208(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1216(SB)/8, $0x0000000200000002
+DATA constants<>+1224(SB)/8, $0x0000000200000002
+DATA constants<>+1232(SB)/8, $0x0000000200000002
+DATA constants<>+1240(SB)/8, $0x0000000200000002
+DATA constants<>+1248(SB)/8, $0x0000000300000003
+DATA constants<>+1256(SB)/8, $0x0000000300000003
+DATA constants<>+1264(SB)/8, $0x0000000300000003
+DATA constants<>+1272(SB)/8, $0x0000000300000003
+DATA constants<>+1280(SB)/8, $0xffffffffffffffff
+DATA constants<>+1288(SB)/8, $0xffffffffffffffff
+DATA constants<>+1296(SB)/8, $0xffffffffffffffff
+DATA constants<>+1304(SB)/8, $0xffffffffffffffff
+DATA constants<>+1312(SB)/8, $0x0000000400000004
+DATA constants<>+1320(SB)/8, $0x0000000400000004
+DATA constants<>+1328(SB)/8, $0x0000000400000004
+DATA constants<>+1336(SB)/8, $0x0000000400000004
+DATA constants<>+1344(SB)/8, $0x0000000500000005
+DATA constants<>+1352(SB)/8, $0x0000000500000005
+DATA constants<>+1360(SB)/8, $0x0000000500000005
+DATA constants<>+1368(SB)/8, $0x0000000500000005
+DATA constants<>+1376(SB)/8, $0x0000000600000006
+DATA constants<>+1384(SB)/8, $0x0000000600000006
+DATA constants<>+1392(SB)/8, $0x0000000600000006
+DATA constants<>+1400(SB)/8, $0x0000000600000006
+DATA constants<>+1408(SB)/8, $0x0000000700000007
+DATA constants<>+1416(SB)/8, $0x0000000700000007
+DATA constants<>+1424(SB)/8, $0x0000000700000007
+DATA constants<>+1432(SB)/8, $0x0000000700000007
+GLOBL constants<>(SB), RODATA|NOPTR, $1440
 
 // func squaredDistancesAVX512(dst []float64, x []float64, rows []float64, weights []float64)
 // Requires: AVX, AVX512F
@@ -265,6 +317,188 @@ end3:
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
 	JGE          loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+// func pairedDistancesAVX512(dst []float64, xs []float64, centre []float64, gain []float64, rows []float64, weights []float64, partners []int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pairedDistancesAVX512(SB), NOSPLIT, $0-168
+	LEAQ constants<>+0(SB), AX
+	MOVQ xs_base+24(FP), CX
+	MOVQ centre_base+48(FP), DX
+	MOVQ gain_base+72(FP), BX
+	MOVQ weights_base+120(FP), SI
+	MOVQ weights_len+128(FP), DI
+	MOVQ $+0, R8
+	MOVQ dst_len+8(FP), R9
+	CMPQ R8, R9
+	JGE  end1
+
+loop2:
+	MOVQ   rows_base+96(FP), R10
+	MOVQ   partners_base+144(FP), R11
+	MOVQ   (R11)(R8*8), R11
+	IMULQ  DI, R11
+	SHLQ   $0x03, R11
+	ADDQ   R10, R11
+	MOVQ   $+25, R10
+	IMULQ  DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   CX, R10
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R12
+	MOVQ   DI, R13
+	ADDQ   $-8, R13
+	CMPQ   R12, R13
+	JGE    end3
+
+loop4:
+	PREFETCHT0 (R10)
+	ADDQ       $+32, R10
+	VMOVUPS    (CX)(R12*8), Z1
+	VSUBPD     (DX)(R12*8), Z1, Z1
+	VMULPD     (BX)(R12*8), Z1, Z1
+	VSUBPD     (R11)(R12*8), Z1, Z1
+	VMULPD     (SI)(R12*8), Z1, Z2
+	VMULPD     Z1, Z2, Z1
+	VADDPD     Z1, Z0, Z0
+	ADDQ       $+8, R12
+	CMPQ       R12, R13
+	JLT        loop4
+
+end3:
+	SUBQ         R13, R12
+	VPBROADCASTD R12, Z1
+	PREFETCHT0   (R10)
+	ADDQ         $+32, R10
+	VMOVUPS      (CX)(R13*8), Z2
+	VSUBPD       (DX)(R13*8), Z2, Z2
+	VMULPD       (BX)(R13*8), Z2, Z2
+	VSUBPD       (R11)(R13*8), Z2, Z2
+	VMULPD       (SI)(R13*8), Z2, Z3
+	VMULPD       Z2, Z3, Z2
+	VMOVUPS      (AX), Z3
+	VPCMPGTD     Z1, Z3, K1
+	VMOVAPS.Z    Z2, K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VSHUFF32X4   $0x4e, Z0, Z0, Z1
+	VADDPD       Z1, Z0, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VADDPD       Z1, Z0, Z0
+	VPERMILPS    $0x4e, Z0, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         dst_base+0(FP), R10
+	VMOVSD       X0, (R10)(R8*8)
+	ADDQ         $+1, R8
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         R10, CX
+	CMPQ         R8, R9
+	JLT          loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+// func pairedDistancesAVX2(dst []float64, xs []float64, centre []float64, gain []float64, rows []float64, weights []float64, partners []int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·pairedDistancesAVX2(SB), NOSPLIT, $0-168
+	LEAQ constants<>+0(SB), AX
+	MOVQ xs_base+24(FP), CX
+	MOVQ centre_base+48(FP), DX
+	MOVQ gain_base+72(FP), BX
+	MOVQ weights_base+120(FP), SI
+	MOVQ weights_len+128(FP), DI
+	MOVQ $+0, R8
+	MOVQ dst_len+8(FP), R9
+	CMPQ R8, R9
+	JGE  end1
+
+loop2:
+	MOVQ   rows_base+96(FP), R10
+	MOVQ   partners_base+144(FP), R11
+	MOVQ   (R11)(R8*8), R11
+	IMULQ  DI, R11
+	SHLQ   $0x03, R11
+	ADDQ   R10, R11
+	MOVQ   $+25, R10
+	IMULQ  DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   CX, R10
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   $+0, R12
+	MOVQ   DI, R13
+	ADDQ   $-8, R13
+	CMPQ   R12, R13
+	JGE    end3
+
+loop4:
+	PREFETCHT0 (R10)
+	ADDQ       $+16, R10
+	VMOVUPS    (CX)(R12*8), Y2
+	VSUBPD     (DX)(R12*8), Y2, Y2
+	VMULPD     (BX)(R12*8), Y2, Y2
+	VSUBPD     (R11)(R12*8), Y2, Y2
+	VMULPD     (SI)(R12*8), Y2, Y3
+	VMULPD     Y2, Y3, Y2
+	VADDPD     Y2, Y0, Y0
+	PREFETCHT0 (R10)
+	ADDQ       $+16, R10
+	VMOVUPS    32(CX)(R12*8), Y2
+	VSUBPD     32(DX)(R12*8), Y2, Y2
+	VMULPD     32(BX)(R12*8), Y2, Y2
+	VSUBPD     32(R11)(R12*8), Y2, Y2
+	VMULPD     32(SI)(R12*8), Y2, Y3
+	VMULPD     Y2, Y3, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $+8, R12
+	CMPQ       R12, R13
+	JLT        loop4
+
+end3:
+	SUBQ         R13, R12
+	VMOVD        R12, X2
+	VPBROADCASTD X2, Y2
+	PREFETCHT0   (R10)
+	ADDQ         $+16, R10
+	VMOVUPS      (CX)(R13*8), Y3
+	VSUBPD       (DX)(R13*8), Y3, Y3
+	VMULPD       (BX)(R13*8), Y3, Y3
+	VSUBPD       (R11)(R13*8), Y3, Y3
+	VMULPD       (SI)(R13*8), Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMOVUPS      (AX), Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VADDPD       Y3, Y0, Y0
+	PREFETCHT0   (R10)
+	ADDQ         $+16, R10
+	VMOVUPS      32(CX)(R13*8), Y3
+	VSUBPD       32(DX)(R13*8), Y3, Y3
+	VMULPD       32(BX)(R13*8), Y3, Y3
+	VSUBPD       32(R11)(R13*8), Y3, Y3
+	VMULPD       32(SI)(R13*8), Y3, Y4
+	VMULPD       Y3, Y4, Y3
+	VMOVUPS      32(AX), Y4
+	VPCMPGTD     Y2, Y4, Y2
+	VANDPS       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         dst_base+0(FP), R10
+	VMOVSD       X0, (R10)(R8*8)
+	ADDQ         $+1, R8
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         R10, CX
+	CMPQ         R8, R9
+	JLT          loop2
 
 end1:
 	VZEROUPPER
@@ -703,7 +937,7 @@ end3:
 	RET
 
 // func offsetsAVX512(dst []float32, stride int, squares []float32, x []float64, n int, centre []float64, scale []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·offsetsAVX512(SB), NOSPLIT, $0-136
 	MOVQ x_base+56(FP), AX
 	MOVQ centre_base+88(FP), CX
@@ -716,14 +950,20 @@ TEXT ·offsetsAVX512(SB), NOSPLIT, $0-136
 	JGE  end1
 
 loop2:
+	MOVQ   n+80(FP), R9
+	MOVQ   $+12, R10
+	IMULQ  R9, R10
+	SHLQ   $0x03, R10
+	ADDQ   AX, R10
 	VXORPS X0, X0, X0
 	MOVQ   $+0, R9
-	MOVQ   SI, R10
-	ADDQ   $-15, R10
-	CMPQ   R9, R10
+	MOVQ   SI, R11
+	ADDQ   $-15, R11
+	CMPQ   R9, R11
 	JGE    end3
 
 loop4:
+	PREFETCHT0   (R10)(R9*4)
 	VMOVUPS      (AX)(R9*8), Z1
 	VSUBPD       (CX)(R9*8), Z1, Z1
 	VMULPD       (DX)(R9*8), Z1, Z1
@@ -736,39 +976,40 @@ loop4:
 	VMOVUPS      Z1, (BX)(R9*4)
 	VFMADD231PS  Z1, Z1, Z0
 	ADDQ         $+16, R9
-	CMPQ         R9, R10
+	CMPQ         R9, R11
 	JLT          loop4
 
 end3:
 	CMPQ         R9, SI
 	JGE          end5
-	MOVQ         SI, R10
-	SUBQ         R9, R10
-	MOVQ         R10, R11
-	SHLQ         $0x03, R11
+	MOVQ         SI, R11
+	SUBQ         R9, R11
+	PREFETCHT0   (R10)(R9*4)
+	MOVQ         R11, R10
+	SHLQ         $0x03, R10
 	MOVQ         $-1, R12
 	MOVQ         $+0, R13
-	CMPQ         R11, R13
-	CMOVQGT      R11, R13
-	MOVQ         $+64, R11
-	CMPQ         R11, R13
-	CMOVQLT      R11, R13
-	BZHIQ        R13, R12, R11
-	KMOVQ        R11, K1
+	CMPQ         R10, R13
+	CMOVQGT      R10, R13
+	MOVQ         $+64, R10
+	CMPQ         R10, R13
+	CMOVQLT      R10, R13
+	BZHIQ        R13, R12, R10
+	KMOVQ        R10, K1
 	VMOVDQU8.Z   (AX)(R9*8), K1, Z1
 	VSUBPD       (CX)(R9*8), Z1, Z1
 	VMULPD       (DX)(R9*8), Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	SHLQ         $0x03, R10
-	ADDQ         $-64, R10
-	MOVQ         $-1, R11
+	SHLQ         $0x03, R11
+	ADDQ         $-64, R11
+	MOVQ         $-1, R10
 	MOVQ         $+0, R12
-	CMPQ         R10, R12
-	CMOVQGT      R10, R12
-	MOVQ         $+64, R10
-	CMPQ         R10, R12
-	CMOVQLT      R10, R12
-	BZHIQ        R12, R11, R10
+	CMPQ         R11, R12
+	CMOVQGT      R11, R12
+	MOVQ         $+64, R11
+	CMPQ         R11, R12
+	CMOVQLT      R11, R12
+	BZHIQ        R12, R10, R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   64(AX)(R9*8), K1, Z2
 	VSUBPD       64(CX)(R9*8), Z2, Z2
@@ -804,7 +1045,7 @@ end1:
 	RET
 
 // func offsetsAVX2(dst []float32, stride int, squares []float32, x []float64, n int, centre []float64, scale []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·offsetsAVX2(SB), NOSPLIT, $32-136
 	MOVQ x_base+56(FP), AX
 	MOVQ centre_base+88(FP), CX
@@ -817,14 +1058,20 @@ TEXT ·offsetsAVX2(SB), NOSPLIT, $32-136
 	JGE  end1
 
 loop2:
+	MOVQ   n+80(FP), R9
+	MOVQ   $+12, R10
+	IMULQ  R9, R10
+	SHLQ   $0x03, R10
+	ADDQ   AX, R10
 	VXORPS X0, X0, X0
 	MOVQ   $+0, R9
-	MOVQ   SI, R10
-	ADDQ   $-7, R10
-	CMPQ   R9, R10
+	MOVQ   SI, R11
+	ADDQ   $-7, R11
+	CMPQ   R9, R11
 	JGE    end3
 
 loop4:
+	PREFETCHT0  (R10)(R9*4)
 	VMOVUPS     (AX)(R9*8), Y1
 	VSUBPD      (CX)(R9*8), Y1, Y1
 	VMULPD      (DX)(R9*8), Y1, Y1
@@ -837,33 +1084,34 @@ loop4:
 	VMOVUPS     Y1, (BX)(R9*4)
 	VFMADD231PS Y1, Y1, Y0
 	ADDQ        $+8, R9
-	CMPQ        R9, R10
+	CMPQ        R9, R11
 	JLT         loop4
 
 end3:
-	CMPQ    R9, SI
-	JGE     end5
-	MOVQ    SI, R10
-	SUBQ    R9, R10
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	MOVQ    R9, R12
-	SHLQ    $0x03, R12
-	ADDQ    AX, R12
-	CMPQ    R11, $+32
-	JGE     end6
-	LEAQ    (SP), R13
-	VXORPS  X1, X1, X1
-	VMOVUPS Y1, (R13)
-	ADDQ    $-4, R11
-	CMPQ    R11, $+0
-	JLT     end7
+	CMPQ       R9, SI
+	JGE        end5
+	MOVQ       SI, R11
+	SUBQ       R9, R11
+	PREFETCHT0 (R10)(R9*4)
+	MOVQ       R11, R10
+	SHLQ       $0x03, R10
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       AX, R12
+	CMPQ       R10, $+32
+	JGE        end6
+	LEAQ       (SP), R13
+	VXORPS     X1, X1, X1
+	VMOVUPS    Y1, (R13)
+	ADDQ       $-4, R10
+	CMPQ       R10, $+0
+	JLT        end7
 
 loop8:
-	MOVL (R12)(R11*1), R14
-	MOVL R14, (R13)(R11*1)
-	ADDQ $-4, R11
-	CMPQ R11, $+0
+	MOVL (R12)(R10*1), R14
+	MOVL R14, (R13)(R10*1)
+	ADDQ $-4, R10
+	CMPQ R10, $+0
 	JGE  loop8
 
 end7:
@@ -874,33 +1122,33 @@ end6:
 	VSUBPD     (CX)(R9*8), Y1, Y1
 	VMULPD     (DX)(R9*8), Y1, Y1
 	VCVTPD2PSY Y1, X1
-	SHLQ       $0x03, R10
-	ADDQ       $-32, R10
-	MOVQ       R9, R11
 	SHLQ       $0x03, R11
-	ADDQ       AX, R11
-	ADDQ       $+32, R11
-	CMPQ       R10, $+32
+	ADDQ       $-32, R11
+	MOVQ       R9, R10
+	SHLQ       $0x03, R10
+	ADDQ       AX, R10
+	ADDQ       $+32, R10
+	CMPQ       R11, $+32
 	JGE        end9
 	LEAQ       (SP), R12
 	VXORPS     X2, X2, X2
 	VMOVUPS    Y2, (R12)
-	ADDQ       $-4, R10
-	CMPQ       R10, $+0
+	ADDQ       $-4, R11
+	CMPQ       R11, $+0
 	JLT        end10
 
 loop11:
-	MOVL (R11)(R10*1), R13
-	MOVL R13, (R12)(R10*1)
-	ADDQ $-4, R10
-	CMPQ R10, $+0
+	MOVL (R10)(R11*1), R13
+	MOVL R13, (R12)(R11*1)
+	ADDQ $-4, R11
+	CMPQ R11, $+0
 	JGE  loop11
 
 end10:
-	MOVQ R12, R11
+	MOVQ R12, R10
 
 end9:
-	VMOVUPS     (R11), Y2
+	VMOVUPS     (R10), Y2
 	VSUBPD      32(CX)(R9*8), Y2, Y2
 	VMULPD      32(DX)(R9*8), Y2, Y2
 	VCVTPD2PSY  Y2, X2
@@ -932,7 +1180,7 @@ end1:
 	RET
 
 // func countTotalsAVX512(totals []float32, occupied []float32, counts []uint32, n int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·countTotalsAVX512(SB), NOSPLIT, $0-80
 	LEAQ constants<>+0(SB), AX
 	MOVQ totals_base+0(FP), CX
@@ -953,6 +1201,7 @@ loop2:
 	JGE    end3
 
 loop4:
+	PREFETCHT0   6144(BX)(R8*4)
 	VMOVUPS      (BX)(R8*4), Z2
 	VPMINUD.BCST 64(AX), Z2, Z3
 	VCVTDQ2PS    Z3, Z3
@@ -968,6 +1217,7 @@ end3:
 	JGE          end5
 	MOVQ         SI, R9
 	SUBQ         R8, R9
+	PREFETCHT0   6144(BX)(R8*4)
 	SHLQ         $0x02, R9
 	MOVQ         $-1, R10
 	MOVQ         $+0, R11
@@ -1019,7 +1269,7 @@ end1:
 	RET
 
 // func countTotalsAVX2(totals []float32, occupied []float32, counts []uint32, n int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·countTotalsAVX2(SB), NOSPLIT, $32-80
 	LEAQ constants<>+0(SB), AX
 	MOVQ totals_base+0(FP), CX
@@ -1040,32 +1290,34 @@ loop2:
 	JGE    end3
 
 loop4:
-	VMOVUPS   (BX)(R8*4), Y2
-	VPMINUD   64(AX), Y2, Y3
-	VCVTDQ2PS Y3, Y3
-	VADDPS    Y3, Y0, Y0
-	VPMINUD   96(AX), Y2, Y2
-	VPADDD    Y2, Y1, Y1
-	ADDQ      $+8, R8
-	CMPQ      R8, R9
-	JLT       loop4
+	PREFETCHT0 6144(BX)(R8*4)
+	VMOVUPS    (BX)(R8*4), Y2
+	VPMINUD    64(AX), Y2, Y3
+	VCVTDQ2PS  Y3, Y3
+	VADDPS     Y3, Y0, Y0
+	VPMINUD    96(AX), Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	ADDQ       $+8, R8
+	CMPQ       R8, R9
+	JLT        loop4
 
 end3:
-	CMPQ    R8, SI
-	JGE     end5
-	MOVQ    SI, R9
-	SUBQ    R8, R9
-	SHLQ    $0x02, R9
-	SHLQ    $0x02, R8
-	ADDQ    BX, R8
-	CMPQ    R9, $+32
-	JGE     end6
-	LEAQ    (SP), R10
-	VXORPS  X2, X2, X2
-	VMOVUPS Y2, (R10)
-	ADDQ    $-4, R9
-	CMPQ    R9, $+0
-	JLT     end7
+	CMPQ       R8, SI
+	JGE        end5
+	MOVQ       SI, R9
+	SUBQ       R8, R9
+	PREFETCHT0 6144(BX)(R8*4)
+	SHLQ       $0x02, R9
+	SHLQ       $0x02, R8
+	ADDQ       BX, R8
+	CMPQ       R9, $+32
+	JGE        end6
+	LEAQ       (SP), R10
+	VXORPS     X2, X2, X2
+	VMOVUPS    Y2, (R10)
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JLT        end7
 
 loop8:
 	MOVL (R8)(R9*1), R11
@@ -6081,5 +6333,1951 @@ end1:
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VMOVSS     X0, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func leastOfFewAVX512(winners []int32, counts []uint32, n int, weights []float32, biases []float32, fill float32, slack float32) (leastCount int32, leastTotal float32, mostTotal float32)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·leastOfFewAVX512(SB), $12416-124
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         biases_len+88(FP), CX
+	CMPQ         CX, $+3
+	JNE          else1
+	MOVQ         counts_base+24(FP), CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 96(AX), Z0
+	VBROADCASTSS 1024(AX), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         winners_len+8(FP), BX
+	CMPQ         DX, BX
+	JGE          end3
+
+loop4:
+	LEAQ (SP), SI
+	ADDQ $+63, SI
+	ANDQ $-64, SI
+	MOVQ $+16, DI
+	CMPQ DI, $+1
+	JLT  end5
+
+loop6:
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	MOVQ         weights_base+56(FP), R8
+	VBROADCASTSS fill+104(FP), Z7
+	MOVQ         n+48(FP), R9
+	MOVQ         $+0, R10
+	MOVQ         R9, R11
+	ADDQ         $-15, R11
+	CMPQ         R10, R11
+	JGE          end7
+
+loop8:
+	PREFETCHT0       6144(CX)(R10*4)
+	VMOVUPS          (CX)(R10*4), Z8
+	VPMINSD          Z8, Z0, Z0
+	VCVTDQ2PS        Z8, Z8
+	VADDPS           Z8, Z3, Z3
+	VMAXPS           Z7, Z8, Z8
+	VPSUBD.BCST      128(AX), Z8, Z9
+	VPSRAD           $0x17, Z9, Z9
+	VPSLLD           $0x17, Z9, Z10
+	VPSUBD           Z10, Z8, Z8
+	VSUBPS.BCST      160(AX), Z8, Z8
+	VBROADCASTSS     1056(AX), Z10
+	VFMADD213PS.BCST 1088(AX), Z8, Z10
+	VFMADD213PS.BCST 1120(AX), Z8, Z10
+	VFMADD213PS.BCST 1152(AX), Z8, Z10
+	VFMADD213PS.BCST 1184(AX), Z8, Z10
+	VCVTDQ2PS        Z9, Z9
+	VMULPS.BCST      448(AX), Z9, Z9
+	VFMADD231PS      Z8, Z10, Z9
+	VFMADD231PS      (R8), Z9, Z4
+	VFMADD231PS      64(R8), Z9, Z5
+	VFMADD231PS      128(R8), Z9, Z6
+	ADDQ             $+192, R8
+	ADDQ             $+16, R10
+	CMPQ             R10, R11
+	JLT              loop8
+
+end7:
+	CMPQ             R10, R9
+	JGE              end9
+	SUBQ             R10, R9
+	PREFETCHT0       6144(CX)(R10*4)
+	MOVQ             R9, R11
+	SHLQ             $0x02, R11
+	MOVQ             $-1, R12
+	MOVQ             $+0, R13
+	CMPQ             R11, R13
+	CMOVQGT          R11, R13
+	MOVQ             $+64, R11
+	CMPQ             R11, R13
+	CMOVQLT          R11, R13
+	BZHIQ            R13, R12, R11
+	KMOVQ            R11, K1
+	VMOVDQU8.Z       (CX)(R10*4), K1, Z8
+	VPBROADCASTD     R9, Z9
+	VPCMPGTD         640(AX), Z9, K1
+	VBLENDMPS        Z8, Z0, K1, Z9
+	VPMINSD          Z9, Z0, Z0
+	VCVTDQ2PS        Z8, Z8
+	VADDPS           Z8, Z3, Z3
+	VMAXPS           Z7, Z8, Z7
+	VPSUBD.BCST      128(AX), Z7, Z8
+	VPSRAD           $0x17, Z8, Z8
+	VPSLLD           $0x17, Z8, Z9
+	VPSUBD           Z9, Z7, Z7
+	VSUBPS.BCST      160(AX), Z7, Z7
+	VBROADCASTSS     1056(AX), Z9
+	VFMADD213PS.BCST 1088(AX), Z7, Z9
+	VFMADD213PS.BCST 1120(AX), Z7, Z9
+	VFMADD213PS.BCST 1152(AX), Z7, Z9
+	VFMADD213PS.BCST 1184(AX), Z7, Z9
+	VCVTDQ2PS        Z8, Z8
+	VMULPS.BCST      448(AX), Z8, Z8
+	VFMADD231PS      Z7, Z9, Z8
+	VFMADD231PS      (R8), Z8, Z4
+	VFMADD231PS      64(R8), Z8, Z5
+	VFMADD231PS      128(R8), Z8, Z6
+	ADDQ             $+192, R8
+
+end9:
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z6, 192(SI)
+	ADDQ    $+256, SI
+	MOVQ    n+48(FP), R8
+	SHLQ    $0x02, R8
+	ADDQ    R8, CX
+	ADDQ    $-1, DI
+	CMPQ    DI, $+1
+	JGE     loop6
+
+end5:
+	ADDQ           $-4096, SI
+	VMOVUPS        (SI), Z3
+	VMOVUPS        256(SI), Z4
+	VSHUFPS        $0x88, Z4, Z3, Z5
+	VSHUFPS        $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMOVUPS        512(SI), Z4
+	VMOVUPS        768(SI), Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VSHUFPS        $0x88, Z4, Z3, Z5
+	VSHUFPS        $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMOVUPS        1024(SI), Z4
+	VMOVUPS        1280(SI), Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VMOVUPS        1536(SI), Z5
+	VMOVUPS        1792(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VSHUFF32X4     $0x88, Z4, Z3, Z5
+	VSHUFF32X4     $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMOVUPS        2048(SI), Z4
+	VMOVUPS        2304(SI), Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VMOVUPS        2560(SI), Z5
+	VMOVUPS        2816(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VMOVUPS        3072(SI), Z5
+	VMOVUPS        3328(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        3584(SI), Z6
+	VMOVUPS        3840(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VSHUFF32X4     $0x88, Z5, Z4, Z6
+	VSHUFF32X4     $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VSHUFF32X4     $0x88, Z4, Z3, Z5
+	VSHUFF32X4     $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMINPS         Z3, Z1, Z1
+	VMAXPS         Z3, Z2, Z2
+	VXORPS         X3, X3, X3
+	VXORPS         X4, X4, X4
+	VMOVUPS        64(SI), Z5
+	VMOVUPS        320(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        576(SI), Z6
+	VMOVUPS        832(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        1088(SI), Z6
+	VMOVUPS        1344(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VMOVUPS        1600(SI), Z7
+	VMOVUPS        1856(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z7
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        2112(SI), Z6
+	VMOVUPS        2368(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VMOVUPS        2624(SI), Z7
+	VMOVUPS        2880(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VMOVUPS        3136(SI), Z7
+	VMOVUPS        3392(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        3648(SI), Z8
+	VMOVUPS        3904(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z6, Z8
+	VSHUFF32X4     $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z7
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    (DI), Z5, Z5
+	VCMPPS         $0x11, Z4, Z5, K1
+	VBLENDMPS.BCST 96(AX), Z3, K1, Z3
+	VMINPS         Z5, Z4, Z6
+	VMAXPS         Z5, Z4, Z4
+	VMINPS.BCST    1024(AX), Z4, Z4
+	VMOVUPS        128(SI), Z5
+	VMOVUPS        384(SI), Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        640(SI), Z7
+	VMOVUPS        896(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1152(SI), Z7
+	VMOVUPS        1408(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        1664(SI), Z8
+	VMOVUPS        1920(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2176(SI), Z7
+	VMOVUPS        2432(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        2688(SI), Z8
+	VMOVUPS        2944(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        3200(SI), Z8
+	VMOVUPS        3456(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        3712(SI), Z9
+	VMOVUPS        3968(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z7, Z9
+	VSHUFF32X4     $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    4(DI), Z5, Z5
+	VCMPPS         $0x11, Z6, Z5, K1
+	VBLENDMPS.BCST 1216(AX), Z3, K1, Z3
+	VMINPS         Z5, Z6, Z7
+	VMAXPS         Z5, Z6, Z5
+	VMINPS         Z4, Z5, Z4
+	VMOVUPS        192(SI), Z5
+	VMOVUPS        448(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        704(SI), Z6
+	VMOVUPS        960(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1216(SI), Z6
+	VMOVUPS        1472(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        1728(SI), Z8
+	VMOVUPS        1984(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2240(SI), Z6
+	VMOVUPS        2496(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        2752(SI), Z8
+	VMOVUPS        3008(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        3264(SI), Z8
+	VMOVUPS        3520(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        3776(SI), Z9
+	VMOVUPS        4032(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z6, Z9
+	VSHUFF32X4     $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), SI
+	VADDPS.BCST    8(SI), Z5, Z5
+	VCMPPS         $0x11, Z7, Z5, K1
+	VBLENDMPS.BCST 1248(AX), Z3, K1, Z3
+	VMINPS         Z5, Z7, Z6
+	VMAXPS         Z5, Z7, Z5
+	VMINPS         Z4, Z5, Z4
+	MOVQ           winners_base+0(FP), SI
+	VBROADCASTSS   slack+108(FP), Z5
+	VADDPS         Z5, Z6, Z5
+	VCMPPS         $0x11, Z4, Z5, K1
+	VBROADCASTSS   1280(AX), Z4
+	VBLENDMPS      Z3, Z4, K1, Z3
+	VMOVUPS        Z3, (SI)(DX*4)
+	ADDQ           $+16, DX
+	CMPQ           DX, BX
+	JLT            loop4
+
+end3:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VMOVSS     X0, leastCount+112(FP)
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VMINPS     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VMINPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VMINPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VMINPS     Z1, Z0, Z0
+	VMOVSS     X0, leastTotal+116(FP)
+	VSHUFF32X4 $0x4e, Z2, Z2, Z0
+	VMAXPS     Z0, Z2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VMAXPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VMAXPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VMAXPS     Z1, Z0, Z0
+	VMOVSS     X0, mostTotal+120(FP)
+	JMP        end2
+
+else1:
+	MOVQ         counts_base+24(FP), CX
+	MOVQ         $+0, DX
+	VBROADCASTSS 96(AX), Z0
+	VBROADCASTSS 1024(AX), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         winners_len+8(FP), BX
+	CMPQ         DX, BX
+	JGE          end10
+
+loop11:
+	LEAQ (SP), SI
+	ADDQ $+4223, SI
+	ANDQ $-64, SI
+	MOVQ $+16, DI
+	CMPQ DI, $+1
+	JLT  end12
+
+loop13:
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	MOVQ         weights_base+56(FP), R8
+	VBROADCASTSS fill+104(FP), Z11
+	MOVQ         n+48(FP), R9
+	MOVQ         $+0, R10
+	MOVQ         R9, R11
+	ADDQ         $-15, R11
+	CMPQ         R10, R11
+	JGE          end14
+
+loop15:
+	PREFETCHT0       6144(CX)(R10*4)
+	VMOVUPS          (CX)(R10*4), Z12
+	VPMINSD          Z12, Z0, Z0
+	VCVTDQ2PS        Z12, Z12
+	VADDPS           Z12, Z3, Z3
+	VMAXPS           Z11, Z12, Z12
+	VPSUBD.BCST      128(AX), Z12, Z13
+	VPSRAD           $0x17, Z13, Z13
+	VPSLLD           $0x17, Z13, Z14
+	VPSUBD           Z14, Z12, Z12
+	VSUBPS.BCST      160(AX), Z12, Z12
+	VBROADCASTSS     1056(AX), Z14
+	VFMADD213PS.BCST 1088(AX), Z12, Z14
+	VFMADD213PS.BCST 1120(AX), Z12, Z14
+	VFMADD213PS.BCST 1152(AX), Z12, Z14
+	VFMADD213PS.BCST 1184(AX), Z12, Z14
+	VCVTDQ2PS        Z13, Z13
+	VMULPS.BCST      448(AX), Z13, Z13
+	VFMADD231PS      Z12, Z14, Z13
+	VFMADD231PS      (R8), Z13, Z4
+	VFMADD231PS      64(R8), Z13, Z5
+	VFMADD231PS      128(R8), Z13, Z6
+	VFMADD231PS      192(R8), Z13, Z7
+	VFMADD231PS      256(R8), Z13, Z8
+	VFMADD231PS      320(R8), Z13, Z9
+	VFMADD231PS      384(R8), Z13, Z10
+	ADDQ             $+448, R8
+	ADDQ             $+16, R10
+	CMPQ             R10, R11
+	JLT              loop15
+
+end14:
+	CMPQ             R10, R9
+	JGE              end16
+	SUBQ             R10, R9
+	PREFETCHT0       6144(CX)(R10*4)
+	MOVQ             R9, R11
+	SHLQ             $0x02, R11
+	MOVQ             $-1, R12
+	MOVQ             $+0, R13
+	CMPQ             R11, R13
+	CMOVQGT          R11, R13
+	MOVQ             $+64, R11
+	CMPQ             R11, R13
+	CMOVQLT          R11, R13
+	BZHIQ            R13, R12, R11
+	KMOVQ            R11, K1
+	VMOVDQU8.Z       (CX)(R10*4), K1, Z12
+	VPBROADCASTD     R9, Z13
+	VPCMPGTD         640(AX), Z13, K1
+	VBLENDMPS        Z12, Z0, K1, Z13
+	VPMINSD          Z13, Z0, Z0
+	VCVTDQ2PS        Z12, Z12
+	VADDPS           Z12, Z3, Z3
+	VMAXPS           Z11, Z12, Z11
+	VPSUBD.BCST      128(AX), Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z11
+	VSUBPS.BCST      160(AX), Z11, Z11
+	VBROADCASTSS     1056(AX), Z13
+	VFMADD213PS.BCST 1088(AX), Z11, Z13
+	VFMADD213PS.BCST 1120(AX), Z11, Z13
+	VFMADD213PS.BCST 1152(AX), Z11, Z13
+	VFMADD213PS.BCST 1184(AX), Z11, Z13
+	VCVTDQ2PS        Z12, Z12
+	VMULPS.BCST      448(AX), Z12, Z12
+	VFMADD231PS      Z11, Z13, Z12
+	VFMADD231PS      (R8), Z12, Z4
+	VFMADD231PS      64(R8), Z12, Z5
+	VFMADD231PS      128(R8), Z12, Z6
+	VFMADD231PS      192(R8), Z12, Z7
+	VFMADD231PS      256(R8), Z12, Z8
+	VFMADD231PS      320(R8), Z12, Z9
+	VFMADD231PS      384(R8), Z12, Z10
+	ADDQ             $+448, R8
+
+end16:
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z6, 192(SI)
+	VMOVUPS Z7, 256(SI)
+	VMOVUPS Z8, 320(SI)
+	VMOVUPS Z9, 384(SI)
+	VMOVUPS Z10, 448(SI)
+	ADDQ    $+512, SI
+	MOVQ    n+48(FP), R8
+	SHLQ    $0x02, R8
+	ADDQ    R8, CX
+	ADDQ    $-1, DI
+	CMPQ    DI, $+1
+	JGE     loop13
+
+end12:
+	ADDQ           $-8192, SI
+	VMOVUPS        (SI), Z3
+	VMOVUPS        512(SI), Z4
+	VSHUFPS        $0x88, Z4, Z3, Z5
+	VSHUFPS        $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMOVUPS        1024(SI), Z4
+	VMOVUPS        1536(SI), Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VSHUFPS        $0x88, Z4, Z3, Z5
+	VSHUFPS        $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMOVUPS        2048(SI), Z4
+	VMOVUPS        2560(SI), Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VMOVUPS        3072(SI), Z5
+	VMOVUPS        3584(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VSHUFF32X4     $0x88, Z4, Z3, Z5
+	VSHUFF32X4     $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMOVUPS        4096(SI), Z4
+	VMOVUPS        4608(SI), Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VMOVUPS        5120(SI), Z5
+	VMOVUPS        5632(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VSHUFPS        $0x88, Z5, Z4, Z6
+	VSHUFPS        $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VMOVUPS        6144(SI), Z5
+	VMOVUPS        6656(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        7168(SI), Z6
+	VMOVUPS        7680(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VSHUFF32X4     $0x88, Z5, Z4, Z6
+	VSHUFF32X4     $0xdd, Z5, Z4, Z4
+	VADDPS         Z4, Z6, Z4
+	VSHUFF32X4     $0x88, Z4, Z3, Z5
+	VSHUFF32X4     $0xdd, Z4, Z3, Z3
+	VADDPS         Z3, Z5, Z3
+	VMINPS         Z3, Z1, Z1
+	VMAXPS         Z3, Z2, Z2
+	VXORPS         X3, X3, X3
+	VXORPS         X4, X4, X4
+	VMOVUPS        64(SI), Z5
+	VMOVUPS        576(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        1088(SI), Z6
+	VMOVUPS        1600(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z7
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        2112(SI), Z6
+	VMOVUPS        2624(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VMOVUPS        3136(SI), Z7
+	VMOVUPS        3648(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z7
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	VMOVUPS        4160(SI), Z6
+	VMOVUPS        4672(SI), Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VMOVUPS        5184(SI), Z7
+	VMOVUPS        5696(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z6, Z8
+	VSHUFPS        $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VMOVUPS        6208(SI), Z7
+	VMOVUPS        6720(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        7232(SI), Z8
+	VMOVUPS        7744(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z6, Z8
+	VSHUFF32X4     $0xdd, Z7, Z6, Z6
+	VADDPS         Z6, Z8, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z7
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z7, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    (DI), Z5, Z5
+	VCMPPS         $0x11, Z4, Z5, K1
+	VBLENDMPS.BCST 96(AX), Z3, K1, Z3
+	VMINPS         Z5, Z4, Z6
+	VMAXPS         Z5, Z4, Z4
+	VMINPS.BCST    1024(AX), Z4, Z4
+	VMOVUPS        128(SI), Z5
+	VMOVUPS        640(SI), Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1152(SI), Z7
+	VMOVUPS        1664(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2176(SI), Z7
+	VMOVUPS        2688(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        3200(SI), Z8
+	VMOVUPS        3712(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        4224(SI), Z7
+	VMOVUPS        4736(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        5248(SI), Z8
+	VMOVUPS        5760(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        6272(SI), Z8
+	VMOVUPS        6784(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        7296(SI), Z9
+	VMOVUPS        7808(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z7, Z9
+	VSHUFF32X4     $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    4(DI), Z5, Z5
+	VCMPPS         $0x11, Z6, Z5, K1
+	VBLENDMPS.BCST 1216(AX), Z3, K1, Z3
+	VMINPS         Z5, Z6, Z7
+	VMAXPS         Z5, Z6, Z5
+	VMINPS         Z4, Z5, Z4
+	VMOVUPS        192(SI), Z5
+	VMOVUPS        704(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1216(SI), Z6
+	VMOVUPS        1728(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2240(SI), Z6
+	VMOVUPS        2752(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        3264(SI), Z8
+	VMOVUPS        3776(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        4288(SI), Z6
+	VMOVUPS        4800(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        5312(SI), Z8
+	VMOVUPS        5824(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        6336(SI), Z8
+	VMOVUPS        6848(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        7360(SI), Z9
+	VMOVUPS        7872(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z6, Z9
+	VSHUFF32X4     $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    8(DI), Z5, Z5
+	VCMPPS         $0x11, Z7, Z5, K1
+	VBLENDMPS.BCST 1248(AX), Z3, K1, Z3
+	VMINPS         Z5, Z7, Z6
+	VMAXPS         Z5, Z7, Z5
+	VMINPS         Z4, Z5, Z4
+	VMOVUPS        256(SI), Z5
+	VMOVUPS        768(SI), Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1280(SI), Z7
+	VMOVUPS        1792(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2304(SI), Z7
+	VMOVUPS        2816(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        3328(SI), Z8
+	VMOVUPS        3840(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        4352(SI), Z7
+	VMOVUPS        4864(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        5376(SI), Z8
+	VMOVUPS        5888(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        6400(SI), Z8
+	VMOVUPS        6912(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        7424(SI), Z9
+	VMOVUPS        7936(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z7, Z9
+	VSHUFF32X4     $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    12(DI), Z5, Z5
+	VCMPPS         $0x11, Z6, Z5, K1
+	VBLENDMPS.BCST 1312(AX), Z3, K1, Z3
+	VMINPS         Z5, Z6, Z7
+	VMAXPS         Z5, Z6, Z5
+	VMINPS         Z4, Z5, Z4
+	VMOVUPS        320(SI), Z5
+	VMOVUPS        832(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1344(SI), Z6
+	VMOVUPS        1856(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2368(SI), Z6
+	VMOVUPS        2880(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        3392(SI), Z8
+	VMOVUPS        3904(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        4416(SI), Z6
+	VMOVUPS        4928(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        5440(SI), Z8
+	VMOVUPS        5952(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        6464(SI), Z8
+	VMOVUPS        6976(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        7488(SI), Z9
+	VMOVUPS        8000(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z6, Z9
+	VSHUFF32X4     $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    16(DI), Z5, Z5
+	VCMPPS         $0x11, Z7, Z5, K1
+	VBLENDMPS.BCST 1344(AX), Z3, K1, Z3
+	VMINPS         Z5, Z7, Z6
+	VMAXPS         Z5, Z7, Z5
+	VMINPS         Z4, Z5, Z4
+	VMOVUPS        384(SI), Z5
+	VMOVUPS        896(SI), Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1408(SI), Z7
+	VMOVUPS        1920(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFPS        $0x88, Z7, Z5, Z8
+	VSHUFPS        $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2432(SI), Z7
+	VMOVUPS        2944(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        3456(SI), Z8
+	VMOVUPS        3968(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        4480(SI), Z7
+	VMOVUPS        4992(SI), Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        5504(SI), Z8
+	VMOVUPS        6016(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z7, Z9
+	VSHUFPS        $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VMOVUPS        6528(SI), Z8
+	VMOVUPS        7040(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        7552(SI), Z9
+	VMOVUPS        8064(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z7, Z9
+	VSHUFF32X4     $0xdd, Z8, Z7, Z7
+	VADDPS         Z7, Z9, Z7
+	VSHUFF32X4     $0x88, Z7, Z5, Z8
+	VSHUFF32X4     $0xdd, Z7, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), DI
+	VADDPS.BCST    20(DI), Z5, Z5
+	VCMPPS         $0x11, Z6, Z5, K1
+	VBLENDMPS.BCST 1376(AX), Z3, K1, Z3
+	VMINPS         Z5, Z6, Z7
+	VMAXPS         Z5, Z6, Z5
+	VMINPS         Z4, Z5, Z4
+	VMOVUPS        448(SI), Z5
+	VMOVUPS        960(SI), Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        1472(SI), Z6
+	VMOVUPS        1984(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFPS        $0x88, Z6, Z5, Z8
+	VSHUFPS        $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        2496(SI), Z6
+	VMOVUPS        3008(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        3520(SI), Z8
+	VMOVUPS        4032(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	VMOVUPS        4544(SI), Z6
+	VMOVUPS        5056(SI), Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        5568(SI), Z8
+	VMOVUPS        6080(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFPS        $0x88, Z8, Z6, Z9
+	VSHUFPS        $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VMOVUPS        6592(SI), Z8
+	VMOVUPS        7104(SI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        7616(SI), Z9
+	VMOVUPS        8128(SI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VSHUFF32X4     $0x88, Z8, Z6, Z9
+	VSHUFF32X4     $0xdd, Z8, Z6, Z6
+	VADDPS         Z6, Z9, Z6
+	VSHUFF32X4     $0x88, Z6, Z5, Z8
+	VSHUFF32X4     $0xdd, Z6, Z5, Z5
+	VADDPS         Z5, Z8, Z5
+	MOVQ           biases_base+80(FP), SI
+	VADDPS.BCST    24(SI), Z5, Z5
+	VCMPPS         $0x11, Z7, Z5, K1
+	VBLENDMPS.BCST 1408(AX), Z3, K1, Z3
+	VMINPS         Z5, Z7, Z6
+	VMAXPS         Z5, Z7, Z5
+	VMINPS         Z4, Z5, Z4
+	MOVQ           winners_base+0(FP), SI
+	VBROADCASTSS   slack+108(FP), Z5
+	VADDPS         Z5, Z6, Z5
+	VCMPPS         $0x11, Z4, Z5, K1
+	VBROADCASTSS   1280(AX), Z4
+	VBLENDMPS      Z3, Z4, K1, Z3
+	VMOVUPS        Z3, (SI)(DX*4)
+	ADDQ           $+16, DX
+	CMPQ           DX, BX
+	JLT            loop11
+
+end10:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VPMINSD    Z3, Z0, Z0
+	VMOVSS     X0, leastCount+112(FP)
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VMINPS     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VMINPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VMINPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VMINPS     Z1, Z0, Z0
+	VMOVSS     X0, leastTotal+116(FP)
+	VSHUFF32X4 $0x4e, Z2, Z2, Z0
+	VMAXPS     Z0, Z2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VMAXPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VMAXPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VMAXPS     Z1, Z0, Z0
+	VMOVSS     X0, mostTotal+120(FP)
+
+end2:
+	VZEROUPPER
+	RET
+
+// func leastOfFewAVX2(winners []int32, counts []uint32, n int, weights []float32, biases []float32, fill float32, slack float32) (leastCount int32, leastTotal float32, mostTotal float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·leastOfFewAVX2(SB), $3168-124
+	LEAQ    constants<>+0(SB), AX
+	MOVQ    biases_len+88(FP), CX
+	CMPQ    CX, $+3
+	JNE     else1
+	MOVQ    counts_base+24(FP), CX
+	MOVQ    $+0, DX
+	VMOVUPS 96(AX), Y0
+	VMOVUPS 1024(AX), Y1
+	VXORPS  X2, X2, X2
+	MOVQ    winners_len+8(FP), BX
+	CMPQ    DX, BX
+	JGE     end3
+
+loop4:
+	LEAQ (SP), SI
+	ADDQ $+31, SI
+	ANDQ $-32, SI
+	MOVQ $+8, DI
+	CMPQ DI, $+1
+	JLT  end5
+
+loop6:
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	MOVQ         weights_base+56(FP), R8
+	VBROADCASTSS fill+104(FP), Y7
+	MOVQ         n+48(FP), R9
+	MOVQ         $+0, R10
+	MOVQ         R9, R11
+	ADDQ         $-7, R11
+	CMPQ         R10, R11
+	JGE          end7
+
+loop8:
+	PREFETCHT0  6144(CX)(R10*4)
+	VMOVUPS     (CX)(R10*4), Y8
+	VPMINSD     Y8, Y0, Y0
+	VCVTDQ2PS   Y8, Y8
+	VADDPS      Y8, Y3, Y3
+	VMAXPS      Y7, Y8, Y8
+	VPSUBD      128(AX), Y8, Y9
+	VPSRAD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y9, Y10
+	VPSUBD      Y10, Y8, Y8
+	VSUBPS      160(AX), Y8, Y8
+	VMOVUPS     1056(AX), Y10
+	VFMADD213PS 1088(AX), Y8, Y10
+	VFMADD213PS 1120(AX), Y8, Y10
+	VFMADD213PS 1152(AX), Y8, Y10
+	VFMADD213PS 1184(AX), Y8, Y10
+	VCVTDQ2PS   Y9, Y9
+	VMULPS      448(AX), Y9, Y9
+	VFMADD231PS Y8, Y10, Y9
+	VFMADD231PS (R8), Y9, Y4
+	VFMADD231PS 32(R8), Y9, Y5
+	VFMADD231PS 64(R8), Y9, Y6
+	ADDQ        $+96, R8
+	ADDQ        $+8, R10
+	CMPQ        R10, R11
+	JLT         loop8
+
+end7:
+	CMPQ       R10, R9
+	JGE        end9
+	SUBQ       R10, R9
+	PREFETCHT0 6144(CX)(R10*4)
+	MOVQ       R9, R11
+	SHLQ       $0x02, R11
+	SHLQ       $0x02, R10
+	ADDQ       CX, R10
+	CMPQ       R11, $+32
+	JGE        end10
+	LEAQ       (SP), R12
+	ADDQ       $+1056, R12
+	VXORPS     X8, X8, X8
+	VMOVUPS    Y8, (R12)
+	ADDQ       $-4, R11
+	CMPQ       R11, $+0
+	JLT        end11
+
+loop12:
+	MOVL (R10)(R11*1), R13
+	MOVL R13, (R12)(R11*1)
+	ADDQ $-4, R11
+	CMPQ R11, $+0
+	JGE  loop12
+
+end11:
+	MOVQ R12, R10
+
+end10:
+	VMOVUPS      (R10), Y8
+	VMOVD        R9, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     640(AX), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y0, Y9
+	VPMINSD      Y9, Y0, Y0
+	VCVTDQ2PS    Y8, Y8
+	VADDPS       Y8, Y3, Y3
+	VMAXPS       Y7, Y8, Y7
+	VPSUBD       128(AX), Y7, Y8
+	VPSRAD       $0x17, Y8, Y8
+	VPSLLD       $0x17, Y8, Y9
+	VPSUBD       Y9, Y7, Y7
+	VSUBPS       160(AX), Y7, Y7
+	VMOVUPS      1056(AX), Y9
+	VFMADD213PS  1088(AX), Y7, Y9
+	VFMADD213PS  1120(AX), Y7, Y9
+	VFMADD213PS  1152(AX), Y7, Y9
+	VFMADD213PS  1184(AX), Y7, Y9
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       448(AX), Y8, Y8
+	VFMADD231PS  Y7, Y9, Y8
+	VFMADD231PS  (R8), Y8, Y4
+	VFMADD231PS  32(R8), Y8, Y5
+	VFMADD231PS  64(R8), Y8, Y6
+	ADDQ         $+96, R8
+
+end9:
+	VMOVUPS Y3, (SI)
+	VMOVUPS Y4, 32(SI)
+	VMOVUPS Y5, 64(SI)
+	VMOVUPS Y6, 96(SI)
+	ADDQ    $+128, SI
+	MOVQ    n+48(FP), R8
+	SHLQ    $0x02, R8
+	ADDQ    R8, CX
+	ADDQ    $-1, DI
+	CMPQ    DI, $+1
+	JGE     loop6
+
+end5:
+	ADDQ         $-1024, SI
+	VMOVUPS      (SI), Y3
+	VMOVUPS      128(SI), Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VMOVUPS      256(SI), Y4
+	VMOVUPS      384(SI), Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VMOVUPS      512(SI), Y4
+	VMOVUPS      640(SI), Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VMOVUPS      768(SI), Y5
+	VMOVUPS      896(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VPERM2F128   $0x20, Y4, Y3, Y5
+	VPERM2F128   $0x31, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VMINPS       Y3, Y1, Y1
+	VMAXPS       Y3, Y2, Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VMOVUPS      32(SI), Y5
+	VMOVUPS      160(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	VMOVUPS      288(SI), Y6
+	VMOVUPS      416(SI), Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	VMOVUPS      544(SI), Y6
+	VMOVUPS      672(SI), Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VMOVUPS      800(SI), Y7
+	VMOVUPS      928(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y7
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS (DI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y4, Y5, Y6
+	VBLENDVPS    Y6, 96(AX), Y3, Y3
+	VMINPS       Y5, Y4, Y6
+	VMAXPS       Y5, Y4, Y4
+	VMINPS       1024(AX), Y4, Y4
+	VMOVUPS      64(SI), Y5
+	VMOVUPS      192(SI), Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      320(SI), Y7
+	VMOVUPS      448(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      576(SI), Y7
+	VMOVUPS      704(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VMOVUPS      832(SI), Y8
+	VMOVUPS      960(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VPERM2F128   $0x20, Y7, Y5, Y8
+	VPERM2F128   $0x31, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS 4(DI), Y7
+	VADDPS       Y7, Y5, Y5
+	VCMPPS       $0x11, Y6, Y5, Y7
+	VBLENDVPS    Y7, 1216(AX), Y3, Y3
+	VMINPS       Y5, Y6, Y7
+	VMAXPS       Y5, Y6, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      96(SI), Y5
+	VMOVUPS      224(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      352(SI), Y6
+	VMOVUPS      480(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      608(SI), Y6
+	VMOVUPS      736(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VMOVUPS      864(SI), Y8
+	VMOVUPS      992(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y8
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), SI
+	VBROADCASTSS 8(SI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y7, Y5, Y6
+	VBLENDVPS    Y6, 1248(AX), Y3, Y3
+	VMINPS       Y5, Y7, Y6
+	VMAXPS       Y5, Y7, Y5
+	VMINPS       Y4, Y5, Y4
+	MOVQ         winners_base+0(FP), SI
+	VBROADCASTSS slack+108(FP), Y5
+	VADDPS       Y5, Y6, Y5
+	VCMPPS       $0x11, Y4, Y5, Y4
+	VMOVUPS      1280(AX), Y5
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMOVUPS      Y3, (SI)(DX*4)
+	ADDQ         $+8, DX
+	CMPQ         DX, BX
+	JLT          loop4
+
+end3:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VPMINSD    Y3, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VPMINSD    Y3, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VPMINSD    Y3, Y0, Y0
+	VMOVSS     X0, leastCount+112(FP)
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VMINPS     Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VMINPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VMINPS     Y1, Y0, Y0
+	VMOVSS     X0, leastTotal+116(FP)
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VMAXPS     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VMOVSS     X0, mostTotal+120(FP)
+	JMP        end2
+
+else1:
+	MOVQ    counts_base+24(FP), CX
+	MOVQ    $+0, DX
+	VMOVUPS 96(AX), Y0
+	VMOVUPS 1024(AX), Y1
+	VXORPS  X2, X2, X2
+	MOVQ    winners_len+8(FP), BX
+	CMPQ    DX, BX
+	JGE     end13
+
+loop14:
+	LEAQ (SP), SI
+	ADDQ $+1119, SI
+	ANDQ $-32, SI
+	MOVQ $+8, DI
+	CMPQ DI, $+1
+	JLT  end15
+
+loop16:
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	MOVQ         weights_base+56(FP), R8
+	VBROADCASTSS fill+104(FP), Y11
+	MOVQ         n+48(FP), R9
+	MOVQ         $+0, R10
+	MOVQ         R9, R11
+	ADDQ         $-7, R11
+	CMPQ         R10, R11
+	JGE          end17
+
+loop18:
+	PREFETCHT0  6144(CX)(R10*4)
+	VMOVUPS     (CX)(R10*4), Y12
+	VPMINSD     Y12, Y0, Y0
+	VCVTDQ2PS   Y12, Y12
+	VADDPS      Y12, Y3, Y3
+	VMAXPS      Y11, Y12, Y12
+	VPSUBD      128(AX), Y12, Y13
+	VPSRAD      $0x17, Y13, Y13
+	VPSLLD      $0x17, Y13, Y14
+	VPSUBD      Y14, Y12, Y12
+	VSUBPS      160(AX), Y12, Y12
+	VMOVUPS     1056(AX), Y14
+	VFMADD213PS 1088(AX), Y12, Y14
+	VFMADD213PS 1120(AX), Y12, Y14
+	VFMADD213PS 1152(AX), Y12, Y14
+	VFMADD213PS 1184(AX), Y12, Y14
+	VCVTDQ2PS   Y13, Y13
+	VMULPS      448(AX), Y13, Y13
+	VFMADD231PS Y12, Y14, Y13
+	VFMADD231PS (R8), Y13, Y4
+	VFMADD231PS 32(R8), Y13, Y5
+	VFMADD231PS 64(R8), Y13, Y6
+	VFMADD231PS 96(R8), Y13, Y7
+	VFMADD231PS 128(R8), Y13, Y8
+	VFMADD231PS 160(R8), Y13, Y9
+	VFMADD231PS 192(R8), Y13, Y10
+	ADDQ        $+224, R8
+	ADDQ        $+8, R10
+	CMPQ        R10, R11
+	JLT         loop18
+
+end17:
+	CMPQ       R10, R9
+	JGE        end19
+	SUBQ       R10, R9
+	PREFETCHT0 6144(CX)(R10*4)
+	MOVQ       R9, R11
+	SHLQ       $0x02, R11
+	SHLQ       $0x02, R10
+	ADDQ       CX, R10
+	CMPQ       R11, $+32
+	JGE        end20
+	LEAQ       (SP), R12
+	ADDQ       $+1056, R12
+	VXORPS     X12, X12, X12
+	VMOVUPS    Y12, (R12)
+	ADDQ       $-4, R11
+	CMPQ       R11, $+0
+	JLT        end21
+
+loop22:
+	MOVL (R10)(R11*1), R13
+	MOVL R13, (R12)(R11*1)
+	ADDQ $-4, R11
+	CMPQ R11, $+0
+	JGE  loop22
+
+end21:
+	MOVQ R12, R10
+
+end20:
+	VMOVUPS      (R10), Y12
+	VMOVD        R9, X13
+	VPBROADCASTD X13, Y13
+	VPCMPGTD     640(AX), Y13, Y13
+	VBLENDVPS    Y13, Y12, Y0, Y13
+	VPMINSD      Y13, Y0, Y0
+	VCVTDQ2PS    Y12, Y12
+	VADDPS       Y12, Y3, Y3
+	VMAXPS       Y11, Y12, Y11
+	VPSUBD       128(AX), Y11, Y12
+	VPSRAD       $0x17, Y12, Y12
+	VPSLLD       $0x17, Y12, Y13
+	VPSUBD       Y13, Y11, Y11
+	VSUBPS       160(AX), Y11, Y11
+	VMOVUPS      1056(AX), Y13
+	VFMADD213PS  1088(AX), Y11, Y13
+	VFMADD213PS  1120(AX), Y11, Y13
+	VFMADD213PS  1152(AX), Y11, Y13
+	VFMADD213PS  1184(AX), Y11, Y13
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       448(AX), Y12, Y12
+	VFMADD231PS  Y11, Y13, Y12
+	VFMADD231PS  (R8), Y12, Y4
+	VFMADD231PS  32(R8), Y12, Y5
+	VFMADD231PS  64(R8), Y12, Y6
+	VFMADD231PS  96(R8), Y12, Y7
+	VFMADD231PS  128(R8), Y12, Y8
+	VFMADD231PS  160(R8), Y12, Y9
+	VFMADD231PS  192(R8), Y12, Y10
+	ADDQ         $+224, R8
+
+end19:
+	VMOVUPS Y3, (SI)
+	VMOVUPS Y4, 32(SI)
+	VMOVUPS Y5, 64(SI)
+	VMOVUPS Y6, 96(SI)
+	VMOVUPS Y7, 128(SI)
+	VMOVUPS Y8, 160(SI)
+	VMOVUPS Y9, 192(SI)
+	VMOVUPS Y10, 224(SI)
+	ADDQ    $+256, SI
+	MOVQ    n+48(FP), R8
+	SHLQ    $0x02, R8
+	ADDQ    R8, CX
+	ADDQ    $-1, DI
+	CMPQ    DI, $+1
+	JGE     loop16
+
+end15:
+	ADDQ         $-2048, SI
+	VMOVUPS      (SI), Y3
+	VMOVUPS      256(SI), Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VMOVUPS      512(SI), Y4
+	VMOVUPS      768(SI), Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VMOVUPS      1024(SI), Y4
+	VMOVUPS      1280(SI), Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VMOVUPS      1536(SI), Y5
+	VMOVUPS      1792(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VPERM2F128   $0x20, Y4, Y3, Y5
+	VPERM2F128   $0x31, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VMINPS       Y3, Y1, Y1
+	VMAXPS       Y3, Y2, Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VMOVUPS      32(SI), Y5
+	VMOVUPS      288(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	VMOVUPS      544(SI), Y6
+	VMOVUPS      800(SI), Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	VMOVUPS      1056(SI), Y6
+	VMOVUPS      1312(SI), Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VMOVUPS      1568(SI), Y7
+	VMOVUPS      1824(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y7
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y7, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS (DI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y4, Y5, Y6
+	VBLENDVPS    Y6, 96(AX), Y3, Y3
+	VMINPS       Y5, Y4, Y6
+	VMAXPS       Y5, Y4, Y4
+	VMINPS       1024(AX), Y4, Y4
+	VMOVUPS      64(SI), Y5
+	VMOVUPS      320(SI), Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      576(SI), Y7
+	VMOVUPS      832(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1088(SI), Y7
+	VMOVUPS      1344(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VMOVUPS      1600(SI), Y8
+	VMOVUPS      1856(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VPERM2F128   $0x20, Y7, Y5, Y8
+	VPERM2F128   $0x31, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS 4(DI), Y7
+	VADDPS       Y7, Y5, Y5
+	VCMPPS       $0x11, Y6, Y5, Y7
+	VBLENDVPS    Y7, 1216(AX), Y3, Y3
+	VMINPS       Y5, Y6, Y7
+	VMAXPS       Y5, Y6, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      96(SI), Y5
+	VMOVUPS      352(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      608(SI), Y6
+	VMOVUPS      864(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1120(SI), Y6
+	VMOVUPS      1376(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VMOVUPS      1632(SI), Y8
+	VMOVUPS      1888(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y8
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS 8(DI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y7, Y5, Y6
+	VBLENDVPS    Y6, 1248(AX), Y3, Y3
+	VMINPS       Y5, Y7, Y6
+	VMAXPS       Y5, Y7, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      128(SI), Y5
+	VMOVUPS      384(SI), Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      640(SI), Y7
+	VMOVUPS      896(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1152(SI), Y7
+	VMOVUPS      1408(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VMOVUPS      1664(SI), Y8
+	VMOVUPS      1920(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VPERM2F128   $0x20, Y7, Y5, Y8
+	VPERM2F128   $0x31, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS 12(DI), Y7
+	VADDPS       Y7, Y5, Y5
+	VCMPPS       $0x11, Y6, Y5, Y7
+	VBLENDVPS    Y7, 1312(AX), Y3, Y3
+	VMINPS       Y5, Y6, Y7
+	VMAXPS       Y5, Y6, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      160(SI), Y5
+	VMOVUPS      416(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      672(SI), Y6
+	VMOVUPS      928(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1184(SI), Y6
+	VMOVUPS      1440(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VMOVUPS      1696(SI), Y8
+	VMOVUPS      1952(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y8
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS 16(DI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y7, Y5, Y6
+	VBLENDVPS    Y6, 1344(AX), Y3, Y3
+	VMINPS       Y5, Y7, Y6
+	VMAXPS       Y5, Y7, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      192(SI), Y5
+	VMOVUPS      448(SI), Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      704(SI), Y7
+	VMOVUPS      960(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1216(SI), Y7
+	VMOVUPS      1472(SI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VMOVUPS      1728(SI), Y8
+	VMOVUPS      1984(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VPERM2F128   $0x20, Y7, Y5, Y8
+	VPERM2F128   $0x31, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), DI
+	VBROADCASTSS 20(DI), Y7
+	VADDPS       Y7, Y5, Y5
+	VCMPPS       $0x11, Y6, Y5, Y7
+	VBLENDVPS    Y7, 1376(AX), Y3, Y3
+	VMINPS       Y5, Y6, Y7
+	VMAXPS       Y5, Y6, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      224(SI), Y5
+	VMOVUPS      480(SI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      736(SI), Y6
+	VMOVUPS      992(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1248(SI), Y6
+	VMOVUPS      1504(SI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VMOVUPS      1760(SI), Y8
+	VMOVUPS      2016(SI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y8
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+80(FP), SI
+	VBROADCASTSS 24(SI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y7, Y5, Y6
+	VBLENDVPS    Y6, 1408(AX), Y3, Y3
+	VMINPS       Y5, Y7, Y6
+	VMAXPS       Y5, Y7, Y5
+	VMINPS       Y4, Y5, Y4
+	MOVQ         winners_base+0(FP), SI
+	VBROADCASTSS slack+108(FP), Y5
+	VADDPS       Y5, Y6, Y5
+	VCMPPS       $0x11, Y4, Y5, Y4
+	VMOVUPS      1280(AX), Y5
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMOVUPS      Y3, (SI)(DX*4)
+	ADDQ         $+8, DX
+	CMPQ         DX, BX
+	JLT          loop14
+
+end13:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VPMINSD    Y3, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VPMINSD    Y3, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VPMINSD    Y3, Y0, Y0
+	VMOVSS     X0, leastCount+112(FP)
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VMINPS     Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VMINPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VMINPS     Y1, Y0, Y0
+	VMOVSS     X0, leastTotal+116(FP)
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VMAXPS     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VMOVSS     X0, mostTotal+120(FP)
+
+end2:
 	VZEROUPPER
 	RET

@@ -28,40 +28,40 @@ loop4:
 	FMOVQ 0(R9), F4
 	ADD R7<<3, R4, R9
 	FMOVQ 0(R9), F5
-	WORD $0x4ee5d484 // fsub V4, V4, V5
 	ADD R7<<3, R1, R9
-	FMOVQ 0(R9), F5
-	WORD $0x6e65dc85 // fmul V5, V4, V5
+	FMOVQ 0(R9), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d400 // fadd V0, V0, V4
 	ADD R7<<3, R3, R9
 	FMOVQ 16(R9), F4
 	ADD R7<<3, R4, R9
 	FMOVQ 16(R9), F5
-	WORD $0x4ee5d484 // fsub V4, V4, V5
 	ADD R7<<3, R1, R9
-	FMOVQ 16(R9), F5
-	WORD $0x6e65dc85 // fmul V5, V4, V5
+	FMOVQ 16(R9), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d421 // fadd V1, V1, V4
 	ADD R7<<3, R3, R9
 	FMOVQ 32(R9), F4
 	ADD R7<<3, R4, R9
 	FMOVQ 32(R9), F5
-	WORD $0x4ee5d484 // fsub V4, V4, V5
 	ADD R7<<3, R1, R9
-	FMOVQ 32(R9), F5
-	WORD $0x6e65dc85 // fmul V5, V4, V5
+	FMOVQ 32(R9), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d442 // fadd V2, V2, V4
 	ADD R7<<3, R3, R9
 	FMOVQ 48(R9), F4
 	ADD R7<<3, R4, R9
 	FMOVQ 48(R9), F5
-	WORD $0x4ee5d484 // fsub V4, V4, V5
 	ADD R7<<3, R1, R9
-	FMOVQ 48(R9), F5
-	WORD $0x6e65dc85 // fmul V5, V4, V5
+	FMOVQ 48(R9), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d463 // fadd V3, V3, V4
 	ADD $8, R7, R7
@@ -74,10 +74,10 @@ end3:
 	FMOVQ 0(R7), F5
 	ADD R8<<3, R4, R7
 	FMOVQ 0(R7), F6
-	WORD $0x4ee6d4a5 // fsub V5, V5, V6
 	ADD R8<<3, R1, R7
-	FMOVQ 0(R7), F6
-	WORD $0x6e66dca6 // fmul V6, V5, V6
+	FMOVQ 0(R7), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
 	WORD $0x6e65dcc5 // fmul V5, V6, V5
 	FMOVQ 0(R0), F6
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
@@ -87,10 +87,10 @@ end3:
 	FMOVQ 16(R7), F5
 	ADD R8<<3, R4, R7
 	FMOVQ 16(R7), F6
-	WORD $0x4ee6d4a5 // fsub V5, V5, V6
 	ADD R8<<3, R1, R7
-	FMOVQ 16(R7), F6
-	WORD $0x6e66dca6 // fmul V6, V5, V6
+	FMOVQ 16(R7), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
 	WORD $0x6e65dcc5 // fmul V5, V6, V5
 	FMOVQ 32(R0), F6
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
@@ -100,10 +100,10 @@ end3:
 	FMOVQ 32(R7), F5
 	ADD R8<<3, R4, R7
 	FMOVQ 32(R7), F6
-	WORD $0x4ee6d4a5 // fsub V5, V5, V6
 	ADD R8<<3, R1, R7
-	FMOVQ 32(R7), F6
-	WORD $0x6e66dca6 // fmul V6, V5, V6
+	FMOVQ 32(R7), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
 	WORD $0x6e65dcc5 // fmul V5, V6, V5
 	FMOVQ 64(R0), F6
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
@@ -113,10 +113,10 @@ end3:
 	FMOVQ 48(R7), F5
 	ADD R8<<3, R4, R7
 	FMOVQ 48(R7), F6
-	WORD $0x4ee6d4a5 // fsub V5, V5, V6
 	ADD R8<<3, R1, R7
-	FMOVQ 48(R7), F6
-	WORD $0x6e66dca6 // fmul V6, V5, V6
+	FMOVQ 48(R7), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
 	WORD $0x6e65dcc5 // fmul V5, V6, V5
 	FMOVQ 96(R0), F6
 	WORD $0x4ea434c4 // cmgt V4, V6, V4
@@ -134,6 +134,206 @@ end3:
 	ADD $-1, R6, R6
 	CMP $1, R6
 	BGE loop2
+end1:
+	RET
+
+TEXT ·pairedDistancesNEON(SB), NOSPLIT, $0-168
+	MOVD $constants<>(SB), R0
+	MOVD xs_base+24(FP), R1
+	MOVD centre_base+48(FP), R2
+	MOVD gain_base+72(FP), R3
+	MOVD weights_base+120(FP), R4
+	MOVD weights_len+128(FP), R5
+	MOVD $0, R6
+	MOVD dst_len+8(FP), R7
+	CMP R7, R6
+	BGE end1
+loop2:
+	MOVD rows_base+96(FP), R8
+	MOVD partners_base+144(FP), R9
+	ADD R6<<3, R9, R9
+	MOVD 0(R9), R9
+	MUL R5, R9, R9
+	ADD R9<<3, R8, R8
+	MOVD $25, R9
+	MUL R5, R9, R9
+	ADD R9<<2, R1, R9
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	MOVD $0, R10
+	ADD $-8, R5, R11
+	CMP R11, R10
+	BGE end3
+loop4:
+	ADD $8, R9, R9
+	ADD R10<<3, R1, R12
+	FMOVQ 0(R12), F4
+	ADD R10<<3, R2, R12
+	FMOVQ 0(R12), F5
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	ADD R10<<3, R3, R12
+	FMOVQ 0(R12), F5
+	WORD $0x6e65dc84 // fmul V4, V4, V5
+	ADD R10<<3, R8, R12
+	FMOVQ 0(R12), F5
+	ADD R10<<3, R4, R12
+	FMOVQ 0(R12), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
+	WORD $0x6e64dca4 // fmul V4, V5, V4
+	WORD $0x4e64d400 // fadd V0, V0, V4
+	ADD $8, R9, R9
+	ADD R10<<3, R1, R12
+	FMOVQ 16(R12), F4
+	ADD R10<<3, R2, R12
+	FMOVQ 16(R12), F5
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	ADD R10<<3, R3, R12
+	FMOVQ 16(R12), F5
+	WORD $0x6e65dc84 // fmul V4, V4, V5
+	ADD R10<<3, R8, R12
+	FMOVQ 16(R12), F5
+	ADD R10<<3, R4, R12
+	FMOVQ 16(R12), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
+	WORD $0x6e64dca4 // fmul V4, V5, V4
+	WORD $0x4e64d421 // fadd V1, V1, V4
+	ADD $8, R9, R9
+	ADD R10<<3, R1, R12
+	FMOVQ 32(R12), F4
+	ADD R10<<3, R2, R12
+	FMOVQ 32(R12), F5
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	ADD R10<<3, R3, R12
+	FMOVQ 32(R12), F5
+	WORD $0x6e65dc84 // fmul V4, V4, V5
+	ADD R10<<3, R8, R12
+	FMOVQ 32(R12), F5
+	ADD R10<<3, R4, R12
+	FMOVQ 32(R12), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
+	WORD $0x6e64dca4 // fmul V4, V5, V4
+	WORD $0x4e64d442 // fadd V2, V2, V4
+	ADD $8, R9, R9
+	ADD R10<<3, R1, R12
+	FMOVQ 48(R12), F4
+	ADD R10<<3, R2, R12
+	FMOVQ 48(R12), F5
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	ADD R10<<3, R3, R12
+	FMOVQ 48(R12), F5
+	WORD $0x6e65dc84 // fmul V4, V4, V5
+	ADD R10<<3, R8, R12
+	FMOVQ 48(R12), F5
+	ADD R10<<3, R4, R12
+	FMOVQ 48(R12), F6
+	WORD $0x4ee5d484 // fsub V4, V4, V5
+	WORD $0x6e66dc85 // fmul V5, V4, V6
+	WORD $0x6e64dca4 // fmul V4, V5, V4
+	WORD $0x4e64d463 // fadd V3, V3, V4
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT loop4
+end3:
+	SUB R11, R10, R10
+	VDUP R10, V4.S4
+	ADD $8, R9, R9
+	ADD R11<<3, R1, R10
+	FMOVQ 0(R10), F5
+	ADD R11<<3, R2, R10
+	FMOVQ 0(R10), F6
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	ADD R11<<3, R3, R10
+	FMOVQ 0(R10), F6
+	WORD $0x6e66dca5 // fmul V5, V5, V6
+	ADD R11<<3, R8, R10
+	FMOVQ 0(R10), F6
+	ADD R11<<3, R4, R10
+	FMOVQ 0(R10), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
+	WORD $0x6e65dcc5 // fmul V5, V6, V5
+	FMOVQ 0(R0), F6
+	WORD $0x4ea434c6 // cmgt V6, V6, V4
+	WORD $0x4e251cc5 // and V5, V6, V5
+	WORD $0x4e65d400 // fadd V0, V0, V5
+	ADD $8, R9, R9
+	ADD R11<<3, R1, R10
+	FMOVQ 16(R10), F5
+	ADD R11<<3, R2, R10
+	FMOVQ 16(R10), F6
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	ADD R11<<3, R3, R10
+	FMOVQ 16(R10), F6
+	WORD $0x6e66dca5 // fmul V5, V5, V6
+	ADD R11<<3, R8, R10
+	FMOVQ 16(R10), F6
+	ADD R11<<3, R4, R10
+	FMOVQ 16(R10), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
+	WORD $0x6e65dcc5 // fmul V5, V6, V5
+	FMOVQ 32(R0), F6
+	WORD $0x4ea434c6 // cmgt V6, V6, V4
+	WORD $0x4e251cc5 // and V5, V6, V5
+	WORD $0x4e65d421 // fadd V1, V1, V5
+	ADD $8, R9, R9
+	ADD R11<<3, R1, R10
+	FMOVQ 32(R10), F5
+	ADD R11<<3, R2, R10
+	FMOVQ 32(R10), F6
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	ADD R11<<3, R3, R10
+	FMOVQ 32(R10), F6
+	WORD $0x6e66dca5 // fmul V5, V5, V6
+	ADD R11<<3, R8, R10
+	FMOVQ 32(R10), F6
+	ADD R11<<3, R4, R10
+	FMOVQ 32(R10), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
+	WORD $0x6e65dcc5 // fmul V5, V6, V5
+	FMOVQ 64(R0), F6
+	WORD $0x4ea434c6 // cmgt V6, V6, V4
+	WORD $0x4e251cc5 // and V5, V6, V5
+	WORD $0x4e65d442 // fadd V2, V2, V5
+	ADD $8, R9, R9
+	ADD R11<<3, R1, R9
+	FMOVQ 48(R9), F5
+	ADD R11<<3, R2, R9
+	FMOVQ 48(R9), F6
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	ADD R11<<3, R3, R9
+	FMOVQ 48(R9), F6
+	WORD $0x6e66dca5 // fmul V5, V5, V6
+	ADD R11<<3, R8, R8
+	FMOVQ 48(R8), F6
+	ADD R11<<3, R4, R8
+	FMOVQ 48(R8), F7
+	WORD $0x4ee6d4a5 // fsub V5, V5, V6
+	WORD $0x6e67dca6 // fmul V6, V5, V7
+	WORD $0x6e65dcc5 // fmul V5, V6, V5
+	FMOVQ 96(R0), F6
+	WORD $0x4ea434c4 // cmgt V4, V6, V4
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4e64d463 // fadd V3, V3, V4
+	WORD $0x4e62d400 // fadd V0, V0, V2
+	WORD $0x4e63d421 // fadd V1, V1, V3
+	WORD $0x4e61d400 // fadd V0, V0, V1
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd V0, V0, V1
+	MOVD dst_base+0(FP), R8
+	ADD R6<<3, R8, R8
+	FMOVD F0, 0(R8)
+	ADD $1, R6, R6
+	LSL $3, R5, R8
+	ADD R8, R1, R1
+	CMP R7, R6
+	BLT loop2
 end1:
 	RET
 
@@ -2577,6 +2777,646 @@ end1:
 	FMOVS F0, ret+120(FP)
 	RET
 
+TEXT ·leastOfFewNEON(SB), 0, $816-124
+	MOVD $constants<>(SB), R0
+	MOVD biases_len+88(FP), R1
+	CMP $3, R1
+	BNE else1
+	MOVD counts_base+24(FP), R1
+	MOVD $0, R2
+	FMOVQ 160(R0), F0
+	FMOVQ 1056(R0), F1
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD winners_len+8(FP), R3
+	CMP R3, R2
+	BGE end3
+loop4:
+	ADD $8, RSP, R4
+	ADD $15, R4, R4
+	AND $-16, R4, R4
+	MOVD $4, R5
+	CMP $1, R5
+	BLT end5
+loop6:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	MOVD weights_base+56(FP), R6
+	FMOVS fill+104(FP), F7
+	VDUP V7.S[0], V7.S4
+	MOVD n+48(FP), R7
+	MOVD $0, R8
+	ADD $-3, R7, R9
+	CMP R9, R8
+	BGE end7
+loop8:
+	ADD R8<<2, R1, R10
+	FMOVQ 0(R10), F8
+	WORD $0x4ea86c00 // smin V0, V0, V8
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d463 // fadd V3, V3, V8
+	WORD $0x4e27f508 // fmax V8, V8, V7
+	FMOVQ 192(R0), F9
+	WORD $0x6ea98509 // sub V9, V8, V9
+	WORD $0x4f290529 // sshr V9, V9
+	VSHL $23, V9.S4, V10.S4
+	WORD $0x6eaa8508 // sub V8, V8, V10
+	FMOVQ 224(R0), F10
+	WORD $0x4eaad508 // fsub V8, V8, V10
+	FMOVQ 1088(R0), F10
+	FMOVQ 1120(R0), F11
+	WORD $0x4e28cd4b // fmla V11, V10, V8
+	FMOVQ 1152(R0), F10
+	WORD $0x4e28cd6a // fmla V10, V11, V8
+	FMOVQ 1184(R0), F11
+	WORD $0x4e28cd4b // fmla V11, V10, V8
+	FMOVQ 1216(R0), F10
+	WORD $0x4e28cd6a // fmla V10, V11, V8
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 512(R0), F11
+	WORD $0x6e2bdd29 // fmul V9, V9, V11
+	WORD $0x4e28cd49 // fmla V9, V10, V8
+	FMOVQ 0(R6), F8
+	WORD $0x4e28cd24 // fmla V4, V9, V8
+	FMOVQ 16(R6), F8
+	WORD $0x4e28cd25 // fmla V5, V9, V8
+	FMOVQ 32(R6), F8
+	WORD $0x4e28cd26 // fmla V6, V9, V8
+	ADD $48, R6, R6
+	ADD $4, R8, R8
+	CMP R9, R8
+	BLT loop8
+end7:
+	CMP R7, R8
+	BGE end9
+	SUB R8, R7, R7
+	LSL $2, R7, R9
+	ADD R8<<2, R1, R8
+	CMP $16, R9
+	BGE end10
+	ADD $8, RSP, R10
+	ADD $272, R10, R10
+	VEOR V8.B16, V8.B16, V8.B16
+	FMOVQ F8, 0(R10)
+	ADD $-4, R9, R9
+	CMP $0, R9
+	BLT end11
+loop12:
+	ADD R9<<0, R8, R11
+	MOVWU 0(R11), R11
+	ADD R9<<0, R10, R12
+	MOVW R11, 0(R12)
+	ADD $-4, R9, R9
+	CMP $0, R9
+	BGE loop12
+end11:
+	MOVD R10, R8
+end10:
+	FMOVQ 0(R8), F8
+	VDUP R7, V9.S4
+	FMOVQ 704(R0), F10
+	WORD $0x4eaa3529 // cmgt V9, V9, V10
+	VMOV V0.B16, V10.B16
+	WORD $0x6ea91d0a // bit V10, V8, V9
+	WORD $0x4eaa6c00 // smin V0, V0, V10
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d463 // fadd V3, V3, V8
+	WORD $0x4e27f507 // fmax V7, V8, V7
+	FMOVQ 192(R0), F8
+	WORD $0x6ea884e8 // sub V8, V7, V8
+	WORD $0x4f290508 // sshr V8, V8
+	VSHL $23, V8.S4, V9.S4
+	WORD $0x6ea984e7 // sub V7, V7, V9
+	FMOVQ 224(R0), F9
+	WORD $0x4ea9d4e7 // fsub V7, V7, V9
+	FMOVQ 1088(R0), F9
+	FMOVQ 1120(R0), F10
+	WORD $0x4e27cd2a // fmla V10, V9, V7
+	FMOVQ 1152(R0), F9
+	WORD $0x4e27cd49 // fmla V9, V10, V7
+	FMOVQ 1184(R0), F10
+	WORD $0x4e27cd2a // fmla V10, V9, V7
+	FMOVQ 1216(R0), F9
+	WORD $0x4e27cd49 // fmla V9, V10, V7
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 512(R0), F10
+	WORD $0x6e2add08 // fmul V8, V8, V10
+	WORD $0x4e27cd28 // fmla V8, V9, V7
+	FMOVQ 0(R6), F7
+	WORD $0x4e27cd04 // fmla V4, V8, V7
+	FMOVQ 16(R6), F7
+	WORD $0x4e27cd05 // fmla V5, V8, V7
+	FMOVQ 32(R6), F7
+	WORD $0x4e27cd06 // fmla V6, V8, V7
+	ADD $48, R6, R6
+end9:
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
+	ADD $64, R4, R4
+	MOVD n+48(FP), R6
+	LSL $2, R6, R6
+	ADD R6, R1, R1
+	ADD $-1, R5, R5
+	CMP $1, R5
+	BGE loop6
+end5:
+	ADD $-256, R4, R4
+	FMOVQ 0(R4), F3
+	FMOVQ 64(R4), F4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	FMOVQ 128(R4), F4
+	FMOVQ 192(R4), F5
+	VUZP1 V5.S4, V4.S4, V6.S4
+	VUZP2 V5.S4, V4.S4, V4.S4
+	WORD $0x4e24d4c4 // fadd V4, V6, V4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	WORD $0x4ea3f421 // fmin V1, V1, V3
+	WORD $0x4e23f442 // fmax V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	FMOVQ 16(R4), F5
+	FMOVQ 80(R4), F6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	FMOVQ 144(R4), F6
+	FMOVQ 208(R4), F7
+	VUZP1 V7.S4, V6.S4, V8.S4
+	VUZP2 V7.S4, V6.S4, V6.S4
+	WORD $0x4e26d506 // fadd V6, V8, V6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 0(R5), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	FMOVQ 160(R0), F7
+	WORD $0x6ea61ce3 // bit V3, V7, V6
+	WORD $0x4ea5f486 // fmin V6, V4, V5
+	WORD $0x4e25f484 // fmax V4, V4, V5
+	FMOVQ 1056(R0), F5
+	WORD $0x4ea5f484 // fmin V4, V4, V5
+	FMOVQ 32(R4), F5
+	FMOVQ 96(R4), F7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 160(R4), F7
+	FMOVQ 224(R4), F8
+	VUZP1 V8.S4, V7.S4, V9.S4
+	VUZP2 V8.S4, V7.S4, V7.S4
+	WORD $0x4e27d527 // fadd V7, V9, V7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 4(R5), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
+	FMOVQ 1248(R0), F8
+	WORD $0x6ea71d03 // bit V3, V8, V7
+	WORD $0x4ea5f4c7 // fmin V7, V6, V5
+	WORD $0x4e25f4c5 // fmax V5, V6, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVQ 48(R4), F5
+	FMOVQ 112(R4), F6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 176(R4), F6
+	FMOVQ 240(R4), F8
+	VUZP1 V8.S4, V6.S4, V9.S4
+	VUZP2 V8.S4, V6.S4, V6.S4
+	WORD $0x4e26d526 // fadd V6, V9, V6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R4
+	FMOVS 8(R4), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
+	FMOVQ 1280(R0), F8
+	WORD $0x6ea61d03 // bit V3, V8, V6
+	WORD $0x4ea5f4e6 // fmin V6, V7, V5
+	WORD $0x4e25f4e5 // fmax V5, V7, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	MOVD winners_base+0(FP), R4
+	FMOVS slack+108(FP), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e25d4c5 // fadd V5, V6, V5
+	WORD $0x6ea5e484 // fcmgt V4, V4, V5
+	FMOVQ 1312(R0), F5
+	WORD $0x6ea41c65 // bit V5, V3, V4
+	ADD R2<<2, R4, R4
+	FMOVQ F5, 0(R4)
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT loop4
+end3:
+	VEXT $8, V0.B16, V0.B16, V3.B16
+	WORD $0x4ea36c00 // smin V0, V0, V3
+	VREV64 V0.S4, V3.S4
+	WORD $0x4ea36c00 // smin V0, V0, V3
+	FMOVS F0, leastCount+112(FP)
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4ea0f420 // fmin V0, V1, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4ea1f400 // fmin V0, V0, V1
+	FMOVS F0, leastTotal+116(FP)
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4e20f440 // fmax V0, V2, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVS F0, mostTotal+120(FP)
+	JMP end2
+else1:
+	MOVD counts_base+24(FP), R1
+	MOVD $0, R2
+	FMOVQ 160(R0), F0
+	FMOVQ 1056(R0), F1
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD winners_len+8(FP), R3
+	CMP R3, R2
+	BGE end13
+loop14:
+	ADD $8, RSP, R4
+	ADD $303, R4, R4
+	AND $-16, R4, R4
+	MOVD $4, R5
+	CMP $1, R5
+	BLT end15
+loop16:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	MOVD weights_base+56(FP), R6
+	FMOVS fill+104(FP), F11
+	VDUP V11.S[0], V11.S4
+	MOVD n+48(FP), R7
+	MOVD $0, R8
+	ADD $-3, R7, R9
+	CMP R9, R8
+	BGE end17
+loop18:
+	ADD R8<<2, R1, R10
+	FMOVQ 0(R10), F12
+	WORD $0x4eac6c00 // smin V0, V0, V12
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e2cd463 // fadd V3, V3, V12
+	WORD $0x4e2bf58c // fmax V12, V12, V11
+	FMOVQ 192(R0), F13
+	WORD $0x6ead858d // sub V13, V12, V13
+	WORD $0x4f2905ad // sshr V13, V13
+	VSHL $23, V13.S4, V14.S4
+	WORD $0x6eae858c // sub V12, V12, V14
+	FMOVQ 224(R0), F14
+	WORD $0x4eaed58c // fsub V12, V12, V14
+	FMOVQ 1088(R0), F14
+	FMOVQ 1120(R0), F15
+	WORD $0x4e2ccdcf // fmla V15, V14, V12
+	FMOVQ 1152(R0), F14
+	WORD $0x4e2ccdee // fmla V14, V15, V12
+	FMOVQ 1184(R0), F15
+	WORD $0x4e2ccdcf // fmla V15, V14, V12
+	FMOVQ 1216(R0), F14
+	WORD $0x4e2ccdee // fmla V14, V15, V12
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 512(R0), F15
+	WORD $0x6e2fddad // fmul V13, V13, V15
+	WORD $0x4e2ccdcd // fmla V13, V14, V12
+	FMOVQ 0(R6), F12
+	WORD $0x4e2ccda4 // fmla V4, V13, V12
+	FMOVQ 16(R6), F12
+	WORD $0x4e2ccda5 // fmla V5, V13, V12
+	FMOVQ 32(R6), F12
+	WORD $0x4e2ccda6 // fmla V6, V13, V12
+	FMOVQ 48(R6), F12
+	WORD $0x4e2ccda7 // fmla V7, V13, V12
+	FMOVQ 64(R6), F12
+	WORD $0x4e2ccda8 // fmla V8, V13, V12
+	FMOVQ 80(R6), F12
+	WORD $0x4e2ccda9 // fmla V9, V13, V12
+	FMOVQ 96(R6), F12
+	WORD $0x4e2ccdaa // fmla V10, V13, V12
+	ADD $112, R6, R6
+	ADD $4, R8, R8
+	CMP R9, R8
+	BLT loop18
+end17:
+	CMP R7, R8
+	BGE end19
+	SUB R8, R7, R7
+	LSL $2, R7, R9
+	ADD R8<<2, R1, R8
+	CMP $16, R9
+	BGE end20
+	ADD $8, RSP, R10
+	ADD $272, R10, R10
+	VEOR V12.B16, V12.B16, V12.B16
+	FMOVQ F12, 0(R10)
+	ADD $-4, R9, R9
+	CMP $0, R9
+	BLT end21
+loop22:
+	ADD R9<<0, R8, R11
+	MOVWU 0(R11), R11
+	ADD R9<<0, R10, R12
+	MOVW R11, 0(R12)
+	ADD $-4, R9, R9
+	CMP $0, R9
+	BGE loop22
+end21:
+	MOVD R10, R8
+end20:
+	FMOVQ 0(R8), F12
+	VDUP R7, V13.S4
+	FMOVQ 704(R0), F14
+	WORD $0x4eae35ad // cmgt V13, V13, V14
+	VMOV V0.B16, V14.B16
+	WORD $0x6ead1d8e // bit V14, V12, V13
+	WORD $0x4eae6c00 // smin V0, V0, V14
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e2cd463 // fadd V3, V3, V12
+	WORD $0x4e2bf58b // fmax V11, V12, V11
+	FMOVQ 192(R0), F12
+	WORD $0x6eac856c // sub V12, V11, V12
+	WORD $0x4f29058c // sshr V12, V12
+	VSHL $23, V12.S4, V13.S4
+	WORD $0x6ead856b // sub V11, V11, V13
+	FMOVQ 224(R0), F13
+	WORD $0x4eadd56b // fsub V11, V11, V13
+	FMOVQ 1088(R0), F13
+	FMOVQ 1120(R0), F14
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	FMOVQ 1152(R0), F13
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	FMOVQ 1184(R0), F14
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	FMOVQ 1216(R0), F13
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVQ 512(R0), F14
+	WORD $0x6e2edd8c // fmul V12, V12, V14
+	WORD $0x4e2bcdac // fmla V12, V13, V11
+	FMOVQ 0(R6), F11
+	WORD $0x4e2bcd84 // fmla V4, V12, V11
+	FMOVQ 16(R6), F11
+	WORD $0x4e2bcd85 // fmla V5, V12, V11
+	FMOVQ 32(R6), F11
+	WORD $0x4e2bcd86 // fmla V6, V12, V11
+	FMOVQ 48(R6), F11
+	WORD $0x4e2bcd87 // fmla V7, V12, V11
+	FMOVQ 64(R6), F11
+	WORD $0x4e2bcd88 // fmla V8, V12, V11
+	FMOVQ 80(R6), F11
+	WORD $0x4e2bcd89 // fmla V9, V12, V11
+	FMOVQ 96(R6), F11
+	WORD $0x4e2bcd8a // fmla V10, V12, V11
+	ADD $112, R6, R6
+end19:
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F7, 64(R4)
+	FMOVQ F8, 80(R4)
+	FMOVQ F9, 96(R4)
+	FMOVQ F10, 112(R4)
+	ADD $128, R4, R4
+	MOVD n+48(FP), R6
+	LSL $2, R6, R6
+	ADD R6, R1, R1
+	ADD $-1, R5, R5
+	CMP $1, R5
+	BGE loop16
+end15:
+	ADD $-512, R4, R4
+	FMOVQ 0(R4), F3
+	FMOVQ 128(R4), F4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	FMOVQ 256(R4), F4
+	FMOVQ 384(R4), F5
+	VUZP1 V5.S4, V4.S4, V6.S4
+	VUZP2 V5.S4, V4.S4, V4.S4
+	WORD $0x4e24d4c4 // fadd V4, V6, V4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	WORD $0x4ea3f421 // fmin V1, V1, V3
+	WORD $0x4e23f442 // fmax V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	FMOVQ 16(R4), F5
+	FMOVQ 144(R4), F6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	FMOVQ 272(R4), F6
+	FMOVQ 400(R4), F7
+	VUZP1 V7.S4, V6.S4, V8.S4
+	VUZP2 V7.S4, V6.S4, V6.S4
+	WORD $0x4e26d506 // fadd V6, V8, V6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 0(R5), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	FMOVQ 160(R0), F7
+	WORD $0x6ea61ce3 // bit V3, V7, V6
+	WORD $0x4ea5f486 // fmin V6, V4, V5
+	WORD $0x4e25f484 // fmax V4, V4, V5
+	FMOVQ 1056(R0), F5
+	WORD $0x4ea5f484 // fmin V4, V4, V5
+	FMOVQ 32(R4), F5
+	FMOVQ 160(R4), F7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 288(R4), F7
+	FMOVQ 416(R4), F8
+	VUZP1 V8.S4, V7.S4, V9.S4
+	VUZP2 V8.S4, V7.S4, V7.S4
+	WORD $0x4e27d527 // fadd V7, V9, V7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 4(R5), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
+	FMOVQ 1248(R0), F8
+	WORD $0x6ea71d03 // bit V3, V8, V7
+	WORD $0x4ea5f4c7 // fmin V7, V6, V5
+	WORD $0x4e25f4c5 // fmax V5, V6, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVQ 48(R4), F5
+	FMOVQ 176(R4), F6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 304(R4), F6
+	FMOVQ 432(R4), F8
+	VUZP1 V8.S4, V6.S4, V9.S4
+	VUZP2 V8.S4, V6.S4, V6.S4
+	WORD $0x4e26d526 // fadd V6, V9, V6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 8(R5), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
+	FMOVQ 1280(R0), F8
+	WORD $0x6ea61d03 // bit V3, V8, V6
+	WORD $0x4ea5f4e6 // fmin V6, V7, V5
+	WORD $0x4e25f4e5 // fmax V5, V7, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVQ 64(R4), F5
+	FMOVQ 192(R4), F7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 320(R4), F7
+	FMOVQ 448(R4), F8
+	VUZP1 V8.S4, V7.S4, V9.S4
+	VUZP2 V8.S4, V7.S4, V7.S4
+	WORD $0x4e27d527 // fadd V7, V9, V7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 12(R5), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
+	FMOVQ 768(R0), F8
+	WORD $0x6ea71d03 // bit V3, V8, V7
+	WORD $0x4ea5f4c7 // fmin V7, V6, V5
+	WORD $0x4e25f4c5 // fmax V5, V6, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVQ 80(R4), F5
+	FMOVQ 208(R4), F6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 336(R4), F6
+	FMOVQ 464(R4), F8
+	VUZP1 V8.S4, V6.S4, V9.S4
+	VUZP2 V8.S4, V6.S4, V6.S4
+	WORD $0x4e26d526 // fadd V6, V9, V6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 16(R5), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
+	FMOVQ 1344(R0), F8
+	WORD $0x6ea61d03 // bit V3, V8, V6
+	WORD $0x4ea5f4e6 // fmin V6, V7, V5
+	WORD $0x4e25f4e5 // fmax V5, V7, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVQ 96(R4), F5
+	FMOVQ 224(R4), F7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 352(R4), F7
+	FMOVQ 480(R4), F8
+	VUZP1 V8.S4, V7.S4, V9.S4
+	VUZP2 V8.S4, V7.S4, V7.S4
+	WORD $0x4e27d527 // fadd V7, V9, V7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R5
+	FMOVS 20(R5), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
+	FMOVQ 1376(R0), F8
+	WORD $0x6ea71d03 // bit V3, V8, V7
+	WORD $0x4ea5f4c7 // fmin V7, V6, V5
+	WORD $0x4e25f4c5 // fmax V5, V6, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVQ 112(R4), F5
+	FMOVQ 240(R4), F6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVQ 368(R4), F6
+	FMOVQ 496(R4), F8
+	VUZP1 V8.S4, V6.S4, V9.S4
+	VUZP2 V8.S4, V6.S4, V6.S4
+	WORD $0x4e26d526 // fadd V6, V9, V6
+	VUZP1 V6.S4, V5.S4, V8.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	MOVD biases_base+80(FP), R4
+	FMOVS 24(R4), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
+	FMOVQ 1408(R0), F8
+	WORD $0x6ea61d03 // bit V3, V8, V6
+	WORD $0x4ea5f4e6 // fmin V6, V7, V5
+	WORD $0x4e25f4e5 // fmax V5, V7, V5
+	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	MOVD winners_base+0(FP), R4
+	FMOVS slack+108(FP), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e25d4c5 // fadd V5, V6, V5
+	WORD $0x6ea5e484 // fcmgt V4, V4, V5
+	FMOVQ 1312(R0), F5
+	WORD $0x6ea41c65 // bit V5, V3, V4
+	ADD R2<<2, R4, R4
+	FMOVQ F5, 0(R4)
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT loop14
+end13:
+	VEXT $8, V0.B16, V0.B16, V3.B16
+	WORD $0x4ea36c00 // smin V0, V0, V3
+	VREV64 V0.S4, V3.S4
+	WORD $0x4ea36c00 // smin V0, V0, V3
+	FMOVS F0, leastCount+112(FP)
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4ea0f420 // fmin V0, V1, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4ea1f400 // fmin V0, V0, V1
+	FMOVS F0, leastTotal+116(FP)
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4e20f440 // fmax V0, V2, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVS F0, mostTotal+120(FP)
+end2:
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000100000001
 DATA constants<>+8(SB)/8, $0x0000000200000002
 DATA constants<>+16(SB)/8, $0x0000000100000001
@@ -2709,4 +3549,52 @@ DATA constants<>+1024(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+1032(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+1040(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+1048(SB)/8, $0x2b8cbccc2b8cbccc
-GLOBL constants<>(SB), RODATA|NOPTR, $1056
+DATA constants<>+1056(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1064(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1072(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1080(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1088(SB)/8, $0x3e3355773e335577
+DATA constants<>+1096(SB)/8, $0x3e3355773e335577
+DATA constants<>+1104(SB)/8, $0x3e3355773e335577
+DATA constants<>+1112(SB)/8, $0x3e3355773e335577
+DATA constants<>+1120(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1128(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1136(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1144(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1152(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1160(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1168(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1176(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1184(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1192(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1200(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1208(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1216(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1224(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1232(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1240(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1248(SB)/8, $0x0000000200000002
+DATA constants<>+1256(SB)/8, $0x0000000200000002
+DATA constants<>+1264(SB)/8, $0x0000000200000002
+DATA constants<>+1272(SB)/8, $0x0000000200000002
+DATA constants<>+1280(SB)/8, $0x0000000300000003
+DATA constants<>+1288(SB)/8, $0x0000000300000003
+DATA constants<>+1296(SB)/8, $0x0000000300000003
+DATA constants<>+1304(SB)/8, $0x0000000300000003
+DATA constants<>+1312(SB)/8, $0xffffffffffffffff
+DATA constants<>+1320(SB)/8, $0xffffffffffffffff
+DATA constants<>+1328(SB)/8, $0xffffffffffffffff
+DATA constants<>+1336(SB)/8, $0xffffffffffffffff
+DATA constants<>+1344(SB)/8, $0x0000000500000005
+DATA constants<>+1352(SB)/8, $0x0000000500000005
+DATA constants<>+1360(SB)/8, $0x0000000500000005
+DATA constants<>+1368(SB)/8, $0x0000000500000005
+DATA constants<>+1376(SB)/8, $0x0000000600000006
+DATA constants<>+1384(SB)/8, $0x0000000600000006
+DATA constants<>+1392(SB)/8, $0x0000000600000006
+DATA constants<>+1400(SB)/8, $0x0000000600000006
+DATA constants<>+1408(SB)/8, $0x0000000700000007
+DATA constants<>+1416(SB)/8, $0x0000000700000007
+DATA constants<>+1424(SB)/8, $0x0000000700000007
+DATA constants<>+1432(SB)/8, $0x0000000700000007
+GLOBL constants<>(SB), RODATA|NOPTR, $1440

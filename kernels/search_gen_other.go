@@ -8,6 +8,10 @@ func (Tier) squaredDistances(dst, x, rows, weights []float64) {
 	squaredDistancesGo(dst, x, rows, weights)
 }
 
+func (Tier) pairedDistances(dst, xs, centre, gain, rows, weights []float64, partners []int) {
+	pairedDistancesGo(dst, xs, centre, gain, rows, weights, partners)
+}
+
 func (Tier) project(dst, x, rows []float64) {
 	projectGo(dst, x, rows)
 }
@@ -66,4 +70,8 @@ func (Tier) prototypeDistances(dst, x, prototypes, relevances []float32) {
 
 func (Tier) movePrototypes(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32 {
 	return movePrototypesGo(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+}
+
+func (Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
+	return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
 }

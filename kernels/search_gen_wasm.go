@@ -16,6 +16,18 @@ func (t Tier) squaredDistances(dst, x, rows, weights []float64) {
 //go:noescape
 func squaredDistancesWASM(dst, x, rows, weights []float64)
 
+func (t Tier) pairedDistances(dst, xs, centre, gain, rows, weights []float64, partners []int) {
+	switch t {
+	case WASM:
+		pairedDistancesWASM(dst, xs, centre, gain, rows, weights, partners)
+	default:
+		pairedDistancesGo(dst, xs, centre, gain, rows, weights, partners)
+	}
+}
+
+//go:noescape
+func pairedDistancesWASM(dst, xs, centre, gain, rows, weights []float64, partners []int)
+
 func (t Tier) project(dst, x, rows []float64) {
 	switch t {
 	case WASM:
@@ -195,3 +207,15 @@ func (t Tier) movePrototypes(x, own, rival, relevances []float32, pull, push, ow
 
 //go:noescape
 func movePrototypesWASM(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
+
+func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
+	switch t {
+	case WASM:
+		return leastOfFewWASM(winners, counts, n, weights, biases, fill, slack)
+	default:
+		return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
+	}
+}
+
+//go:noescape
+func leastOfFewWASM(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)

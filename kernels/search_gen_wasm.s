@@ -25,40 +25,40 @@ TEXT ·squaredDistancesWASM(SB), NOSPLIT, $0-96
 	Get R8; I32WrapI64; V128Load $0; Set V4
 	Get R3; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $0; Set V5
-	Get V4; Get V5; F64x2Sub; Set V4
 	Get R0; Get R6; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V5
-	Get V4; Get V5; F64x2Mul; Set V5
+	Get R8; I32WrapI64; V128Load $0; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
 	Get R2; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $16; Set V4
 	Get R3; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $16; Set V5
-	Get V4; Get V5; F64x2Sub; Set V4
 	Get R0; Get R6; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $16; Set V5
-	Get V4; Get V5; F64x2Mul; Set V5
+	Get R8; I32WrapI64; V128Load $16; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
 	Get R2; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $32; Set V4
 	Get R3; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $32; Set V5
-	Get V4; Get V5; F64x2Sub; Set V4
 	Get R0; Get R6; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $32; Set V5
-	Get V4; Get V5; F64x2Mul; Set V5
+	Get R8; I32WrapI64; V128Load $32; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
 	Get R2; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $48; Set V4
 	Get R3; Get R6; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $48; Set V5
-	Get V4; Get V5; F64x2Sub; Set V4
 	Get R0; Get R6; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $48; Set V5
-	Get V4; Get V5; F64x2Mul; Set V5
+	Get R8; I32WrapI64; V128Load $48; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V3; Get V4; F64x2Add; Set V3
 	Get R6; I64Const $8; I64Add; Set R6
@@ -70,10 +70,10 @@ TEXT ·squaredDistancesWASM(SB), NOSPLIT, $0-96
 	Get R6; I32WrapI64; V128Load $0; Set V5
 	Get R3; Get R7; I64Const $3; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $0; Set V6
-	Get V5; Get V6; F64x2Sub; Set V5
 	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V6
-	Get V5; Get V6; F64x2Mul; Set V6
+	Get R6; I32WrapI64; V128Load $0; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
 	V128Const $4294967297, $8589934594; Set V6
 	Get V6; Get V4; I32x4GtS; Set V6
@@ -83,10 +83,10 @@ TEXT ·squaredDistancesWASM(SB), NOSPLIT, $0-96
 	Get R6; I32WrapI64; V128Load $16; Set V5
 	Get R3; Get R7; I64Const $3; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $16; Set V6
-	Get V5; Get V6; F64x2Sub; Set V5
 	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V6
-	Get V5; Get V6; F64x2Mul; Set V6
+	Get R6; I32WrapI64; V128Load $16; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
 	V128Const $12884901891, $17179869188; Set V6
 	Get V6; Get V4; I32x4GtS; Set V6
@@ -96,10 +96,10 @@ TEXT ·squaredDistancesWASM(SB), NOSPLIT, $0-96
 	Get R6; I32WrapI64; V128Load $32; Set V5
 	Get R3; Get R7; I64Const $3; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $32; Set V6
-	Get V5; Get V6; F64x2Sub; Set V5
 	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $32; Set V6
-	Get V5; Get V6; F64x2Mul; Set V6
+	Get R6; I32WrapI64; V128Load $32; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
 	V128Const $21474836485, $25769803782; Set V6
 	Get V6; Get V4; I32x4GtS; Set V6
@@ -109,10 +109,10 @@ TEXT ·squaredDistancesWASM(SB), NOSPLIT, $0-96
 	Get R6; I32WrapI64; V128Load $48; Set V5
 	Get R3; Get R7; I64Const $3; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $48; Set V6
-	Get V5; Get V6; F64x2Sub; Set V5
 	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V6
-	Get V5; Get V6; F64x2Mul; Set V6
+	Get R6; I32WrapI64; V128Load $48; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
 	V128Const $30064771079, $34359738376; Set V6
 	Get V6; Get V4; I32x4GtS; Set V4
@@ -130,6 +130,202 @@ TEXT ·squaredDistancesWASM(SB), NOSPLIT, $0-96
 	Get R3; Get R6; I64Add; Set R3
 	Get R5; I64Const $-1; I64Add; Set R5
 	Get R5; I64Const $1; I64GeS; BrIf $0; End
+	End
+	RET
+
+TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
+	I64Load xs_base+24(FP); Set R0
+	I64Load centre_base+48(FP); Set R1
+	I64Load gain_base+72(FP); Set R2
+	I64Load weights_base+120(FP); Set R3
+	I64Load weights_len+128(FP); Set R4
+	I64Const $0; Set R5
+	I64Load dst_len+8(FP); Set R6
+	Get R5; Get R6; I64LtS; If
+	Loop
+	I64Load rows_base+96(FP); Set R7
+	I64Load partners_base+144(FP); Set R8
+	Get R8; Get R5; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load $0; Set R8
+	Get R8; Get R4; I64Mul; Set R8
+	Get R7; Get R8; I64Const $3; I64Shl; I64Add; Set R7
+	I64Const $25; Set R8
+	Get R8; Get R4; I64Mul; Set R8
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	V128Const $0, $0; Set V0
+	V128Const $0, $0; Set V1
+	V128Const $0, $0; Set V2
+	V128Const $0, $0; Set V3
+	I64Const $0; Set R9
+	Get R4; I64Const $-8; I64Add; Set R10
+	Get R9; Get R10; I64LtS; If
+	Loop
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V4
+	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V5
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V5
+	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
+	Get V5; Get V4; F64x2Mul; Set V4
+	Get V0; Get V4; F64x2Add; Set V0
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V4
+	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V5
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V5
+	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
+	Get V5; Get V4; F64x2Mul; Set V4
+	Get V1; Get V4; F64x2Add; Set V1
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V4
+	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V5
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V5
+	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
+	Get V5; Get V4; F64x2Mul; Set V4
+	Get V2; Get V4; F64x2Add; Set V2
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V4
+	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V5
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V5
+	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V6
+	Get V4; Get V5; F64x2Sub; Set V4
+	Get V4; Get V6; F64x2Mul; Set V5
+	Get V5; Get V4; F64x2Mul; Set V4
+	Get V3; Get V4; F64x2Add; Set V3
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; Get R10; I64LtS; BrIf $0; End
+	End
+	Get R9; Get R10; I64Sub; Set R9
+	Get R9; I32WrapI64; I32x4Splat; Set V4
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V5
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get V5; Get V6; F64x2Mul; Set V5
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
+	Get V6; Get V5; F64x2Mul; Set V5
+	V128Const $4294967297, $8589934594; Set V6
+	Get V6; Get V4; I32x4GtS; Set V6
+	Get V6; Get V5; V128And; Set V5
+	Get V0; Get V5; F64x2Add; Set V0
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V5
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get V5; Get V6; F64x2Mul; Set V5
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
+	Get V6; Get V5; F64x2Mul; Set V5
+	V128Const $12884901891, $17179869188; Set V6
+	Get V6; Get V4; I32x4GtS; Set V6
+	Get V6; Get V5; V128And; Set V5
+	Get V1; Get V5; F64x2Add; Set V1
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V6
+	Get V5; Get V6; F64x2Mul; Set V5
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V6
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
+	Get V6; Get V5; F64x2Mul; Set V5
+	V128Const $21474836485, $25769803782; Set V6
+	Get V6; Get V4; I32x4GtS; Set V6
+	Get V6; Get V5; V128And; Set V5
+	Get V2; Get V5; F64x2Add; Set V2
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V5
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V6
+	Get V5; Get V6; F64x2Mul; Set V5
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $48; Set V6
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $48; Set V7
+	Get V5; Get V6; F64x2Sub; Set V5
+	Get V5; Get V7; F64x2Mul; Set V6
+	Get V6; Get V5; F64x2Mul; Set V5
+	V128Const $30064771079, $34359738376; Set V6
+	Get V6; Get V4; I32x4GtS; Set V4
+	Get V4; Get V5; V128And; Set V4
+	Get V3; Get V4; F64x2Add; Set V3
+	Get V0; Get V2; F64x2Add; Set V0
+	Get V1; Get V3; F64x2Add; Set V1
+	Get V0; Get V1; F64x2Add; Set V0
+	V128Const $1084818905618843912, $506097522914230528; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F64x2Add; Set V0
+	I64Load dst_base+0(FP); Set R7
+	Get R7; Get R5; I64Const $3; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
+	Get R5; I64Const $1; I64Add; Set R5
+	Get R4; I64Const $3; I64Shl; Set R7
+	Get R0; Get R7; I64Add; Set R0
+	Get R5; Get R6; I64LtS; BrIf $0; End
 	End
 	RET
 
@@ -2188,4 +2384,905 @@ TEXT ·movePrototypesWASM(SB), NOSPLIT, $0-124
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
 	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store ret+120(FP)
+	RET
+
+TEXT ·leastOfFewWASM(SB), 0, $816-124
+	I64Load biases_len+88(FP); Set R0
+	Get R0; I64Const $3; I64Eq; If
+	I64Load counts_base+24(FP); Set R0
+	I64Const $0; Set R1
+	V128Const $4294967297, $4294967297; Set V0
+	V128Const $9187343237679939583, $9187343237679939583; Set V1
+	V128Const $0, $0; Set V2
+	I64Load winners_len+8(FP); Set R2
+	Get R1; Get R2; I64LtS; If
+	Loop
+	Get SP; I64ExtendI32U; Set R3
+	Get R3; I64Const $15; I64Add; Set R3
+	Get R3; I64Const $-16; I64And; Set R3
+	I64Const $4; Set R4
+	Get R4; I64Const $1; I64GeS; If
+	Loop
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	V128Const $0, $0; Set V5
+	V128Const $0, $0; Set V6
+	I64Load weights_base+56(FP); Set R5
+	I32Load fill+104(FP); I32x4Splat; Set V7
+	I64Load n+48(FP); Set R6
+	I64Const $0; Set R7
+	Get R6; I64Const $-3; I64Add; Set R8
+	Get R7; Get R8; I64LtS; If
+	Loop
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V8
+	Get V0; Get V8; I32x4MinS; Set V0
+	Get V8; F32x4ConvertI32x4S; Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	Get V8; Get V7; F32x4Pmax; Set V8
+	V128Const $4554552040939128051, $4554552040939128051; Set V9
+	Get V8; Get V9; I32x4Sub; Set V9
+	Get V9; I32Const $23; I32x4ShrS; Set V9
+	Get V9; I32Const $23; I32x4Shl; Set V10
+	Get V8; Get V10; I32x4Sub; Set V8
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V8; Get V10; F32x4Sub; Set V8
+	V128Const $4482020024796796279, $4482020024796796279; Set V10
+	V128Const $-4716385858934274036, $-4716385858934274036; Set V11
+	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
+	V128Const $4516187391587563649, $4516187391587563649; Set V11
+	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
+	V128Const $-4683854062934844533, $-4683854062934844533; Set V11
+	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
+	V128Const $4575651377023285935, $4575651377023285935; Set V11
+	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
+	Get V9; F32x4ConvertI32x4S; Set V9
+	V128Const $4553546146713268760, $4553546146713268760; Set V11
+	Get V9; Get V11; F32x4Mul; Set V9
+	Get V10; Get V8; F32x4Mul; Get V9; F32x4Add; Set V8
+	Get R5; I32WrapI64; V128Load $0; Set V9
+	Get V8; Get V9; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get R5; I32WrapI64; V128Load $16; Set V9
+	Get V8; Get V9; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R5; I32WrapI64; V128Load $32; Set V9
+	Get V8; Get V9; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get R5; I64Const $48; I64Add; Set R5
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R8; I64LtS; BrIf $0; End
+	End
+	Get R7; Get R6; I64LtS; If
+	Get R6; Get R7; I64Sub; Set R6
+	Get R6; I64Const $2; I64Shl; Set R8
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R8; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R9
+	Get R9; I64Const $272; I64Add; Set R9
+	V128Const $0, $0; Set V8
+	Get R9; I32WrapI64; Get V8; V128Store $0, $0
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R8; I64Const $0; I64GeS; If
+	Loop
+	Get R7; Get R8; I64Const $0; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R10
+	Get R9; Get R8; I64Const $0; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R8; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R9; Set R7
+	End
+	Get R7; I32WrapI64; V128Load $0; Set V8
+	Get R6; I32WrapI64; I32x4Splat; Set V9
+	V128Const $4294967296, $12884901890; Set V10
+	Get V9; Get V10; I32x4GtS; Set V9
+	Get V8; Get V0; Get V9; V128Bitselect; Set V9
+	Get V0; Get V9; I32x4MinS; Set V0
+	Get V8; F32x4ConvertI32x4S; Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	Get V8; Get V7; F32x4Pmax; Set V7
+	V128Const $4554552040939128051, $4554552040939128051; Set V8
+	Get V7; Get V8; I32x4Sub; Set V8
+	Get V8; I32Const $23; I32x4ShrS; Set V8
+	Get V8; I32Const $23; I32x4Shl; Set V9
+	Get V7; Get V9; I32x4Sub; Set V7
+	V128Const $4575657222473777152, $4575657222473777152; Set V9
+	Get V7; Get V9; F32x4Sub; Set V7
+	V128Const $4482020024796796279, $4482020024796796279; Set V9
+	V128Const $-4716385858934274036, $-4716385858934274036; Set V10
+	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
+	V128Const $4516187391587563649, $4516187391587563649; Set V10
+	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
+	V128Const $-4683854062934844533, $-4683854062934844533; Set V10
+	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
+	V128Const $4575651377023285935, $4575651377023285935; Set V10
+	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
+	Get V8; F32x4ConvertI32x4S; Set V8
+	V128Const $4553546146713268760, $4553546146713268760; Set V10
+	Get V8; Get V10; F32x4Mul; Set V8
+	Get V9; Get V7; F32x4Mul; Get V8; F32x4Add; Set V7
+	Get R5; I32WrapI64; V128Load $0; Set V8
+	Get V7; Get V8; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get R5; I32WrapI64; V128Load $16; Set V8
+	Get V7; Get V8; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R5; I32WrapI64; V128Load $32; Set V8
+	Get V7; Get V8; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get R5; I64Const $48; I64Add; Set R5
+	End
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get R3; I32WrapI64; Get V5; V128Store $0, $32
+	Get R3; I32WrapI64; Get V6; V128Store $0, $48
+	Get R3; I64Const $64; I64Add; Set R3
+	I64Load n+48(FP); Set R5
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get R0; Get R5; I64Add; Set R0
+	Get R4; I64Const $-1; I64Add; Set R4
+	Get R4; I64Const $1; I64GeS; BrIf $0; End
+	End
+	Get R3; I64Const $-256; I64Add; Set R3
+	Get R3; I32WrapI64; V128Load $0; Set V3
+	Get R3; I32WrapI64; V128Load $64; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get R3; I32WrapI64; V128Load $128; Set V4
+	Get R3; I32WrapI64; V128Load $192; Set V5
+	V128Const $795458214199165184, $-9187201950435737472; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $795458214199165184; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	V128Const $1084818905551471876, $-9187201950435737472; Set V7
+	Get V4; Get V7; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $1084818905551471876; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	Get V6; Get V4; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get V1; Get V3; F32x4Pmin; Set V1
+	Get V2; Get V3; F32x4Pmax; Set V2
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	Get R3; I32WrapI64; V128Load $16; Set V5
+	Get R3; I32WrapI64; V128Load $80; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $795458214199165184; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V7; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $144; Set V6
+	Get R3; I32WrapI64; V128Load $208; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	Get V8; Get V6; F32x4Add; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $795458214199165184; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V7; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V4; F32x4Lt; Set V6
+	V128Const $4294967297, $4294967297; Set V7
+	Get V7; Get V3; Get V6; V128Bitselect; Set V3
+	Get V4; Get V5; F32x4Pmin; Set V6
+	Get V4; Get V5; F32x4Pmax; Set V4
+	V128Const $9187343237679939583, $9187343237679939583; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $32; Set V5
+	Get R3; I32WrapI64; V128Load $96; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $160; Set V7
+	Get R3; I32WrapI64; V128Load $224; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V9; Get V7; F32x4Add; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $4; I32x4Splat; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V5; Get V6; F32x4Lt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V8; Get V3; Get V7; V128Bitselect; Set V3
+	Get V6; Get V5; F32x4Pmin; Set V7
+	Get V6; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $48; Set V5
+	Get R3; I32WrapI64; V128Load $112; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $176; Set V6
+	Get R3; I32WrapI64; V128Load $240; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V6; Get V10; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	Get V9; Get V6; F32x4Add; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R3
+	Get R3; I32WrapI64; I32Load $8; I32x4Splat; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V7; F32x4Lt; Set V6
+	V128Const $12884901891, $12884901891; Set V8
+	Get V8; Get V3; Get V6; V128Bitselect; Set V3
+	Get V7; Get V5; F32x4Pmin; Set V6
+	Get V7; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	I64Load winners_base+0(FP); Set R3
+	I32Load slack+108(FP); I32x4Splat; Set V5
+	Get V6; Get V5; F32x4Add; Set V5
+	Get V5; Get V4; F32x4Lt; Set V4
+	V128Const $-1, $-1; Set V5
+	Get V3; Get V5; Get V4; V128Bitselect; Set V3
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	Get R1; I64Const $4; I64Add; Set R1
+	Get R1; Get R2; I64LtS; BrIf $0; End
+	End
+	V128Const $1084818905618843912, $506097522914230528; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V3
+	Get V0; Get V3; I32x4MinS; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V3
+	Get V0; Get V3; I32x4MinS; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastCount+112(FP)
+	V128Const $1084818905618843912, $506097522914230528; Set V0
+	Get V1; Get V0; I8x16Swizzle; Set V0
+	Get V1; Get V0; F32x4Pmin; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Pmin; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastTotal+116(FP)
+	V128Const $1084818905618843912, $506097522914230528; Set V0
+	Get V2; Get V0; I8x16Swizzle; Set V0
+	Get V2; Get V0; F32x4Pmax; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Pmax; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store mostTotal+120(FP)
+	Else
+	I64Load counts_base+24(FP); Set R0
+	I64Const $0; Set R1
+	V128Const $4294967297, $4294967297; Set V0
+	V128Const $9187343237679939583, $9187343237679939583; Set V1
+	V128Const $0, $0; Set V2
+	I64Load winners_len+8(FP); Set R2
+	Get R1; Get R2; I64LtS; If
+	Loop
+	Get SP; I64ExtendI32U; Set R3
+	Get R3; I64Const $303; I64Add; Set R3
+	Get R3; I64Const $-16; I64And; Set R3
+	I64Const $4; Set R4
+	Get R4; I64Const $1; I64GeS; If
+	Loop
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	V128Const $0, $0; Set V5
+	V128Const $0, $0; Set V6
+	V128Const $0, $0; Set V7
+	V128Const $0, $0; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $0, $0; Set V10
+	I64Load weights_base+56(FP); Set R5
+	I32Load fill+104(FP); I32x4Splat; Set V11
+	I64Load n+48(FP); Set R6
+	I64Const $0; Set R7
+	Get R6; I64Const $-3; I64Add; Set R8
+	Get R7; Get R8; I64LtS; If
+	Loop
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V12
+	Get V0; Get V12; I32x4MinS; Set V0
+	Get V12; F32x4ConvertI32x4S; Set V12
+	Get V3; Get V12; F32x4Add; Set V3
+	Get V12; Get V11; F32x4Pmax; Set V12
+	V128Const $4554552040939128051, $4554552040939128051; Set V13
+	Get V12; Get V13; I32x4Sub; Set V13
+	Get V13; I32Const $23; I32x4ShrS; Set V13
+	Get V13; I32Const $23; I32x4Shl; Set V14
+	Get V12; Get V14; I32x4Sub; Set V12
+	V128Const $4575657222473777152, $4575657222473777152; Set V14
+	Get V12; Get V14; F32x4Sub; Set V12
+	V128Const $4482020024796796279, $4482020024796796279; Set V14
+	V128Const $-4716385858934274036, $-4716385858934274036; Set V15
+	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
+	V128Const $4516187391587563649, $4516187391587563649; Set V15
+	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
+	V128Const $-4683854062934844533, $-4683854062934844533; Set V15
+	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
+	V128Const $4575651377023285935, $4575651377023285935; Set V15
+	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
+	Get V13; F32x4ConvertI32x4S; Set V13
+	V128Const $4553546146713268760, $4553546146713268760; Set V15
+	Get V13; Get V15; F32x4Mul; Set V13
+	Get V14; Get V12; F32x4Mul; Get V13; F32x4Add; Set V12
+	Get R5; I32WrapI64; V128Load $0; Set V13
+	Get V12; Get V13; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get R5; I32WrapI64; V128Load $16; Set V13
+	Get V12; Get V13; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R5; I32WrapI64; V128Load $32; Set V13
+	Get V12; Get V13; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get R5; I32WrapI64; V128Load $48; Set V13
+	Get V12; Get V13; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get R5; I32WrapI64; V128Load $64; Set V13
+	Get V12; Get V13; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R5; I32WrapI64; V128Load $80; Set V13
+	Get V12; Get V13; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get R5; I32WrapI64; V128Load $96; Set V13
+	Get V12; Get V13; F32x4Mul; Get V10; F32x4Add; Set V10
+	Get R5; I64Const $112; I64Add; Set R5
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R8; I64LtS; BrIf $0; End
+	End
+	Get R7; Get R6; I64LtS; If
+	Get R6; Get R7; I64Sub; Set R6
+	Get R6; I64Const $2; I64Shl; Set R8
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R8; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R9
+	Get R9; I64Const $272; I64Add; Set R9
+	V128Const $0, $0; Set V12
+	Get R9; I32WrapI64; Get V12; V128Store $0, $0
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R8; I64Const $0; I64GeS; If
+	Loop
+	Get R7; Get R8; I64Const $0; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R10
+	Get R9; Get R8; I64Const $0; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R8; I64Const $-4; I64Add; Set R8
+	Get R8; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R9; Set R7
+	End
+	Get R7; I32WrapI64; V128Load $0; Set V12
+	Get R6; I32WrapI64; I32x4Splat; Set V13
+	V128Const $4294967296, $12884901890; Set V14
+	Get V13; Get V14; I32x4GtS; Set V13
+	Get V12; Get V0; Get V13; V128Bitselect; Set V13
+	Get V0; Get V13; I32x4MinS; Set V0
+	Get V12; F32x4ConvertI32x4S; Set V12
+	Get V3; Get V12; F32x4Add; Set V3
+	Get V12; Get V11; F32x4Pmax; Set V11
+	V128Const $4554552040939128051, $4554552040939128051; Set V12
+	Get V11; Get V12; I32x4Sub; Set V12
+	Get V12; I32Const $23; I32x4ShrS; Set V12
+	Get V12; I32Const $23; I32x4Shl; Set V13
+	Get V11; Get V13; I32x4Sub; Set V11
+	V128Const $4575657222473777152, $4575657222473777152; Set V13
+	Get V11; Get V13; F32x4Sub; Set V11
+	V128Const $4482020024796796279, $4482020024796796279; Set V13
+	V128Const $-4716385858934274036, $-4716385858934274036; Set V14
+	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
+	V128Const $4516187391587563649, $4516187391587563649; Set V14
+	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
+	V128Const $-4683854062934844533, $-4683854062934844533; Set V14
+	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
+	V128Const $4575651377023285935, $4575651377023285935; Set V14
+	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
+	Get V12; F32x4ConvertI32x4S; Set V12
+	V128Const $4553546146713268760, $4553546146713268760; Set V14
+	Get V12; Get V14; F32x4Mul; Set V12
+	Get V13; Get V11; F32x4Mul; Get V12; F32x4Add; Set V11
+	Get R5; I32WrapI64; V128Load $0; Set V12
+	Get V11; Get V12; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get R5; I32WrapI64; V128Load $16; Set V12
+	Get V11; Get V12; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R5; I32WrapI64; V128Load $32; Set V12
+	Get V11; Get V12; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get R5; I32WrapI64; V128Load $48; Set V12
+	Get V11; Get V12; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get R5; I32WrapI64; V128Load $64; Set V12
+	Get V11; Get V12; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R5; I32WrapI64; V128Load $80; Set V12
+	Get V11; Get V12; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get R5; I32WrapI64; V128Load $96; Set V12
+	Get V11; Get V12; F32x4Mul; Get V10; F32x4Add; Set V10
+	Get R5; I64Const $112; I64Add; Set R5
+	End
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get R3; I32WrapI64; Get V5; V128Store $0, $32
+	Get R3; I32WrapI64; Get V6; V128Store $0, $48
+	Get R3; I32WrapI64; Get V7; V128Store $0, $64
+	Get R3; I32WrapI64; Get V8; V128Store $0, $80
+	Get R3; I32WrapI64; Get V9; V128Store $0, $96
+	Get R3; I32WrapI64; Get V10; V128Store $0, $112
+	Get R3; I64Const $128; I64Add; Set R3
+	I64Load n+48(FP); Set R5
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get R0; Get R5; I64Add; Set R0
+	Get R4; I64Const $-1; I64Add; Set R4
+	Get R4; I64Const $1; I64GeS; BrIf $0; End
+	End
+	Get R3; I64Const $-512; I64Add; Set R3
+	Get R3; I32WrapI64; V128Load $0; Set V3
+	Get R3; I32WrapI64; V128Load $128; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get R3; I32WrapI64; V128Load $256; Set V4
+	Get R3; I32WrapI64; V128Load $384; Set V5
+	V128Const $795458214199165184, $-9187201950435737472; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $795458214199165184; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	V128Const $1084818905551471876, $-9187201950435737472; Set V7
+	Get V4; Get V7; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $1084818905551471876; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	Get V6; Get V4; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get V1; Get V3; F32x4Pmin; Set V1
+	Get V2; Get V3; F32x4Pmax; Set V2
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	Get R3; I32WrapI64; V128Load $16; Set V5
+	Get R3; I32WrapI64; V128Load $144; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $795458214199165184; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V7; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $272; Set V6
+	Get R3; I32WrapI64; V128Load $400; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	Get V8; Get V6; F32x4Add; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $795458214199165184; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V7; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V4; F32x4Lt; Set V6
+	V128Const $4294967297, $4294967297; Set V7
+	Get V7; Get V3; Get V6; V128Bitselect; Set V3
+	Get V4; Get V5; F32x4Pmin; Set V6
+	Get V4; Get V5; F32x4Pmax; Set V4
+	V128Const $9187343237679939583, $9187343237679939583; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $32; Set V5
+	Get R3; I32WrapI64; V128Load $160; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $288; Set V7
+	Get R3; I32WrapI64; V128Load $416; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V9; Get V7; F32x4Add; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $4; I32x4Splat; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V5; Get V6; F32x4Lt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V8; Get V3; Get V7; V128Bitselect; Set V3
+	Get V6; Get V5; F32x4Pmin; Set V7
+	Get V6; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $48; Set V5
+	Get R3; I32WrapI64; V128Load $176; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $304; Set V6
+	Get R3; I32WrapI64; V128Load $432; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V6; Get V10; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	Get V9; Get V6; F32x4Add; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $8; I32x4Splat; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V7; F32x4Lt; Set V6
+	V128Const $12884901891, $12884901891; Set V8
+	Get V8; Get V3; Get V6; V128Bitselect; Set V3
+	Get V7; Get V5; F32x4Pmin; Set V6
+	Get V7; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $64; Set V5
+	Get R3; I32WrapI64; V128Load $192; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $320; Set V7
+	Get R3; I32WrapI64; V128Load $448; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V9; Get V7; F32x4Add; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $12; I32x4Splat; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V5; Get V6; F32x4Lt; Set V7
+	V128Const $17179869188, $17179869188; Set V8
+	Get V8; Get V3; Get V7; V128Bitselect; Set V3
+	Get V6; Get V5; F32x4Pmin; Set V7
+	Get V6; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $80; Set V5
+	Get R3; I32WrapI64; V128Load $208; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $336; Set V6
+	Get R3; I32WrapI64; V128Load $464; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V6; Get V10; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	Get V9; Get V6; F32x4Add; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $16; I32x4Splat; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V7; F32x4Lt; Set V6
+	V128Const $21474836485, $21474836485; Set V8
+	Get V8; Get V3; Get V6; V128Bitselect; Set V3
+	Get V7; Get V5; F32x4Pmin; Set V6
+	Get V7; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $96; Set V5
+	Get R3; I32WrapI64; V128Load $224; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $352; Set V7
+	Get R3; I32WrapI64; V128Load $480; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V9; Get V7; F32x4Add; Set V7
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R4
+	Get R4; I32WrapI64; I32Load $20; I32x4Splat; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V5; Get V6; F32x4Lt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V8; Get V3; Get V7; V128Bitselect; Set V3
+	Get V6; Get V5; F32x4Pmin; Set V7
+	Get V6; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $112; Set V5
+	Get R3; I32WrapI64; V128Load $240; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; V128Load $368; Set V6
+	Get R3; I32WrapI64; V128Load $496; Set V8
+	V128Const $795458214199165184, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $795458214199165184; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V6; Get V10; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	Get V9; Get V6; F32x4Add; Set V6
+	V128Const $795458214199165184, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $795458214199165184; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V5; Get V9; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V8; Get V5; F32x4Add; Set V5
+	I64Load biases_base+80(FP); Set R3
+	Get R3; I32WrapI64; I32Load $24; I32x4Splat; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V7; F32x4Lt; Set V6
+	V128Const $30064771079, $30064771079; Set V8
+	Get V8; Get V3; Get V6; V128Bitselect; Set V3
+	Get V7; Get V5; F32x4Pmin; Set V6
+	Get V7; Get V5; F32x4Pmax; Set V5
+	Get V5; Get V4; F32x4Pmin; Set V4
+	I64Load winners_base+0(FP); Set R3
+	I32Load slack+108(FP); I32x4Splat; Set V5
+	Get V6; Get V5; F32x4Add; Set V5
+	Get V5; Get V4; F32x4Lt; Set V4
+	V128Const $-1, $-1; Set V5
+	Get V3; Get V5; Get V4; V128Bitselect; Set V3
+	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	Get R1; I64Const $4; I64Add; Set R1
+	Get R1; Get R2; I64LtS; BrIf $0; End
+	End
+	V128Const $1084818905618843912, $506097522914230528; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V3
+	Get V0; Get V3; I32x4MinS; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V3
+	Get V0; Get V3; I32x4MinS; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastCount+112(FP)
+	V128Const $1084818905618843912, $506097522914230528; Set V0
+	Get V1; Get V0; I8x16Swizzle; Set V0
+	Get V1; Get V0; F32x4Pmin; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Pmin; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastTotal+116(FP)
+	V128Const $1084818905618843912, $506097522914230528; Set V0
+	Get V2; Get V0; I8x16Swizzle; Set V0
+	Get V2; Get V0; F32x4Pmax; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Pmax; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store mostTotal+120(FP)
+	End
 	RET

@@ -24,6 +24,15 @@ var searchRows = []row{
 			return sumOver(n, func(i int) float64 { return weights[i] * [...]float64{x[i] * w[i], x[i] * x[i], w[i] * w[i]}[r] })
 		})
 	}},
+	{"PairedDistances", true, 1e-12, func(in *inputs, n int) trial {
+		xs, centre, gain, rows, weights := in.doubles(3*n), in.doubles(n), in.doubles(n), in.doubles(2*n), in.doubles(n)
+		dst, partners := output[float64](in, 3), []int{1, 0, 1}
+		return doubleTrial(dst, func(t Tier) { t.PairedDistances(dst, xs, centre, gain, rows, weights, partners) }, func(r int) float64 {
+			return sumOver(n, func(i int) float64 {
+				return weights[i] * math.Pow((xs[r*n+i]-centre[i])*gain[i]-rows[partners[r]*n+i], 2)
+			})
+		})
+	}},
 	{"Standardize", true, 0, func(in *inputs, n int) trial {
 		x, centre, gain, dst := in.doubles(n), in.doubles(n), in.doubles(n), output[float64](in, n)
 		var within bool
@@ -85,6 +94,7 @@ var searchRows = []row{
 			return float64(slices.IndexFunc(append(slices.Clone(x), limit), func(v float32) bool { return v <= limit }))
 		})
 	}},
+	{"LeastOfFew", false, 0, fewRowsTrial},
 	{"Renormalize", false, 1e-6, func(in *inputs, n int) trial {
 		const total, empty = 100, 40
 		larger, smaller, dst := in.floats(n), in.floats(n), output[float32](in, n)
@@ -193,6 +203,36 @@ func vectorsTrial(count, n int, run func(Tier, *Vectors), want func(row, i int) 
 				all = append(append(all, row...), sumOver(n, func(i int) float64 { return row[i] * row[i] }))
 			}
 			return all
+		},
+	}
+}
+
+// fewRowsTrial wants the winner where it is clear, and -1 where it is tied.
+func fewRowsTrial(in *inputs, n int) trial {
+	const fill = 0.25
+	rows, queries, bins := 1+n%MaxFewRows, Padded(1+n%20), 1+n%211
+	weights, biases := in.doubles(rows*bins), in.doubles(rows)
+	few, counts, winners := NewFewRows(weights, biases), in.counts(queries*bins), output[int32](in, queries)
+	var census Census
+	return trial{
+		run: func(t Tier) { census = t.LeastOfFew(winners, counts, few, fill, 0) },
+		got: func() []float64 {
+			return append(wide(winners), float64(census.LeastCount), float64(census.LeastTotal), float64(census.MostTotal))
+		},
+		want: func() []float64 {
+			totals := each(queries, func(q int) float64 { return sumOver(bins, func(j int) float64 { return float64(counts[q*bins+j]) }) })
+			return append(each(queries, func(q int) float64 {
+				scores := append(each(rows, func(i int) float64 {
+					return biases[i] + sumOver(bins, func(j int) float64 { return weights[i*bins+j] * math.Log(max(float64(counts[q*bins+j]), fill)) })
+				}), math.Inf(1))
+				switch sorted := slices.Sorted(slices.Values(scores)); {
+				case sorted[1] == sorted[0]:
+					return -1
+				case sorted[1] > sorted[0]+0.05:
+					return float64(slices.Index(scores, sorted[0]))
+				}
+				return math.NaN()
+			}), float64(min(1, slices.Min(counts))), slices.Min(totals), slices.Max(totals))
 		},
 	}
 }

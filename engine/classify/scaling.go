@@ -39,15 +39,23 @@ func newScaling(centre, scatter []float64) scaling {
 	return s
 }
 
-// apply writes the used features of x to z, and counts those that are missing.
-func (s *scaling) apply(t kernels.Tier, z, x []float64, gathered *[]float64) (missing int) {
-	if len(s.used) < len(x) {
-		used := sized(gathered, len(s.used))
-		for i, j := range s.used {
-			used[i] = x[j]
-		}
-		x = used
+// gather returns the used features of x, in the buffer unless all are used.
+func (s *scaling) gather(buffer *[]float64, x compute.Matrix[float64]) compute.Matrix[float64] {
+	if len(s.used) == x.Cols {
+		return x
 	}
+	used := sizedMatrix(buffer, x.Rows, len(s.used))
+	for i := range x.Rows {
+		dst, row := used.Row(i), x.Row(i)
+		for at, j := range s.used {
+			dst[at] = row[j]
+		}
+	}
+	return used
+}
+
+// apply scales the used features x into z, and counts those that are missing.
+func (s *scaling) apply(t kernels.Tier, z, x []float64) (missing int) {
 	if t.Standardize(z, x, s.offset, s.gain, largestScaled) {
 		return 0
 	}
@@ -87,7 +95,7 @@ func scaleExamples(t kernels.Tier, e Examples) (scaling, scaledExamples, error) 
 	scaled := Examples{X: compute.Matrix[float64]{Cols: width, Data: make([]float64, 0, e.X.Rows*width)}, Classes: e.Classes}
 	z, gathered := make([]float64, width), new([]float64)
 	for i, class := range e.Y {
-		if s.apply(t, z, e.X.Row(i), gathered) < width {
+		if s.apply(t, z, s.gather(gathered, e.X.Slice(i, i+1)).Data) < width {
 			scaled.X.Append(z)
 			scaled.Y = append(scaled.Y, class)
 		}

@@ -24,6 +24,7 @@ type HistogramIndex struct {
 	leastSparse     float64   // the least total of a row with an empty bin
 
 	search func() *search[uint32]
+	few    func() *kernels.FewRows
 	tight  func() *tightLibrary
 }
 
@@ -39,9 +40,18 @@ func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
 		}
 	}
 	ix.least, ix.most = slices.Min(ix.totals), slices.Max(ix.totals)
-	ix.search, ix.tight = sync.OnceValue(ix.newSearch), sync.OnceValue(ix.newTightLibrary)
+	ix.search, ix.few, ix.tight = sync.OnceValue(ix.newSearch), sync.OnceValue(ix.newFewRows), sync.OnceValue(ix.newTightLibrary)
 	return ix
 }
+
+// separates reports whether a query is separable, and small enough for the kernels.
+func (ix *HistogramIndex) separates(total float64, sparse bool) bool {
+	oneFill := !sparse || total >= ix.most || ix.least == ix.most
+	return oneFill && total > 0 && total < kernels.MostCount && total <= ix.leastSparse
+}
+
+// fill returns the count that a separable query's empty bins get.
+func (ix *HistogramIndex) fill(total float64) float64 { return min(1, total/ix.most) }
 
 // separable reports whether all the queries are. If so, it leaves in w the count
 // that fills each one's empty bins, and the inverse of its total after that.
@@ -50,16 +60,11 @@ func (ix *HistogramIndex) separable(t kernels.Tier, w *workspace, queries Matrix
 	fills, overMasses := sized(&w.fills, queries.Rows), sized(&w.overMasses, queries.Rows)
 	t.CountTotals(totals, occupied, queries.Data, queries.Cols)
 	for q := range totals {
-		total, empty, fill := float64(totals[q]), float64(queries.Cols)-float64(occupied[q]), 1.0
-		if total < ix.most && empty > 0 {
-			if ix.least < ix.most {
-				return false
-			}
-			fill = total / ix.most
-		}
-		if total == 0 || total >= kernels.MostCount || total > ix.leastSparse {
+		total, empty := float64(totals[q]), float64(queries.Cols)-float64(occupied[q])
+		if !ix.separates(total, empty > 0) {
 			return false
 		}
+		fill := ix.fill(total)
 		fills[q], overMasses[q] = float32(fill), 1/float32(total+empty*fill)
 	}
 	return true
@@ -170,9 +175,17 @@ func (ix *HistogramIndex) Nearest(ctx context.Context, m *Machine, dst []int, k 
 }
 
 func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
-	if ix.separable(t, w, queries) {
+	if k == 1 {
+		done := ix.nearestOfFew(t, w, dst, queries)
+		dst, queries = dst[done:], queries.Slice(done, queries.Rows)
+	}
+	switch {
+	case queries.Rows == 0:
+	case ix.separable(t, w, queries):
 		ix.search().nearest(t, w, dst, k, queries)
-	} else {
+	case min(queries.Rows, ix.counts.Rows) <= fewMixed:
+		ix.measureAll(w, dst, k, queries)
+	default:
 		ix.nearestMixed(t, w, dst, k, queries)
 	}
 }

@@ -3,6 +3,7 @@ package compute
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,17 +12,31 @@ import (
 
 // Index finds the stored vectors nearest to a query. It is safe for concurrent use.
 type Index struct {
-	search  search[float64]
-	metric  Metric
-	weights []float64
+	search                search[float64]
+	metric                Metric
+	rows                  Matrix[float64]
+	weights, offset, gain []float64
 }
 
 // NewIndex indexes finite rows, at least one, under a weight of 0 or more for each
-// column. Neither may change afterwards.
+// column. The rows may not change afterwards.
 func NewIndex(metric Metric, rows Matrix[float64], weights []float64) *Index {
-	ix := &Index{metric: metric, weights: weights}
+	return newIndex(metric, rows, weights, make([]float64, rows.Cols), slices.Repeat([]float64{1}, rows.Cols))
+}
+
+// NewScaledIndex is a Euclidean index that takes each query x as (x - offset)·gain,
+// without a pass of its own for that. No gain is 0.
+func NewScaledIndex(rows Matrix[float64], weights, offset, gain []float64) *Index {
+	return newIndex(Euclidean, rows, weights, offset, gain)
+}
+
+func newIndex(metric Metric, rows Matrix[float64], weights, offset, gain []float64) *Index {
+	onLines := func(x []float64) []float64 { return append(kernels.Aligned[float64](len(x))[:0], x...) }
+	ix := &Index{metric: metric, rows: rows, weights: onLines(weights), offset: onLines(offset), gain: onLines(gain)}
 	ix.search.between = func(t kernels.Tier, query []float64, row int) float64 {
-		return metric.Between(t, query, rows.Row(row), weights)
+		var d [1]float64
+		ix.Distances(t, d[:], Matrix[float64]{Rows: 1, Cols: len(query), Data: query}, []int{row})
+		return d[0]
 	}
 	points := ix.points(defaultMachine().tier, new([]float64), rows)
 	distinct, twin := distinctRows(rows)
@@ -30,6 +45,17 @@ func NewIndex(metric Metric, rows Matrix[float64], weights []float64) *Index {
 		ix.search.parts = append(ix.search.parts, ix.newPart(points.Take(members), members))
 	}
 	return ix
+}
+
+// Distances writes to dst the distance of each of a few queries from the row that partners names.
+func (ix *Index) Distances(t kernels.Tier, dst []float64, queries Matrix[float64], partners []int) {
+	if ix.metric == Euclidean {
+		t.PairedDistances(dst, queries.Data, ix.offset, ix.gain, ix.rows.Data, ix.weights, partners)
+		return
+	}
+	for i, partner := range partners {
+		dst[i] = ix.metric.Between(t, queries.Row(i), ix.rows.Row(partner), ix.weights)
+	}
 }
 
 // points returns x, or under the cosine its rows at norm 1.
@@ -50,28 +76,31 @@ func (ix *Index) points(t kernels.Tier, buffer *[]float64, x Matrix[float64]) Ma
 // under the cosine -⟨√weights·c, w⟩.
 func (ix *Index) newPart(points Matrix[float64], rows []int) part[float64] {
 	n := points.Cols
-	centre, scale := kernels.Aligned[float64](kernels.Padded(n)), kernels.Aligned[float64](kernels.Padded(n))
-	meanRow(centre[:n], points)
-	for j, weight := range ix.weights {
-		scale[j] = math.Sqrt(weight)
+	rawCentre, scale := kernels.Aligned[float64](kernels.Padded(n)), kernels.Aligned[float64](kernels.Padded(n))
+	centre := make([]float64, n)
+	meanRow(centre, points)
+	for j, weight := range ix.weights { // c moves to a point that a raw query can take
+		rawCentre[j], scale[j] = centre[j]/ix.gain[j]+ix.offset[j], math.Sqrt(weight)
+		centre[j] = (rawCentre[j] - ix.offset[j]) * ix.gain[j]
 	}
-	scaledCentre, biases := floats.MulTo(make([]float64, n), centre[:n], scale[:n]), make([]float64, len(rows))
+	scaledCentre, biases := floats.MulTo(make([]float64, n), centre, scale[:n]), make([]float64, len(rows))
 	for i := range biases {
 		w := points.Row(i)
-		floats.Sub(w, centre[:n])
+		floats.Sub(w, centre)
 		floats.Mul(w, scale[:n])
 		if biases[i] = floats.Dot(w, w) / 2; ix.metric == Cosine {
 			biases[i] = -floats.Dot(scaledCentre, w)
 		}
 	}
-	rounding := noise{relative: float64(n+16) * 0x1p-52, absolute: 1e-300}
+	rounding := noise{query: 0x1p-50 * floats.Norm(scaledCentre, 2), relative: float64(n+16) * 0x1p-52, absolute: 1e-300}
 	if ix.metric == Cosine {
 		rounding.absolute = 4 * rounding.relative
 	}
 	p := part[float64]{screen: newScreen(points, biases, rounding), rows: rows}
 	floats.Scale(1/p.radius, scale)
+	floats.Mul(scale[:n], ix.gain)
 	p.embed = func(t kernels.Tier, w *workspace, queries Matrix[float64], _ int) {
-		t.Offsets(&w.vectors, ix.points(t, &w.units, queries).Data, n, centre, scale)
+		t.Offsets(&w.vectors, ix.points(t, &w.units, queries).Data, n, rawCentre, scale)
 	}
 	return p
 }

@@ -181,15 +181,7 @@ const fewMixed = 3
 
 func (ix *HistogramIndex) nearestMixed(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
 	ranks, mixed := &w.rankings, &w.mixed
-	measure := func(q, row int) { ranks.offer(q, neighbour{Divergence(ix.counts.Row(row), queries.Row(q)), row}) }
 	ranks.reset(queries.Rows, k)
-	if min(queries.Rows, ix.counts.Rows) <= fewMixed {
-		for i := range queries.Rows * ix.counts.Rows {
-			measure(i/ix.counts.Rows, i%ix.counts.Rows)
-		}
-		ranks.writeRows(dst)
-		return
-	}
 	limits := sized(&mixed.limits, queries.Rows)
 	for q := range limits {
 		limits[q] = float32(math.Inf(1))
@@ -212,7 +204,7 @@ func (ix *HistogramIndex) nearestMixed(t kernels.Tier, w *workspace, dst []int, 
 	ranks.reset(queries.Rows, k)
 	for _, c := range mixed.contenders {
 		if c.divergence <= limits[c.query] {
-			measure(c.query, c.row)
+			ranks.offer(c.query, neighbour{Divergence(ix.counts.Row(c.row), queries.Row(c.query)), c.row})
 		}
 	}
 	ranks.writeRows(dst)

@@ -55,6 +55,9 @@ func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matri
 			}
 			continue
 		}
+		if math.IsNaN(float64(limit)) && slices.ContainsFunc(queries.Row(q), func(v T) bool { return v != v }) {
+			continue
+		}
 		row := scores[q*p.width:][:len(p.rows)]
 		if k > 1 {
 			limit = kernels.Limit(kthLeast(t, sized(&w.least, k), row), limit)

@@ -107,10 +107,22 @@ func TestVectorSearchEqualsBruteForce(t *testing.T) {
 				queries = next(2*vectorBlock + 5)
 			}
 			queries.Row(r.IntN(queries.Rows))[0] = oneOf(r, 0, math.NaN(), 1e40)
-			ix := NewIndex(metric, rows, weights)
+			ix, raw := NewIndex(metric, rows, weights), queries
+			if seed%4 == 0 {
+				offset, gain := make([]float64, cols), make([]float64, cols)
+				for j := range gain {
+					gain[j] = math.Exp(10 * r.NormFloat64())
+					offset[j] = oneOf(r, 0, 1, 1e9) / gain[j]
+				}
+				ix, raw = NewScaledIndex(rows, weights, offset, gain), NewMatrix[float64](queries.Rows, cols)
+				for i, z := range queries.Data {
+					raw.Data[i] = z/gain[i%cols] + offset[i%cols]
+					queries.Data[i] = (raw.Data[i] - offset[i%cols]) * gain[i%cols]
+				}
+			}
 			checkSearch(t, rows.Rows, queries.Rows,
 				func(row, q int) float64 { return metric.Between(kernels.Go, queries.Row(q), rows.Row(row), weights) },
-				func(m *Machine, dst []int, k int) error { return ix.Nearest(t.Context(), m, dst, k, queries) })
+				func(m *Machine, dst []int, k int) error { return ix.Nearest(t.Context(), m, dst, k, raw) })
 		})
 	}
 }

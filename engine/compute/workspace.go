@@ -19,6 +19,7 @@ type workspace struct {
 	units []float64 // queries of norm 1
 
 	totals, occupied, fills, overMasses []float32 // of a block of histograms
+	winners                             []int32
 	tight                               kernels.Panels[float32]
 	mixed                               mixedWorkspace
 }
