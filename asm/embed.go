@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rfprint/rfprint/asm/simd"
 )
@@ -73,11 +74,12 @@ var logRatios = simd.Func{
 	Declaration: "logRatios(dst []float32, stride int, squares []float32, counts []uint32, n int, fills, gains, overCentre, scale []float32)",
 	Body: func(k *simd.Kernel) {
 		counts, overCentre, scale := k.Slice("counts"), k.Slice("overCentre"), k.Slice("scale")
+		ln := naturalLog(k, fineLog)
 		embedRows(k, counts, 4, func(row simd.Int) func(simd.Span) simd.Vec {
 			fill, gain := k.Slice("fills").Index(row, 4).Splat(), k.Slice("gains").Index(row, 4).Splat()
 			return func(s simd.Span) simd.Vec {
 				ratio := s.Load(counts).ToFloat().Max(fill).Mul(gain).Mul(s.At(overCentre, 4).Load())
-				return naturalLog(ratio, fineLog).Mul(s.At(scale, 4).Load())
+				return ln(ratio).Mul(s.At(scale, 4).Load())
 			}
 		})
 	},
@@ -86,20 +88,34 @@ var logRatios = simd.Func{
 // fineLog is the minimax series of ln(1 + f)/f from √½ to √2, within 4e-8.
 var fineLog = []float32{0.999999814, -0.500006674, 0.33336182, -0.249593435, 0.198730459, -0.17333468, 0.164199952, -0.101022348}
 
-// naturalLog takes positive, normal numbers.
-func naturalLog(x simd.Vec, series []float32) simd.Vec {
-	k := x.Kernel()
-	exponent := x.SubInt(k.Float(math.Sqrt2 / 2)).ShiftRightSigned(23)
-	f := x.SubInt(exponent.ShiftLeft(23)).Sub(k.Float(1))
-	return seriesAt(f, series).MulAdd(f, exponent.ToFloat().Mul(k.Float(math.Ln2)))
+// held keeps constants in registers where there are enough, since their loads
+// would otherwise set the pace.
+func held(k *simd.Kernel, values ...float32) []simd.Vec {
+	all := make([]simd.Vec, len(values))
+	for i, v := range values {
+		if all[i] = k.Float(v); k.Registers > 16 {
+			all[i] = all[i].Copy()
+		}
+	}
+	return all
 }
 
-// seriesAt returns Σ series[i]·xⁱ.
-func seriesAt(x simd.Vec, series []float32) simd.Vec {
-	k := x.Kernel()
-	sum := k.Float(series[len(series)-1])
-	for i := len(series) - 2; i >= 0; i-- {
-		sum = sum.MulAdd(x, k.Float(series[i]))
+// naturalLog returns the logarithm of positive, normal numbers.
+func naturalLog(k *simd.Kernel, series []float32) func(x simd.Vec) simd.Vec {
+	terms, c := held(k, series...), held(k, math.Sqrt2/2, 1, math.Ln2)
+	rootHalf, one, ln2 := c[0], c[1], c[2]
+	return func(x simd.Vec) simd.Vec {
+		exponent := x.SubInt(rootHalf).ShiftRightSigned(23)
+		f := x.SubInt(exponent.ShiftLeft(23)).Sub(one)
+		return seriesAt(f, terms).MulAdd(f, exponent.ToFloat().Mul(ln2))
+	}
+}
+
+// seriesAt returns Σ terms[i]·xⁱ.
+func seriesAt(x simd.Vec, terms []simd.Vec) simd.Vec {
+	sum := terms[len(terms)-1]
+	for _, term := range slices.Backward(terms[:len(terms)-1]) {
+		sum = sum.MulAdd(x, term)
 	}
 	return sum
 }

@@ -22,7 +22,7 @@ var leastOfFew = simd.Func{
 // leastOfRows keeps one sum for each row but the first, whose score is 0, and one
 // for the total. It turns the sums of Lanes queries into vectors across them.
 func leastOfRows(k *simd.Kernel, rows int) {
-	counts, done := k.Slice("counts"), k.NewInt(0)
+	counts, done, ln := k.Slice("counts"), k.NewInt(0), naturalLog(k, coarseLog)
 	leastCount, leastTotal, mostTotal := k.Bits(1).Copy(), k.Float(math.MaxFloat32).Copy(), k.Zero()
 	k.While(done.Less(k.Len("winners")), func() {
 		parked := k.Local(k.Lanes * rows * k.Bytes)
@@ -38,7 +38,7 @@ func leastOfRows(k *simd.Kernel, rows int) {
 				}
 				count = count.ToFloat()
 				addTo(sums[0], count)
-				logarithm := naturalLog(count.Max(fill), coarseLog)
+				logarithm := ln(count.Max(fill))
 				for i, sum := range sums[1:] {
 					sum.Set(logarithm.MulAdd(weights.At(i*k.Bytes).Load(), sum))
 				}

@@ -8,12 +8,13 @@ var renormalize = simd.Func{
 		dst, larger, smaller := k.Slice("dst"), k.Slice("larger"), k.Slice("smaller")
 		overTotals, empties := k.Slice("overTotals"), k.Slice("empties")
 		overTotal, empty := k.Splat("overTotal"), k.Splat("empty")
-		k.Each(k.Len("dst"), 2, func(s simd.Span) {
+		ln := naturalLog(k, fineLog)
+		k.Each(k.Len("dst"), k.Registers/16, func(s simd.Span) {
 			theirs := s.Load(overTotals)
 			sum, fill := theirs.Less(overTotal).Select(s.Load(smaller), s.Load(larger)), theirs.Min(overTotal)
 			overMass := k.Float(1).Div(empty.MulAdd(fill, k.Float(1)))
 			ratio := s.Load(empties).MulAdd(fill, k.Float(1)).Mul(overMass)
-			s.Store(dst, sum.MulAdd(overMass, naturalLog(ratio, fineLog)).Max(k.Float(0)))
+			s.Store(dst, sum.MulAdd(overMass, ln(ratio)).Max(k.Float(0)))
 		})
 	},
 }

@@ -1,7 +1,5 @@
 package kernels
 
-import "math"
-
 // PrototypeDistances writes Σ relevances·(x - prototype)² to dst for each of the
 // prototypes, which lie back to back. The lengths of dst and x are Padded.
 func (t Tier) PrototypeDistances(dst, x, prototypes, relevances []float32) {
@@ -35,15 +33,27 @@ const LeastRelevance = 1e-12
 type Move struct {
 	Pull, Push             float32 // the share of its gap to x that the own and the rival prototype covers
 	OwnGrowth, RivalGrowth float32 // of a relevance's logarithm, for each unit of squared gap
-	Gain                   float32 // on every relevance
+	Gain                   float32 // on every relevance, first
+	// Nominal weighs each share by its relevance, and grows the relevances themselves.
+	Nominal bool
 }
 
 // MovePrototypes takes a step in place, and returns the sum of the relevances. The
-// logarithm of a relevance grows by at most ±0.5. The length of x is Padded.
-func (t Tier) MovePrototypes(x, own, rival, relevances []float32, m Move) float32 {
+// length of x is Padded.
+func (t Tier) MovePrototypes(x, own, rival, relevances []float32, m *Move) float32 {
 	n := len(x)
 	mustBePadded(n)
-	return t.movePrototypes(x, first(own, n), first(rival, n), first(relevances, n), m.Pull, m.Push, m.OwnGrowth, m.RivalGrowth, m.Gain)
+	own, rival, relevances = first(own, n), first(rival, n), first(relevances, n)
+	if m.Nominal {
+		return t.moveNominally(x, own, rival, relevances, m.Pull, m.Push, m.OwnGrowth, m.RivalGrowth, m.Gain)
+	}
+	return t.movePrototypes(x, own, rival, relevances, m.Pull, m.Push, m.OwnGrowth, m.RivalGrowth, m.Gain)
+}
+
+// Grown returns relevance·eᵍ for a growth g held within ±0.5, by five terms of the series.
+func Grown[T float32 | float64](relevance, growth T) T {
+	g := min(max(growth, -0.5), 0.5)
+	return relevance + relevance*g*(1+g*(1./2+g*(1./6+g*(1./24))))
 }
 
 func movePrototypesGo(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) (total float32) {
@@ -51,8 +61,18 @@ func movePrototypesGo(x, own, rival, relevances []float32, pull, push, ownGrowth
 		a, b := v-own[i], v-rival[i]
 		own[i] += pull * a
 		rival[i] += push * b
-		growth := min(max(ownGrowth*a*a+rivalGrowth*b*b, -0.5), 0.5)
-		relevances[i] = max(gain*relevances[i]*float32(math.Exp(float64(growth))), LeastRelevance)
+		relevances[i] = max(Grown(gain*relevances[i], ownGrowth*a*a+rivalGrowth*b*b), LeastRelevance)
+		total += relevances[i]
+	}
+	return total
+}
+
+func moveNominallyGo(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) (total float32) {
+	for i, v := range x {
+		a, b, relevance := v-own[i], v-rival[i], gain*relevances[i]
+		own[i] += pull * relevance * a
+		rival[i] += push * relevance * b
+		relevances[i] = max(relevance+ownGrowth*a*a+rivalGrowth*b*b, LeastRelevance)
 		total += relevances[i]
 	}
 	return total

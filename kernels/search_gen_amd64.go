@@ -293,6 +293,23 @@ func movePrototypesAVX512(x, own, rival, relevances []float32, pull, push, ownGr
 //go:noescape
 func movePrototypesAVX2(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
 
+func (t Tier) moveNominally(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32 {
+	switch t {
+	case AVX512:
+		return moveNominallyAVX512(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+	case AVX2:
+		return moveNominallyAVX2(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+	default:
+		return moveNominallyGo(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+	}
+}
+
+//go:noescape
+func moveNominallyAVX512(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
+
+//go:noescape
+func moveNominallyAVX2(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
+
 func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
 	switch t {
 	case AVX512:

@@ -20,46 +20,46 @@ DATA constants<>+96(SB)/8, $0x0000000100000001
 DATA constants<>+104(SB)/8, $0x0000000100000001
 DATA constants<>+112(SB)/8, $0x0000000100000001
 DATA constants<>+120(SB)/8, $0x0000000100000001
-DATA constants<>+128(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+136(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+144(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+152(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+160(SB)/8, $0x3f8000003f800000
-DATA constants<>+168(SB)/8, $0x3f8000003f800000
-DATA constants<>+176(SB)/8, $0x3f8000003f800000
-DATA constants<>+184(SB)/8, $0x3f8000003f800000
-DATA constants<>+192(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+200(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+208(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+216(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+224(SB)/8, $0x3e2824083e282408
-DATA constants<>+232(SB)/8, $0x3e2824083e282408
-DATA constants<>+240(SB)/8, $0x3e2824083e282408
-DATA constants<>+248(SB)/8, $0x3e2824083e282408
-DATA constants<>+256(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+264(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+272(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+280(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+288(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+296(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+304(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+312(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+320(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+328(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+336(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+344(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+352(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+360(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+368(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+376(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+384(SB)/8, $0xbf000070bf000070
-DATA constants<>+392(SB)/8, $0xbf000070bf000070
-DATA constants<>+400(SB)/8, $0xbf000070bf000070
-DATA constants<>+408(SB)/8, $0xbf000070bf000070
-DATA constants<>+416(SB)/8, $0x3f7ffffd3f7ffffd
-DATA constants<>+424(SB)/8, $0x3f7ffffd3f7ffffd
-DATA constants<>+432(SB)/8, $0x3f7ffffd3f7ffffd
-DATA constants<>+440(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+128(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+136(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+144(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+152(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+160(SB)/8, $0xbf000070bf000070
+DATA constants<>+168(SB)/8, $0xbf000070bf000070
+DATA constants<>+176(SB)/8, $0xbf000070bf000070
+DATA constants<>+184(SB)/8, $0xbf000070bf000070
+DATA constants<>+192(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+200(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+208(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+216(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+224(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+232(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+240(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+248(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+256(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+264(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+272(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+280(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+288(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+296(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+304(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+312(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+320(SB)/8, $0x3e2824083e282408
+DATA constants<>+328(SB)/8, $0x3e2824083e282408
+DATA constants<>+336(SB)/8, $0x3e2824083e282408
+DATA constants<>+344(SB)/8, $0x3e2824083e282408
+DATA constants<>+352(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+360(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+368(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+376(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+384(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+392(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+400(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+408(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+416(SB)/8, $0x3f8000003f800000
+DATA constants<>+424(SB)/8, $0x3f8000003f800000
+DATA constants<>+432(SB)/8, $0x3f8000003f800000
+DATA constants<>+440(SB)/8, $0x3f8000003f800000
 DATA constants<>+448(SB)/8, $0x3f3172183f317218
 DATA constants<>+456(SB)/8, $0x3f3172183f317218
 DATA constants<>+464(SB)/8, $0x3f3172183f317218
@@ -108,83 +108,75 @@ DATA constants<>+800(SB)/8, $0x3f0000003f000000
 DATA constants<>+808(SB)/8, $0x3f0000003f000000
 DATA constants<>+816(SB)/8, $0x3f0000003f000000
 DATA constants<>+824(SB)/8, $0x3f0000003f000000
-DATA constants<>+832(SB)/8, $0xbf000000bf000000
-DATA constants<>+840(SB)/8, $0xbf000000bf000000
-DATA constants<>+848(SB)/8, $0xbf000000bf000000
-DATA constants<>+856(SB)/8, $0xbf000000bf000000
-DATA constants<>+864(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+872(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+880(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+888(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+896(SB)/8, $0x3c0888893c088889
-DATA constants<>+904(SB)/8, $0x3c0888893c088889
-DATA constants<>+912(SB)/8, $0x3c0888893c088889
-DATA constants<>+920(SB)/8, $0x3c0888893c088889
-DATA constants<>+928(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+936(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+944(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+952(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+960(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+968(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+976(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+984(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+992(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1000(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1008(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1016(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1024(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1032(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1040(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1048(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1056(SB)/8, $0x3e3355773e335577
-DATA constants<>+1064(SB)/8, $0x3e3355773e335577
-DATA constants<>+1072(SB)/8, $0x3e3355773e335577
-DATA constants<>+1080(SB)/8, $0x3e3355773e335577
-DATA constants<>+1088(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1096(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1104(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1112(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1120(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1128(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1136(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1144(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1152(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1160(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1168(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1176(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1184(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1192(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1200(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1208(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1216(SB)/8, $0x0000000200000002
-DATA constants<>+1224(SB)/8, $0x0000000200000002
-DATA constants<>+1232(SB)/8, $0x0000000200000002
-DATA constants<>+1240(SB)/8, $0x0000000200000002
-DATA constants<>+1248(SB)/8, $0x0000000300000003
-DATA constants<>+1256(SB)/8, $0x0000000300000003
-DATA constants<>+1264(SB)/8, $0x0000000300000003
-DATA constants<>+1272(SB)/8, $0x0000000300000003
-DATA constants<>+1280(SB)/8, $0xffffffffffffffff
-DATA constants<>+1288(SB)/8, $0xffffffffffffffff
-DATA constants<>+1296(SB)/8, $0xffffffffffffffff
-DATA constants<>+1304(SB)/8, $0xffffffffffffffff
-DATA constants<>+1312(SB)/8, $0x0000000400000004
-DATA constants<>+1320(SB)/8, $0x0000000400000004
-DATA constants<>+1328(SB)/8, $0x0000000400000004
-DATA constants<>+1336(SB)/8, $0x0000000400000004
-DATA constants<>+1344(SB)/8, $0x0000000500000005
-DATA constants<>+1352(SB)/8, $0x0000000500000005
-DATA constants<>+1360(SB)/8, $0x0000000500000005
-DATA constants<>+1368(SB)/8, $0x0000000500000005
-DATA constants<>+1376(SB)/8, $0x0000000600000006
-DATA constants<>+1384(SB)/8, $0x0000000600000006
-DATA constants<>+1392(SB)/8, $0x0000000600000006
-DATA constants<>+1400(SB)/8, $0x0000000600000006
-DATA constants<>+1408(SB)/8, $0x0000000700000007
-DATA constants<>+1416(SB)/8, $0x0000000700000007
-DATA constants<>+1424(SB)/8, $0x0000000700000007
-DATA constants<>+1432(SB)/8, $0x0000000700000007
-GLOBL constants<>(SB), RODATA|NOPTR, $1440
+DATA constants<>+832(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+840(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+848(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+856(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+864(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+872(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+880(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+888(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+896(SB)/8, $0xbf000000bf000000
+DATA constants<>+904(SB)/8, $0xbf000000bf000000
+DATA constants<>+912(SB)/8, $0xbf000000bf000000
+DATA constants<>+920(SB)/8, $0xbf000000bf000000
+DATA constants<>+928(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+936(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+944(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+952(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+960(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+968(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+976(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+984(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+992(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1000(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1008(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1016(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1024(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1032(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1040(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1048(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1056(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1064(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1072(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1080(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1088(SB)/8, $0x3e3355773e335577
+DATA constants<>+1096(SB)/8, $0x3e3355773e335577
+DATA constants<>+1104(SB)/8, $0x3e3355773e335577
+DATA constants<>+1112(SB)/8, $0x3e3355773e335577
+DATA constants<>+1120(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1128(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1136(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1144(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1152(SB)/8, $0x0000000200000002
+DATA constants<>+1160(SB)/8, $0x0000000200000002
+DATA constants<>+1168(SB)/8, $0x0000000200000002
+DATA constants<>+1176(SB)/8, $0x0000000200000002
+DATA constants<>+1184(SB)/8, $0x0000000300000003
+DATA constants<>+1192(SB)/8, $0x0000000300000003
+DATA constants<>+1200(SB)/8, $0x0000000300000003
+DATA constants<>+1208(SB)/8, $0x0000000300000003
+DATA constants<>+1216(SB)/8, $0xffffffffffffffff
+DATA constants<>+1224(SB)/8, $0xffffffffffffffff
+DATA constants<>+1232(SB)/8, $0xffffffffffffffff
+DATA constants<>+1240(SB)/8, $0xffffffffffffffff
+DATA constants<>+1248(SB)/8, $0x0000000400000004
+DATA constants<>+1256(SB)/8, $0x0000000400000004
+DATA constants<>+1264(SB)/8, $0x0000000400000004
+DATA constants<>+1272(SB)/8, $0x0000000400000004
+DATA constants<>+1280(SB)/8, $0x0000000500000005
+DATA constants<>+1288(SB)/8, $0x0000000500000005
+DATA constants<>+1296(SB)/8, $0x0000000500000005
+DATA constants<>+1304(SB)/8, $0x0000000500000005
+DATA constants<>+1312(SB)/8, $0x0000000600000006
+DATA constants<>+1320(SB)/8, $0x0000000600000006
+DATA constants<>+1328(SB)/8, $0x0000000600000006
+DATA constants<>+1336(SB)/8, $0x0000000600000006
+DATA constants<>+1344(SB)/8, $0x0000000700000007
+DATA constants<>+1352(SB)/8, $0x0000000700000007
+DATA constants<>+1360(SB)/8, $0x0000000700000007
+DATA constants<>+1368(SB)/8, $0x0000000700000007
+GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
 // func squaredDistancesAVX512(dst []float64, x []float64, rows []float64, weights []float64)
 // Requires: AVX, AVX512F
@@ -1369,117 +1361,140 @@ end1:
 // func logRatiosAVX512(dst []float32, stride int, squares []float32, counts []uint32, n int, fills []float32, gains []float32, overCentre []float32, scale []float32)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·logRatiosAVX512(SB), NOSPLIT, $0-184
-	LEAQ constants<>+0(SB), AX
-	MOVQ counts_base+56(FP), CX
-	MOVQ overCentre_base+136(FP), DX
-	MOVQ scale_base+160(FP), BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ n+80(FP), DI
-	MOVQ $+0, R8
-	MOVQ squares_len+40(FP), R9
-	CMPQ R8, R9
-	JGE  end1
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         counts_base+56(FP), CX
+	MOVQ         overCentre_base+136(FP), DX
+	MOVQ         scale_base+160(FP), BX
+	VBROADCASTSS 128(AX), Z0
+	VBROADCASTSS 160(AX), Z1
+	VBROADCASTSS 192(AX), Z2
+	VBROADCASTSS 224(AX), Z3
+	VBROADCASTSS 256(AX), Z4
+	VBROADCASTSS 288(AX), Z5
+	VBROADCASTSS 320(AX), Z6
+	VBROADCASTSS 352(AX), Z7
+	VBROADCASTSS 384(AX), Z8
+	VBROADCASTSS 416(AX), Z9
+	VBROADCASTSS 448(AX), Z10
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         n+80(FP), SI
+	MOVQ         $+0, DI
+	MOVQ         squares_len+40(FP), R8
+	CMPQ         DI, R8
+	JGE          end1
 
 loop2:
-	MOVQ         fills_base+88(FP), R10
-	VBROADCASTSS (R10)(R8*4), Z0
-	MOVQ         gains_base+112(FP), R10
-	VBROADCASTSS (R10)(R8*4), Z1
-	VXORPS       X2, X2, X2
-	MOVQ         $+0, R10
-	MOVQ         DI, R11
-	ADDQ         $-15, R11
-	CMPQ         R10, R11
+	MOVQ         fills_base+88(FP), R9
+	VBROADCASTSS (R9)(DI*4), Z11
+	MOVQ         gains_base+112(FP), R9
+	VBROADCASTSS (R9)(DI*4), Z12
+	VXORPS       X13, X13, X13
+	MOVQ         $+0, R9
+	MOVQ         SI, R10
+	ADDQ         $-15, R10
+	CMPQ         R9, R10
 	JGE          end3
 
 loop4:
-	VMOVUPS          (CX)(R10*4), Z3
-	VCVTDQ2PS        Z3, Z3
-	VMAXPS           Z0, Z3, Z3
-	VMULPS           Z1, Z3, Z3
-	VMULPS           (DX)(R10*4), Z3, Z3
-	VPSUBD.BCST      128(AX), Z3, Z4
-	VPSRAD           $0x17, Z4, Z4
-	VPSLLD           $0x17, Z4, Z5
-	VPSUBD           Z5, Z3, Z3
-	VSUBPS.BCST      160(AX), Z3, Z3
-	VBROADCASTSS     192(AX), Z5
-	VFMADD213PS.BCST 224(AX), Z3, Z5
-	VFMADD213PS.BCST 256(AX), Z3, Z5
-	VFMADD213PS.BCST 288(AX), Z3, Z5
-	VFMADD213PS.BCST 320(AX), Z3, Z5
-	VFMADD213PS.BCST 352(AX), Z3, Z5
-	VFMADD213PS.BCST 384(AX), Z3, Z5
-	VFMADD213PS.BCST 416(AX), Z3, Z5
-	VCVTDQ2PS        Z4, Z4
-	VMULPS.BCST      448(AX), Z4, Z4
-	VFMADD231PS      Z3, Z5, Z4
-	VMULPS           (BX)(R10*4), Z4, Z3
-	VMOVUPS          Z3, (SI)(R10*4)
-	VFMADD231PS      Z3, Z3, Z2
-	ADDQ             $+16, R10
-	CMPQ             R10, R11
-	JLT              loop4
+	VMOVUPS     (CX)(R9*4), Z14
+	VCVTDQ2PS   Z14, Z14
+	VMAXPS      Z11, Z14, Z14
+	VMULPS      Z12, Z14, Z14
+	VMULPS      (DX)(R9*4), Z14, Z14
+	VPSUBD      Z8, Z14, Z15
+	VPSRAD      $0x17, Z15, Z15
+	VPSLLD      $0x17, Z15, Z16
+	VPSUBD      Z16, Z14, Z14
+	VSUBPS      Z9, Z14, Z14
+	VMOVAPS     Z6, Z16
+	VFMADD231PS Z14, Z7, Z16
+	VMOVAPS     Z5, Z17
+	VFMADD231PS Z14, Z16, Z17
+	VMOVAPS     Z4, Z16
+	VFMADD231PS Z14, Z17, Z16
+	VMOVAPS     Z3, Z17
+	VFMADD231PS Z14, Z16, Z17
+	VMOVAPS     Z2, Z16
+	VFMADD231PS Z14, Z17, Z16
+	VMOVAPS     Z1, Z17
+	VFMADD231PS Z14, Z16, Z17
+	VMOVAPS     Z0, Z16
+	VFMADD231PS Z14, Z17, Z16
+	VCVTDQ2PS   Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VFMADD231PS Z14, Z16, Z15
+	VMULPS      (BX)(R9*4), Z15, Z14
+	VMOVUPS     Z14, (AX)(R9*4)
+	VFMADD231PS Z14, Z14, Z13
+	ADDQ        $+16, R9
+	CMPQ        R9, R10
+	JLT         loop4
 
 end3:
-	CMPQ             R10, DI
-	JGE              end5
-	MOVQ             DI, R11
-	SUBQ             R10, R11
-	SHLQ             $0x02, R11
-	MOVQ             $-1, R12
-	MOVQ             $+0, R13
-	CMPQ             R11, R13
-	CMOVQGT          R11, R13
-	MOVQ             $+64, R11
-	CMPQ             R11, R13
-	CMOVQLT          R11, R13
-	BZHIQ            R13, R12, R11
-	KMOVQ            R11, K1
-	VMOVDQU8.Z       (CX)(R10*4), K1, Z3
-	VCVTDQ2PS        Z3, Z3
-	VMAXPS           Z0, Z3, Z0
-	VMULPS           Z1, Z0, Z0
-	VMULPS           (DX)(R10*4), Z0, Z0
-	VPSUBD.BCST      128(AX), Z0, Z1
-	VPSRAD           $0x17, Z1, Z1
-	VPSLLD           $0x17, Z1, Z3
-	VPSUBD           Z3, Z0, Z0
-	VSUBPS.BCST      160(AX), Z0, Z0
-	VBROADCASTSS     192(AX), Z3
-	VFMADD213PS.BCST 224(AX), Z0, Z3
-	VFMADD213PS.BCST 256(AX), Z0, Z3
-	VFMADD213PS.BCST 288(AX), Z0, Z3
-	VFMADD213PS.BCST 320(AX), Z0, Z3
-	VFMADD213PS.BCST 352(AX), Z0, Z3
-	VFMADD213PS.BCST 384(AX), Z0, Z3
-	VFMADD213PS.BCST 416(AX), Z0, Z3
-	VCVTDQ2PS        Z1, Z1
-	VMULPS.BCST      448(AX), Z1, Z1
-	VFMADD231PS      Z0, Z3, Z1
-	VMULPS           (BX)(R10*4), Z1, Z0
-	VMOVUPS          Z0, (SI)(R10*4)
-	VFMADD231PS      Z0, Z0, Z2
+	CMPQ        R9, SI
+	JGE         end5
+	MOVQ        SI, R10
+	SUBQ        R9, R10
+	SHLQ        $0x02, R10
+	MOVQ        $-1, R11
+	MOVQ        $+0, R12
+	CMPQ        R10, R12
+	CMOVQGT     R10, R12
+	MOVQ        $+64, R10
+	CMPQ        R10, R12
+	CMOVQLT     R10, R12
+	BZHIQ       R12, R11, R10
+	KMOVQ       R10, K1
+	VMOVDQU8.Z  (CX)(R9*4), K1, Z14
+	VCVTDQ2PS   Z14, Z14
+	VMAXPS      Z11, Z14, Z11
+	VMULPS      Z12, Z11, Z11
+	VMULPS      (DX)(R9*4), Z11, Z11
+	VPSUBD      Z8, Z11, Z12
+	VPSRAD      $0x17, Z12, Z12
+	VPSLLD      $0x17, Z12, Z14
+	VPSUBD      Z14, Z11, Z11
+	VSUBPS      Z9, Z11, Z11
+	VMOVAPS     Z6, Z14
+	VFMADD231PS Z11, Z7, Z14
+	VMOVAPS     Z5, Z15
+	VFMADD231PS Z11, Z14, Z15
+	VMOVAPS     Z4, Z14
+	VFMADD231PS Z11, Z15, Z14
+	VMOVAPS     Z3, Z15
+	VFMADD231PS Z11, Z14, Z15
+	VMOVAPS     Z2, Z14
+	VFMADD231PS Z11, Z15, Z14
+	VMOVAPS     Z1, Z15
+	VFMADD231PS Z11, Z14, Z15
+	VMOVAPS     Z0, Z14
+	VFMADD231PS Z11, Z15, Z14
+	VCVTDQ2PS   Z12, Z12
+	VMULPS      Z10, Z12, Z12
+	VFMADD231PS Z11, Z14, Z12
+	VMULPS      (BX)(R9*4), Z12, Z11
+	VMOVUPS     Z11, (AX)(R9*4)
+	VFMADD231PS Z11, Z11, Z13
 
 end5:
-	MOVQ       squares_base+32(FP), R10
-	VSHUFF32X4 $0x4e, Z2, Z2, Z0
-	VADDPS     Z0, Z2, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, (R10)(R8*4)
-	ADDQ       $+1, R8
-	MOVQ       stride+24(FP), R10
-	SHLQ       $0x02, R10
-	ADDQ       R10, SI
-	MOVQ       DI, R10
-	SHLQ       $0x02, R10
-	ADDQ       R10, CX
-	CMPQ       R8, R9
+	MOVQ       squares_base+32(FP), R9
+	VSHUFF32X4 $0x4e, Z13, Z13, Z11
+	VADDPS     Z11, Z13, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z12
+	VADDPS     Z12, Z11, Z11
+	VPERMILPS  $0x4e, Z11, Z12
+	VADDPS     Z12, Z11, Z11
+	VPERMILPS  $0xb1, Z11, Z12
+	VADDPS     Z12, Z11, Z11
+	VMOVSS     X11, (R9)(DI*4)
+	ADDQ       $+1, DI
+	MOVQ       stride+24(FP), R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, AX
+	MOVQ       SI, R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, CX
+	CMPQ       DI, R8
 	JLT        loop2
 
 end1:
@@ -1518,19 +1533,19 @@ loop4:
 	VMAXPS      Y0, Y3, Y3
 	VMULPS      Y1, Y3, Y3
 	VMULPS      (DX)(R10*4), Y3, Y3
-	VPSUBD      128(AX), Y3, Y4
+	VPSUBD      384(AX), Y3, Y4
 	VPSRAD      $0x17, Y4, Y4
 	VPSLLD      $0x17, Y4, Y5
 	VPSUBD      Y5, Y3, Y3
-	VSUBPS      160(AX), Y3, Y3
-	VMOVUPS     192(AX), Y5
-	VFMADD213PS 224(AX), Y3, Y5
-	VFMADD213PS 256(AX), Y3, Y5
-	VFMADD213PS 288(AX), Y3, Y5
+	VSUBPS      416(AX), Y3, Y3
+	VMOVUPS     352(AX), Y5
 	VFMADD213PS 320(AX), Y3, Y5
-	VFMADD213PS 352(AX), Y3, Y5
-	VFMADD213PS 384(AX), Y3, Y5
-	VFMADD213PS 416(AX), Y3, Y5
+	VFMADD213PS 288(AX), Y3, Y5
+	VFMADD213PS 256(AX), Y3, Y5
+	VFMADD213PS 224(AX), Y3, Y5
+	VFMADD213PS 192(AX), Y3, Y5
+	VFMADD213PS 160(AX), Y3, Y5
+	VFMADD213PS 128(AX), Y3, Y5
 	VCVTDQ2PS   Y4, Y4
 	VMULPS      448(AX), Y4, Y4
 	VFMADD231PS Y3, Y5, Y4
@@ -1575,19 +1590,19 @@ end6:
 	VMAXPS      Y0, Y3, Y0
 	VMULPS      Y1, Y0, Y0
 	VMULPS      (DX)(R10*4), Y0, Y0
-	VPSUBD      128(AX), Y0, Y1
+	VPSUBD      384(AX), Y0, Y1
 	VPSRAD      $0x17, Y1, Y1
 	VPSLLD      $0x17, Y1, Y3
 	VPSUBD      Y3, Y0, Y0
-	VSUBPS      160(AX), Y0, Y0
-	VMOVUPS     192(AX), Y3
-	VFMADD213PS 224(AX), Y0, Y3
-	VFMADD213PS 256(AX), Y0, Y3
-	VFMADD213PS 288(AX), Y0, Y3
+	VSUBPS      416(AX), Y0, Y0
+	VMOVUPS     352(AX), Y3
 	VFMADD213PS 320(AX), Y0, Y3
-	VFMADD213PS 352(AX), Y0, Y3
-	VFMADD213PS 384(AX), Y0, Y3
-	VFMADD213PS 416(AX), Y0, Y3
+	VFMADD213PS 288(AX), Y0, Y3
+	VFMADD213PS 256(AX), Y0, Y3
+	VFMADD213PS 224(AX), Y0, Y3
+	VFMADD213PS 192(AX), Y0, Y3
+	VFMADD213PS 160(AX), Y0, Y3
+	VFMADD213PS 128(AX), Y0, Y3
 	VCVTDQ2PS   Y1, Y1
 	VMULPS      448(AX), Y1, Y1
 	VFMADD231PS Y0, Y3, Y1
@@ -5442,6 +5457,17 @@ TEXT ·renormalizeAVX512(SB), NOSPLIT, $0-128
 	MOVQ         empties_base+96(FP), DI
 	VBROADCASTSS overTotal+120(FP), Z0
 	VBROADCASTSS empty+124(FP), Z1
+	VBROADCASTSS 128(AX), Z2
+	VBROADCASTSS 160(AX), Z3
+	VBROADCASTSS 192(AX), Z4
+	VBROADCASTSS 224(AX), Z5
+	VBROADCASTSS 256(AX), Z6
+	VBROADCASTSS 288(AX), Z7
+	VBROADCASTSS 320(AX), Z8
+	VBROADCASTSS 352(AX), Z9
+	VBROADCASTSS 384(AX), Z10
+	VBROADCASTSS 416(AX), Z11
+	VBROADCASTSS 448(AX), Z12
 	MOVQ         dst_len+8(FP), R8
 	MOVQ         $+0, R9
 	MOVQ         R8, R10
@@ -5450,68 +5476,80 @@ TEXT ·renormalizeAVX512(SB), NOSPLIT, $0-128
 	JGE          end1
 
 loop2:
-	VMOVUPS          (SI)(R9*4), Z2
-	VMOVUPS          64(SI)(R9*4), Z3
-	VCMPPS           $0x11, Z0, Z2, K1
-	VCMPPS           $0x11, Z0, Z3, K2
-	VMOVUPS          (DX)(R9*4), Z4
-	VMOVUPS          64(DX)(R9*4), Z5
-	VBLENDMPS        (BX)(R9*4), Z4, K1, Z4
-	VBLENDMPS        64(BX)(R9*4), Z5, K2, Z5
-	VMINPS           Z0, Z2, Z2
-	VMINPS           Z0, Z3, Z3
-	VMOVAPS          Z1, Z6
-	VFMADD213PS.BCST 160(AX), Z2, Z6
-	VMOVAPS          Z1, Z7
-	VFMADD213PS.BCST 160(AX), Z3, Z7
-	VBROADCASTSS     160(AX), Z8
-	VBROADCASTSS     160(AX), Z9
-	VDIVPS           Z6, Z8, Z6
-	VDIVPS           Z7, Z9, Z7
-	VMOVUPS          (DI)(R9*4), Z8
-	VMOVUPS          64(DI)(R9*4), Z9
-	VFMADD213PS.BCST 160(AX), Z2, Z8
-	VFMADD213PS.BCST 160(AX), Z3, Z9
-	VMULPS           Z6, Z8, Z2
-	VMULPS           Z7, Z9, Z3
-	VPSUBD.BCST      128(AX), Z2, Z8
-	VPSUBD.BCST      128(AX), Z3, Z9
-	VPSRAD           $0x17, Z8, Z8
-	VPSRAD           $0x17, Z9, Z9
-	VPSLLD           $0x17, Z8, Z10
-	VPSLLD           $0x17, Z9, Z11
-	VPSUBD           Z10, Z2, Z2
-	VPSUBD           Z11, Z3, Z3
-	VSUBPS.BCST      160(AX), Z2, Z2
-	VSUBPS.BCST      160(AX), Z3, Z3
-	VBROADCASTSS     192(AX), Z10
-	VBROADCASTSS     192(AX), Z11
-	VFMADD213PS.BCST 224(AX), Z2, Z10
-	VFMADD213PS.BCST 224(AX), Z3, Z11
-	VFMADD213PS.BCST 256(AX), Z2, Z10
-	VFMADD213PS.BCST 256(AX), Z3, Z11
-	VFMADD213PS.BCST 288(AX), Z2, Z10
-	VFMADD213PS.BCST 288(AX), Z3, Z11
-	VFMADD213PS.BCST 320(AX), Z2, Z10
-	VFMADD213PS.BCST 320(AX), Z3, Z11
-	VFMADD213PS.BCST 352(AX), Z2, Z10
-	VFMADD213PS.BCST 352(AX), Z3, Z11
-	VFMADD213PS.BCST 384(AX), Z2, Z10
-	VFMADD213PS.BCST 384(AX), Z3, Z11
-	VFMADD213PS.BCST 416(AX), Z2, Z10
-	VFMADD213PS.BCST 416(AX), Z3, Z11
-	VCVTDQ2PS        Z8, Z8
-	VCVTDQ2PS        Z9, Z9
-	VMULPS.BCST      448(AX), Z8, Z8
-	VMULPS.BCST      448(AX), Z9, Z9
-	VFMADD231PS      Z2, Z10, Z8
-	VFMADD231PS      Z3, Z11, Z9
-	VFMADD231PS      Z6, Z4, Z8
-	VFMADD231PS      Z7, Z5, Z9
-	VMAXPS.BCST      544(AX), Z8, Z2
-	VMAXPS.BCST      544(AX), Z9, Z3
-	VMOVUPS          Z2, (CX)(R9*4)
-	VMOVUPS          Z3, 64(CX)(R9*4)
+	VMOVUPS          (SI)(R9*4), Z13
+	VMOVUPS          64(SI)(R9*4), Z14
+	VCMPPS           $0x11, Z0, Z13, K1
+	VCMPPS           $0x11, Z0, Z14, K2
+	VMOVUPS          (DX)(R9*4), Z15
+	VMOVUPS          64(DX)(R9*4), Z16
+	VBLENDMPS        (BX)(R9*4), Z15, K1, Z15
+	VBLENDMPS        64(BX)(R9*4), Z16, K2, Z16
+	VMINPS           Z0, Z13, Z13
+	VMINPS           Z0, Z14, Z14
+	VMOVAPS          Z1, Z17
+	VFMADD213PS.BCST 416(AX), Z13, Z17
+	VMOVAPS          Z1, Z18
+	VFMADD213PS.BCST 416(AX), Z14, Z18
+	VBROADCASTSS     416(AX), Z19
+	VBROADCASTSS     416(AX), Z20
+	VDIVPS           Z17, Z19, Z17
+	VDIVPS           Z18, Z20, Z18
+	VMOVUPS          (DI)(R9*4), Z19
+	VMOVUPS          64(DI)(R9*4), Z20
+	VFMADD213PS.BCST 416(AX), Z13, Z19
+	VFMADD213PS.BCST 416(AX), Z14, Z20
+	VMULPS           Z17, Z19, Z13
+	VMULPS           Z18, Z20, Z14
+	VPSUBD           Z10, Z13, Z19
+	VPSUBD           Z10, Z14, Z20
+	VPSRAD           $0x17, Z19, Z19
+	VPSRAD           $0x17, Z20, Z20
+	VPSLLD           $0x17, Z19, Z21
+	VPSLLD           $0x17, Z20, Z22
+	VPSUBD           Z21, Z13, Z13
+	VPSUBD           Z22, Z14, Z14
+	VSUBPS           Z11, Z13, Z13
+	VSUBPS           Z11, Z14, Z14
+	VMOVAPS          Z8, Z21
+	VFMADD231PS      Z13, Z9, Z21
+	VMOVAPS          Z8, Z22
+	VFMADD231PS      Z14, Z9, Z22
+	VMOVAPS          Z7, Z23
+	VFMADD231PS      Z13, Z21, Z23
+	VMOVAPS          Z7, Z21
+	VFMADD231PS      Z14, Z22, Z21
+	VMOVAPS          Z6, Z22
+	VFMADD231PS      Z13, Z23, Z22
+	VMOVAPS          Z6, Z23
+	VFMADD231PS      Z14, Z21, Z23
+	VMOVAPS          Z5, Z21
+	VFMADD231PS      Z13, Z22, Z21
+	VMOVAPS          Z5, Z22
+	VFMADD231PS      Z14, Z23, Z22
+	VMOVAPS          Z4, Z23
+	VFMADD231PS      Z13, Z21, Z23
+	VMOVAPS          Z4, Z21
+	VFMADD231PS      Z14, Z22, Z21
+	VMOVAPS          Z3, Z22
+	VFMADD231PS      Z13, Z23, Z22
+	VMOVAPS          Z3, Z23
+	VFMADD231PS      Z14, Z21, Z23
+	VMOVAPS          Z2, Z21
+	VFMADD231PS      Z13, Z22, Z21
+	VMOVAPS          Z2, Z22
+	VFMADD231PS      Z14, Z23, Z22
+	VCVTDQ2PS        Z19, Z19
+	VCVTDQ2PS        Z20, Z20
+	VMULPS           Z12, Z19, Z19
+	VMULPS           Z12, Z20, Z20
+	VFMADD231PS      Z13, Z21, Z19
+	VFMADD231PS      Z14, Z22, Z20
+	VFMADD231PS      Z17, Z15, Z19
+	VFMADD231PS      Z18, Z16, Z20
+	VMAXPS.BCST      544(AX), Z19, Z13
+	VMAXPS.BCST      544(AX), Z20, Z14
+	VMOVUPS          Z13, (CX)(R9*4)
+	VMOVUPS          Z14, 64(CX)(R9*4)
 	ADDQ             $+32, R9
 	CMPQ             R9, R10
 	JLT              loop2
@@ -5523,37 +5561,43 @@ end1:
 	JGE  end3
 
 loop4:
-	VMOVUPS          (SI)(R9*4), Z2
-	VCMPPS           $0x11, Z0, Z2, K1
-	VMOVUPS          (DX)(R9*4), Z3
-	VBLENDMPS        (BX)(R9*4), Z3, K1, Z3
-	VMINPS           Z0, Z2, Z2
-	VMOVAPS          Z1, Z4
-	VFMADD213PS.BCST 160(AX), Z2, Z4
-	VBROADCASTSS     160(AX), Z5
-	VDIVPS           Z4, Z5, Z4
-	VMOVUPS          (DI)(R9*4), Z5
-	VFMADD213PS.BCST 160(AX), Z2, Z5
-	VMULPS           Z4, Z5, Z2
-	VPSUBD.BCST      128(AX), Z2, Z5
-	VPSRAD           $0x17, Z5, Z5
-	VPSLLD           $0x17, Z5, Z6
-	VPSUBD           Z6, Z2, Z2
-	VSUBPS.BCST      160(AX), Z2, Z2
-	VBROADCASTSS     192(AX), Z6
-	VFMADD213PS.BCST 224(AX), Z2, Z6
-	VFMADD213PS.BCST 256(AX), Z2, Z6
-	VFMADD213PS.BCST 288(AX), Z2, Z6
-	VFMADD213PS.BCST 320(AX), Z2, Z6
-	VFMADD213PS.BCST 352(AX), Z2, Z6
-	VFMADD213PS.BCST 384(AX), Z2, Z6
-	VFMADD213PS.BCST 416(AX), Z2, Z6
-	VCVTDQ2PS        Z5, Z5
-	VMULPS.BCST      448(AX), Z5, Z5
-	VFMADD231PS      Z2, Z6, Z5
-	VFMADD231PS      Z4, Z3, Z5
-	VMAXPS.BCST      544(AX), Z5, Z2
-	VMOVUPS          Z2, (CX)(R9*4)
+	VMOVUPS          (SI)(R9*4), Z13
+	VCMPPS           $0x11, Z0, Z13, K1
+	VMOVUPS          (DX)(R9*4), Z14
+	VBLENDMPS        (BX)(R9*4), Z14, K1, Z14
+	VMINPS           Z0, Z13, Z13
+	VMOVAPS          Z1, Z15
+	VFMADD213PS.BCST 416(AX), Z13, Z15
+	VBROADCASTSS     416(AX), Z16
+	VDIVPS           Z15, Z16, Z15
+	VMOVUPS          (DI)(R9*4), Z16
+	VFMADD213PS.BCST 416(AX), Z13, Z16
+	VMULPS           Z15, Z16, Z13
+	VPSUBD           Z10, Z13, Z16
+	VPSRAD           $0x17, Z16, Z16
+	VPSLLD           $0x17, Z16, Z17
+	VPSUBD           Z17, Z13, Z13
+	VSUBPS           Z11, Z13, Z13
+	VMOVAPS          Z8, Z17
+	VFMADD231PS      Z13, Z9, Z17
+	VMOVAPS          Z7, Z18
+	VFMADD231PS      Z13, Z17, Z18
+	VMOVAPS          Z6, Z17
+	VFMADD231PS      Z13, Z18, Z17
+	VMOVAPS          Z5, Z18
+	VFMADD231PS      Z13, Z17, Z18
+	VMOVAPS          Z4, Z17
+	VFMADD231PS      Z13, Z18, Z17
+	VMOVAPS          Z3, Z18
+	VFMADD231PS      Z13, Z17, Z18
+	VMOVAPS          Z2, Z17
+	VFMADD231PS      Z13, Z18, Z17
+	VCVTDQ2PS        Z16, Z16
+	VMULPS           Z12, Z16, Z16
+	VFMADD231PS      Z13, Z17, Z16
+	VFMADD231PS      Z15, Z14, Z16
+	VMAXPS.BCST      544(AX), Z16, Z13
+	VMOVUPS          Z13, (CX)(R9*4)
 	ADDQ             $+16, R9
 	CMPQ             R9, R10
 	JLT              loop4
@@ -5573,8 +5617,8 @@ end3:
 	CMOVQLT          R10, R12
 	BZHIQ            R12, R11, R10
 	KMOVQ            R10, K1
-	VMOVDQU8.Z       (SI)(R9*4), K1, Z2
-	VCMPPS           $0x11, Z0, Z2, K1
+	VMOVDQU8.Z       (SI)(R9*4), K1, Z13
+	VCMPPS           $0x11, Z0, Z13, K1
 	MOVQ             R8, SI
 	SHLQ             $0x02, SI
 	MOVQ             $-1, R10
@@ -5586,7 +5630,7 @@ end3:
 	CMOVQLT          SI, R11
 	BZHIQ            R11, R10, SI
 	KMOVQ            SI, K2
-	VMOVDQU8.Z       (BX)(R9*4), K2, Z3
+	VMOVDQU8.Z       (BX)(R9*4), K2, Z14
 	MOVQ             R8, BX
 	SHLQ             $0x02, BX
 	MOVQ             $-1, SI
@@ -5598,12 +5642,12 @@ end3:
 	CMOVQLT          BX, R10
 	BZHIQ            R10, SI, BX
 	KMOVQ            BX, K2
-	VMOVDQU8.Z       (DX)(R9*4), K2, Z4
-	VBLENDMPS        Z3, Z4, K1, Z3
-	VMINPS           Z0, Z2, Z0
-	VFMADD213PS.BCST 160(AX), Z0, Z1
-	VBROADCASTSS     160(AX), Z2
-	VDIVPS           Z1, Z2, Z1
+	VMOVDQU8.Z       (DX)(R9*4), K2, Z15
+	VBLENDMPS        Z14, Z15, K1, Z14
+	VMINPS           Z0, Z13, Z0
+	VFMADD213PS.BCST 416(AX), Z0, Z1
+	VBROADCASTSS     416(AX), Z13
+	VDIVPS           Z1, Z13, Z1
 	MOVQ             R8, DX
 	SHLQ             $0x02, DX
 	MOVQ             $-1, BX
@@ -5615,27 +5659,26 @@ end3:
 	CMOVQLT          DX, SI
 	BZHIQ            SI, BX, DX
 	KMOVQ            DX, K1
-	VMOVDQU8.Z       (DI)(R9*4), K1, Z2
-	VFMADD213PS.BCST 160(AX), Z0, Z2
-	VMULPS           Z1, Z2, Z0
-	VPSUBD.BCST      128(AX), Z0, Z2
-	VPSRAD           $0x17, Z2, Z2
-	VPSLLD           $0x17, Z2, Z4
-	VPSUBD           Z4, Z0, Z0
-	VSUBPS.BCST      160(AX), Z0, Z0
-	VBROADCASTSS     192(AX), Z4
-	VFMADD213PS.BCST 224(AX), Z0, Z4
-	VFMADD213PS.BCST 256(AX), Z0, Z4
-	VFMADD213PS.BCST 288(AX), Z0, Z4
-	VFMADD213PS.BCST 320(AX), Z0, Z4
-	VFMADD213PS.BCST 352(AX), Z0, Z4
-	VFMADD213PS.BCST 384(AX), Z0, Z4
-	VFMADD213PS.BCST 416(AX), Z0, Z4
-	VCVTDQ2PS        Z2, Z2
-	VMULPS.BCST      448(AX), Z2, Z2
-	VFMADD231PS      Z0, Z4, Z2
-	VFMADD231PS      Z1, Z3, Z2
-	VMAXPS.BCST      544(AX), Z2, Z0
+	VMOVDQU8.Z       (DI)(R9*4), K1, Z13
+	VFMADD213PS.BCST 416(AX), Z0, Z13
+	VMULPS           Z1, Z13, Z0
+	VPSUBD           Z10, Z0, Z10
+	VPSRAD           $0x17, Z10, Z10
+	VPSLLD           $0x17, Z10, Z13
+	VPSUBD           Z13, Z0, Z0
+	VSUBPS           Z11, Z0, Z0
+	VFMADD231PS      Z0, Z9, Z8
+	VFMADD231PS      Z0, Z8, Z7
+	VFMADD231PS      Z0, Z7, Z6
+	VFMADD231PS      Z0, Z6, Z5
+	VFMADD231PS      Z0, Z5, Z4
+	VFMADD231PS      Z0, Z4, Z3
+	VFMADD231PS      Z0, Z3, Z2
+	VCVTDQ2PS        Z10, Z3
+	VMULPS           Z12, Z3, Z3
+	VFMADD231PS      Z0, Z2, Z3
+	VFMADD231PS      Z1, Z14, Z3
+	VMAXPS.BCST      544(AX), Z3, Z0
 	SHLQ             $0x02, R8
 	MOVQ             $-1, AX
 	MOVQ             $+0, DX
@@ -5666,109 +5709,36 @@ TEXT ·renormalizeAVX2(SB), NOSPLIT, $32-128
 	MOVQ         dst_len+8(FP), R8
 	MOVQ         $+0, R9
 	MOVQ         R8, R10
-	ADDQ         $-15, R10
+	ADDQ         $-7, R10
 	CMPQ         R9, R10
 	JGE          end1
 
 loop2:
-	VMOVUPS     (SI)(R9*4), Y2
-	VMOVUPS     32(SI)(R9*4), Y3
-	VCMPPS      $0x11, Y0, Y2, Y4
-	VCMPPS      $0x11, Y0, Y3, Y5
-	VMOVUPS     (DX)(R9*4), Y6
-	VMOVUPS     32(DX)(R9*4), Y7
-	VBLENDVPS   Y4, (BX)(R9*4), Y6, Y4
-	VBLENDVPS   Y5, 32(BX)(R9*4), Y7, Y5
-	VMINPS      Y0, Y2, Y2
-	VMINPS      Y0, Y3, Y3
-	VMOVAPS     Y1, Y6
-	VFMADD213PS 160(AX), Y2, Y6
-	VMOVAPS     Y1, Y7
-	VFMADD213PS 160(AX), Y3, Y7
-	VMOVUPS     160(AX), Y8
-	VMOVUPS     160(AX), Y9
-	VDIVPS      Y6, Y8, Y6
-	VDIVPS      Y7, Y9, Y7
-	VMOVUPS     (DI)(R9*4), Y8
-	VMOVUPS     32(DI)(R9*4), Y9
-	VFMADD213PS 160(AX), Y2, Y8
-	VFMADD213PS 160(AX), Y3, Y9
-	VMULPS      Y6, Y8, Y2
-	VMULPS      Y7, Y9, Y3
-	VPSUBD      128(AX), Y2, Y8
-	VPSUBD      128(AX), Y3, Y9
-	VPSRAD      $0x17, Y8, Y8
-	VPSRAD      $0x17, Y9, Y9
-	VPSLLD      $0x17, Y8, Y10
-	VPSLLD      $0x17, Y9, Y11
-	VPSUBD      Y10, Y2, Y2
-	VPSUBD      Y11, Y3, Y3
-	VSUBPS      160(AX), Y2, Y2
-	VSUBPS      160(AX), Y3, Y3
-	VMOVUPS     192(AX), Y10
-	VMOVUPS     192(AX), Y11
-	VFMADD213PS 224(AX), Y2, Y10
-	VFMADD213PS 224(AX), Y3, Y11
-	VFMADD213PS 256(AX), Y2, Y10
-	VFMADD213PS 256(AX), Y3, Y11
-	VFMADD213PS 288(AX), Y2, Y10
-	VFMADD213PS 288(AX), Y3, Y11
-	VFMADD213PS 320(AX), Y2, Y10
-	VFMADD213PS 320(AX), Y3, Y11
-	VFMADD213PS 352(AX), Y2, Y10
-	VFMADD213PS 352(AX), Y3, Y11
-	VFMADD213PS 384(AX), Y2, Y10
-	VFMADD213PS 384(AX), Y3, Y11
-	VFMADD213PS 416(AX), Y2, Y10
-	VFMADD213PS 416(AX), Y3, Y11
-	VCVTDQ2PS   Y8, Y8
-	VCVTDQ2PS   Y9, Y9
-	VMULPS      448(AX), Y8, Y8
-	VMULPS      448(AX), Y9, Y9
-	VFMADD231PS Y2, Y10, Y8
-	VFMADD231PS Y3, Y11, Y9
-	VFMADD231PS Y6, Y4, Y8
-	VFMADD231PS Y7, Y5, Y9
-	VMAXPS      544(AX), Y8, Y2
-	VMAXPS      544(AX), Y9, Y3
-	VMOVUPS     Y2, (CX)(R9*4)
-	VMOVUPS     Y3, 32(CX)(R9*4)
-	ADDQ        $+16, R9
-	CMPQ        R9, R10
-	JLT         loop2
-
-end1:
-	MOVQ R8, R10
-	ADDQ $-7, R10
-	CMPQ R9, R10
-	JGE  end3
-
-loop4:
 	VMOVUPS     (SI)(R9*4), Y2
 	VCMPPS      $0x11, Y0, Y2, Y3
 	VMOVUPS     (DX)(R9*4), Y4
 	VBLENDVPS   Y3, (BX)(R9*4), Y4, Y3
 	VMINPS      Y0, Y2, Y2
 	VMOVAPS     Y1, Y4
-	VFMADD213PS 160(AX), Y2, Y4
-	VMOVUPS     160(AX), Y5
+	VFMADD213PS 416(AX), Y2, Y4
+	VMOVUPS     416(AX), Y5
 	VDIVPS      Y4, Y5, Y4
 	VMOVUPS     (DI)(R9*4), Y5
-	VFMADD213PS 160(AX), Y2, Y5
+	VFMADD213PS 416(AX), Y2, Y5
 	VMULPS      Y4, Y5, Y2
-	VPSUBD      128(AX), Y2, Y5
+	VPSUBD      384(AX), Y2, Y5
 	VPSRAD      $0x17, Y5, Y5
 	VPSLLD      $0x17, Y5, Y6
 	VPSUBD      Y6, Y2, Y2
-	VSUBPS      160(AX), Y2, Y2
-	VMOVUPS     192(AX), Y6
-	VFMADD213PS 224(AX), Y2, Y6
-	VFMADD213PS 256(AX), Y2, Y6
-	VFMADD213PS 288(AX), Y2, Y6
+	VSUBPS      416(AX), Y2, Y2
+	VMOVUPS     352(AX), Y6
 	VFMADD213PS 320(AX), Y2, Y6
-	VFMADD213PS 352(AX), Y2, Y6
-	VFMADD213PS 384(AX), Y2, Y6
-	VFMADD213PS 416(AX), Y2, Y6
+	VFMADD213PS 288(AX), Y2, Y6
+	VFMADD213PS 256(AX), Y2, Y6
+	VFMADD213PS 224(AX), Y2, Y6
+	VFMADD213PS 192(AX), Y2, Y6
+	VFMADD213PS 160(AX), Y2, Y6
+	VFMADD213PS 128(AX), Y2, Y6
 	VCVTDQ2PS   Y5, Y5
 	VMULPS      448(AX), Y5, Y5
 	VFMADD231PS Y2, Y6, Y5
@@ -5777,11 +5747,11 @@ loop4:
 	VMOVUPS     Y2, (CX)(R9*4)
 	ADDQ        $+8, R9
 	CMPQ        R9, R10
-	JLT         loop4
+	JLT         loop2
 
-end3:
+end1:
 	CMPQ    R9, R8
-	JGE     end5
+	JGE     end3
 	SUBQ    R9, R8
 	MOVQ    R8, R10
 	SHLQ    $0x02, R10
@@ -5789,25 +5759,25 @@ end3:
 	SHLQ    $0x02, R11
 	ADDQ    SI, R11
 	CMPQ    R10, $+32
-	JGE     end6
+	JGE     end4
 	LEAQ    (SP), SI
 	VXORPS  X2, X2, X2
 	VMOVUPS Y2, (SI)
 	ADDQ    $-4, R10
 	CMPQ    R10, $+0
-	JLT     end7
+	JLT     end5
 
-loop8:
+loop6:
 	MOVL (R11)(R10*1), R12
 	MOVL R12, (SI)(R10*1)
 	ADDQ $-4, R10
 	CMPQ R10, $+0
-	JGE  loop8
+	JGE  loop6
 
-end7:
+end5:
 	MOVQ SI, R11
 
-end6:
+end4:
 	VMOVUPS (R11), Y2
 	VCMPPS  $0x11, Y0, Y2, Y3
 	MOVQ    R8, SI
@@ -5816,25 +5786,25 @@ end6:
 	SHLQ    $0x02, R10
 	ADDQ    BX, R10
 	CMPQ    SI, $+32
-	JGE     end9
+	JGE     end7
 	LEAQ    (SP), BX
 	VXORPS  X4, X4, X4
 	VMOVUPS Y4, (BX)
 	ADDQ    $-4, SI
 	CMPQ    SI, $+0
-	JLT     end10
+	JLT     end8
 
-loop11:
+loop9:
 	MOVL (R10)(SI*1), R11
 	MOVL R11, (BX)(SI*1)
 	ADDQ $-4, SI
 	CMPQ SI, $+0
-	JGE  loop11
+	JGE  loop9
 
-end10:
+end8:
 	MOVQ BX, R10
 
-end9:
+end7:
 	VMOVUPS (R10), Y4
 	MOVQ    R8, BX
 	SHLQ    $0x02, BX
@@ -5842,30 +5812,30 @@ end9:
 	SHLQ    $0x02, SI
 	ADDQ    DX, SI
 	CMPQ    BX, $+32
-	JGE     end12
+	JGE     end10
 	LEAQ    (SP), DX
 	VXORPS  X5, X5, X5
 	VMOVUPS Y5, (DX)
 	ADDQ    $-4, BX
 	CMPQ    BX, $+0
-	JLT     end13
+	JLT     end11
 
-loop14:
+loop12:
 	MOVL (SI)(BX*1), R10
 	MOVL R10, (DX)(BX*1)
 	ADDQ $-4, BX
 	CMPQ BX, $+0
-	JGE  loop14
+	JGE  loop12
 
-end13:
+end11:
 	MOVQ DX, SI
 
-end12:
+end10:
 	VMOVUPS     (SI), Y5
 	VBLENDVPS   Y3, Y4, Y5, Y3
 	VMINPS      Y0, Y2, Y0
-	VFMADD213PS 160(AX), Y0, Y1
-	VMOVUPS     160(AX), Y2
+	VFMADD213PS 416(AX), Y0, Y1
+	VMOVUPS     416(AX), Y2
 	VDIVPS      Y1, Y2, Y1
 	MOVQ        R8, DX
 	SHLQ        $0x02, DX
@@ -5873,41 +5843,41 @@ end12:
 	SHLQ        $0x02, BX
 	ADDQ        DI, BX
 	CMPQ        DX, $+32
-	JGE         end15
+	JGE         end13
 	LEAQ        (SP), SI
 	VXORPS      X2, X2, X2
 	VMOVUPS     Y2, (SI)
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JLT         end16
+	JLT         end14
 
-loop17:
+loop15:
 	MOVL (BX)(DX*1), DI
 	MOVL DI, (SI)(DX*1)
 	ADDQ $-4, DX
 	CMPQ DX, $+0
-	JGE  loop17
+	JGE  loop15
 
-end16:
+end14:
 	MOVQ SI, BX
 
-end15:
+end13:
 	VMOVUPS     (BX), Y2
-	VFMADD213PS 160(AX), Y0, Y2
+	VFMADD213PS 416(AX), Y0, Y2
 	VMULPS      Y1, Y2, Y0
-	VPSUBD      128(AX), Y0, Y2
+	VPSUBD      384(AX), Y0, Y2
 	VPSRAD      $0x17, Y2, Y2
 	VPSLLD      $0x17, Y2, Y4
 	VPSUBD      Y4, Y0, Y0
-	VSUBPS      160(AX), Y0, Y0
-	VMOVUPS     192(AX), Y4
-	VFMADD213PS 224(AX), Y0, Y4
-	VFMADD213PS 256(AX), Y0, Y4
-	VFMADD213PS 288(AX), Y0, Y4
+	VSUBPS      416(AX), Y0, Y0
+	VMOVUPS     352(AX), Y4
 	VFMADD213PS 320(AX), Y0, Y4
-	VFMADD213PS 352(AX), Y0, Y4
-	VFMADD213PS 384(AX), Y0, Y4
-	VFMADD213PS 416(AX), Y0, Y4
+	VFMADD213PS 288(AX), Y0, Y4
+	VFMADD213PS 256(AX), Y0, Y4
+	VFMADD213PS 224(AX), Y0, Y4
+	VFMADD213PS 192(AX), Y0, Y4
+	VFMADD213PS 160(AX), Y0, Y4
+	VFMADD213PS 128(AX), Y0, Y4
 	VCVTDQ2PS   Y2, Y2
 	VMULPS      448(AX), Y2, Y2
 	VFMADD231PS Y0, Y4, Y2
@@ -5923,17 +5893,17 @@ end15:
 	CMOVQLT     CX, R8
 	ADDQ        $-4, R8
 	CMPQ        R8, $+0
-	JLT         end18
+	JLT         end16
 
-loop19:
+loop17:
 	MOVL (AX)(R8*1), CX
 	MOVL CX, (R9)(R8*1)
 	ADDQ $-4, R8
 	CMPQ R8, $+0
-	JGE  loop19
+	JGE  loop17
 
-end18:
-end5:
+end16:
+end3:
 	VZEROUPPER
 	RET
 
@@ -6226,40 +6196,44 @@ TEXT ·movePrototypesAVX512(SB), NOSPLIT, $0-124
 	VXORPS       X5, X5, X5
 	MOVQ         x_len+8(FP), DI
 	MOVQ         $+0, R8
+	VBROADCASTSS 416(AX), Z6
+	VBROADCASTSS 800(AX), Z7
+	VBROADCASTSS 832(AX), Z8
+	VBROADCASTSS 864(AX), Z9
 	CMPQ         R8, DI
 	JGE          end1
 
 loop2:
-	VMOVUPS          (CX)(R8*4), Z6
-	VMOVUPS          (BX)(R8*4), Z7
-	VSUBPS           Z7, Z6, Z8
-	VFMADD231PS      Z1, Z8, Z7
-	VMOVUPS          Z7, (BX)(R8*4)
-	VMULPS           Z8, Z8, Z7
-	VMOVUPS          (SI)(R8*4), Z8
-	VSUBPS           Z8, Z6, Z6
-	VFMADD231PS      Z3, Z6, Z8
-	VMOVUPS          Z8, (SI)(R8*4)
-	VMULPS           Z6, Z6, Z6
-	VMULPS           Z4, Z6, Z6
-	VFMADD231PS      Z2, Z7, Z6
-	VMINPS.BCST      800(AX), Z6, Z6
-	VMAXPS.BCST      832(AX), Z6, Z6
-	VMULPS           (DX)(R8*4), Z0, Z7
-	VBROADCASTSS     864(AX), Z8
-	VFMADD213PS.BCST 896(AX), Z6, Z8
-	VFMADD213PS.BCST 928(AX), Z6, Z8
-	VFMADD213PS.BCST 960(AX), Z6, Z8
-	VFMADD213PS.BCST 800(AX), Z6, Z8
-	VFMADD213PS.BCST 160(AX), Z6, Z8
-	VMULPS           Z7, Z6, Z6
-	VFMADD231PS      Z6, Z8, Z7
-	VMAXPS.BCST      992(AX), Z7, Z6
-	VMOVUPS          Z6, (DX)(R8*4)
-	VADDPS           Z6, Z5, Z5
-	ADDQ             $+16, R8
-	CMPQ             R8, DI
-	JLT              loop2
+	VMOVUPS     (CX)(R8*4), Z10
+	VMULPS      (DX)(R8*4), Z0, Z11
+	VMOVUPS     (BX)(R8*4), Z12
+	VSUBPS      Z12, Z10, Z13
+	VFMADD231PS Z1, Z13, Z12
+	VMOVUPS     Z12, (BX)(R8*4)
+	VMULPS      Z13, Z13, Z12
+	VMOVUPS     (SI)(R8*4), Z13
+	VSUBPS      Z13, Z10, Z10
+	VFMADD231PS Z3, Z10, Z13
+	VMOVUPS     Z13, (SI)(R8*4)
+	VMULPS      Z10, Z10, Z10
+	VMULPS      Z4, Z10, Z10
+	VFMADD231PS Z2, Z12, Z10
+	VMINPS.BCST 800(AX), Z10, Z10
+	VMAXPS.BCST 896(AX), Z10, Z10
+	VMOVAPS     Z8, Z12
+	VFMADD231PS Z10, Z9, Z12
+	VMOVAPS     Z7, Z13
+	VFMADD231PS Z10, Z12, Z13
+	VMOVAPS     Z6, Z12
+	VFMADD231PS Z10, Z13, Z12
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z12, Z11
+	VMAXPS.BCST 928(AX), Z11, Z10
+	VMOVUPS     Z10, (DX)(R8*4)
+	VADDPS      Z10, Z5, Z5
+	ADDQ        $+16, R8
+	CMPQ        R8, DI
+	JLT         loop2
 
 end1:
 	VSHUFF32X4 $0x4e, Z5, Z5, Z0
@@ -6295,30 +6269,140 @@ TEXT ·movePrototypesAVX2(SB), NOSPLIT, $0-124
 
 loop2:
 	VMOVUPS     (CX)(R8*4), Y6
-	VMOVUPS     (BX)(R8*4), Y7
-	VSUBPS      Y7, Y6, Y8
-	VFMADD231PS Y1, Y8, Y7
-	VMOVUPS     Y7, (BX)(R8*4)
-	VMULPS      Y8, Y8, Y7
-	VMOVUPS     (SI)(R8*4), Y8
-	VSUBPS      Y8, Y6, Y6
-	VFMADD231PS Y3, Y6, Y8
-	VMOVUPS     Y8, (SI)(R8*4)
+	VMULPS      (DX)(R8*4), Y0, Y7
+	VMOVUPS     (BX)(R8*4), Y8
+	VSUBPS      Y8, Y6, Y9
+	VFMADD231PS Y1, Y9, Y8
+	VMOVUPS     Y8, (BX)(R8*4)
+	VMULPS      Y9, Y9, Y8
+	VMOVUPS     (SI)(R8*4), Y9
+	VSUBPS      Y9, Y6, Y6
+	VFMADD231PS Y3, Y6, Y9
+	VMOVUPS     Y9, (SI)(R8*4)
 	VMULPS      Y6, Y6, Y6
 	VMULPS      Y4, Y6, Y6
-	VFMADD231PS Y2, Y7, Y6
+	VFMADD231PS Y2, Y8, Y6
 	VMINPS      800(AX), Y6, Y6
-	VMAXPS      832(AX), Y6, Y6
-	VMULPS      (DX)(R8*4), Y0, Y7
+	VMAXPS      896(AX), Y6, Y6
 	VMOVUPS     864(AX), Y8
-	VFMADD213PS 896(AX), Y6, Y8
-	VFMADD213PS 928(AX), Y6, Y8
-	VFMADD213PS 960(AX), Y6, Y8
+	VFMADD213PS 832(AX), Y6, Y8
 	VFMADD213PS 800(AX), Y6, Y8
-	VFMADD213PS 160(AX), Y6, Y8
+	VFMADD213PS 416(AX), Y6, Y8
 	VMULPS      Y7, Y6, Y6
 	VFMADD231PS Y6, Y8, Y7
-	VMAXPS      992(AX), Y7, Y6
+	VMAXPS      928(AX), Y7, Y6
+	VMOVUPS     Y6, (DX)(R8*4)
+	VADDPS      Y6, Y5, Y5
+	ADDQ        $+8, R8
+	CMPQ        R8, DI
+	JLT         loop2
+
+end1:
+	VPERM2F128 $0x01, Y5, Y5, Y0
+	VADDPS     Y0, Y5, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func moveNominallyAVX512(x []float32, own []float32, rival []float32, relevances []float32, pull float32, push float32, ownGrowth float32, rivalGrowth float32, gain float32) float32
+// Requires: AVX, AVX512F
+TEXT ·moveNominallyAVX512(SB), NOSPLIT, $0-124
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         x_base+0(FP), CX
+	MOVQ         relevances_base+72(FP), DX
+	VBROADCASTSS gain+112(FP), Z0
+	MOVQ         own_base+24(FP), BX
+	VBROADCASTSS pull+96(FP), Z1
+	VBROADCASTSS ownGrowth+104(FP), Z2
+	MOVQ         rival_base+48(FP), SI
+	VBROADCASTSS push+100(FP), Z3
+	VBROADCASTSS rivalGrowth+108(FP), Z4
+	VXORPS       X5, X5, X5
+	MOVQ         x_len+8(FP), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, DI
+	JGE          end1
+
+loop2:
+	VMOVUPS     (CX)(R8*4), Z6
+	VMULPS      (DX)(R8*4), Z0, Z7
+	VMOVUPS     (BX)(R8*4), Z8
+	VSUBPS      Z8, Z6, Z9
+	VMULPS      Z7, Z1, Z10
+	VFMADD231PS Z10, Z9, Z8
+	VMOVUPS     Z8, (BX)(R8*4)
+	VMULPS      Z9, Z9, Z8
+	VMOVUPS     (SI)(R8*4), Z9
+	VSUBPS      Z9, Z6, Z6
+	VMULPS      Z7, Z3, Z10
+	VFMADD231PS Z10, Z6, Z9
+	VMOVUPS     Z9, (SI)(R8*4)
+	VMULPS      Z6, Z6, Z6
+	VMULPS      Z4, Z6, Z6
+	VFMADD231PS Z2, Z8, Z6
+	VADDPS      Z6, Z7, Z6
+	VMAXPS.BCST 928(AX), Z6, Z6
+	VMOVUPS     Z6, (DX)(R8*4)
+	VADDPS      Z6, Z5, Z5
+	ADDQ        $+16, R8
+	CMPQ        R8, DI
+	JLT         loop2
+
+end1:
+	VSHUFF32X4 $0x4e, Z5, Z5, Z0
+	VADDPS     Z0, Z5, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func moveNominallyAVX2(x []float32, own []float32, rival []float32, relevances []float32, pull float32, push float32, ownGrowth float32, rivalGrowth float32, gain float32) float32
+// Requires: AVX, FMA3
+TEXT ·moveNominallyAVX2(SB), NOSPLIT, $0-124
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         x_base+0(FP), CX
+	MOVQ         relevances_base+72(FP), DX
+	VBROADCASTSS gain+112(FP), Y0
+	MOVQ         own_base+24(FP), BX
+	VBROADCASTSS pull+96(FP), Y1
+	VBROADCASTSS ownGrowth+104(FP), Y2
+	MOVQ         rival_base+48(FP), SI
+	VBROADCASTSS push+100(FP), Y3
+	VBROADCASTSS rivalGrowth+108(FP), Y4
+	VXORPS       X5, X5, X5
+	MOVQ         x_len+8(FP), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, DI
+	JGE          end1
+
+loop2:
+	VMOVUPS     (CX)(R8*4), Y6
+	VMULPS      (DX)(R8*4), Y0, Y7
+	VMOVUPS     (BX)(R8*4), Y8
+	VSUBPS      Y8, Y6, Y9
+	VMULPS      Y7, Y1, Y10
+	VFMADD231PS Y10, Y9, Y8
+	VMOVUPS     Y8, (BX)(R8*4)
+	VMULPS      Y9, Y9, Y8
+	VMOVUPS     (SI)(R8*4), Y9
+	VSUBPS      Y9, Y6, Y6
+	VMULPS      Y7, Y3, Y10
+	VFMADD231PS Y10, Y6, Y9
+	VMOVUPS     Y9, (SI)(R8*4)
+	VMULPS      Y6, Y6, Y6
+	VMULPS      Y4, Y6, Y6
+	VFMADD231PS Y2, Y8, Y6
+	VADDPS      Y6, Y7, Y6
+	VMAXPS      928(AX), Y6, Y6
 	VMOVUPS     Y6, (DX)(R8*4)
 	VADDPS      Y6, Y5, Y5
 	ADDQ        $+8, R8
@@ -6345,9 +6429,17 @@ TEXT ·leastOfFewAVX512(SB), $12416-124
 	JNE          else1
 	MOVQ         counts_base+24(FP), CX
 	MOVQ         $+0, DX
-	VBROADCASTSS 96(AX), Z0
-	VBROADCASTSS 1024(AX), Z1
-	VXORPS       X2, X2, X2
+	VBROADCASTSS 960(AX), Z0
+	VBROADCASTSS 992(AX), Z1
+	VBROADCASTSS 1024(AX), Z2
+	VBROADCASTSS 1056(AX), Z3
+	VBROADCASTSS 1088(AX), Z4
+	VBROADCASTSS 384(AX), Z5
+	VBROADCASTSS 416(AX), Z6
+	VBROADCASTSS 448(AX), Z7
+	VBROADCASTSS 96(AX), Z8
+	VBROADCASTSS 1120(AX), Z9
+	VXORPS       X10, X10, X10
 	MOVQ         winners_len+8(FP), BX
 	CMPQ         DX, BX
 	JGE          end3
@@ -6361,12 +6453,12 @@ loop4:
 	JLT  end5
 
 loop6:
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
 	MOVQ         weights_base+56(FP), R8
-	VBROADCASTSS fill+104(FP), Z7
+	VBROADCASTSS fill+104(FP), Z15
 	MOVQ         n+48(FP), R9
 	MOVQ         $+0, R10
 	MOVQ         R9, R11
@@ -6375,80 +6467,86 @@ loop6:
 	JGE          end7
 
 loop8:
-	PREFETCHT0       6144(CX)(R10*4)
-	VMOVUPS          (CX)(R10*4), Z8
-	VPMINSD          Z8, Z0, Z0
-	VCVTDQ2PS        Z8, Z8
-	VADDPS           Z8, Z3, Z3
-	VMAXPS           Z7, Z8, Z8
-	VPSUBD.BCST      128(AX), Z8, Z9
-	VPSRAD           $0x17, Z9, Z9
-	VPSLLD           $0x17, Z9, Z10
-	VPSUBD           Z10, Z8, Z8
-	VSUBPS.BCST      160(AX), Z8, Z8
-	VBROADCASTSS     1056(AX), Z10
-	VFMADD213PS.BCST 1088(AX), Z8, Z10
-	VFMADD213PS.BCST 1120(AX), Z8, Z10
-	VFMADD213PS.BCST 1152(AX), Z8, Z10
-	VFMADD213PS.BCST 1184(AX), Z8, Z10
-	VCVTDQ2PS        Z9, Z9
-	VMULPS.BCST      448(AX), Z9, Z9
-	VFMADD231PS      Z8, Z10, Z9
-	VFMADD231PS      (R8), Z9, Z4
-	VFMADD231PS      64(R8), Z9, Z5
-	VFMADD231PS      128(R8), Z9, Z6
-	ADDQ             $+192, R8
-	ADDQ             $+16, R10
-	CMPQ             R10, R11
-	JLT              loop8
+	PREFETCHT0  6144(CX)(R10*4)
+	VMOVUPS     (CX)(R10*4), Z16
+	VPMINSD     Z16, Z8, Z8
+	VCVTDQ2PS   Z16, Z16
+	VADDPS      Z16, Z11, Z11
+	VMAXPS      Z15, Z16, Z16
+	VPSUBD      Z5, Z16, Z17
+	VPSRAD      $0x17, Z17, Z17
+	VPSLLD      $0x17, Z17, Z18
+	VPSUBD      Z18, Z16, Z16
+	VSUBPS      Z6, Z16, Z16
+	VMOVAPS     Z3, Z18
+	VFMADD231PS Z16, Z4, Z18
+	VMOVAPS     Z2, Z19
+	VFMADD231PS Z16, Z18, Z19
+	VMOVAPS     Z1, Z18
+	VFMADD231PS Z16, Z19, Z18
+	VMOVAPS     Z0, Z19
+	VFMADD231PS Z16, Z18, Z19
+	VCVTDQ2PS   Z17, Z17
+	VMULPS      Z7, Z17, Z17
+	VFMADD231PS Z16, Z19, Z17
+	VFMADD231PS (R8), Z17, Z12
+	VFMADD231PS 64(R8), Z17, Z13
+	VFMADD231PS 128(R8), Z17, Z14
+	ADDQ        $+192, R8
+	ADDQ        $+16, R10
+	CMPQ        R10, R11
+	JLT         loop8
 
 end7:
-	CMPQ             R10, R9
-	JGE              end9
-	SUBQ             R10, R9
-	PREFETCHT0       6144(CX)(R10*4)
-	MOVQ             R9, R11
-	SHLQ             $0x02, R11
-	MOVQ             $-1, R12
-	MOVQ             $+0, R13
-	CMPQ             R11, R13
-	CMOVQGT          R11, R13
-	MOVQ             $+64, R11
-	CMPQ             R11, R13
-	CMOVQLT          R11, R13
-	BZHIQ            R13, R12, R11
-	KMOVQ            R11, K1
-	VMOVDQU8.Z       (CX)(R10*4), K1, Z8
-	VPBROADCASTD     R9, Z9
-	VPCMPGTD         640(AX), Z9, K1
-	VBLENDMPS        Z8, Z0, K1, Z9
-	VPMINSD          Z9, Z0, Z0
-	VCVTDQ2PS        Z8, Z8
-	VADDPS           Z8, Z3, Z3
-	VMAXPS           Z7, Z8, Z7
-	VPSUBD.BCST      128(AX), Z7, Z8
-	VPSRAD           $0x17, Z8, Z8
-	VPSLLD           $0x17, Z8, Z9
-	VPSUBD           Z9, Z7, Z7
-	VSUBPS.BCST      160(AX), Z7, Z7
-	VBROADCASTSS     1056(AX), Z9
-	VFMADD213PS.BCST 1088(AX), Z7, Z9
-	VFMADD213PS.BCST 1120(AX), Z7, Z9
-	VFMADD213PS.BCST 1152(AX), Z7, Z9
-	VFMADD213PS.BCST 1184(AX), Z7, Z9
-	VCVTDQ2PS        Z8, Z8
-	VMULPS.BCST      448(AX), Z8, Z8
-	VFMADD231PS      Z7, Z9, Z8
-	VFMADD231PS      (R8), Z8, Z4
-	VFMADD231PS      64(R8), Z8, Z5
-	VFMADD231PS      128(R8), Z8, Z6
-	ADDQ             $+192, R8
+	CMPQ         R10, R9
+	JGE          end9
+	SUBQ         R10, R9
+	PREFETCHT0   6144(CX)(R10*4)
+	MOVQ         R9, R11
+	SHLQ         $0x02, R11
+	MOVQ         $-1, R12
+	MOVQ         $+0, R13
+	CMPQ         R11, R13
+	CMOVQGT      R11, R13
+	MOVQ         $+64, R11
+	CMPQ         R11, R13
+	CMOVQLT      R11, R13
+	BZHIQ        R13, R12, R11
+	KMOVQ        R11, K1
+	VMOVDQU8.Z   (CX)(R10*4), K1, Z16
+	VPBROADCASTD R9, Z17
+	VPCMPGTD     640(AX), Z17, K1
+	VBLENDMPS    Z16, Z8, K1, Z17
+	VPMINSD      Z17, Z8, Z8
+	VCVTDQ2PS    Z16, Z16
+	VADDPS       Z16, Z11, Z11
+	VMAXPS       Z15, Z16, Z15
+	VPSUBD       Z5, Z15, Z16
+	VPSRAD       $0x17, Z16, Z16
+	VPSLLD       $0x17, Z16, Z17
+	VPSUBD       Z17, Z15, Z15
+	VSUBPS       Z6, Z15, Z15
+	VMOVAPS      Z3, Z17
+	VFMADD231PS  Z15, Z4, Z17
+	VMOVAPS      Z2, Z18
+	VFMADD231PS  Z15, Z17, Z18
+	VMOVAPS      Z1, Z17
+	VFMADD231PS  Z15, Z18, Z17
+	VMOVAPS      Z0, Z18
+	VFMADD231PS  Z15, Z17, Z18
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z7, Z16, Z16
+	VFMADD231PS  Z15, Z18, Z16
+	VFMADD231PS  (R8), Z16, Z12
+	VFMADD231PS  64(R8), Z16, Z13
+	VFMADD231PS  128(R8), Z16, Z14
+	ADDQ         $+192, R8
 
 end9:
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	VMOVUPS Z5, 128(SI)
-	VMOVUPS Z6, 192(SI)
+	VMOVUPS Z11, (SI)
+	VMOVUPS Z12, 64(SI)
+	VMOVUPS Z13, 128(SI)
+	VMOVUPS Z14, 192(SI)
 	ADDQ    $+256, SI
 	MOVQ    n+48(FP), R8
 	SHLQ    $0x02, R8
@@ -6459,298 +6557,298 @@ end9:
 
 end5:
 	ADDQ           $-4096, SI
-	VMOVUPS        (SI), Z3
-	VMOVUPS        256(SI), Z4
-	VSHUFPS        $0x88, Z4, Z3, Z5
-	VSHUFPS        $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMOVUPS        512(SI), Z4
-	VMOVUPS        768(SI), Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VSHUFPS        $0x88, Z4, Z3, Z5
-	VSHUFPS        $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMOVUPS        1024(SI), Z4
-	VMOVUPS        1280(SI), Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VMOVUPS        1536(SI), Z5
-	VMOVUPS        1792(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VSHUFF32X4     $0x88, Z4, Z3, Z5
-	VSHUFF32X4     $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMOVUPS        2048(SI), Z4
-	VMOVUPS        2304(SI), Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VMOVUPS        2560(SI), Z5
-	VMOVUPS        2816(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VMOVUPS        3072(SI), Z5
-	VMOVUPS        3328(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        3584(SI), Z6
-	VMOVUPS        3840(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VSHUFF32X4     $0x88, Z5, Z4, Z6
-	VSHUFF32X4     $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VSHUFF32X4     $0x88, Z4, Z3, Z5
-	VSHUFF32X4     $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMINPS         Z3, Z1, Z1
-	VMAXPS         Z3, Z2, Z2
-	VXORPS         X3, X3, X3
-	VXORPS         X4, X4, X4
-	VMOVUPS        64(SI), Z5
-	VMOVUPS        320(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        576(SI), Z6
-	VMOVUPS        832(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        1088(SI), Z6
-	VMOVUPS        1344(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VMOVUPS        1600(SI), Z7
-	VMOVUPS        1856(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z7
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        2112(SI), Z6
-	VMOVUPS        2368(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VMOVUPS        2624(SI), Z7
-	VMOVUPS        2880(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VMOVUPS        3136(SI), Z7
-	VMOVUPS        3392(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        3648(SI), Z8
-	VMOVUPS        3904(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z6, Z8
-	VSHUFF32X4     $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z7
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
+	VMOVUPS        (SI), Z11
+	VMOVUPS        256(SI), Z12
+	VSHUFPS        $0x88, Z12, Z11, Z13
+	VSHUFPS        $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMOVUPS        512(SI), Z12
+	VMOVUPS        768(SI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFPS        $0x88, Z12, Z11, Z13
+	VSHUFPS        $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMOVUPS        1024(SI), Z12
+	VMOVUPS        1280(SI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        1536(SI), Z13
+	VMOVUPS        1792(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z11, Z13
+	VSHUFF32X4     $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMOVUPS        2048(SI), Z12
+	VMOVUPS        2304(SI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        2560(SI), Z13
+	VMOVUPS        2816(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        3072(SI), Z13
+	VMOVUPS        3328(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        3584(SI), Z14
+	VMOVUPS        3840(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFF32X4     $0x88, Z13, Z12, Z14
+	VSHUFF32X4     $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z11, Z13
+	VSHUFF32X4     $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMINPS         Z11, Z9, Z9
+	VMAXPS         Z11, Z10, Z10
+	VXORPS         X11, X11, X11
+	VXORPS         X12, X12, X12
+	VMOVUPS        64(SI), Z13
+	VMOVUPS        320(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        576(SI), Z14
+	VMOVUPS        832(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        1088(SI), Z14
+	VMOVUPS        1344(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VMOVUPS        1600(SI), Z15
+	VMOVUPS        1856(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z15
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        2112(SI), Z14
+	VMOVUPS        2368(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VMOVUPS        2624(SI), Z15
+	VMOVUPS        2880(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VMOVUPS        3136(SI), Z15
+	VMOVUPS        3392(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        3648(SI), Z16
+	VMOVUPS        3904(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z14, Z16
+	VSHUFF32X4     $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z15
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    (DI), Z5, Z5
-	VCMPPS         $0x11, Z4, Z5, K1
-	VBLENDMPS.BCST 96(AX), Z3, K1, Z3
-	VMINPS         Z5, Z4, Z6
-	VMAXPS         Z5, Z4, Z4
-	VMINPS.BCST    1024(AX), Z4, Z4
-	VMOVUPS        128(SI), Z5
-	VMOVUPS        384(SI), Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        640(SI), Z7
-	VMOVUPS        896(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1152(SI), Z7
-	VMOVUPS        1408(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        1664(SI), Z8
-	VMOVUPS        1920(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2176(SI), Z7
-	VMOVUPS        2432(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        2688(SI), Z8
-	VMOVUPS        2944(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        3200(SI), Z8
-	VMOVUPS        3456(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        3712(SI), Z9
-	VMOVUPS        3968(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z7, Z9
-	VSHUFF32X4     $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    (DI), Z13, Z13
+	VCMPPS         $0x11, Z12, Z13, K1
+	VBLENDMPS.BCST 96(AX), Z11, K1, Z11
+	VMINPS         Z13, Z12, Z14
+	VMAXPS         Z13, Z12, Z12
+	VMINPS.BCST    1120(AX), Z12, Z12
+	VMOVUPS        128(SI), Z13
+	VMOVUPS        384(SI), Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        640(SI), Z15
+	VMOVUPS        896(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1152(SI), Z15
+	VMOVUPS        1408(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        1664(SI), Z16
+	VMOVUPS        1920(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2176(SI), Z15
+	VMOVUPS        2432(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        2688(SI), Z16
+	VMOVUPS        2944(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        3200(SI), Z16
+	VMOVUPS        3456(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        3712(SI), Z17
+	VMOVUPS        3968(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z15, Z17
+	VSHUFF32X4     $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    4(DI), Z5, Z5
-	VCMPPS         $0x11, Z6, Z5, K1
-	VBLENDMPS.BCST 1216(AX), Z3, K1, Z3
-	VMINPS         Z5, Z6, Z7
-	VMAXPS         Z5, Z6, Z5
-	VMINPS         Z4, Z5, Z4
-	VMOVUPS        192(SI), Z5
-	VMOVUPS        448(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        704(SI), Z6
-	VMOVUPS        960(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1216(SI), Z6
-	VMOVUPS        1472(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        1728(SI), Z8
-	VMOVUPS        1984(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2240(SI), Z6
-	VMOVUPS        2496(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        2752(SI), Z8
-	VMOVUPS        3008(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        3264(SI), Z8
-	VMOVUPS        3520(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        3776(SI), Z9
-	VMOVUPS        4032(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z6, Z9
-	VSHUFF32X4     $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    4(DI), Z13, Z13
+	VCMPPS         $0x11, Z14, Z13, K1
+	VBLENDMPS.BCST 1152(AX), Z11, K1, Z11
+	VMINPS         Z13, Z14, Z15
+	VMAXPS         Z13, Z14, Z13
+	VMINPS         Z12, Z13, Z12
+	VMOVUPS        192(SI), Z13
+	VMOVUPS        448(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        704(SI), Z14
+	VMOVUPS        960(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1216(SI), Z14
+	VMOVUPS        1472(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        1728(SI), Z16
+	VMOVUPS        1984(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2240(SI), Z14
+	VMOVUPS        2496(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        2752(SI), Z16
+	VMOVUPS        3008(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        3264(SI), Z16
+	VMOVUPS        3520(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        3776(SI), Z17
+	VMOVUPS        4032(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z14, Z17
+	VSHUFF32X4     $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), SI
-	VADDPS.BCST    8(SI), Z5, Z5
-	VCMPPS         $0x11, Z7, Z5, K1
-	VBLENDMPS.BCST 1248(AX), Z3, K1, Z3
-	VMINPS         Z5, Z7, Z6
-	VMAXPS         Z5, Z7, Z5
-	VMINPS         Z4, Z5, Z4
+	VADDPS.BCST    8(SI), Z13, Z13
+	VCMPPS         $0x11, Z15, Z13, K1
+	VBLENDMPS.BCST 1184(AX), Z11, K1, Z11
+	VMINPS         Z13, Z15, Z14
+	VMAXPS         Z13, Z15, Z13
+	VMINPS         Z12, Z13, Z12
 	MOVQ           winners_base+0(FP), SI
-	VBROADCASTSS   slack+108(FP), Z5
-	VADDPS         Z5, Z6, Z5
-	VCMPPS         $0x11, Z4, Z5, K1
-	VBROADCASTSS   1280(AX), Z4
-	VBLENDMPS      Z3, Z4, K1, Z3
-	VMOVUPS        Z3, (SI)(DX*4)
+	VBROADCASTSS   slack+108(FP), Z13
+	VADDPS         Z13, Z14, Z13
+	VCMPPS         $0x11, Z12, Z13, K1
+	VBROADCASTSS   1216(AX), Z12
+	VBLENDMPS      Z11, Z12, K1, Z11
+	VMOVUPS        Z11, (SI)(DX*4)
 	ADDQ           $+16, DX
 	CMPQ           DX, BX
 	JLT            loop4
 
 end3:
-	VSHUFF32X4 $0x4e, Z0, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
+	VSHUFF32X4 $0x4e, Z8, Z8, Z0
+	VPMINSD    Z0, Z8, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
 	VMOVSS     X0, leastCount+112(FP)
-	VSHUFF32X4 $0x4e, Z1, Z1, Z0
-	VMINPS     Z0, Z1, Z0
+	VSHUFF32X4 $0x4e, Z9, Z9, Z0
+	VMINPS     Z0, Z9, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VMINPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
@@ -6758,8 +6856,8 @@ end3:
 	VPERMILPS  $0xb1, Z0, Z1
 	VMINPS     Z1, Z0, Z0
 	VMOVSS     X0, leastTotal+116(FP)
-	VSHUFF32X4 $0x4e, Z2, Z2, Z0
-	VMAXPS     Z0, Z2, Z0
+	VSHUFF32X4 $0x4e, Z10, Z10, Z0
+	VMAXPS     Z0, Z10, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
@@ -6772,9 +6870,17 @@ end3:
 else1:
 	MOVQ         counts_base+24(FP), CX
 	MOVQ         $+0, DX
-	VBROADCASTSS 96(AX), Z0
-	VBROADCASTSS 1024(AX), Z1
-	VXORPS       X2, X2, X2
+	VBROADCASTSS 960(AX), Z0
+	VBROADCASTSS 992(AX), Z1
+	VBROADCASTSS 1024(AX), Z2
+	VBROADCASTSS 1056(AX), Z3
+	VBROADCASTSS 1088(AX), Z4
+	VBROADCASTSS 384(AX), Z5
+	VBROADCASTSS 416(AX), Z6
+	VBROADCASTSS 448(AX), Z7
+	VBROADCASTSS 96(AX), Z8
+	VBROADCASTSS 1120(AX), Z9
+	VXORPS       X10, X10, X10
 	MOVQ         winners_len+8(FP), BX
 	CMPQ         DX, BX
 	JGE          end10
@@ -6788,16 +6894,16 @@ loop11:
 	JLT  end12
 
 loop13:
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
-	VXORPS       X9, X9, X9
-	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VXORPS       X15, X15, X15
+	VXORPS       X16, X16, X16
+	VXORPS       X17, X17, X17
+	VXORPS       X18, X18, X18
 	MOVQ         weights_base+56(FP), R8
-	VBROADCASTSS fill+104(FP), Z11
+	VBROADCASTSS fill+104(FP), Z19
 	MOVQ         n+48(FP), R9
 	MOVQ         $+0, R10
 	MOVQ         R9, R11
@@ -6806,92 +6912,98 @@ loop13:
 	JGE          end14
 
 loop15:
-	PREFETCHT0       6144(CX)(R10*4)
-	VMOVUPS          (CX)(R10*4), Z12
-	VPMINSD          Z12, Z0, Z0
-	VCVTDQ2PS        Z12, Z12
-	VADDPS           Z12, Z3, Z3
-	VMAXPS           Z11, Z12, Z12
-	VPSUBD.BCST      128(AX), Z12, Z13
-	VPSRAD           $0x17, Z13, Z13
-	VPSLLD           $0x17, Z13, Z14
-	VPSUBD           Z14, Z12, Z12
-	VSUBPS.BCST      160(AX), Z12, Z12
-	VBROADCASTSS     1056(AX), Z14
-	VFMADD213PS.BCST 1088(AX), Z12, Z14
-	VFMADD213PS.BCST 1120(AX), Z12, Z14
-	VFMADD213PS.BCST 1152(AX), Z12, Z14
-	VFMADD213PS.BCST 1184(AX), Z12, Z14
-	VCVTDQ2PS        Z13, Z13
-	VMULPS.BCST      448(AX), Z13, Z13
-	VFMADD231PS      Z12, Z14, Z13
-	VFMADD231PS      (R8), Z13, Z4
-	VFMADD231PS      64(R8), Z13, Z5
-	VFMADD231PS      128(R8), Z13, Z6
-	VFMADD231PS      192(R8), Z13, Z7
-	VFMADD231PS      256(R8), Z13, Z8
-	VFMADD231PS      320(R8), Z13, Z9
-	VFMADD231PS      384(R8), Z13, Z10
-	ADDQ             $+448, R8
-	ADDQ             $+16, R10
-	CMPQ             R10, R11
-	JLT              loop15
+	PREFETCHT0  6144(CX)(R10*4)
+	VMOVUPS     (CX)(R10*4), Z20
+	VPMINSD     Z20, Z8, Z8
+	VCVTDQ2PS   Z20, Z20
+	VADDPS      Z20, Z11, Z11
+	VMAXPS      Z19, Z20, Z20
+	VPSUBD      Z5, Z20, Z21
+	VPSRAD      $0x17, Z21, Z21
+	VPSLLD      $0x17, Z21, Z22
+	VPSUBD      Z22, Z20, Z20
+	VSUBPS      Z6, Z20, Z20
+	VMOVAPS     Z3, Z22
+	VFMADD231PS Z20, Z4, Z22
+	VMOVAPS     Z2, Z23
+	VFMADD231PS Z20, Z22, Z23
+	VMOVAPS     Z1, Z22
+	VFMADD231PS Z20, Z23, Z22
+	VMOVAPS     Z0, Z23
+	VFMADD231PS Z20, Z22, Z23
+	VCVTDQ2PS   Z21, Z21
+	VMULPS      Z7, Z21, Z21
+	VFMADD231PS Z20, Z23, Z21
+	VFMADD231PS (R8), Z21, Z12
+	VFMADD231PS 64(R8), Z21, Z13
+	VFMADD231PS 128(R8), Z21, Z14
+	VFMADD231PS 192(R8), Z21, Z15
+	VFMADD231PS 256(R8), Z21, Z16
+	VFMADD231PS 320(R8), Z21, Z17
+	VFMADD231PS 384(R8), Z21, Z18
+	ADDQ        $+448, R8
+	ADDQ        $+16, R10
+	CMPQ        R10, R11
+	JLT         loop15
 
 end14:
-	CMPQ             R10, R9
-	JGE              end16
-	SUBQ             R10, R9
-	PREFETCHT0       6144(CX)(R10*4)
-	MOVQ             R9, R11
-	SHLQ             $0x02, R11
-	MOVQ             $-1, R12
-	MOVQ             $+0, R13
-	CMPQ             R11, R13
-	CMOVQGT          R11, R13
-	MOVQ             $+64, R11
-	CMPQ             R11, R13
-	CMOVQLT          R11, R13
-	BZHIQ            R13, R12, R11
-	KMOVQ            R11, K1
-	VMOVDQU8.Z       (CX)(R10*4), K1, Z12
-	VPBROADCASTD     R9, Z13
-	VPCMPGTD         640(AX), Z13, K1
-	VBLENDMPS        Z12, Z0, K1, Z13
-	VPMINSD          Z13, Z0, Z0
-	VCVTDQ2PS        Z12, Z12
-	VADDPS           Z12, Z3, Z3
-	VMAXPS           Z11, Z12, Z11
-	VPSUBD.BCST      128(AX), Z11, Z12
-	VPSRAD           $0x17, Z12, Z12
-	VPSLLD           $0x17, Z12, Z13
-	VPSUBD           Z13, Z11, Z11
-	VSUBPS.BCST      160(AX), Z11, Z11
-	VBROADCASTSS     1056(AX), Z13
-	VFMADD213PS.BCST 1088(AX), Z11, Z13
-	VFMADD213PS.BCST 1120(AX), Z11, Z13
-	VFMADD213PS.BCST 1152(AX), Z11, Z13
-	VFMADD213PS.BCST 1184(AX), Z11, Z13
-	VCVTDQ2PS        Z12, Z12
-	VMULPS.BCST      448(AX), Z12, Z12
-	VFMADD231PS      Z11, Z13, Z12
-	VFMADD231PS      (R8), Z12, Z4
-	VFMADD231PS      64(R8), Z12, Z5
-	VFMADD231PS      128(R8), Z12, Z6
-	VFMADD231PS      192(R8), Z12, Z7
-	VFMADD231PS      256(R8), Z12, Z8
-	VFMADD231PS      320(R8), Z12, Z9
-	VFMADD231PS      384(R8), Z12, Z10
-	ADDQ             $+448, R8
+	CMPQ         R10, R9
+	JGE          end16
+	SUBQ         R10, R9
+	PREFETCHT0   6144(CX)(R10*4)
+	MOVQ         R9, R11
+	SHLQ         $0x02, R11
+	MOVQ         $-1, R12
+	MOVQ         $+0, R13
+	CMPQ         R11, R13
+	CMOVQGT      R11, R13
+	MOVQ         $+64, R11
+	CMPQ         R11, R13
+	CMOVQLT      R11, R13
+	BZHIQ        R13, R12, R11
+	KMOVQ        R11, K1
+	VMOVDQU8.Z   (CX)(R10*4), K1, Z20
+	VPBROADCASTD R9, Z21
+	VPCMPGTD     640(AX), Z21, K1
+	VBLENDMPS    Z20, Z8, K1, Z21
+	VPMINSD      Z21, Z8, Z8
+	VCVTDQ2PS    Z20, Z20
+	VADDPS       Z20, Z11, Z11
+	VMAXPS       Z19, Z20, Z19
+	VPSUBD       Z5, Z19, Z20
+	VPSRAD       $0x17, Z20, Z20
+	VPSLLD       $0x17, Z20, Z21
+	VPSUBD       Z21, Z19, Z19
+	VSUBPS       Z6, Z19, Z19
+	VMOVAPS      Z3, Z21
+	VFMADD231PS  Z19, Z4, Z21
+	VMOVAPS      Z2, Z22
+	VFMADD231PS  Z19, Z21, Z22
+	VMOVAPS      Z1, Z21
+	VFMADD231PS  Z19, Z22, Z21
+	VMOVAPS      Z0, Z22
+	VFMADD231PS  Z19, Z21, Z22
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       Z7, Z20, Z20
+	VFMADD231PS  Z19, Z22, Z20
+	VFMADD231PS  (R8), Z20, Z12
+	VFMADD231PS  64(R8), Z20, Z13
+	VFMADD231PS  128(R8), Z20, Z14
+	VFMADD231PS  192(R8), Z20, Z15
+	VFMADD231PS  256(R8), Z20, Z16
+	VFMADD231PS  320(R8), Z20, Z17
+	VFMADD231PS  384(R8), Z20, Z18
+	ADDQ         $+448, R8
 
 end16:
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	VMOVUPS Z5, 128(SI)
-	VMOVUPS Z6, 192(SI)
-	VMOVUPS Z7, 256(SI)
-	VMOVUPS Z8, 320(SI)
-	VMOVUPS Z9, 384(SI)
-	VMOVUPS Z10, 448(SI)
+	VMOVUPS Z11, (SI)
+	VMOVUPS Z12, 64(SI)
+	VMOVUPS Z13, 128(SI)
+	VMOVUPS Z14, 192(SI)
+	VMOVUPS Z15, 256(SI)
+	VMOVUPS Z16, 320(SI)
+	VMOVUPS Z17, 384(SI)
+	VMOVUPS Z18, 448(SI)
 	ADDQ    $+512, SI
 	MOVQ    n+48(FP), R8
 	SHLQ    $0x02, R8
@@ -6902,570 +7014,570 @@ end16:
 
 end12:
 	ADDQ           $-8192, SI
-	VMOVUPS        (SI), Z3
-	VMOVUPS        512(SI), Z4
-	VSHUFPS        $0x88, Z4, Z3, Z5
-	VSHUFPS        $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMOVUPS        1024(SI), Z4
-	VMOVUPS        1536(SI), Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VSHUFPS        $0x88, Z4, Z3, Z5
-	VSHUFPS        $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMOVUPS        2048(SI), Z4
-	VMOVUPS        2560(SI), Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VMOVUPS        3072(SI), Z5
-	VMOVUPS        3584(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VSHUFF32X4     $0x88, Z4, Z3, Z5
-	VSHUFF32X4     $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMOVUPS        4096(SI), Z4
-	VMOVUPS        4608(SI), Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VMOVUPS        5120(SI), Z5
-	VMOVUPS        5632(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VSHUFPS        $0x88, Z5, Z4, Z6
-	VSHUFPS        $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VMOVUPS        6144(SI), Z5
-	VMOVUPS        6656(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        7168(SI), Z6
-	VMOVUPS        7680(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VSHUFF32X4     $0x88, Z5, Z4, Z6
-	VSHUFF32X4     $0xdd, Z5, Z4, Z4
-	VADDPS         Z4, Z6, Z4
-	VSHUFF32X4     $0x88, Z4, Z3, Z5
-	VSHUFF32X4     $0xdd, Z4, Z3, Z3
-	VADDPS         Z3, Z5, Z3
-	VMINPS         Z3, Z1, Z1
-	VMAXPS         Z3, Z2, Z2
-	VXORPS         X3, X3, X3
-	VXORPS         X4, X4, X4
-	VMOVUPS        64(SI), Z5
-	VMOVUPS        576(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        1088(SI), Z6
-	VMOVUPS        1600(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z7
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        2112(SI), Z6
-	VMOVUPS        2624(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VMOVUPS        3136(SI), Z7
-	VMOVUPS        3648(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z7
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
-	VMOVUPS        4160(SI), Z6
-	VMOVUPS        4672(SI), Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VMOVUPS        5184(SI), Z7
-	VMOVUPS        5696(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z6, Z8
-	VSHUFPS        $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VMOVUPS        6208(SI), Z7
-	VMOVUPS        6720(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        7232(SI), Z8
-	VMOVUPS        7744(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z6, Z8
-	VSHUFF32X4     $0xdd, Z7, Z6, Z6
-	VADDPS         Z6, Z8, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z7
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z7, Z5
+	VMOVUPS        (SI), Z11
+	VMOVUPS        512(SI), Z12
+	VSHUFPS        $0x88, Z12, Z11, Z13
+	VSHUFPS        $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMOVUPS        1024(SI), Z12
+	VMOVUPS        1536(SI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFPS        $0x88, Z12, Z11, Z13
+	VSHUFPS        $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMOVUPS        2048(SI), Z12
+	VMOVUPS        2560(SI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        3072(SI), Z13
+	VMOVUPS        3584(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z11, Z13
+	VSHUFF32X4     $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMOVUPS        4096(SI), Z12
+	VMOVUPS        4608(SI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        5120(SI), Z13
+	VMOVUPS        5632(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        6144(SI), Z13
+	VMOVUPS        6656(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        7168(SI), Z14
+	VMOVUPS        7680(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFF32X4     $0x88, Z13, Z12, Z14
+	VSHUFF32X4     $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z11, Z13
+	VSHUFF32X4     $0xdd, Z12, Z11, Z11
+	VADDPS         Z11, Z13, Z11
+	VMINPS         Z11, Z9, Z9
+	VMAXPS         Z11, Z10, Z10
+	VXORPS         X11, X11, X11
+	VXORPS         X12, X12, X12
+	VMOVUPS        64(SI), Z13
+	VMOVUPS        576(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        1088(SI), Z14
+	VMOVUPS        1600(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        2112(SI), Z14
+	VMOVUPS        2624(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VMOVUPS        3136(SI), Z15
+	VMOVUPS        3648(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z15
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        4160(SI), Z14
+	VMOVUPS        4672(SI), Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VMOVUPS        5184(SI), Z15
+	VMOVUPS        5696(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z14, Z16
+	VSHUFPS        $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VMOVUPS        6208(SI), Z15
+	VMOVUPS        6720(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        7232(SI), Z16
+	VMOVUPS        7744(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z14, Z16
+	VSHUFF32X4     $0xdd, Z15, Z14, Z14
+	VADDPS         Z14, Z16, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z15
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    (DI), Z5, Z5
-	VCMPPS         $0x11, Z4, Z5, K1
-	VBLENDMPS.BCST 96(AX), Z3, K1, Z3
-	VMINPS         Z5, Z4, Z6
-	VMAXPS         Z5, Z4, Z4
-	VMINPS.BCST    1024(AX), Z4, Z4
-	VMOVUPS        128(SI), Z5
-	VMOVUPS        640(SI), Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1152(SI), Z7
-	VMOVUPS        1664(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2176(SI), Z7
-	VMOVUPS        2688(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        3200(SI), Z8
-	VMOVUPS        3712(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        4224(SI), Z7
-	VMOVUPS        4736(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        5248(SI), Z8
-	VMOVUPS        5760(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        6272(SI), Z8
-	VMOVUPS        6784(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        7296(SI), Z9
-	VMOVUPS        7808(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z7, Z9
-	VSHUFF32X4     $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    (DI), Z13, Z13
+	VCMPPS         $0x11, Z12, Z13, K1
+	VBLENDMPS.BCST 96(AX), Z11, K1, Z11
+	VMINPS         Z13, Z12, Z14
+	VMAXPS         Z13, Z12, Z12
+	VMINPS.BCST    1120(AX), Z12, Z12
+	VMOVUPS        128(SI), Z13
+	VMOVUPS        640(SI), Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1152(SI), Z15
+	VMOVUPS        1664(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2176(SI), Z15
+	VMOVUPS        2688(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        3200(SI), Z16
+	VMOVUPS        3712(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        4224(SI), Z15
+	VMOVUPS        4736(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        5248(SI), Z16
+	VMOVUPS        5760(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        6272(SI), Z16
+	VMOVUPS        6784(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        7296(SI), Z17
+	VMOVUPS        7808(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z15, Z17
+	VSHUFF32X4     $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    4(DI), Z5, Z5
-	VCMPPS         $0x11, Z6, Z5, K1
-	VBLENDMPS.BCST 1216(AX), Z3, K1, Z3
-	VMINPS         Z5, Z6, Z7
-	VMAXPS         Z5, Z6, Z5
-	VMINPS         Z4, Z5, Z4
-	VMOVUPS        192(SI), Z5
-	VMOVUPS        704(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1216(SI), Z6
-	VMOVUPS        1728(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2240(SI), Z6
-	VMOVUPS        2752(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        3264(SI), Z8
-	VMOVUPS        3776(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        4288(SI), Z6
-	VMOVUPS        4800(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        5312(SI), Z8
-	VMOVUPS        5824(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        6336(SI), Z8
-	VMOVUPS        6848(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        7360(SI), Z9
-	VMOVUPS        7872(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z6, Z9
-	VSHUFF32X4     $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    4(DI), Z13, Z13
+	VCMPPS         $0x11, Z14, Z13, K1
+	VBLENDMPS.BCST 1152(AX), Z11, K1, Z11
+	VMINPS         Z13, Z14, Z15
+	VMAXPS         Z13, Z14, Z13
+	VMINPS         Z12, Z13, Z12
+	VMOVUPS        192(SI), Z13
+	VMOVUPS        704(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1216(SI), Z14
+	VMOVUPS        1728(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2240(SI), Z14
+	VMOVUPS        2752(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        3264(SI), Z16
+	VMOVUPS        3776(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        4288(SI), Z14
+	VMOVUPS        4800(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        5312(SI), Z16
+	VMOVUPS        5824(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        6336(SI), Z16
+	VMOVUPS        6848(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        7360(SI), Z17
+	VMOVUPS        7872(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z14, Z17
+	VSHUFF32X4     $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    8(DI), Z5, Z5
-	VCMPPS         $0x11, Z7, Z5, K1
-	VBLENDMPS.BCST 1248(AX), Z3, K1, Z3
-	VMINPS         Z5, Z7, Z6
-	VMAXPS         Z5, Z7, Z5
-	VMINPS         Z4, Z5, Z4
-	VMOVUPS        256(SI), Z5
-	VMOVUPS        768(SI), Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1280(SI), Z7
-	VMOVUPS        1792(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2304(SI), Z7
-	VMOVUPS        2816(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        3328(SI), Z8
-	VMOVUPS        3840(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        4352(SI), Z7
-	VMOVUPS        4864(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        5376(SI), Z8
-	VMOVUPS        5888(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        6400(SI), Z8
-	VMOVUPS        6912(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        7424(SI), Z9
-	VMOVUPS        7936(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z7, Z9
-	VSHUFF32X4     $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    8(DI), Z13, Z13
+	VCMPPS         $0x11, Z15, Z13, K1
+	VBLENDMPS.BCST 1184(AX), Z11, K1, Z11
+	VMINPS         Z13, Z15, Z14
+	VMAXPS         Z13, Z15, Z13
+	VMINPS         Z12, Z13, Z12
+	VMOVUPS        256(SI), Z13
+	VMOVUPS        768(SI), Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1280(SI), Z15
+	VMOVUPS        1792(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2304(SI), Z15
+	VMOVUPS        2816(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        3328(SI), Z16
+	VMOVUPS        3840(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        4352(SI), Z15
+	VMOVUPS        4864(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        5376(SI), Z16
+	VMOVUPS        5888(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        6400(SI), Z16
+	VMOVUPS        6912(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        7424(SI), Z17
+	VMOVUPS        7936(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z15, Z17
+	VSHUFF32X4     $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    12(DI), Z5, Z5
-	VCMPPS         $0x11, Z6, Z5, K1
-	VBLENDMPS.BCST 1312(AX), Z3, K1, Z3
-	VMINPS         Z5, Z6, Z7
-	VMAXPS         Z5, Z6, Z5
-	VMINPS         Z4, Z5, Z4
-	VMOVUPS        320(SI), Z5
-	VMOVUPS        832(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1344(SI), Z6
-	VMOVUPS        1856(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2368(SI), Z6
-	VMOVUPS        2880(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        3392(SI), Z8
-	VMOVUPS        3904(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        4416(SI), Z6
-	VMOVUPS        4928(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        5440(SI), Z8
-	VMOVUPS        5952(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        6464(SI), Z8
-	VMOVUPS        6976(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        7488(SI), Z9
-	VMOVUPS        8000(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z6, Z9
-	VSHUFF32X4     $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    12(DI), Z13, Z13
+	VCMPPS         $0x11, Z14, Z13, K1
+	VBLENDMPS.BCST 1248(AX), Z11, K1, Z11
+	VMINPS         Z13, Z14, Z15
+	VMAXPS         Z13, Z14, Z13
+	VMINPS         Z12, Z13, Z12
+	VMOVUPS        320(SI), Z13
+	VMOVUPS        832(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1344(SI), Z14
+	VMOVUPS        1856(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2368(SI), Z14
+	VMOVUPS        2880(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        3392(SI), Z16
+	VMOVUPS        3904(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        4416(SI), Z14
+	VMOVUPS        4928(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        5440(SI), Z16
+	VMOVUPS        5952(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        6464(SI), Z16
+	VMOVUPS        6976(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        7488(SI), Z17
+	VMOVUPS        8000(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z14, Z17
+	VSHUFF32X4     $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    16(DI), Z5, Z5
-	VCMPPS         $0x11, Z7, Z5, K1
-	VBLENDMPS.BCST 1344(AX), Z3, K1, Z3
-	VMINPS         Z5, Z7, Z6
-	VMAXPS         Z5, Z7, Z5
-	VMINPS         Z4, Z5, Z4
-	VMOVUPS        384(SI), Z5
-	VMOVUPS        896(SI), Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1408(SI), Z7
-	VMOVUPS        1920(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFPS        $0x88, Z7, Z5, Z8
-	VSHUFPS        $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2432(SI), Z7
-	VMOVUPS        2944(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        3456(SI), Z8
-	VMOVUPS        3968(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        4480(SI), Z7
-	VMOVUPS        4992(SI), Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        5504(SI), Z8
-	VMOVUPS        6016(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z7, Z9
-	VSHUFPS        $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VMOVUPS        6528(SI), Z8
-	VMOVUPS        7040(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        7552(SI), Z9
-	VMOVUPS        8064(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z7, Z9
-	VSHUFF32X4     $0xdd, Z8, Z7, Z7
-	VADDPS         Z7, Z9, Z7
-	VSHUFF32X4     $0x88, Z7, Z5, Z8
-	VSHUFF32X4     $0xdd, Z7, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    16(DI), Z13, Z13
+	VCMPPS         $0x11, Z15, Z13, K1
+	VBLENDMPS.BCST 1280(AX), Z11, K1, Z11
+	VMINPS         Z13, Z15, Z14
+	VMAXPS         Z13, Z15, Z13
+	VMINPS         Z12, Z13, Z12
+	VMOVUPS        384(SI), Z13
+	VMOVUPS        896(SI), Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1408(SI), Z15
+	VMOVUPS        1920(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFPS        $0x88, Z15, Z13, Z16
+	VSHUFPS        $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2432(SI), Z15
+	VMOVUPS        2944(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        3456(SI), Z16
+	VMOVUPS        3968(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        4480(SI), Z15
+	VMOVUPS        4992(SI), Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        5504(SI), Z16
+	VMOVUPS        6016(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z15, Z17
+	VSHUFPS        $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VMOVUPS        6528(SI), Z16
+	VMOVUPS        7040(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        7552(SI), Z17
+	VMOVUPS        8064(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z15, Z17
+	VSHUFF32X4     $0xdd, Z16, Z15, Z15
+	VADDPS         Z15, Z17, Z15
+	VSHUFF32X4     $0x88, Z15, Z13, Z16
+	VSHUFF32X4     $0xdd, Z15, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    20(DI), Z5, Z5
-	VCMPPS         $0x11, Z6, Z5, K1
-	VBLENDMPS.BCST 1376(AX), Z3, K1, Z3
-	VMINPS         Z5, Z6, Z7
-	VMAXPS         Z5, Z6, Z5
-	VMINPS         Z4, Z5, Z4
-	VMOVUPS        448(SI), Z5
-	VMOVUPS        960(SI), Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        1472(SI), Z6
-	VMOVUPS        1984(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFPS        $0x88, Z6, Z5, Z8
-	VSHUFPS        $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        2496(SI), Z6
-	VMOVUPS        3008(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        3520(SI), Z8
-	VMOVUPS        4032(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
-	VMOVUPS        4544(SI), Z6
-	VMOVUPS        5056(SI), Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        5568(SI), Z8
-	VMOVUPS        6080(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFPS        $0x88, Z8, Z6, Z9
-	VSHUFPS        $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VMOVUPS        6592(SI), Z8
-	VMOVUPS        7104(SI), Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VMOVUPS        7616(SI), Z9
-	VMOVUPS        8128(SI), Z10
-	VSHUFPS        $0x88, Z10, Z9, Z11
-	VSHUFPS        $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VSHUFPS        $0x88, Z9, Z8, Z10
-	VSHUFPS        $0xdd, Z9, Z8, Z8
-	VADDPS         Z8, Z10, Z8
-	VSHUFF32X4     $0x88, Z8, Z6, Z9
-	VSHUFF32X4     $0xdd, Z8, Z6, Z6
-	VADDPS         Z6, Z9, Z6
-	VSHUFF32X4     $0x88, Z6, Z5, Z8
-	VSHUFF32X4     $0xdd, Z6, Z5, Z5
-	VADDPS         Z5, Z8, Z5
+	VADDPS.BCST    20(DI), Z13, Z13
+	VCMPPS         $0x11, Z14, Z13, K1
+	VBLENDMPS.BCST 1312(AX), Z11, K1, Z11
+	VMINPS         Z13, Z14, Z15
+	VMAXPS         Z13, Z14, Z13
+	VMINPS         Z12, Z13, Z12
+	VMOVUPS        448(SI), Z13
+	VMOVUPS        960(SI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        1472(SI), Z14
+	VMOVUPS        1984(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFPS        $0x88, Z14, Z13, Z16
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        2496(SI), Z14
+	VMOVUPS        3008(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        3520(SI), Z16
+	VMOVUPS        4032(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
+	VMOVUPS        4544(SI), Z14
+	VMOVUPS        5056(SI), Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        5568(SI), Z16
+	VMOVUPS        6080(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFPS        $0x88, Z16, Z14, Z17
+	VSHUFPS        $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VMOVUPS        6592(SI), Z16
+	VMOVUPS        7104(SI), Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VMOVUPS        7616(SI), Z17
+	VMOVUPS        8128(SI), Z18
+	VSHUFPS        $0x88, Z18, Z17, Z19
+	VSHUFPS        $0xdd, Z18, Z17, Z17
+	VADDPS         Z17, Z19, Z17
+	VSHUFPS        $0x88, Z17, Z16, Z18
+	VSHUFPS        $0xdd, Z17, Z16, Z16
+	VADDPS         Z16, Z18, Z16
+	VSHUFF32X4     $0x88, Z16, Z14, Z17
+	VSHUFF32X4     $0xdd, Z16, Z14, Z14
+	VADDPS         Z14, Z17, Z14
+	VSHUFF32X4     $0x88, Z14, Z13, Z16
+	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z16, Z13
 	MOVQ           biases_base+80(FP), SI
-	VADDPS.BCST    24(SI), Z5, Z5
-	VCMPPS         $0x11, Z7, Z5, K1
-	VBLENDMPS.BCST 1408(AX), Z3, K1, Z3
-	VMINPS         Z5, Z7, Z6
-	VMAXPS         Z5, Z7, Z5
-	VMINPS         Z4, Z5, Z4
+	VADDPS.BCST    24(SI), Z13, Z13
+	VCMPPS         $0x11, Z15, Z13, K1
+	VBLENDMPS.BCST 1344(AX), Z11, K1, Z11
+	VMINPS         Z13, Z15, Z14
+	VMAXPS         Z13, Z15, Z13
+	VMINPS         Z12, Z13, Z12
 	MOVQ           winners_base+0(FP), SI
-	VBROADCASTSS   slack+108(FP), Z5
-	VADDPS         Z5, Z6, Z5
-	VCMPPS         $0x11, Z4, Z5, K1
-	VBROADCASTSS   1280(AX), Z4
-	VBLENDMPS      Z3, Z4, K1, Z3
-	VMOVUPS        Z3, (SI)(DX*4)
+	VBROADCASTSS   slack+108(FP), Z13
+	VADDPS         Z13, Z14, Z13
+	VCMPPS         $0x11, Z12, Z13, K1
+	VBROADCASTSS   1216(AX), Z12
+	VBLENDMPS      Z11, Z12, K1, Z11
+	VMOVUPS        Z11, (SI)(DX*4)
 	ADDQ           $+16, DX
 	CMPQ           DX, BX
 	JLT            loop11
 
 end10:
-	VSHUFF32X4 $0x4e, Z0, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z3
-	VPMINSD    Z3, Z0, Z0
+	VSHUFF32X4 $0x4e, Z8, Z8, Z0
+	VPMINSD    Z0, Z8, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
 	VMOVSS     X0, leastCount+112(FP)
-	VSHUFF32X4 $0x4e, Z1, Z1, Z0
-	VMINPS     Z0, Z1, Z0
+	VSHUFF32X4 $0x4e, Z9, Z9, Z0
+	VMINPS     Z0, Z9, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VMINPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
@@ -7473,8 +7585,8 @@ end10:
 	VPERMILPS  $0xb1, Z0, Z1
 	VMINPS     Z1, Z0, Z0
 	VMOVSS     X0, leastTotal+116(FP)
-	VSHUFF32X4 $0x4e, Z2, Z2, Z0
-	VMAXPS     Z0, Z2, Z0
+	VSHUFF32X4 $0x4e, Z10, Z10, Z0
+	VMAXPS     Z0, Z10, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
@@ -7497,7 +7609,7 @@ TEXT ·leastOfFewAVX2(SB), $3168-124
 	MOVQ    counts_base+24(FP), CX
 	MOVQ    $+0, DX
 	VMOVUPS 96(AX), Y0
-	VMOVUPS 1024(AX), Y1
+	VMOVUPS 1120(AX), Y1
 	VXORPS  X2, X2, X2
 	MOVQ    winners_len+8(FP), BX
 	CMPQ    DX, BX
@@ -7532,16 +7644,16 @@ loop8:
 	VCVTDQ2PS   Y8, Y8
 	VADDPS      Y8, Y3, Y3
 	VMAXPS      Y7, Y8, Y8
-	VPSUBD      128(AX), Y8, Y9
+	VPSUBD      384(AX), Y8, Y9
 	VPSRAD      $0x17, Y9, Y9
 	VPSLLD      $0x17, Y9, Y10
 	VPSUBD      Y10, Y8, Y8
-	VSUBPS      160(AX), Y8, Y8
-	VMOVUPS     1056(AX), Y10
-	VFMADD213PS 1088(AX), Y8, Y10
-	VFMADD213PS 1120(AX), Y8, Y10
-	VFMADD213PS 1152(AX), Y8, Y10
-	VFMADD213PS 1184(AX), Y8, Y10
+	VSUBPS      416(AX), Y8, Y8
+	VMOVUPS     1088(AX), Y10
+	VFMADD213PS 1056(AX), Y8, Y10
+	VFMADD213PS 1024(AX), Y8, Y10
+	VFMADD213PS 992(AX), Y8, Y10
+	VFMADD213PS 960(AX), Y8, Y10
 	VCVTDQ2PS   Y9, Y9
 	VMULPS      448(AX), Y9, Y9
 	VFMADD231PS Y8, Y10, Y9
@@ -7592,16 +7704,16 @@ end10:
 	VCVTDQ2PS    Y8, Y8
 	VADDPS       Y8, Y3, Y3
 	VMAXPS       Y7, Y8, Y7
-	VPSUBD       128(AX), Y7, Y8
+	VPSUBD       384(AX), Y7, Y8
 	VPSRAD       $0x17, Y8, Y8
 	VPSLLD       $0x17, Y8, Y9
 	VPSUBD       Y9, Y7, Y7
-	VSUBPS       160(AX), Y7, Y7
-	VMOVUPS      1056(AX), Y9
-	VFMADD213PS  1088(AX), Y7, Y9
-	VFMADD213PS  1120(AX), Y7, Y9
-	VFMADD213PS  1152(AX), Y7, Y9
-	VFMADD213PS  1184(AX), Y7, Y9
+	VSUBPS       416(AX), Y7, Y7
+	VMOVUPS      1088(AX), Y9
+	VFMADD213PS  1056(AX), Y7, Y9
+	VFMADD213PS  1024(AX), Y7, Y9
+	VFMADD213PS  992(AX), Y7, Y9
+	VFMADD213PS  960(AX), Y7, Y9
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       448(AX), Y8, Y8
 	VFMADD231PS  Y7, Y9, Y8
@@ -7694,7 +7806,7 @@ end5:
 	VBLENDVPS    Y6, 96(AX), Y3, Y3
 	VMINPS       Y5, Y4, Y6
 	VMAXPS       Y5, Y4, Y4
-	VMINPS       1024(AX), Y4, Y4
+	VMINPS       1120(AX), Y4, Y4
 	VMOVUPS      64(SI), Y5
 	VMOVUPS      192(SI), Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
@@ -7728,7 +7840,7 @@ end5:
 	VBROADCASTSS 4(DI), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1216(AX), Y3, Y3
+	VBLENDVPS    Y7, 1152(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
@@ -7765,7 +7877,7 @@ end5:
 	VBROADCASTSS 8(SI), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1248(AX), Y3, Y3
+	VBLENDVPS    Y6, 1184(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
@@ -7773,7 +7885,7 @@ end5:
 	VBROADCASTSS slack+108(FP), Y5
 	VADDPS       Y5, Y6, Y5
 	VCMPPS       $0x11, Y4, Y5, Y4
-	VMOVUPS      1280(AX), Y5
+	VMOVUPS      1216(AX), Y5
 	VBLENDVPS    Y4, Y3, Y5, Y3
 	VMOVUPS      Y3, (SI)(DX*4)
 	ADDQ         $+8, DX
@@ -7808,7 +7920,7 @@ else1:
 	MOVQ    counts_base+24(FP), CX
 	MOVQ    $+0, DX
 	VMOVUPS 96(AX), Y0
-	VMOVUPS 1024(AX), Y1
+	VMOVUPS 1120(AX), Y1
 	VXORPS  X2, X2, X2
 	MOVQ    winners_len+8(FP), BX
 	CMPQ    DX, BX
@@ -7847,16 +7959,16 @@ loop18:
 	VCVTDQ2PS   Y12, Y12
 	VADDPS      Y12, Y3, Y3
 	VMAXPS      Y11, Y12, Y12
-	VPSUBD      128(AX), Y12, Y13
+	VPSUBD      384(AX), Y12, Y13
 	VPSRAD      $0x17, Y13, Y13
 	VPSLLD      $0x17, Y13, Y14
 	VPSUBD      Y14, Y12, Y12
-	VSUBPS      160(AX), Y12, Y12
-	VMOVUPS     1056(AX), Y14
-	VFMADD213PS 1088(AX), Y12, Y14
-	VFMADD213PS 1120(AX), Y12, Y14
-	VFMADD213PS 1152(AX), Y12, Y14
-	VFMADD213PS 1184(AX), Y12, Y14
+	VSUBPS      416(AX), Y12, Y12
+	VMOVUPS     1088(AX), Y14
+	VFMADD213PS 1056(AX), Y12, Y14
+	VFMADD213PS 1024(AX), Y12, Y14
+	VFMADD213PS 992(AX), Y12, Y14
+	VFMADD213PS 960(AX), Y12, Y14
 	VCVTDQ2PS   Y13, Y13
 	VMULPS      448(AX), Y13, Y13
 	VFMADD231PS Y12, Y14, Y13
@@ -7911,16 +8023,16 @@ end20:
 	VCVTDQ2PS    Y12, Y12
 	VADDPS       Y12, Y3, Y3
 	VMAXPS       Y11, Y12, Y11
-	VPSUBD       128(AX), Y11, Y12
+	VPSUBD       384(AX), Y11, Y12
 	VPSRAD       $0x17, Y12, Y12
 	VPSLLD       $0x17, Y12, Y13
 	VPSUBD       Y13, Y11, Y11
-	VSUBPS       160(AX), Y11, Y11
-	VMOVUPS      1056(AX), Y13
-	VFMADD213PS  1088(AX), Y11, Y13
-	VFMADD213PS  1120(AX), Y11, Y13
-	VFMADD213PS  1152(AX), Y11, Y13
-	VFMADD213PS  1184(AX), Y11, Y13
+	VSUBPS       416(AX), Y11, Y11
+	VMOVUPS      1088(AX), Y13
+	VFMADD213PS  1056(AX), Y11, Y13
+	VFMADD213PS  1024(AX), Y11, Y13
+	VFMADD213PS  992(AX), Y11, Y13
+	VFMADD213PS  960(AX), Y11, Y13
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       448(AX), Y12, Y12
 	VFMADD231PS  Y11, Y13, Y12
@@ -8021,7 +8133,7 @@ end15:
 	VBLENDVPS    Y6, 96(AX), Y3, Y3
 	VMINPS       Y5, Y4, Y6
 	VMAXPS       Y5, Y4, Y4
-	VMINPS       1024(AX), Y4, Y4
+	VMINPS       1120(AX), Y4, Y4
 	VMOVUPS      64(SI), Y5
 	VMOVUPS      320(SI), Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
@@ -8055,7 +8167,7 @@ end15:
 	VBROADCASTSS 4(DI), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1216(AX), Y3, Y3
+	VBLENDVPS    Y7, 1152(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
@@ -8092,7 +8204,7 @@ end15:
 	VBROADCASTSS 8(DI), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1248(AX), Y3, Y3
+	VBLENDVPS    Y6, 1184(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
@@ -8129,7 +8241,7 @@ end15:
 	VBROADCASTSS 12(DI), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1312(AX), Y3, Y3
+	VBLENDVPS    Y7, 1248(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
@@ -8166,7 +8278,7 @@ end15:
 	VBROADCASTSS 16(DI), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1344(AX), Y3, Y3
+	VBLENDVPS    Y6, 1280(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
@@ -8203,7 +8315,7 @@ end15:
 	VBROADCASTSS 20(DI), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1376(AX), Y3, Y3
+	VBLENDVPS    Y7, 1312(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
@@ -8240,7 +8352,7 @@ end15:
 	VBROADCASTSS 24(SI), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1408(AX), Y3, Y3
+	VBLENDVPS    Y6, 1344(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
@@ -8248,7 +8360,7 @@ end15:
 	VBROADCASTSS slack+108(FP), Y5
 	VADDPS       Y5, Y6, Y5
 	VCMPPS       $0x11, Y4, Y5, Y4
-	VMOVUPS      1280(AX), Y5
+	VMOVUPS      1216(AX), Y5
 	VBLENDVPS    Y4, Y3, Y5, Y3
 	VMOVUPS      Y3, (SI)(DX*4)
 	ADDQ         $+8, DX

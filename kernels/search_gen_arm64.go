@@ -208,6 +208,18 @@ func (t Tier) movePrototypes(x, own, rival, relevances []float32, pull, push, ow
 //go:noescape
 func movePrototypesNEON(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
 
+func (t Tier) moveNominally(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32 {
+	switch t {
+	case NEON:
+		return moveNominallyNEON(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+	default:
+		return moveNominallyGo(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+	}
+}
+
+//go:noescape
+func moveNominallyNEON(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
+
 func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
 	switch t {
 	case NEON:

@@ -1027,149 +1027,152 @@ TEXT ·logRatiosNEON(SB), NOSPLIT, $16-184
 	MOVD counts_base+56(FP), R1
 	MOVD overCentre_base+136(FP), R2
 	MOVD scale_base+160(FP), R3
-	MOVD dst_base+0(FP), R4
-	MOVD n+80(FP), R5
-	MOVD $0, R6
-	MOVD squares_len+40(FP), R7
-	CMP R7, R6
+	FMOVQ 192(R0), F0
+	FMOVQ 224(R0), F1
+	FMOVQ 256(R0), F2
+	FMOVQ 288(R0), F3
+	FMOVQ 320(R0), F4
+	FMOVQ 352(R0), F5
+	FMOVQ 384(R0), F6
+	FMOVQ 416(R0), F7
+	FMOVQ 448(R0), F8
+	FMOVQ 480(R0), F9
+	FMOVQ 512(R0), F10
+	MOVD dst_base+0(FP), R0
+	MOVD n+80(FP), R4
+	MOVD $0, R5
+	MOVD squares_len+40(FP), R6
+	CMP R6, R5
 	BGE end1
 loop2:
-	MOVD fills_base+88(FP), R8
-	ADD R6<<2, R8, R8
-	FMOVS 0(R8), F0
-	VDUP V0.S[0], V0.S4
-	MOVD gains_base+112(FP), R8
-	ADD R6<<2, R8, R8
-	FMOVS 0(R8), F1
-	VDUP V1.S[0], V1.S4
-	VEOR V2.B16, V2.B16, V2.B16
-	MOVD $0, R8
-	ADD $-3, R5, R9
-	CMP R9, R8
+	MOVD fills_base+88(FP), R7
+	ADD R5<<2, R7, R7
+	FMOVS 0(R7), F11
+	VDUP V11.S[0], V11.S4
+	MOVD gains_base+112(FP), R7
+	ADD R5<<2, R7, R7
+	FMOVS 0(R7), F12
+	VDUP V12.S[0], V12.S4
+	VEOR V13.B16, V13.B16, V13.B16
+	MOVD $0, R7
+	ADD $-3, R4, R8
+	CMP R8, R7
 	BGE end3
 loop4:
-	ADD R8<<2, R1, R10
-	FMOVQ 0(R10), F3
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e20f463 // fmax V3, V3, V0
-	WORD $0x6e21dc63 // fmul V3, V3, V1
-	ADD R8<<2, R2, R10
-	FMOVQ 0(R10), F4
-	WORD $0x6e24dc63 // fmul V3, V3, V4
-	FMOVQ 192(R0), F4
-	WORD $0x6ea48464 // sub V4, V3, V4
-	WORD $0x4f290484 // sshr V4, V4
-	VSHL $23, V4.S4, V5.S4
-	WORD $0x6ea58463 // sub V3, V3, V5
-	FMOVQ 224(R0), F5
-	WORD $0x4ea5d463 // fsub V3, V3, V5
-	FMOVQ 256(R0), F5
-	FMOVQ 288(R0), F6
-	WORD $0x4e23cca6 // fmla V6, V5, V3
-	FMOVQ 320(R0), F5
-	WORD $0x4e23ccc5 // fmla V5, V6, V3
-	FMOVQ 352(R0), F6
-	WORD $0x4e23cca6 // fmla V6, V5, V3
-	FMOVQ 384(R0), F5
-	WORD $0x4e23ccc5 // fmla V5, V6, V3
-	FMOVQ 416(R0), F6
-	WORD $0x4e23cca6 // fmla V6, V5, V3
-	FMOVQ 448(R0), F5
-	WORD $0x4e23ccc5 // fmla V5, V6, V3
-	FMOVQ 480(R0), F6
-	WORD $0x4e23cca6 // fmla V6, V5, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 512(R0), F5
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	WORD $0x4e23ccc4 // fmla V4, V6, V3
-	ADD R8<<2, R3, R10
-	FMOVQ 0(R10), F3
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	ADD R8<<2, R4, R10
-	FMOVQ F3, 0(R10)
-	WORD $0x4e23cc62 // fmla V2, V3, V3
-	ADD $4, R8, R8
-	CMP R9, R8
+	ADD R7<<2, R1, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2bf5ce // fmax V14, V14, V11
+	WORD $0x6e2cddce // fmul V14, V14, V12
+	ADD R7<<2, R2, R9
+	FMOVQ 0(R9), F15
+	WORD $0x6e2fddce // fmul V14, V14, V15
+	WORD $0x6ea885cf // sub V15, V14, V8
+	WORD $0x4f2905ef // sshr V15, V15
+	VSHL $23, V15.S4, V16.S4
+	WORD $0x6eb085ce // sub V14, V14, V16
+	WORD $0x4ea9d5ce // fsub V14, V14, V9
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2eccf0 // fmla V16, V7, V14
+	VMOV V5.B16, V17.B16
+	WORD $0x4e2ece11 // fmla V17, V16, V14
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2ece30 // fmla V16, V17, V14
+	VMOV V3.B16, V17.B16
+	WORD $0x4e2ece11 // fmla V17, V16, V14
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2ece30 // fmla V16, V17, V14
+	VMOV V1.B16, V17.B16
+	WORD $0x4e2ece11 // fmla V17, V16, V14
+	VMOV V0.B16, V16.B16
+	WORD $0x4e2ece30 // fmla V16, V17, V14
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e2addef // fmul V15, V15, V10
+	WORD $0x4e2ece0f // fmla V15, V16, V14
+	ADD R7<<2, R3, R9
+	FMOVQ 0(R9), F14
+	WORD $0x6e2eddee // fmul V14, V15, V14
+	ADD R7<<2, R0, R9
+	FMOVQ F14, 0(R9)
+	WORD $0x4e2ecdcd // fmla V13, V14, V14
+	ADD $4, R7, R7
+	CMP R8, R7
 	BLT loop4
 end3:
-	CMP R5, R8
+	CMP R4, R7
 	BGE end5
-	SUB R8, R5, R9
-	LSL $2, R9, R9
-	ADD R8<<2, R1, R10
-	CMP $16, R9
+	SUB R7, R4, R8
+	LSL $2, R8, R8
+	ADD R7<<2, R1, R9
+	CMP $16, R8
 	BGE end6
-	ADD $8, RSP, R11
-	VEOR V3.B16, V3.B16, V3.B16
-	FMOVQ F3, 0(R11)
-	ADD $-4, R9, R9
-	CMP $0, R9
+	ADD $8, RSP, R10
+	VEOR V14.B16, V14.B16, V14.B16
+	FMOVQ F14, 0(R10)
+	ADD $-4, R8, R8
+	CMP $0, R8
 	BLT end7
 loop8:
-	ADD R9<<0, R10, R12
-	MOVWU 0(R12), R12
-	ADD R9<<0, R11, R13
-	MOVW R12, 0(R13)
-	ADD $-4, R9, R9
-	CMP $0, R9
+	ADD R8<<0, R9, R11
+	MOVWU 0(R11), R11
+	ADD R8<<0, R10, R12
+	MOVW R11, 0(R12)
+	ADD $-4, R8, R8
+	CMP $0, R8
 	BGE loop8
 end7:
-	MOVD R11, R10
+	MOVD R10, R9
 end6:
-	FMOVQ 0(R10), F3
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e20f460 // fmax V0, V3, V0
-	WORD $0x6e21dc00 // fmul V0, V0, V1
-	ADD R8<<2, R2, R9
-	FMOVQ 0(R9), F1
-	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 192(R0), F1
-	WORD $0x6ea18401 // sub V1, V0, V1
-	WORD $0x4f290421 // sshr V1, V1
-	VSHL $23, V1.S4, V3.S4
-	WORD $0x6ea38400 // sub V0, V0, V3
-	FMOVQ 224(R0), F3
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ 256(R0), F3
-	FMOVQ 288(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	FMOVQ 320(R0), F3
-	WORD $0x4e20cc83 // fmla V3, V4, V0
-	FMOVQ 352(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	FMOVQ 384(R0), F3
-	WORD $0x4e20cc83 // fmla V3, V4, V0
-	FMOVQ 416(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	FMOVQ 448(R0), F3
-	WORD $0x4e20cc83 // fmla V3, V4, V0
-	FMOVQ 480(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 512(R0), F3
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x4e20cc81 // fmla V1, V4, V0
-	ADD R8<<2, R3, R9
-	FMOVQ 0(R9), F0
-	WORD $0x6e20dc20 // fmul V0, V1, V0
-	ADD R8<<2, R4, R8
-	FMOVQ F0, 0(R8)
-	WORD $0x4e20cc02 // fmla V2, V0, V0
+	FMOVQ 0(R9), F14
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2bf5cb // fmax V11, V14, V11
+	WORD $0x6e2cdd6b // fmul V11, V11, V12
+	ADD R7<<2, R2, R8
+	FMOVQ 0(R8), F12
+	WORD $0x6e2cdd6b // fmul V11, V11, V12
+	WORD $0x6ea8856c // sub V12, V11, V8
+	WORD $0x4f29058c // sshr V12, V12
+	VSHL $23, V12.S4, V14.S4
+	WORD $0x6eae856b // sub V11, V11, V14
+	WORD $0x4ea9d56b // fsub V11, V11, V9
+	VMOV V6.B16, V14.B16
+	WORD $0x4e2bccee // fmla V14, V7, V11
+	VMOV V5.B16, V15.B16
+	WORD $0x4e2bcdcf // fmla V15, V14, V11
+	VMOV V4.B16, V14.B16
+	WORD $0x4e2bcdee // fmla V14, V15, V11
+	VMOV V3.B16, V15.B16
+	WORD $0x4e2bcdcf // fmla V15, V14, V11
+	VMOV V2.B16, V14.B16
+	WORD $0x4e2bcdee // fmla V14, V15, V11
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2bcdcf // fmla V15, V14, V11
+	VMOV V0.B16, V14.B16
+	WORD $0x4e2bcdee // fmla V14, V15, V11
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e2add8c // fmul V12, V12, V10
+	WORD $0x4e2bcdcc // fmla V12, V14, V11
+	ADD R7<<2, R3, R8
+	FMOVQ 0(R8), F11
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
+	ADD R7<<2, R0, R7
+	FMOVQ F11, 0(R7)
+	WORD $0x4e2bcd6d // fmla V13, V11, V11
 end5:
-	MOVD squares_base+32(FP), R8
-	VEXT $8, V2.B16, V2.B16, V0.B16
-	WORD $0x4e20d440 // fadd V0, V2, V0
-	VREV64 V0.S4, V1.S4
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	ADD R6<<2, R8, R8
-	FMOVS F0, 0(R8)
-	ADD $1, R6, R6
-	MOVD stride+24(FP), R8
-	LSL $2, R8, R8
-	ADD R8, R4, R4
-	LSL $2, R5, R8
-	ADD R8, R1, R1
-	CMP R7, R6
+	MOVD squares_base+32(FP), R7
+	VEXT $8, V13.B16, V13.B16, V11.B16
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	VREV64 V11.S4, V12.S4
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	ADD R5<<2, R7, R7
+	FMOVS F11, 0(R7)
+	ADD $1, R5, R5
+	MOVD stride+24(FP), R7
+	LSL $2, R7, R7
+	ADD R7, R0, R0
+	LSL $2, R4, R7
+	ADD R7, R1, R1
+	CMP R6, R5
 	BLT loop2
 end1:
 	RET
@@ -2314,6 +2317,17 @@ TEXT ·renormalizeNEON(SB), NOSPLIT, $16-128
 	VDUP V0.S[0], V0.S4
 	FMOVS empty+124(FP), F1
 	VDUP V1.S[0], V1.S4
+	FMOVQ 192(R0), F2
+	FMOVQ 224(R0), F3
+	FMOVQ 256(R0), F4
+	FMOVQ 288(R0), F5
+	FMOVQ 320(R0), F6
+	FMOVQ 352(R0), F7
+	FMOVQ 384(R0), F8
+	FMOVQ 416(R0), F9
+	FMOVQ 448(R0), F10
+	FMOVQ 480(R0), F11
+	FMOVQ 512(R0), F12
 	MOVD dst_len+8(FP), R6
 	MOVD $0, R7
 	ADD $-7, R6, R8
@@ -2322,102 +2336,94 @@ TEXT ·renormalizeNEON(SB), NOSPLIT, $16-128
 loop2:
 	ADD R7<<2, R4, R9
 	ADD R7<<2, R4, R10
-	FMOVQ 0(R9), F2
-	FMOVQ 16(R10), F3
-	WORD $0x6ea2e404 // fcmgt V4, V0, V2
-	WORD $0x6ea3e405 // fcmgt V5, V0, V3
+	FMOVQ 0(R9), F13
+	FMOVQ 16(R10), F14
+	WORD $0x6eade40f // fcmgt V15, V0, V13
+	WORD $0x6eaee410 // fcmgt V16, V0, V14
 	ADD R7<<2, R3, R9
 	ADD R7<<2, R3, R10
-	FMOVQ 0(R9), F6
-	FMOVQ 16(R10), F7
+	FMOVQ 0(R9), F17
+	FMOVQ 16(R10), F18
 	ADD R7<<2, R2, R9
 	ADD R7<<2, R2, R10
-	FMOVQ 0(R9), F8
-	FMOVQ 16(R10), F9
-	WORD $0x6ea41cc8 // bit V8, V6, V4
-	WORD $0x6ea51ce9 // bit V9, V7, V5
-	WORD $0x4ea0f442 // fmin V2, V2, V0
-	WORD $0x4ea0f463 // fmin V3, V3, V0
-	FMOVQ 224(R0), F4
-	FMOVQ 224(R0), F5
-	WORD $0x4e22cc24 // fmla V4, V1, V2
-	WORD $0x4e23cc25 // fmla V5, V1, V3
-	FMOVQ 224(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x6e24fcc4 // fdiv V4, V6, V4
-	WORD $0x6e25fce5 // fdiv V5, V7, V5
+	FMOVQ 0(R9), F19
+	FMOVQ 16(R10), F20
+	WORD $0x6eaf1e33 // bit V19, V17, V15
+	WORD $0x6eb01e54 // bit V20, V18, V16
+	WORD $0x4ea0f5ad // fmin V13, V13, V0
+	WORD $0x4ea0f5ce // fmin V14, V14, V0
+	FMOVQ 480(R0), F15
+	FMOVQ 480(R0), F16
+	WORD $0x4e2dcc2f // fmla V15, V1, V13
+	WORD $0x4e2ecc30 // fmla V16, V1, V14
+	FMOVQ 480(R0), F17
+	FMOVQ 480(R0), F18
+	WORD $0x6e2ffe2f // fdiv V15, V17, V15
+	WORD $0x6e30fe50 // fdiv V16, V18, V16
 	ADD R7<<2, R5, R9
 	ADD R7<<2, R5, R10
-	FMOVQ 0(R9), F6
-	FMOVQ 16(R10), F7
-	FMOVQ 224(R0), F10
-	FMOVQ 224(R0), F11
-	WORD $0x4e22ccca // fmla V10, V6, V2
-	WORD $0x4e23cceb // fmla V11, V7, V3
-	WORD $0x6e24dd42 // fmul V2, V10, V4
-	WORD $0x6e25dd63 // fmul V3, V11, V5
-	FMOVQ 192(R0), F6
-	FMOVQ 192(R0), F7
-	WORD $0x6ea68446 // sub V6, V2, V6
-	WORD $0x6ea78467 // sub V7, V3, V7
-	WORD $0x4f2904c6 // sshr V6, V6
-	WORD $0x4f2904e7 // sshr V7, V7
-	VSHL $23, V6.S4, V10.S4
-	VSHL $23, V7.S4, V11.S4
-	WORD $0x6eaa8442 // sub V2, V2, V10
-	WORD $0x6eab8463 // sub V3, V3, V11
-	FMOVQ 224(R0), F10
-	FMOVQ 224(R0), F11
-	WORD $0x4eaad442 // fsub V2, V2, V10
-	WORD $0x4eabd463 // fsub V3, V3, V11
-	FMOVQ 256(R0), F10
-	FMOVQ 256(R0), F11
-	FMOVQ 288(R0), F12
-	FMOVQ 288(R0), F13
-	WORD $0x4e22cd4c // fmla V12, V10, V2
-	WORD $0x4e23cd6d // fmla V13, V11, V3
-	FMOVQ 320(R0), F10
-	FMOVQ 320(R0), F11
-	WORD $0x4e22cd8a // fmla V10, V12, V2
-	WORD $0x4e23cdab // fmla V11, V13, V3
-	FMOVQ 352(R0), F12
-	FMOVQ 352(R0), F13
-	WORD $0x4e22cd4c // fmla V12, V10, V2
-	WORD $0x4e23cd6d // fmla V13, V11, V3
-	FMOVQ 384(R0), F10
-	FMOVQ 384(R0), F11
-	WORD $0x4e22cd8a // fmla V10, V12, V2
-	WORD $0x4e23cdab // fmla V11, V13, V3
-	FMOVQ 416(R0), F12
-	FMOVQ 416(R0), F13
-	WORD $0x4e22cd4c // fmla V12, V10, V2
-	WORD $0x4e23cd6d // fmla V13, V11, V3
-	FMOVQ 448(R0), F10
-	FMOVQ 448(R0), F11
-	WORD $0x4e22cd8a // fmla V10, V12, V2
-	WORD $0x4e23cdab // fmla V11, V13, V3
-	FMOVQ 480(R0), F12
-	FMOVQ 480(R0), F13
-	WORD $0x4e22cd4c // fmla V12, V10, V2
-	WORD $0x4e23cd6d // fmla V13, V11, V3
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 512(R0), F10
-	FMOVQ 512(R0), F11
-	WORD $0x6e2adcc6 // fmul V6, V6, V10
-	WORD $0x6e2bdce7 // fmul V7, V7, V11
-	WORD $0x4e22cd86 // fmla V6, V12, V2
-	WORD $0x4e23cda7 // fmla V7, V13, V3
-	WORD $0x4e24cd06 // fmla V6, V8, V4
-	WORD $0x4e25cd27 // fmla V7, V9, V5
-	FMOVQ 608(R0), F2
-	FMOVQ 608(R0), F3
-	WORD $0x4e22f4c2 // fmax V2, V6, V2
-	WORD $0x4e23f4e3 // fmax V3, V7, V3
+	FMOVQ 0(R9), F17
+	FMOVQ 16(R10), F18
+	FMOVQ 480(R0), F21
+	FMOVQ 480(R0), F22
+	WORD $0x4e2dce35 // fmla V21, V17, V13
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x6e2fdead // fmul V13, V21, V15
+	WORD $0x6e30dece // fmul V14, V22, V16
+	WORD $0x6eaa85b1 // sub V17, V13, V10
+	WORD $0x6eaa85d2 // sub V18, V14, V10
+	WORD $0x4f290631 // sshr V17, V17
+	WORD $0x4f290652 // sshr V18, V18
+	VSHL $23, V17.S4, V21.S4
+	VSHL $23, V18.S4, V22.S4
+	WORD $0x6eb585ad // sub V13, V13, V21
+	WORD $0x6eb685ce // sub V14, V14, V22
+	WORD $0x4eabd5ad // fsub V13, V13, V11
+	WORD $0x4eabd5ce // fsub V14, V14, V11
+	VMOV V8.B16, V21.B16
+	WORD $0x4e2dcd35 // fmla V21, V9, V13
+	VMOV V8.B16, V22.B16
+	WORD $0x4e2ecd36 // fmla V22, V9, V14
+	VMOV V7.B16, V23.B16
+	WORD $0x4e2dceb7 // fmla V23, V21, V13
+	VMOV V7.B16, V21.B16
+	WORD $0x4e2eced5 // fmla V21, V22, V14
+	VMOV V6.B16, V22.B16
+	WORD $0x4e2dcef6 // fmla V22, V23, V13
+	VMOV V6.B16, V23.B16
+	WORD $0x4e2eceb7 // fmla V23, V21, V14
+	VMOV V5.B16, V21.B16
+	WORD $0x4e2dced5 // fmla V21, V22, V13
+	VMOV V5.B16, V22.B16
+	WORD $0x4e2ecef6 // fmla V22, V23, V14
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2dceb7 // fmla V23, V21, V13
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2eced5 // fmla V21, V22, V14
+	VMOV V3.B16, V22.B16
+	WORD $0x4e2dcef6 // fmla V22, V23, V13
+	VMOV V3.B16, V23.B16
+	WORD $0x4e2eceb7 // fmla V23, V21, V14
+	VMOV V2.B16, V21.B16
+	WORD $0x4e2dced5 // fmla V21, V22, V13
+	VMOV V2.B16, V22.B16
+	WORD $0x4e2ecef6 // fmla V22, V23, V14
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6e2cde31 // fmul V17, V17, V12
+	WORD $0x6e2cde52 // fmul V18, V18, V12
+	WORD $0x4e2dceb1 // fmla V17, V21, V13
+	WORD $0x4e2eced2 // fmla V18, V22, V14
+	WORD $0x4e2fce71 // fmla V17, V19, V15
+	WORD $0x4e30ce92 // fmla V18, V20, V16
+	FMOVQ 608(R0), F13
+	FMOVQ 608(R0), F14
+	WORD $0x4e2df62d // fmax V13, V17, V13
+	WORD $0x4e2ef64e // fmax V14, V18, V14
 	ADD R7<<2, R1, R9
 	ADD R7<<2, R1, R10
-	FMOVQ F2, 0(R9)
-	FMOVQ F3, 16(R10)
+	FMOVQ F13, 0(R9)
+	FMOVQ F14, 16(R10)
 	ADD $8, R7, R7
 	CMP R8, R7
 	BLT loop2
@@ -2427,54 +2433,50 @@ end1:
 	BGE end3
 loop4:
 	ADD R7<<2, R4, R9
-	FMOVQ 0(R9), F2
-	WORD $0x6ea2e403 // fcmgt V3, V0, V2
+	FMOVQ 0(R9), F13
+	WORD $0x6eade40e // fcmgt V14, V0, V13
 	ADD R7<<2, R3, R9
-	FMOVQ 0(R9), F4
+	FMOVQ 0(R9), F15
 	ADD R7<<2, R2, R9
-	FMOVQ 0(R9), F5
-	WORD $0x6ea31c85 // bit V5, V4, V3
-	WORD $0x4ea0f442 // fmin V2, V2, V0
-	FMOVQ 224(R0), F3
-	WORD $0x4e22cc23 // fmla V3, V1, V2
-	FMOVQ 224(R0), F4
-	WORD $0x6e23fc83 // fdiv V3, V4, V3
+	FMOVQ 0(R9), F16
+	WORD $0x6eae1df0 // bit V16, V15, V14
+	WORD $0x4ea0f5ad // fmin V13, V13, V0
+	FMOVQ 480(R0), F14
+	WORD $0x4e2dcc2e // fmla V14, V1, V13
+	FMOVQ 480(R0), F15
+	WORD $0x6e2efdee // fdiv V14, V15, V14
 	ADD R7<<2, R5, R9
-	FMOVQ 0(R9), F4
-	FMOVQ 224(R0), F6
-	WORD $0x4e22cc86 // fmla V6, V4, V2
-	WORD $0x6e23dcc2 // fmul V2, V6, V3
-	FMOVQ 192(R0), F4
-	WORD $0x6ea48444 // sub V4, V2, V4
-	WORD $0x4f290484 // sshr V4, V4
-	VSHL $23, V4.S4, V6.S4
-	WORD $0x6ea68442 // sub V2, V2, V6
-	FMOVQ 224(R0), F6
-	WORD $0x4ea6d442 // fsub V2, V2, V6
-	FMOVQ 256(R0), F6
-	FMOVQ 288(R0), F7
-	WORD $0x4e22ccc7 // fmla V7, V6, V2
-	FMOVQ 320(R0), F6
-	WORD $0x4e22cce6 // fmla V6, V7, V2
-	FMOVQ 352(R0), F7
-	WORD $0x4e22ccc7 // fmla V7, V6, V2
-	FMOVQ 384(R0), F6
-	WORD $0x4e22cce6 // fmla V6, V7, V2
-	FMOVQ 416(R0), F7
-	WORD $0x4e22ccc7 // fmla V7, V6, V2
-	FMOVQ 448(R0), F6
-	WORD $0x4e22cce6 // fmla V6, V7, V2
-	FMOVQ 480(R0), F7
-	WORD $0x4e22ccc7 // fmla V7, V6, V2
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 512(R0), F6
-	WORD $0x6e26dc84 // fmul V4, V4, V6
-	WORD $0x4e22cce4 // fmla V4, V7, V2
-	WORD $0x4e23cca4 // fmla V4, V5, V3
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f482 // fmax V2, V4, V2
+	FMOVQ 0(R9), F15
+	FMOVQ 480(R0), F17
+	WORD $0x4e2dcdf1 // fmla V17, V15, V13
+	WORD $0x6e2ede2d // fmul V13, V17, V14
+	WORD $0x6eaa85af // sub V15, V13, V10
+	WORD $0x4f2905ef // sshr V15, V15
+	VSHL $23, V15.S4, V17.S4
+	WORD $0x6eb185ad // sub V13, V13, V17
+	WORD $0x4eabd5ad // fsub V13, V13, V11
+	VMOV V8.B16, V17.B16
+	WORD $0x4e2dcd31 // fmla V17, V9, V13
+	VMOV V7.B16, V18.B16
+	WORD $0x4e2dce32 // fmla V18, V17, V13
+	VMOV V6.B16, V17.B16
+	WORD $0x4e2dce51 // fmla V17, V18, V13
+	VMOV V5.B16, V18.B16
+	WORD $0x4e2dce32 // fmla V18, V17, V13
+	VMOV V4.B16, V17.B16
+	WORD $0x4e2dce51 // fmla V17, V18, V13
+	VMOV V3.B16, V18.B16
+	WORD $0x4e2dce32 // fmla V18, V17, V13
+	VMOV V2.B16, V17.B16
+	WORD $0x4e2dce51 // fmla V17, V18, V13
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e2cddef // fmul V15, V15, V12
+	WORD $0x4e2dce2f // fmla V15, V17, V13
+	WORD $0x4e2ece0f // fmla V15, V16, V14
+	FMOVQ 608(R0), F13
+	WORD $0x4e2df5ed // fmax V13, V15, V13
 	ADD R7<<2, R1, R9
-	FMOVQ F2, 0(R9)
+	FMOVQ F13, 0(R9)
 	ADD $4, R7, R7
 	CMP R8, R7
 	BLT loop4
@@ -2487,8 +2489,8 @@ end3:
 	CMP $16, R8
 	BGE end6
 	ADD $8, RSP, R9
-	VEOR V2.B16, V2.B16, V2.B16
-	FMOVQ F2, 0(R9)
+	VEOR V13.B16, V13.B16, V13.B16
+	FMOVQ F13, 0(R9)
 	ADD $-4, R8, R8
 	CMP $0, R8
 	BLT end7
@@ -2503,15 +2505,15 @@ loop8:
 end7:
 	MOVD R9, R4
 end6:
-	FMOVQ 0(R4), F2
-	WORD $0x6ea2e403 // fcmgt V3, V0, V2
+	FMOVQ 0(R4), F13
+	WORD $0x6eade40e // fcmgt V14, V0, V13
 	LSL $2, R6, R4
 	ADD R7<<2, R3, R3
 	CMP $16, R4
 	BGE end9
 	ADD $8, RSP, R8
-	VEOR V4.B16, V4.B16, V4.B16
-	FMOVQ F4, 0(R8)
+	VEOR V15.B16, V15.B16, V15.B16
+	FMOVQ F15, 0(R8)
 	ADD $-4, R4, R4
 	CMP $0, R4
 	BLT end10
@@ -2526,14 +2528,14 @@ loop11:
 end10:
 	MOVD R8, R3
 end9:
-	FMOVQ 0(R3), F4
+	FMOVQ 0(R3), F15
 	LSL $2, R6, R3
 	ADD R7<<2, R2, R2
 	CMP $16, R3
 	BGE end12
 	ADD $8, RSP, R4
-	VEOR V5.B16, V5.B16, V5.B16
-	FMOVQ F5, 0(R4)
+	VEOR V16.B16, V16.B16, V16.B16
+	FMOVQ F16, 0(R4)
 	ADD $-4, R3, R3
 	CMP $0, R3
 	BLT end13
@@ -2548,20 +2550,20 @@ loop14:
 end13:
 	MOVD R4, R2
 end12:
-	FMOVQ 0(R2), F5
-	WORD $0x6ea31c85 // bit V5, V4, V3
-	WORD $0x4ea0f440 // fmin V0, V2, V0
-	FMOVQ 224(R0), F2
-	WORD $0x4e20cc22 // fmla V2, V1, V0
-	FMOVQ 224(R0), F1
-	WORD $0x6e22fc21 // fdiv V1, V1, V2
+	FMOVQ 0(R2), F16
+	WORD $0x6eae1df0 // bit V16, V15, V14
+	WORD $0x4ea0f5a0 // fmin V0, V13, V0
+	FMOVQ 480(R0), F13
+	WORD $0x4e20cc2d // fmla V13, V1, V0
+	FMOVQ 480(R0), F1
+	WORD $0x6e2dfc21 // fdiv V1, V1, V13
 	LSL $2, R6, R2
 	ADD R7<<2, R5, R3
 	CMP $16, R2
 	BGE end15
 	ADD $8, RSP, R4
-	VEOR V2.B16, V2.B16, V2.B16
-	FMOVQ F2, 0(R4)
+	VEOR V13.B16, V13.B16, V13.B16
+	FMOVQ F13, 0(R4)
 	ADD $-4, R2, R2
 	CMP $0, R2
 	BLT end16
@@ -2576,39 +2578,28 @@ loop17:
 end16:
 	MOVD R4, R3
 end15:
-	FMOVQ 0(R3), F2
-	FMOVQ 224(R0), F3
+	FMOVQ 0(R3), F13
+	FMOVQ 480(R0), F14
+	WORD $0x4e20cdae // fmla V14, V13, V0
+	WORD $0x6e21ddc0 // fmul V0, V14, V1
+	WORD $0x6eaa840a // sub V10, V0, V10
+	WORD $0x4f29054a // sshr V10, V10
+	VSHL $23, V10.S4, V13.S4
+	WORD $0x6ead8400 // sub V0, V0, V13
+	WORD $0x4eabd400 // fsub V0, V0, V11
+	WORD $0x4e20cd28 // fmla V8, V9, V0
+	WORD $0x4e20cd07 // fmla V7, V8, V0
+	WORD $0x4e20cce6 // fmla V6, V7, V0
+	WORD $0x4e20ccc5 // fmla V5, V6, V0
+	WORD $0x4e20cca4 // fmla V4, V5, V0
+	WORD $0x4e20cc83 // fmla V3, V4, V0
+	WORD $0x4e20cc62 // fmla V2, V3, V0
+	WORD $0x4e21d943 // scvtf V3, V10
+	WORD $0x6e2cdc63 // fmul V3, V3, V12
 	WORD $0x4e20cc43 // fmla V3, V2, V0
-	WORD $0x6e21dc60 // fmul V0, V3, V1
-	FMOVQ 192(R0), F2
-	WORD $0x6ea28402 // sub V2, V0, V2
-	WORD $0x4f290442 // sshr V2, V2
-	VSHL $23, V2.S4, V3.S4
-	WORD $0x6ea38400 // sub V0, V0, V3
-	FMOVQ 224(R0), F3
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ 256(R0), F3
-	FMOVQ 288(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	FMOVQ 320(R0), F3
-	WORD $0x4e20cc83 // fmla V3, V4, V0
-	FMOVQ 352(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	FMOVQ 384(R0), F3
-	WORD $0x4e20cc83 // fmla V3, V4, V0
-	FMOVQ 416(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	FMOVQ 448(R0), F3
-	WORD $0x4e20cc83 // fmla V3, V4, V0
-	FMOVQ 480(R0), F4
-	WORD $0x4e20cc64 // fmla V4, V3, V0
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 512(R0), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	WORD $0x4e20cc82 // fmla V2, V4, V0
-	WORD $0x4e21cca2 // fmla V2, V5, V1
+	WORD $0x4e21ce03 // fmla V3, V16, V1
 	FMOVQ 608(R0), F0
-	WORD $0x4e20f440 // fmax V0, V2, V0
+	WORD $0x4e20f460 // fmax V0, V3, V0
 	LSL $2, R6, R0
 	ADD $8, RSP, R2
 	FMOVQ F0, 0(R2)
@@ -2720,49 +2711,110 @@ TEXT ·movePrototypesNEON(SB), NOSPLIT, $0-124
 	VEOR V5.B16, V5.B16, V5.B16
 	MOVD x_len+8(FP), R5
 	MOVD $0, R6
+	FMOVQ 480(R0), F6
+	FMOVQ 832(R0), F7
+	FMOVQ 864(R0), F8
+	FMOVQ 896(R0), F9
+	CMP R5, R6
+	BGE end1
+loop2:
+	ADD R6<<2, R1, R7
+	FMOVQ 0(R7), F10
+	ADD R6<<2, R2, R7
+	FMOVQ 0(R7), F11
+	WORD $0x6e2bdc0b // fmul V11, V0, V11
+	ADD R6<<2, R3, R7
+	FMOVQ 0(R7), F12
+	WORD $0x4eacd54d // fsub V13, V10, V12
+	WORD $0x4e21cdac // fmla V12, V13, V1
+	ADD R6<<2, R3, R7
+	FMOVQ F12, 0(R7)
+	WORD $0x6e2dddac // fmul V12, V13, V13
+	ADD R6<<2, R4, R7
+	FMOVQ 0(R7), F13
+	WORD $0x4eadd54a // fsub V10, V10, V13
+	WORD $0x4e23cd4d // fmla V13, V10, V3
+	ADD R6<<2, R4, R7
+	FMOVQ F13, 0(R7)
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x6e24dd4a // fmul V10, V10, V4
+	WORD $0x4e22cd8a // fmla V10, V12, V2
+	FMOVQ 832(R0), F12
+	WORD $0x4eacf54a // fmin V10, V10, V12
+	FMOVQ 928(R0), F12
+	WORD $0x4e2cf54a // fmax V10, V10, V12
+	VMOV V8.B16, V12.B16
+	WORD $0x4e2acd2c // fmla V12, V9, V10
+	VMOV V7.B16, V13.B16
+	WORD $0x4e2acd8d // fmla V13, V12, V10
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2acdac // fmla V12, V13, V10
+	WORD $0x6e2bdd4a // fmul V10, V10, V11
+	WORD $0x4e2acd8b // fmla V11, V12, V10
+	FMOVQ 960(R0), F10
+	WORD $0x4e2af56a // fmax V10, V11, V10
+	ADD R6<<2, R2, R7
+	FMOVQ F10, 0(R7)
+	WORD $0x4e2ad4a5 // fadd V5, V5, V10
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLT loop2
+end1:
+	VEXT $8, V5.B16, V5.B16, V0.B16
+	WORD $0x4e20d4a0 // fadd V0, V5, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVS F0, ret+120(FP)
+	RET
+
+TEXT ·moveNominallyNEON(SB), NOSPLIT, $0-124
+	MOVD $constants<>(SB), R0
+	MOVD x_base+0(FP), R1
+	MOVD relevances_base+72(FP), R2
+	FMOVS gain+112(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD own_base+24(FP), R3
+	FMOVS pull+96(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS ownGrowth+104(FP), F2
+	VDUP V2.S[0], V2.S4
+	MOVD rival_base+48(FP), R4
+	FMOVS push+100(FP), F3
+	VDUP V3.S[0], V3.S4
+	FMOVS rivalGrowth+108(FP), F4
+	VDUP V4.S[0], V4.S4
+	VEOR V5.B16, V5.B16, V5.B16
+	MOVD x_len+8(FP), R5
+	MOVD $0, R6
 	CMP R5, R6
 	BGE end1
 loop2:
 	ADD R6<<2, R1, R7
 	FMOVQ 0(R7), F6
-	ADD R6<<2, R3, R7
-	FMOVQ 0(R7), F7
-	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	WORD $0x4e21cd07 // fmla V7, V8, V1
-	ADD R6<<2, R3, R7
-	FMOVQ F7, 0(R7)
-	WORD $0x6e28dd07 // fmul V7, V8, V8
-	ADD R6<<2, R4, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	WORD $0x4e23ccc8 // fmla V8, V6, V3
-	ADD R6<<2, R4, R7
-	FMOVQ F8, 0(R7)
-	WORD $0x6e26dcc6 // fmul V6, V6, V6
-	WORD $0x6e24dcc6 // fmul V6, V6, V4
-	WORD $0x4e22cce6 // fmla V6, V7, V2
-	FMOVQ 832(R0), F7
-	WORD $0x4ea7f4c6 // fmin V6, V6, V7
-	FMOVQ 864(R0), F7
-	WORD $0x4e27f4c6 // fmax V6, V6, V7
 	ADD R6<<2, R2, R7
 	FMOVQ 0(R7), F7
 	WORD $0x6e27dc07 // fmul V7, V0, V7
-	FMOVQ 896(R0), F8
-	FMOVQ 928(R0), F9
-	WORD $0x4e26cd09 // fmla V9, V8, V6
-	FMOVQ 960(R0), F8
-	WORD $0x4e26cd28 // fmla V8, V9, V6
-	FMOVQ 992(R0), F9
-	WORD $0x4e26cd09 // fmla V9, V8, V6
-	FMOVQ 832(R0), F8
-	WORD $0x4e26cd28 // fmla V8, V9, V6
-	FMOVQ 224(R0), F9
-	WORD $0x4e26cd09 // fmla V9, V8, V6
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	WORD $0x4e26cd27 // fmla V7, V9, V6
-	FMOVQ 1024(R0), F6
-	WORD $0x4e26f4e6 // fmax V6, V7, V6
+	ADD R6<<2, R3, R7
+	FMOVQ 0(R7), F8
+	WORD $0x4ea8d4c9 // fsub V9, V6, V8
+	WORD $0x6e27dc2a // fmul V10, V1, V7
+	WORD $0x4e2acd28 // fmla V8, V9, V10
+	ADD R6<<2, R3, R7
+	FMOVQ F8, 0(R7)
+	WORD $0x6e29dd28 // fmul V8, V9, V9
+	ADD R6<<2, R4, R7
+	FMOVQ 0(R7), F9
+	WORD $0x4ea9d4c6 // fsub V6, V6, V9
+	WORD $0x6e27dc6a // fmul V10, V3, V7
+	WORD $0x4e2accc9 // fmla V9, V6, V10
+	ADD R6<<2, R4, R7
+	FMOVQ F9, 0(R7)
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x6e24dcc6 // fmul V6, V6, V4
+	WORD $0x4e22cd06 // fmla V6, V8, V2
+	WORD $0x4e26d4e6 // fadd V6, V7, V6
+	FMOVQ 960(R0), F7
+	WORD $0x4e27f4c6 // fmax V6, V6, V7
 	ADD R6<<2, R2, R7
 	FMOVQ F6, 0(R7)
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
@@ -2784,9 +2836,17 @@ TEXT ·leastOfFewNEON(SB), 0, $816-124
 	BNE else1
 	MOVD counts_base+24(FP), R1
 	MOVD $0, R2
-	FMOVQ 160(R0), F0
-	FMOVQ 1056(R0), F1
-	VEOR V2.B16, V2.B16, V2.B16
+	FMOVQ 992(R0), F0
+	FMOVQ 1024(R0), F1
+	FMOVQ 1056(R0), F2
+	FMOVQ 1088(R0), F3
+	FMOVQ 1120(R0), F4
+	FMOVQ 448(R0), F5
+	FMOVQ 480(R0), F6
+	FMOVQ 512(R0), F7
+	FMOVQ 160(R0), F8
+	FMOVQ 1152(R0), F9
+	VEOR V10.B16, V10.B16, V10.B16
 	MOVD winners_len+8(FP), R3
 	CMP R3, R2
 	BGE end3
@@ -2798,13 +2858,13 @@ loop4:
 	CMP $1, R5
 	BLT end5
 loop6:
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
 	MOVD weights_base+56(FP), R6
-	FMOVS fill+104(FP), F7
-	VDUP V7.S[0], V7.S4
+	FMOVS fill+104(FP), F15
+	VDUP V15.S[0], V15.S4
 	MOVD n+48(FP), R7
 	MOVD $0, R8
 	ADD $-3, R7, R9
@@ -2812,37 +2872,33 @@ loop6:
 	BGE end7
 loop8:
 	ADD R8<<2, R1, R10
-	FMOVQ 0(R10), F8
-	WORD $0x4ea86c00 // smin V0, V0, V8
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d463 // fadd V3, V3, V8
-	WORD $0x4e27f508 // fmax V8, V8, V7
-	FMOVQ 192(R0), F9
-	WORD $0x6ea98509 // sub V9, V8, V9
-	WORD $0x4f290529 // sshr V9, V9
-	VSHL $23, V9.S4, V10.S4
-	WORD $0x6eaa8508 // sub V8, V8, V10
-	FMOVQ 224(R0), F10
-	WORD $0x4eaad508 // fsub V8, V8, V10
-	FMOVQ 1088(R0), F10
-	FMOVQ 1120(R0), F11
-	WORD $0x4e28cd4b // fmla V11, V10, V8
-	FMOVQ 1152(R0), F10
-	WORD $0x4e28cd6a // fmla V10, V11, V8
-	FMOVQ 1184(R0), F11
-	WORD $0x4e28cd4b // fmla V11, V10, V8
-	FMOVQ 1216(R0), F10
-	WORD $0x4e28cd6a // fmla V10, V11, V8
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 512(R0), F11
-	WORD $0x6e2bdd29 // fmul V9, V9, V11
-	WORD $0x4e28cd49 // fmla V9, V10, V8
-	FMOVQ 0(R6), F8
-	WORD $0x4e28cd24 // fmla V4, V9, V8
-	FMOVQ 16(R6), F8
-	WORD $0x4e28cd25 // fmla V5, V9, V8
-	FMOVQ 32(R6), F8
-	WORD $0x4e28cd26 // fmla V6, V9, V8
+	FMOVQ 0(R10), F16
+	WORD $0x4eb06d08 // smin V8, V8, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	WORD $0x4e2ff610 // fmax V16, V16, V15
+	WORD $0x6ea58611 // sub V17, V16, V5
+	WORD $0x4f290631 // sshr V17, V17
+	VSHL $23, V17.S4, V18.S4
+	WORD $0x6eb28610 // sub V16, V16, V18
+	WORD $0x4ea6d610 // fsub V16, V16, V6
+	VMOV V3.B16, V18.B16
+	WORD $0x4e30cc92 // fmla V18, V4, V16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e30ce53 // fmla V19, V18, V16
+	VMOV V1.B16, V18.B16
+	WORD $0x4e30ce72 // fmla V18, V19, V16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e30ce53 // fmla V19, V18, V16
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x6e27de31 // fmul V17, V17, V7
+	WORD $0x4e30ce71 // fmla V17, V19, V16
+	FMOVQ 0(R6), F16
+	WORD $0x4e30ce2c // fmla V12, V17, V16
+	FMOVQ 16(R6), F16
+	WORD $0x4e30ce2d // fmla V13, V17, V16
+	FMOVQ 32(R6), F16
+	WORD $0x4e30ce2e // fmla V14, V17, V16
 	ADD $48, R6, R6
 	ADD $4, R8, R8
 	CMP R9, R8
@@ -2857,8 +2913,8 @@ end7:
 	BGE end10
 	ADD $8, RSP, R10
 	ADD $272, R10, R10
-	VEOR V8.B16, V8.B16, V8.B16
-	FMOVQ F8, 0(R10)
+	VEOR V16.B16, V16.B16, V16.B16
+	FMOVQ F16, 0(R10)
 	ADD $-4, R9, R9
 	CMP $0, R9
 	BLT end11
@@ -2873,48 +2929,44 @@ loop12:
 end11:
 	MOVD R10, R8
 end10:
-	FMOVQ 0(R8), F8
-	VDUP R7, V9.S4
-	FMOVQ 704(R0), F10
-	WORD $0x4eaa3529 // cmgt V9, V9, V10
-	VMOV V0.B16, V10.B16
-	WORD $0x6ea91d0a // bit V10, V8, V9
-	WORD $0x4eaa6c00 // smin V0, V0, V10
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d463 // fadd V3, V3, V8
-	WORD $0x4e27f507 // fmax V7, V8, V7
-	FMOVQ 192(R0), F8
-	WORD $0x6ea884e8 // sub V8, V7, V8
-	WORD $0x4f290508 // sshr V8, V8
-	VSHL $23, V8.S4, V9.S4
-	WORD $0x6ea984e7 // sub V7, V7, V9
-	FMOVQ 224(R0), F9
-	WORD $0x4ea9d4e7 // fsub V7, V7, V9
-	FMOVQ 1088(R0), F9
-	FMOVQ 1120(R0), F10
-	WORD $0x4e27cd2a // fmla V10, V9, V7
-	FMOVQ 1152(R0), F9
-	WORD $0x4e27cd49 // fmla V9, V10, V7
-	FMOVQ 1184(R0), F10
-	WORD $0x4e27cd2a // fmla V10, V9, V7
-	FMOVQ 1216(R0), F9
-	WORD $0x4e27cd49 // fmla V9, V10, V7
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 512(R0), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	WORD $0x4e27cd28 // fmla V8, V9, V7
-	FMOVQ 0(R6), F7
-	WORD $0x4e27cd04 // fmla V4, V8, V7
-	FMOVQ 16(R6), F7
-	WORD $0x4e27cd05 // fmla V5, V8, V7
-	FMOVQ 32(R6), F7
-	WORD $0x4e27cd06 // fmla V6, V8, V7
+	FMOVQ 0(R8), F16
+	VDUP R7, V17.S4
+	FMOVQ 704(R0), F18
+	WORD $0x4eb23631 // cmgt V17, V17, V18
+	VMOV V8.B16, V18.B16
+	WORD $0x6eb11e12 // bit V18, V16, V17
+	WORD $0x4eb26d08 // smin V8, V8, V18
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	WORD $0x4e2ff60f // fmax V15, V16, V15
+	WORD $0x6ea585f0 // sub V16, V15, V5
+	WORD $0x4f290610 // sshr V16, V16
+	VSHL $23, V16.S4, V17.S4
+	WORD $0x6eb185ef // sub V15, V15, V17
+	WORD $0x4ea6d5ef // fsub V15, V15, V6
+	VMOV V3.B16, V17.B16
+	WORD $0x4e2fcc91 // fmla V17, V4, V15
+	VMOV V2.B16, V18.B16
+	WORD $0x4e2fce32 // fmla V18, V17, V15
+	VMOV V1.B16, V17.B16
+	WORD $0x4e2fce51 // fmla V17, V18, V15
+	VMOV V0.B16, V18.B16
+	WORD $0x4e2fce32 // fmla V18, V17, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e27de10 // fmul V16, V16, V7
+	WORD $0x4e2fce50 // fmla V16, V18, V15
+	FMOVQ 0(R6), F15
+	WORD $0x4e2fce0c // fmla V12, V16, V15
+	FMOVQ 16(R6), F15
+	WORD $0x4e2fce0d // fmla V13, V16, V15
+	FMOVQ 32(R6), F15
+	WORD $0x4e2fce0e // fmla V14, V16, V15
 	ADD $48, R6, R6
 end9:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
+	FMOVQ F11, 0(R4)
+	FMOVQ F12, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F14, 48(R4)
 	ADD $64, R4, R4
 	MOVD n+48(FP), R6
 	LSL $2, R6, R6
@@ -2924,118 +2976,118 @@ end9:
 	BGE loop6
 end5:
 	ADD $-256, R4, R4
-	FMOVQ 0(R4), F3
-	FMOVQ 64(R4), F4
-	VUZP1 V4.S4, V3.S4, V5.S4
-	VUZP2 V4.S4, V3.S4, V3.S4
-	WORD $0x4e23d4a3 // fadd V3, V5, V3
-	FMOVQ 128(R4), F4
-	FMOVQ 192(R4), F5
-	VUZP1 V5.S4, V4.S4, V6.S4
-	VUZP2 V5.S4, V4.S4, V4.S4
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	VUZP1 V4.S4, V3.S4, V5.S4
-	VUZP2 V4.S4, V3.S4, V3.S4
-	WORD $0x4e23d4a3 // fadd V3, V5, V3
-	WORD $0x4ea3f421 // fmin V1, V1, V3
-	WORD $0x4e23f442 // fmax V2, V2, V3
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	FMOVQ 16(R4), F5
-	FMOVQ 80(R4), F6
-	VUZP1 V6.S4, V5.S4, V7.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d4e5 // fadd V5, V7, V5
-	FMOVQ 144(R4), F6
-	FMOVQ 208(R4), F7
-	VUZP1 V7.S4, V6.S4, V8.S4
-	VUZP2 V7.S4, V6.S4, V6.S4
-	WORD $0x4e26d506 // fadd V6, V8, V6
-	VUZP1 V6.S4, V5.S4, V7.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	FMOVQ 0(R4), F11
+	FMOVQ 64(R4), F12
+	VUZP1 V12.S4, V11.S4, V13.S4
+	VUZP2 V12.S4, V11.S4, V11.S4
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	FMOVQ 128(R4), F12
+	FMOVQ 192(R4), F13
+	VUZP1 V13.S4, V12.S4, V14.S4
+	VUZP2 V13.S4, V12.S4, V12.S4
+	WORD $0x4e2cd5cc // fadd V12, V14, V12
+	VUZP1 V12.S4, V11.S4, V13.S4
+	VUZP2 V12.S4, V11.S4, V11.S4
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	WORD $0x4eabf529 // fmin V9, V9, V11
+	WORD $0x4e2bf54a // fmax V10, V10, V11
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	FMOVQ 16(R4), F13
+	FMOVQ 80(R4), F14
+	VUZP1 V14.S4, V13.S4, V15.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd5ed // fadd V13, V15, V13
+	FMOVQ 144(R4), F14
+	FMOVQ 208(R4), F15
+	VUZP1 V15.S4, V14.S4, V16.S4
+	VUZP2 V15.S4, V14.S4, V14.S4
+	WORD $0x4e2ed60e // fadd V14, V16, V14
+	VUZP1 V14.S4, V13.S4, V15.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd5ed // fadd V13, V15, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 0(R5), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x6ea5e486 // fcmgt V6, V4, V5
-	FMOVQ 160(R0), F7
-	WORD $0x6ea61ce3 // bit V3, V7, V6
-	WORD $0x4ea5f486 // fmin V6, V4, V5
-	WORD $0x4e25f484 // fmax V4, V4, V5
-	FMOVQ 1056(R0), F5
-	WORD $0x4ea5f484 // fmin V4, V4, V5
-	FMOVQ 32(R4), F5
-	FMOVQ 96(R4), F7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 160(R4), F7
-	FMOVQ 224(R4), F8
-	VUZP1 V8.S4, V7.S4, V9.S4
-	VUZP2 V8.S4, V7.S4, V7.S4
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 0(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	FMOVQ 160(R0), F15
+	WORD $0x6eae1deb // bit V11, V15, V14
+	WORD $0x4eadf58e // fmin V14, V12, V13
+	WORD $0x4e2df58c // fmax V12, V12, V13
+	FMOVQ 1152(R0), F13
+	WORD $0x4eadf58c // fmin V12, V12, V13
+	FMOVQ 32(R4), F13
+	FMOVQ 96(R4), F15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 160(R4), F15
+	FMOVQ 224(R4), F16
+	VUZP1 V16.S4, V15.S4, V17.S4
+	VUZP2 V16.S4, V15.S4, V15.S4
+	WORD $0x4e2fd62f // fadd V15, V17, V15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 4(R5), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
-	FMOVQ 1248(R0), F8
-	WORD $0x6ea71d03 // bit V3, V8, V7
-	WORD $0x4ea5f4c7 // fmin V7, V6, V5
-	WORD $0x4e25f4c5 // fmax V5, V6, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
-	FMOVQ 48(R4), F5
-	FMOVQ 112(R4), F6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 176(R4), F6
-	FMOVQ 240(R4), F8
-	VUZP1 V8.S4, V6.S4, V9.S4
-	VUZP2 V8.S4, V6.S4, V6.S4
-	WORD $0x4e26d526 // fadd V6, V9, V6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 4(R5), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd5ad // fadd V13, V13, V15
+	WORD $0x6eade5cf // fcmgt V15, V14, V13
+	FMOVQ 1184(R0), F16
+	WORD $0x6eaf1e0b // bit V11, V16, V15
+	WORD $0x4eadf5cf // fmin V15, V14, V13
+	WORD $0x4e2df5cd // fmax V13, V14, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
+	FMOVQ 48(R4), F13
+	FMOVQ 112(R4), F14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 176(R4), F14
+	FMOVQ 240(R4), F16
+	VUZP1 V16.S4, V14.S4, V17.S4
+	VUZP2 V16.S4, V14.S4, V14.S4
+	WORD $0x4e2ed62e // fadd V14, V17, V14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R4
-	FMOVS 8(R4), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
-	FMOVQ 1280(R0), F8
-	WORD $0x6ea61d03 // bit V3, V8, V6
-	WORD $0x4ea5f4e6 // fmin V6, V7, V5
-	WORD $0x4e25f4e5 // fmax V5, V7, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVS 8(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6eade5ee // fcmgt V14, V15, V13
+	FMOVQ 1216(R0), F16
+	WORD $0x6eae1e0b // bit V11, V16, V14
+	WORD $0x4eadf5ee // fmin V14, V15, V13
+	WORD $0x4e2df5ed // fmax V13, V15, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
 	MOVD winners_base+0(FP), R4
-	FMOVS slack+108(FP), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e25d4c5 // fadd V5, V6, V5
-	WORD $0x6ea5e484 // fcmgt V4, V4, V5
-	FMOVQ 1312(R0), F5
-	WORD $0x6ea41c65 // bit V5, V3, V4
+	FMOVS slack+108(FP), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e2dd5cd // fadd V13, V14, V13
+	WORD $0x6eade58c // fcmgt V12, V12, V13
+	FMOVQ 1248(R0), F13
+	WORD $0x6eac1d6d // bit V13, V11, V12
 	ADD R2<<2, R4, R4
-	FMOVQ F5, 0(R4)
+	FMOVQ F13, 0(R4)
 	ADD $4, R2, R2
 	CMP R3, R2
 	BLT loop4
 end3:
-	VEXT $8, V0.B16, V0.B16, V3.B16
-	WORD $0x4ea36c00 // smin V0, V0, V3
-	VREV64 V0.S4, V3.S4
-	WORD $0x4ea36c00 // smin V0, V0, V3
+	VEXT $8, V8.B16, V8.B16, V0.B16
+	WORD $0x4ea06d00 // smin V0, V8, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4ea16c00 // smin V0, V0, V1
 	FMOVS F0, leastCount+112(FP)
-	VEXT $8, V1.B16, V1.B16, V0.B16
-	WORD $0x4ea0f420 // fmin V0, V1, V0
+	VEXT $8, V9.B16, V9.B16, V0.B16
+	WORD $0x4ea0f520 // fmin V0, V9, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea1f400 // fmin V0, V0, V1
 	FMOVS F0, leastTotal+116(FP)
-	VEXT $8, V2.B16, V2.B16, V0.B16
-	WORD $0x4e20f440 // fmax V0, V2, V0
+	VEXT $8, V10.B16, V10.B16, V0.B16
+	WORD $0x4e20f540 // fmax V0, V10, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVS F0, mostTotal+120(FP)
@@ -3043,9 +3095,17 @@ end3:
 else1:
 	MOVD counts_base+24(FP), R1
 	MOVD $0, R2
-	FMOVQ 160(R0), F0
-	FMOVQ 1056(R0), F1
-	VEOR V2.B16, V2.B16, V2.B16
+	FMOVQ 992(R0), F0
+	FMOVQ 1024(R0), F1
+	FMOVQ 1056(R0), F2
+	FMOVQ 1088(R0), F3
+	FMOVQ 1120(R0), F4
+	FMOVQ 448(R0), F5
+	FMOVQ 480(R0), F6
+	FMOVQ 512(R0), F7
+	FMOVQ 160(R0), F8
+	FMOVQ 1152(R0), F9
+	VEOR V10.B16, V10.B16, V10.B16
 	MOVD winners_len+8(FP), R3
 	CMP R3, R2
 	BGE end13
@@ -3057,17 +3117,17 @@ loop14:
 	CMP $1, R5
 	BLT end15
 loop16:
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	VEOR V16.B16, V16.B16, V16.B16
+	VEOR V17.B16, V17.B16, V17.B16
+	VEOR V18.B16, V18.B16, V18.B16
 	MOVD weights_base+56(FP), R6
-	FMOVS fill+104(FP), F11
-	VDUP V11.S[0], V11.S4
+	FMOVS fill+104(FP), F19
+	VDUP V19.S[0], V19.S4
 	MOVD n+48(FP), R7
 	MOVD $0, R8
 	ADD $-3, R7, R9
@@ -3075,45 +3135,41 @@ loop16:
 	BGE end17
 loop18:
 	ADD R8<<2, R1, R10
-	FMOVQ 0(R10), F12
-	WORD $0x4eac6c00 // smin V0, V0, V12
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e2cd463 // fadd V3, V3, V12
-	WORD $0x4e2bf58c // fmax V12, V12, V11
-	FMOVQ 192(R0), F13
-	WORD $0x6ead858d // sub V13, V12, V13
-	WORD $0x4f2905ad // sshr V13, V13
-	VSHL $23, V13.S4, V14.S4
-	WORD $0x6eae858c // sub V12, V12, V14
-	FMOVQ 224(R0), F14
-	WORD $0x4eaed58c // fsub V12, V12, V14
-	FMOVQ 1088(R0), F14
-	FMOVQ 1120(R0), F15
-	WORD $0x4e2ccdcf // fmla V15, V14, V12
-	FMOVQ 1152(R0), F14
-	WORD $0x4e2ccdee // fmla V14, V15, V12
-	FMOVQ 1184(R0), F15
-	WORD $0x4e2ccdcf // fmla V15, V14, V12
-	FMOVQ 1216(R0), F14
-	WORD $0x4e2ccdee // fmla V14, V15, V12
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 512(R0), F15
-	WORD $0x6e2fddad // fmul V13, V13, V15
-	WORD $0x4e2ccdcd // fmla V13, V14, V12
-	FMOVQ 0(R6), F12
-	WORD $0x4e2ccda4 // fmla V4, V13, V12
-	FMOVQ 16(R6), F12
-	WORD $0x4e2ccda5 // fmla V5, V13, V12
-	FMOVQ 32(R6), F12
-	WORD $0x4e2ccda6 // fmla V6, V13, V12
-	FMOVQ 48(R6), F12
-	WORD $0x4e2ccda7 // fmla V7, V13, V12
-	FMOVQ 64(R6), F12
-	WORD $0x4e2ccda8 // fmla V8, V13, V12
-	FMOVQ 80(R6), F12
-	WORD $0x4e2ccda9 // fmla V9, V13, V12
-	FMOVQ 96(R6), F12
-	WORD $0x4e2ccdaa // fmla V10, V13, V12
+	FMOVQ 0(R10), F20
+	WORD $0x4eb46d08 // smin V8, V8, V20
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e34d56b // fadd V11, V11, V20
+	WORD $0x4e33f694 // fmax V20, V20, V19
+	WORD $0x6ea58695 // sub V21, V20, V5
+	WORD $0x4f2906b5 // sshr V21, V21
+	VSHL $23, V21.S4, V22.S4
+	WORD $0x6eb68694 // sub V20, V20, V22
+	WORD $0x4ea6d694 // fsub V20, V20, V6
+	VMOV V3.B16, V22.B16
+	WORD $0x4e34cc96 // fmla V22, V4, V20
+	VMOV V2.B16, V23.B16
+	WORD $0x4e34ced7 // fmla V23, V22, V20
+	VMOV V1.B16, V22.B16
+	WORD $0x4e34cef6 // fmla V22, V23, V20
+	VMOV V0.B16, V23.B16
+	WORD $0x4e34ced7 // fmla V23, V22, V20
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x6e27deb5 // fmul V21, V21, V7
+	WORD $0x4e34cef5 // fmla V21, V23, V20
+	FMOVQ 0(R6), F20
+	WORD $0x4e34ceac // fmla V12, V21, V20
+	FMOVQ 16(R6), F20
+	WORD $0x4e34cead // fmla V13, V21, V20
+	FMOVQ 32(R6), F20
+	WORD $0x4e34ceae // fmla V14, V21, V20
+	FMOVQ 48(R6), F20
+	WORD $0x4e34ceaf // fmla V15, V21, V20
+	FMOVQ 64(R6), F20
+	WORD $0x4e34ceb0 // fmla V16, V21, V20
+	FMOVQ 80(R6), F20
+	WORD $0x4e34ceb1 // fmla V17, V21, V20
+	FMOVQ 96(R6), F20
+	WORD $0x4e34ceb2 // fmla V18, V21, V20
 	ADD $112, R6, R6
 	ADD $4, R8, R8
 	CMP R9, R8
@@ -3128,8 +3184,8 @@ end17:
 	BGE end20
 	ADD $8, RSP, R10
 	ADD $272, R10, R10
-	VEOR V12.B16, V12.B16, V12.B16
-	FMOVQ F12, 0(R10)
+	VEOR V20.B16, V20.B16, V20.B16
+	FMOVQ F20, 0(R10)
 	ADD $-4, R9, R9
 	CMP $0, R9
 	BLT end21
@@ -3144,60 +3200,56 @@ loop22:
 end21:
 	MOVD R10, R8
 end20:
-	FMOVQ 0(R8), F12
-	VDUP R7, V13.S4
-	FMOVQ 704(R0), F14
-	WORD $0x4eae35ad // cmgt V13, V13, V14
-	VMOV V0.B16, V14.B16
-	WORD $0x6ead1d8e // bit V14, V12, V13
-	WORD $0x4eae6c00 // smin V0, V0, V14
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e2cd463 // fadd V3, V3, V12
-	WORD $0x4e2bf58b // fmax V11, V12, V11
-	FMOVQ 192(R0), F12
-	WORD $0x6eac856c // sub V12, V11, V12
-	WORD $0x4f29058c // sshr V12, V12
-	VSHL $23, V12.S4, V13.S4
-	WORD $0x6ead856b // sub V11, V11, V13
-	FMOVQ 224(R0), F13
-	WORD $0x4eadd56b // fsub V11, V11, V13
-	FMOVQ 1088(R0), F13
-	FMOVQ 1120(R0), F14
-	WORD $0x4e2bcdae // fmla V14, V13, V11
-	FMOVQ 1152(R0), F13
-	WORD $0x4e2bcdcd // fmla V13, V14, V11
-	FMOVQ 1184(R0), F14
-	WORD $0x4e2bcdae // fmla V14, V13, V11
-	FMOVQ 1216(R0), F13
-	WORD $0x4e2bcdcd // fmla V13, V14, V11
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 512(R0), F14
-	WORD $0x6e2edd8c // fmul V12, V12, V14
-	WORD $0x4e2bcdac // fmla V12, V13, V11
-	FMOVQ 0(R6), F11
-	WORD $0x4e2bcd84 // fmla V4, V12, V11
-	FMOVQ 16(R6), F11
-	WORD $0x4e2bcd85 // fmla V5, V12, V11
-	FMOVQ 32(R6), F11
-	WORD $0x4e2bcd86 // fmla V6, V12, V11
-	FMOVQ 48(R6), F11
-	WORD $0x4e2bcd87 // fmla V7, V12, V11
-	FMOVQ 64(R6), F11
-	WORD $0x4e2bcd88 // fmla V8, V12, V11
-	FMOVQ 80(R6), F11
-	WORD $0x4e2bcd89 // fmla V9, V12, V11
-	FMOVQ 96(R6), F11
-	WORD $0x4e2bcd8a // fmla V10, V12, V11
+	FMOVQ 0(R8), F20
+	VDUP R7, V21.S4
+	FMOVQ 704(R0), F22
+	WORD $0x4eb636b5 // cmgt V21, V21, V22
+	VMOV V8.B16, V22.B16
+	WORD $0x6eb51e96 // bit V22, V20, V21
+	WORD $0x4eb66d08 // smin V8, V8, V22
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e34d56b // fadd V11, V11, V20
+	WORD $0x4e33f693 // fmax V19, V20, V19
+	WORD $0x6ea58674 // sub V20, V19, V5
+	WORD $0x4f290694 // sshr V20, V20
+	VSHL $23, V20.S4, V21.S4
+	WORD $0x6eb58673 // sub V19, V19, V21
+	WORD $0x4ea6d673 // fsub V19, V19, V6
+	VMOV V3.B16, V21.B16
+	WORD $0x4e33cc95 // fmla V21, V4, V19
+	VMOV V2.B16, V22.B16
+	WORD $0x4e33ceb6 // fmla V22, V21, V19
+	VMOV V1.B16, V21.B16
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	VMOV V0.B16, V22.B16
+	WORD $0x4e33ceb6 // fmla V22, V21, V19
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e27de94 // fmul V20, V20, V7
+	WORD $0x4e33ced4 // fmla V20, V22, V19
+	FMOVQ 0(R6), F19
+	WORD $0x4e33ce8c // fmla V12, V20, V19
+	FMOVQ 16(R6), F19
+	WORD $0x4e33ce8d // fmla V13, V20, V19
+	FMOVQ 32(R6), F19
+	WORD $0x4e33ce8e // fmla V14, V20, V19
+	FMOVQ 48(R6), F19
+	WORD $0x4e33ce8f // fmla V15, V20, V19
+	FMOVQ 64(R6), F19
+	WORD $0x4e33ce90 // fmla V16, V20, V19
+	FMOVQ 80(R6), F19
+	WORD $0x4e33ce91 // fmla V17, V20, V19
+	FMOVQ 96(R6), F19
+	WORD $0x4e33ce92 // fmla V18, V20, V19
 	ADD $112, R6, R6
 end19:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F8, 80(R4)
-	FMOVQ F9, 96(R4)
-	FMOVQ F10, 112(R4)
+	FMOVQ F11, 0(R4)
+	FMOVQ F12, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F14, 48(R4)
+	FMOVQ F15, 64(R4)
+	FMOVQ F16, 80(R4)
+	FMOVQ F17, 96(R4)
+	FMOVQ F18, 112(R4)
 	ADD $128, R4, R4
 	MOVD n+48(FP), R6
 	LSL $2, R6, R6
@@ -3207,210 +3259,210 @@ end19:
 	BGE loop16
 end15:
 	ADD $-512, R4, R4
-	FMOVQ 0(R4), F3
-	FMOVQ 128(R4), F4
-	VUZP1 V4.S4, V3.S4, V5.S4
-	VUZP2 V4.S4, V3.S4, V3.S4
-	WORD $0x4e23d4a3 // fadd V3, V5, V3
-	FMOVQ 256(R4), F4
-	FMOVQ 384(R4), F5
-	VUZP1 V5.S4, V4.S4, V6.S4
-	VUZP2 V5.S4, V4.S4, V4.S4
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	VUZP1 V4.S4, V3.S4, V5.S4
-	VUZP2 V4.S4, V3.S4, V3.S4
-	WORD $0x4e23d4a3 // fadd V3, V5, V3
-	WORD $0x4ea3f421 // fmin V1, V1, V3
-	WORD $0x4e23f442 // fmax V2, V2, V3
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	FMOVQ 16(R4), F5
-	FMOVQ 144(R4), F6
-	VUZP1 V6.S4, V5.S4, V7.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d4e5 // fadd V5, V7, V5
-	FMOVQ 272(R4), F6
-	FMOVQ 400(R4), F7
-	VUZP1 V7.S4, V6.S4, V8.S4
-	VUZP2 V7.S4, V6.S4, V6.S4
-	WORD $0x4e26d506 // fadd V6, V8, V6
-	VUZP1 V6.S4, V5.S4, V7.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	FMOVQ 0(R4), F11
+	FMOVQ 128(R4), F12
+	VUZP1 V12.S4, V11.S4, V13.S4
+	VUZP2 V12.S4, V11.S4, V11.S4
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	FMOVQ 256(R4), F12
+	FMOVQ 384(R4), F13
+	VUZP1 V13.S4, V12.S4, V14.S4
+	VUZP2 V13.S4, V12.S4, V12.S4
+	WORD $0x4e2cd5cc // fadd V12, V14, V12
+	VUZP1 V12.S4, V11.S4, V13.S4
+	VUZP2 V12.S4, V11.S4, V11.S4
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	WORD $0x4eabf529 // fmin V9, V9, V11
+	WORD $0x4e2bf54a // fmax V10, V10, V11
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	FMOVQ 16(R4), F13
+	FMOVQ 144(R4), F14
+	VUZP1 V14.S4, V13.S4, V15.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd5ed // fadd V13, V15, V13
+	FMOVQ 272(R4), F14
+	FMOVQ 400(R4), F15
+	VUZP1 V15.S4, V14.S4, V16.S4
+	VUZP2 V15.S4, V14.S4, V14.S4
+	WORD $0x4e2ed60e // fadd V14, V16, V14
+	VUZP1 V14.S4, V13.S4, V15.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd5ed // fadd V13, V15, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 0(R5), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x6ea5e486 // fcmgt V6, V4, V5
-	FMOVQ 160(R0), F7
-	WORD $0x6ea61ce3 // bit V3, V7, V6
-	WORD $0x4ea5f486 // fmin V6, V4, V5
-	WORD $0x4e25f484 // fmax V4, V4, V5
-	FMOVQ 1056(R0), F5
-	WORD $0x4ea5f484 // fmin V4, V4, V5
-	FMOVQ 32(R4), F5
-	FMOVQ 160(R4), F7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 288(R4), F7
-	FMOVQ 416(R4), F8
-	VUZP1 V8.S4, V7.S4, V9.S4
-	VUZP2 V8.S4, V7.S4, V7.S4
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 0(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	FMOVQ 160(R0), F15
+	WORD $0x6eae1deb // bit V11, V15, V14
+	WORD $0x4eadf58e // fmin V14, V12, V13
+	WORD $0x4e2df58c // fmax V12, V12, V13
+	FMOVQ 1152(R0), F13
+	WORD $0x4eadf58c // fmin V12, V12, V13
+	FMOVQ 32(R4), F13
+	FMOVQ 160(R4), F15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 288(R4), F15
+	FMOVQ 416(R4), F16
+	VUZP1 V16.S4, V15.S4, V17.S4
+	VUZP2 V16.S4, V15.S4, V15.S4
+	WORD $0x4e2fd62f // fadd V15, V17, V15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 4(R5), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
-	FMOVQ 1248(R0), F8
-	WORD $0x6ea71d03 // bit V3, V8, V7
-	WORD $0x4ea5f4c7 // fmin V7, V6, V5
-	WORD $0x4e25f4c5 // fmax V5, V6, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
-	FMOVQ 48(R4), F5
-	FMOVQ 176(R4), F6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 304(R4), F6
-	FMOVQ 432(R4), F8
-	VUZP1 V8.S4, V6.S4, V9.S4
-	VUZP2 V8.S4, V6.S4, V6.S4
-	WORD $0x4e26d526 // fadd V6, V9, V6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 4(R5), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd5ad // fadd V13, V13, V15
+	WORD $0x6eade5cf // fcmgt V15, V14, V13
+	FMOVQ 1184(R0), F16
+	WORD $0x6eaf1e0b // bit V11, V16, V15
+	WORD $0x4eadf5cf // fmin V15, V14, V13
+	WORD $0x4e2df5cd // fmax V13, V14, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
+	FMOVQ 48(R4), F13
+	FMOVQ 176(R4), F14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 304(R4), F14
+	FMOVQ 432(R4), F16
+	VUZP1 V16.S4, V14.S4, V17.S4
+	VUZP2 V16.S4, V14.S4, V14.S4
+	WORD $0x4e2ed62e // fadd V14, V17, V14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 8(R5), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
-	FMOVQ 1280(R0), F8
-	WORD $0x6ea61d03 // bit V3, V8, V6
-	WORD $0x4ea5f4e6 // fmin V6, V7, V5
-	WORD $0x4e25f4e5 // fmax V5, V7, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
-	FMOVQ 64(R4), F5
-	FMOVQ 192(R4), F7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 320(R4), F7
-	FMOVQ 448(R4), F8
-	VUZP1 V8.S4, V7.S4, V9.S4
-	VUZP2 V8.S4, V7.S4, V7.S4
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 8(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6eade5ee // fcmgt V14, V15, V13
+	FMOVQ 1216(R0), F16
+	WORD $0x6eae1e0b // bit V11, V16, V14
+	WORD $0x4eadf5ee // fmin V14, V15, V13
+	WORD $0x4e2df5ed // fmax V13, V15, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
+	FMOVQ 64(R4), F13
+	FMOVQ 192(R4), F15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 320(R4), F15
+	FMOVQ 448(R4), F16
+	VUZP1 V16.S4, V15.S4, V17.S4
+	VUZP2 V16.S4, V15.S4, V15.S4
+	WORD $0x4e2fd62f // fadd V15, V17, V15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 12(R5), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
-	FMOVQ 768(R0), F8
-	WORD $0x6ea71d03 // bit V3, V8, V7
-	WORD $0x4ea5f4c7 // fmin V7, V6, V5
-	WORD $0x4e25f4c5 // fmax V5, V6, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
-	FMOVQ 80(R4), F5
-	FMOVQ 208(R4), F6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 336(R4), F6
-	FMOVQ 464(R4), F8
-	VUZP1 V8.S4, V6.S4, V9.S4
-	VUZP2 V8.S4, V6.S4, V6.S4
-	WORD $0x4e26d526 // fadd V6, V9, V6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 12(R5), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd5ad // fadd V13, V13, V15
+	WORD $0x6eade5cf // fcmgt V15, V14, V13
+	FMOVQ 768(R0), F16
+	WORD $0x6eaf1e0b // bit V11, V16, V15
+	WORD $0x4eadf5cf // fmin V15, V14, V13
+	WORD $0x4e2df5cd // fmax V13, V14, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
+	FMOVQ 80(R4), F13
+	FMOVQ 208(R4), F14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 336(R4), F14
+	FMOVQ 464(R4), F16
+	VUZP1 V16.S4, V14.S4, V17.S4
+	VUZP2 V16.S4, V14.S4, V14.S4
+	WORD $0x4e2ed62e // fadd V14, V17, V14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 16(R5), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
-	FMOVQ 1344(R0), F8
-	WORD $0x6ea61d03 // bit V3, V8, V6
-	WORD $0x4ea5f4e6 // fmin V6, V7, V5
-	WORD $0x4e25f4e5 // fmax V5, V7, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
-	FMOVQ 96(R4), F5
-	FMOVQ 224(R4), F7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 352(R4), F7
-	FMOVQ 480(R4), F8
-	VUZP1 V8.S4, V7.S4, V9.S4
-	VUZP2 V8.S4, V7.S4, V7.S4
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 16(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6eade5ee // fcmgt V14, V15, V13
+	FMOVQ 1280(R0), F16
+	WORD $0x6eae1e0b // bit V11, V16, V14
+	WORD $0x4eadf5ee // fmin V14, V15, V13
+	WORD $0x4e2df5ed // fmax V13, V15, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
+	FMOVQ 96(R4), F13
+	FMOVQ 224(R4), F15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 352(R4), F15
+	FMOVQ 480(R4), F16
+	VUZP1 V16.S4, V15.S4, V17.S4
+	VUZP2 V16.S4, V15.S4, V15.S4
+	WORD $0x4e2fd62f // fadd V15, V17, V15
+	VUZP1 V15.S4, V13.S4, V16.S4
+	VUZP2 V15.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R5
-	FMOVS 20(R5), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
-	FMOVQ 1376(R0), F8
-	WORD $0x6ea71d03 // bit V3, V8, V7
-	WORD $0x4ea5f4c7 // fmin V7, V6, V5
-	WORD $0x4e25f4c5 // fmax V5, V6, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
-	FMOVQ 112(R4), F5
-	FMOVQ 240(R4), F6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	FMOVQ 368(R4), F6
-	FMOVQ 496(R4), F8
-	VUZP1 V8.S4, V6.S4, V9.S4
-	VUZP2 V8.S4, V6.S4, V6.S4
-	WORD $0x4e26d526 // fadd V6, V9, V6
-	VUZP1 V6.S4, V5.S4, V8.S4
-	VUZP2 V6.S4, V5.S4, V5.S4
-	WORD $0x4e25d505 // fadd V5, V8, V5
+	FMOVS 20(R5), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd5ad // fadd V13, V13, V15
+	WORD $0x6eade5cf // fcmgt V15, V14, V13
+	FMOVQ 1312(R0), F16
+	WORD $0x6eaf1e0b // bit V11, V16, V15
+	WORD $0x4eadf5cf // fmin V15, V14, V13
+	WORD $0x4e2df5cd // fmax V13, V14, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
+	FMOVQ 112(R4), F13
+	FMOVQ 240(R4), F14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
+	FMOVQ 368(R4), F14
+	FMOVQ 496(R4), F16
+	VUZP1 V16.S4, V14.S4, V17.S4
+	VUZP2 V16.S4, V14.S4, V14.S4
+	WORD $0x4e2ed62e // fadd V14, V17, V14
+	VUZP1 V14.S4, V13.S4, V16.S4
+	VUZP2 V14.S4, V13.S4, V13.S4
+	WORD $0x4e2dd60d // fadd V13, V16, V13
 	MOVD biases_base+80(FP), R4
-	FMOVS 24(R4), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x6ea5e4e6 // fcmgt V6, V7, V5
-	FMOVQ 1408(R0), F8
-	WORD $0x6ea61d03 // bit V3, V8, V6
-	WORD $0x4ea5f4e6 // fmin V6, V7, V5
-	WORD $0x4e25f4e5 // fmax V5, V7, V5
-	WORD $0x4ea4f4a4 // fmin V4, V5, V4
+	FMOVS 24(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6eade5ee // fcmgt V14, V15, V13
+	FMOVQ 1344(R0), F16
+	WORD $0x6eae1e0b // bit V11, V16, V14
+	WORD $0x4eadf5ee // fmin V14, V15, V13
+	WORD $0x4e2df5ed // fmax V13, V15, V13
+	WORD $0x4eacf5ac // fmin V12, V13, V12
 	MOVD winners_base+0(FP), R4
-	FMOVS slack+108(FP), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e25d4c5 // fadd V5, V6, V5
-	WORD $0x6ea5e484 // fcmgt V4, V4, V5
-	FMOVQ 1312(R0), F5
-	WORD $0x6ea41c65 // bit V5, V3, V4
+	FMOVS slack+108(FP), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e2dd5cd // fadd V13, V14, V13
+	WORD $0x6eade58c // fcmgt V12, V12, V13
+	FMOVQ 1248(R0), F13
+	WORD $0x6eac1d6d // bit V13, V11, V12
 	ADD R2<<2, R4, R4
-	FMOVQ F5, 0(R4)
+	FMOVQ F13, 0(R4)
 	ADD $4, R2, R2
 	CMP R3, R2
 	BLT loop14
 end13:
-	VEXT $8, V0.B16, V0.B16, V3.B16
-	WORD $0x4ea36c00 // smin V0, V0, V3
-	VREV64 V0.S4, V3.S4
-	WORD $0x4ea36c00 // smin V0, V0, V3
+	VEXT $8, V8.B16, V8.B16, V0.B16
+	WORD $0x4ea06d00 // smin V0, V8, V0
+	VREV64 V0.S4, V1.S4
+	WORD $0x4ea16c00 // smin V0, V0, V1
 	FMOVS F0, leastCount+112(FP)
-	VEXT $8, V1.B16, V1.B16, V0.B16
-	WORD $0x4ea0f420 // fmin V0, V1, V0
+	VEXT $8, V9.B16, V9.B16, V0.B16
+	WORD $0x4ea0f520 // fmin V0, V9, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea1f400 // fmin V0, V0, V1
 	FMOVS F0, leastTotal+116(FP)
-	VEXT $8, V2.B16, V2.B16, V0.B16
-	WORD $0x4e20f440 // fmax V0, V2, V0
+	VEXT $8, V10.B16, V10.B16, V0.B16
+	WORD $0x4e20f540 // fmax V0, V10, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVS F0, mostTotal+120(FP)
@@ -3441,46 +3493,46 @@ DATA constants<>+160(SB)/8, $0x0000000100000001
 DATA constants<>+168(SB)/8, $0x0000000100000001
 DATA constants<>+176(SB)/8, $0x0000000100000001
 DATA constants<>+184(SB)/8, $0x0000000100000001
-DATA constants<>+192(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+200(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+208(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+216(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+224(SB)/8, $0x3f8000003f800000
-DATA constants<>+232(SB)/8, $0x3f8000003f800000
-DATA constants<>+240(SB)/8, $0x3f8000003f800000
-DATA constants<>+248(SB)/8, $0x3f8000003f800000
-DATA constants<>+256(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+264(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+272(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+280(SB)/8, $0xbdcee4cebdcee4ce
-DATA constants<>+288(SB)/8, $0x3e2824083e282408
-DATA constants<>+296(SB)/8, $0x3e2824083e282408
-DATA constants<>+304(SB)/8, $0x3e2824083e282408
-DATA constants<>+312(SB)/8, $0x3e2824083e282408
-DATA constants<>+320(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+328(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+336(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+344(SB)/8, $0xbe317ea5be317ea5
-DATA constants<>+352(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+360(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+368(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+376(SB)/8, $0x3e4b7fff3e4b7fff
-DATA constants<>+384(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+392(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+400(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+408(SB)/8, $0xbe7f956cbe7f956c
-DATA constants<>+416(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+424(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+432(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+440(SB)/8, $0x3eaaae673eaaae67
-DATA constants<>+448(SB)/8, $0xbf000070bf000070
-DATA constants<>+456(SB)/8, $0xbf000070bf000070
-DATA constants<>+464(SB)/8, $0xbf000070bf000070
-DATA constants<>+472(SB)/8, $0xbf000070bf000070
-DATA constants<>+480(SB)/8, $0x3f7ffffd3f7ffffd
-DATA constants<>+488(SB)/8, $0x3f7ffffd3f7ffffd
-DATA constants<>+496(SB)/8, $0x3f7ffffd3f7ffffd
-DATA constants<>+504(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+192(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+200(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+208(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+216(SB)/8, $0x3f7ffffd3f7ffffd
+DATA constants<>+224(SB)/8, $0xbf000070bf000070
+DATA constants<>+232(SB)/8, $0xbf000070bf000070
+DATA constants<>+240(SB)/8, $0xbf000070bf000070
+DATA constants<>+248(SB)/8, $0xbf000070bf000070
+DATA constants<>+256(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+264(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+272(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+280(SB)/8, $0x3eaaae673eaaae67
+DATA constants<>+288(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+296(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+304(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+312(SB)/8, $0xbe7f956cbe7f956c
+DATA constants<>+320(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+328(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+336(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+344(SB)/8, $0x3e4b7fff3e4b7fff
+DATA constants<>+352(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+360(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+368(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+376(SB)/8, $0xbe317ea5be317ea5
+DATA constants<>+384(SB)/8, $0x3e2824083e282408
+DATA constants<>+392(SB)/8, $0x3e2824083e282408
+DATA constants<>+400(SB)/8, $0x3e2824083e282408
+DATA constants<>+408(SB)/8, $0x3e2824083e282408
+DATA constants<>+416(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+424(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+432(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+440(SB)/8, $0xbdcee4cebdcee4ce
+DATA constants<>+448(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+456(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+464(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+472(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+480(SB)/8, $0x3f8000003f800000
+DATA constants<>+488(SB)/8, $0x3f8000003f800000
+DATA constants<>+496(SB)/8, $0x3f8000003f800000
+DATA constants<>+504(SB)/8, $0x3f8000003f800000
 DATA constants<>+512(SB)/8, $0x3f3172183f317218
 DATA constants<>+520(SB)/8, $0x3f3172183f317218
 DATA constants<>+528(SB)/8, $0x3f3172183f317218
@@ -3525,76 +3577,68 @@ DATA constants<>+832(SB)/8, $0x3f0000003f000000
 DATA constants<>+840(SB)/8, $0x3f0000003f000000
 DATA constants<>+848(SB)/8, $0x3f0000003f000000
 DATA constants<>+856(SB)/8, $0x3f0000003f000000
-DATA constants<>+864(SB)/8, $0xbf000000bf000000
-DATA constants<>+872(SB)/8, $0xbf000000bf000000
-DATA constants<>+880(SB)/8, $0xbf000000bf000000
-DATA constants<>+888(SB)/8, $0xbf000000bf000000
-DATA constants<>+896(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+904(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+912(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+920(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+928(SB)/8, $0x3c0888893c088889
-DATA constants<>+936(SB)/8, $0x3c0888893c088889
-DATA constants<>+944(SB)/8, $0x3c0888893c088889
-DATA constants<>+952(SB)/8, $0x3c0888893c088889
-DATA constants<>+960(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+968(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+976(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+984(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+992(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+1000(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+1008(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+1016(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+1024(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1032(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1040(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1048(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+1056(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1064(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1072(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1080(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1088(SB)/8, $0x3e3355773e335577
-DATA constants<>+1096(SB)/8, $0x3e3355773e335577
-DATA constants<>+1104(SB)/8, $0x3e3355773e335577
-DATA constants<>+1112(SB)/8, $0x3e3355773e335577
-DATA constants<>+1120(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1128(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1136(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1144(SB)/8, $0xbe8c080cbe8c080c
-DATA constants<>+1152(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1160(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1168(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1176(SB)/8, $0x3eacb8813eacb881
-DATA constants<>+1184(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1192(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1200(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1208(SB)/8, $0xbeff9b8bbeff9b8b
-DATA constants<>+1216(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1224(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1232(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1240(SB)/8, $0x3f7ffaaf3f7ffaaf
-DATA constants<>+1248(SB)/8, $0x0000000200000002
-DATA constants<>+1256(SB)/8, $0x0000000200000002
-DATA constants<>+1264(SB)/8, $0x0000000200000002
-DATA constants<>+1272(SB)/8, $0x0000000200000002
-DATA constants<>+1280(SB)/8, $0x0000000300000003
-DATA constants<>+1288(SB)/8, $0x0000000300000003
-DATA constants<>+1296(SB)/8, $0x0000000300000003
-DATA constants<>+1304(SB)/8, $0x0000000300000003
-DATA constants<>+1312(SB)/8, $0xffffffffffffffff
-DATA constants<>+1320(SB)/8, $0xffffffffffffffff
-DATA constants<>+1328(SB)/8, $0xffffffffffffffff
-DATA constants<>+1336(SB)/8, $0xffffffffffffffff
-DATA constants<>+1344(SB)/8, $0x0000000500000005
-DATA constants<>+1352(SB)/8, $0x0000000500000005
-DATA constants<>+1360(SB)/8, $0x0000000500000005
-DATA constants<>+1368(SB)/8, $0x0000000500000005
-DATA constants<>+1376(SB)/8, $0x0000000600000006
-DATA constants<>+1384(SB)/8, $0x0000000600000006
-DATA constants<>+1392(SB)/8, $0x0000000600000006
-DATA constants<>+1400(SB)/8, $0x0000000600000006
-DATA constants<>+1408(SB)/8, $0x0000000700000007
-DATA constants<>+1416(SB)/8, $0x0000000700000007
-DATA constants<>+1424(SB)/8, $0x0000000700000007
-DATA constants<>+1432(SB)/8, $0x0000000700000007
-GLOBL constants<>(SB), RODATA|NOPTR, $1440
+DATA constants<>+864(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+872(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+880(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+888(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+896(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+904(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+912(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+920(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+928(SB)/8, $0xbf000000bf000000
+DATA constants<>+936(SB)/8, $0xbf000000bf000000
+DATA constants<>+944(SB)/8, $0xbf000000bf000000
+DATA constants<>+952(SB)/8, $0xbf000000bf000000
+DATA constants<>+960(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+968(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+976(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+984(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+992(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1000(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1008(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1016(SB)/8, $0x3f7ffaaf3f7ffaaf
+DATA constants<>+1024(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1032(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1040(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1048(SB)/8, $0xbeff9b8bbeff9b8b
+DATA constants<>+1056(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1064(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1072(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1080(SB)/8, $0x3eacb8813eacb881
+DATA constants<>+1088(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1096(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1104(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1112(SB)/8, $0xbe8c080cbe8c080c
+DATA constants<>+1120(SB)/8, $0x3e3355773e335577
+DATA constants<>+1128(SB)/8, $0x3e3355773e335577
+DATA constants<>+1136(SB)/8, $0x3e3355773e335577
+DATA constants<>+1144(SB)/8, $0x3e3355773e335577
+DATA constants<>+1152(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1160(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1168(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1176(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1184(SB)/8, $0x0000000200000002
+DATA constants<>+1192(SB)/8, $0x0000000200000002
+DATA constants<>+1200(SB)/8, $0x0000000200000002
+DATA constants<>+1208(SB)/8, $0x0000000200000002
+DATA constants<>+1216(SB)/8, $0x0000000300000003
+DATA constants<>+1224(SB)/8, $0x0000000300000003
+DATA constants<>+1232(SB)/8, $0x0000000300000003
+DATA constants<>+1240(SB)/8, $0x0000000300000003
+DATA constants<>+1248(SB)/8, $0xffffffffffffffff
+DATA constants<>+1256(SB)/8, $0xffffffffffffffff
+DATA constants<>+1264(SB)/8, $0xffffffffffffffff
+DATA constants<>+1272(SB)/8, $0xffffffffffffffff
+DATA constants<>+1280(SB)/8, $0x0000000500000005
+DATA constants<>+1288(SB)/8, $0x0000000500000005
+DATA constants<>+1296(SB)/8, $0x0000000500000005
+DATA constants<>+1304(SB)/8, $0x0000000500000005
+DATA constants<>+1312(SB)/8, $0x0000000600000006
+DATA constants<>+1320(SB)/8, $0x0000000600000006
+DATA constants<>+1328(SB)/8, $0x0000000600000006
+DATA constants<>+1336(SB)/8, $0x0000000600000006
+DATA constants<>+1344(SB)/8, $0x0000000700000007
+DATA constants<>+1352(SB)/8, $0x0000000700000007
+DATA constants<>+1360(SB)/8, $0x0000000700000007
+DATA constants<>+1368(SB)/8, $0x0000000700000007
+GLOBL constants<>(SB), RODATA|NOPTR, $1376

@@ -72,6 +72,10 @@ func (Tier) movePrototypes(x, own, rival, relevances []float32, pull, push, ownG
 	return movePrototypesGo(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
 }
 
+func (Tier) moveNominally(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32 {
+	return moveNominallyGo(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
+}
+
 func (Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
 	return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
 }

@@ -1930,110 +1930,6 @@ TEXT ·renormalizeWASM(SB), NOSPLIT, $16-128
 	I32Load empty+124(FP); I32x4Splat; Set V1
 	I64Load dst_len+8(FP); Set R5
 	I64Const $0; Set R6
-	Get R5; I64Const $-7; I64Add; Set R7
-	Get R6; Get R7; I64LtS; If
-	Loop
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R8
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R8; I32WrapI64; V128Load $0; Set V2
-	Get R9; I32WrapI64; V128Load $16; Set V3
-	Get V2; Get V0; F32x4Lt; Set V4
-	Get V3; Get V0; F32x4Lt; Set V5
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R8
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R8; I32WrapI64; V128Load $0; Set V6
-	Get R9; I32WrapI64; V128Load $16; Set V7
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R8
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R8; I32WrapI64; V128Load $0; Set V8
-	Get R9; I32WrapI64; V128Load $16; Set V9
-	Get V6; Get V8; Get V4; V128Bitselect; Set V4
-	Get V7; Get V9; Get V5; V128Bitselect; Set V5
-	Get V2; Get V0; F32x4Pmin; Set V2
-	Get V3; Get V0; F32x4Pmin; Set V3
-	V128Const $4575657222473777152, $4575657222473777152; Set V6
-	V128Const $4575657222473777152, $4575657222473777152; Set V7
-	Get V1; Get V2; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get V1; Get V3; F32x4Mul; Get V7; F32x4Add; Set V7
-	V128Const $4575657222473777152, $4575657222473777152; Set V8
-	V128Const $4575657222473777152, $4575657222473777152; Set V9
-	Get V8; Get V6; F32x4Div; Set V6
-	Get V9; Get V7; F32x4Div; Set V7
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R8; I32WrapI64; V128Load $0; Set V8
-	Get R9; I32WrapI64; V128Load $16; Set V9
-	V128Const $4575657222473777152, $4575657222473777152; Set V10
-	V128Const $4575657222473777152, $4575657222473777152; Set V11
-	Get V8; Get V2; F32x4Mul; Get V10; F32x4Add; Set V2
-	Get V9; Get V3; F32x4Mul; Get V11; F32x4Add; Set V3
-	Get V2; Get V6; F32x4Mul; Set V2
-	Get V3; Get V7; F32x4Mul; Set V3
-	V128Const $4554552040939128051, $4554552040939128051; Set V8
-	V128Const $4554552040939128051, $4554552040939128051; Set V9
-	Get V2; Get V8; I32x4Sub; Set V8
-	Get V3; Get V9; I32x4Sub; Set V9
-	Get V8; I32Const $23; I32x4ShrS; Set V8
-	Get V9; I32Const $23; I32x4ShrS; Set V9
-	Get V8; I32Const $23; I32x4Shl; Set V10
-	Get V9; I32Const $23; I32x4Shl; Set V11
-	Get V2; Get V10; I32x4Sub; Set V2
-	Get V3; Get V11; I32x4Sub; Set V3
-	V128Const $4575657222473777152, $4575657222473777152; Set V10
-	V128Const $4575657222473777152, $4575657222473777152; Set V11
-	Get V2; Get V10; F32x4Sub; Set V2
-	Get V3; Get V11; F32x4Sub; Set V3
-	V128Const $-4769623378739927858, $-4769623378739927858; Set V10
-	V128Const $-4769623378739927858, $-4769623378739927858; Set V11
-	V128Const $4478869447241114632, $4478869447241114632; Set V12
-	V128Const $4478869447241114632, $4478869447241114632; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	V128Const $-4741869682318803291, $-4741869682318803291; Set V12
-	V128Const $-4741869682318803291, $-4741869682318803291; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	V128Const $4488822187843354623, $4488822187843354623; Set V12
-	V128Const $4488822187843354623, $4488822187843354623; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	V128Const $-4719889590175951508, $-4719889590175951508; Set V12
-	V128Const $-4719889590175951508, $-4719889590175951508; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	V128Const $4515613334848581223, $4515613334848581223; Set V12
-	V128Const $4515613334848581223, $4515613334848581223; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	V128Const $-4683743128224530320, $-4683743128224530320; Set V12
-	V128Const $-4683743128224530320, $-4683743128224530320; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	V128Const $4575657209588875261, $4575657209588875261; Set V12
-	V128Const $4575657209588875261, $4575657209588875261; Set V13
-	Get V10; Get V2; F32x4Mul; Get V12; F32x4Add; Set V10
-	Get V11; Get V3; F32x4Mul; Get V13; F32x4Add; Set V11
-	Get V8; F32x4ConvertI32x4S; Set V8
-	Get V9; F32x4ConvertI32x4S; Set V9
-	V128Const $4553546146713268760, $4553546146713268760; Set V12
-	V128Const $4553546146713268760, $4553546146713268760; Set V13
-	Get V8; Get V12; F32x4Mul; Set V8
-	Get V9; Get V13; F32x4Mul; Set V9
-	Get V10; Get V2; F32x4Mul; Get V8; F32x4Add; Set V2
-	Get V11; Get V3; F32x4Mul; Get V9; F32x4Add; Set V3
-	Get V4; Get V6; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V5; Get V7; F32x4Mul; Get V3; F32x4Add; Set V3
-	V128Const $0, $0; Set V4
-	V128Const $0, $0; Set V5
-	Get V2; Get V4; F32x4Pmax; Set V2
-	Get V3; Get V5; F32x4Pmax; Set V3
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R8; I32WrapI64; Get V2; V128Store $0, $0
-	Get R9; I32WrapI64; Get V3; V128Store $0, $16
-	Get R6; I64Const $8; I64Add; Set R6
-	Get R6; Get R7; I64LtS; BrIf $0; End
-	End
 	Get R5; I64Const $-3; I64Add; Set R7
 	Get R6; Get R7; I64LtS; If
 	Loop
@@ -2333,34 +2229,30 @@ TEXT ·movePrototypesWASM(SB), NOSPLIT, $0-124
 	Loop
 	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $0; Set V6
-	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V7
-	Get V6; Get V7; F32x4Sub; Set V8
-	Get V8; Get V1; F32x4Mul; Get V7; F32x4Add; Set V7
-	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; Get V7; V128Store $0, $0
-	Get V8; Get V8; F32x4Mul; Set V7
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V8
-	Get V6; Get V8; F32x4Sub; Set V6
-	Get V6; Get V3; F32x4Mul; Get V8; F32x4Add; Set V8
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; Get V8; V128Store $0, $0
-	Get V6; Get V6; F32x4Mul; Set V6
-	Get V6; Get V4; F32x4Mul; Set V6
-	Get V7; Get V2; F32x4Mul; Get V6; F32x4Add; Set V6
-	V128Const $4539628425446424576, $4539628425446424576; Set V7
-	Get V6; Get V7; F32x4Pmin; Set V6
-	V128Const $-4683743609260867584, $-4683743609260867584; Set V7
-	Get V6; Get V7; F32x4Pmax; Set V6
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $0; Set V7
 	Get V0; Get V7; F32x4Mul; Set V7
-	V128Const $4230581412185901921, $4230581412185901921; Set V8
-	V128Const $4325857565088450697, $4325857565088450697; Set V9
-	Get V8; Get V6; F32x4Mul; Get V9; F32x4Add; Set V8
-	V128Const $4407522837777787563, $4407522837777787563; Set V9
-	Get V8; Get V6; F32x4Mul; Get V9; F32x4Add; Set V8
+	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V8
+	Get V6; Get V8; F32x4Sub; Set V9
+	Get V9; Get V1; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V8; V128Store $0, $0
+	Get V9; Get V9; F32x4Mul; Set V8
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V9
+	Get V6; Get V9; F32x4Sub; Set V6
+	Get V6; Get V3; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V9; V128Store $0, $0
+	Get V6; Get V6; F32x4Mul; Set V6
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V8; Get V2; F32x4Mul; Get V6; F32x4Add; Set V6
+	V128Const $4539628425446424576, $4539628425446424576; Set V8
+	Get V6; Get V8; F32x4Pmin; Set V6
+	V128Const $-4683743609260867584, $-4683743609260867584; Set V8
+	Get V6; Get V8; F32x4Pmax; Set V6
+	V128Const $4407522837777787563, $4407522837777787563; Set V8
 	V128Const $4479580431832492715, $4479580431832492715; Set V9
 	Get V8; Get V6; F32x4Mul; Get V9; F32x4Add; Set V8
 	V128Const $4539628425446424576, $4539628425446424576; Set V9
@@ -2369,6 +2261,62 @@ TEXT ·movePrototypesWASM(SB), NOSPLIT, $0-124
 	Get V8; Get V6; F32x4Mul; Get V9; F32x4Add; Set V8
 	Get V6; Get V7; F32x4Mul; Set V6
 	Get V8; Get V6; F32x4Mul; Get V7; F32x4Add; Set V6
+	V128Const $3138090625460387020, $3138090625460387020; Set V7
+	Get V6; Get V7; F32x4Pmax; Set V6
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V6; V128Store $0, $0
+	Get V5; Get V6; F32x4Add; Set V5
+	Get R5; I64Const $4; I64Add; Set R5
+	Get R5; Get R4; I64LtS; BrIf $0; End
+	End
+	V128Const $1084818905618843912, $506097522914230528; Set V0
+	Get V5; Get V0; I8x16Swizzle; Set V0
+	Get V5; Get V0; F32x4Add; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store ret+120(FP)
+	RET
+
+TEXT ·moveNominallyWASM(SB), NOSPLIT, $0-124
+	I64Load x_base+0(FP); Set R0
+	I64Load relevances_base+72(FP); Set R1
+	I32Load gain+112(FP); I32x4Splat; Set V0
+	I64Load own_base+24(FP); Set R2
+	I32Load pull+96(FP); I32x4Splat; Set V1
+	I32Load ownGrowth+104(FP); I32x4Splat; Set V2
+	I64Load rival_base+48(FP); Set R3
+	I32Load push+100(FP); I32x4Splat; Set V3
+	I32Load rivalGrowth+108(FP); I32x4Splat; Set V4
+	V128Const $0, $0; Set V5
+	I64Load x_len+8(FP); Set R4
+	I64Const $0; Set R5
+	Get R5; Get R4; I64LtS; If
+	Loop
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V6
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V7
+	Get V0; Get V7; F32x4Mul; Set V7
+	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V8
+	Get V6; Get V8; F32x4Sub; Set V9
+	Get V1; Get V7; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V8; V128Store $0, $0
+	Get V9; Get V9; F32x4Mul; Set V8
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V9
+	Get V6; Get V9; F32x4Sub; Set V6
+	Get V3; Get V7; F32x4Mul; Set V10
+	Get V6; Get V10; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V9; V128Store $0, $0
+	Get V6; Get V6; F32x4Mul; Set V6
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V8; Get V2; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get V7; Get V6; F32x4Add; Set V6
 	V128Const $3138090625460387020, $3138090625460387020; Set V7
 	Get V6; Get V7; F32x4Pmax; Set V6
 	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R6

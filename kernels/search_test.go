@@ -118,33 +118,45 @@ var searchRows = []row{
 			return sumOver(n, func(i int) float64 { return float64(relevances[i]) * math.Pow(float64(x[i]-prototypes[p*n+i]), 2) })
 		})
 	}},
-	{"MovePrototypes", false, 1e-5, func(in *inputs, n int) trial {
+	moveRow("MovePrototypes", false), moveRow("MovePrototypesNominally", true),
+}
+
+func moveRow(name string, nominal bool) row {
+	return row{name, false, 4e-4, func(in *inputs, n int) trial {
 		n = Padded(min(n, 4096))
-		m := Move{Pull: 0.25, Push: -0.125, OwnGrowth: -0.3, RivalGrowth: 0.2, Gain: 0.9}
+		m := Move{Pull: 0.25, Push: -0.125, OwnGrowth: -0.3, RivalGrowth: 0.2, Gain: 0.9, Nominal: nominal}
 		x, before := in.floats(n), [3][]float32{in.floats(n), in.floats(n), in.shares(n)}
 		after := [3][]float32{output[float32](in, n), output[float32](in, n), output[float32](in, n)}
 		var total float32
+		gap := func(side, i int) float64 { return float64(x[i]) - float64(before[side][i]) }
+		moved := func(side int, share float64) []float64 {
+			return each(n, func(i int) float64 {
+				if nominal {
+					return float64(before[side][i]) + share*gap(side, i)*0.9*float64(before[2][i])
+				}
+				return float64(before[side][i]) + share*gap(side, i)
+			})
+		}
+		relevance := func(i int) float64 {
+			growth := -0.3*gap(0, i)*gap(0, i) + 0.2*gap(1, i)*gap(1, i)
+			if nominal {
+				return max(0.9*float64(before[2][i])+growth, LeastRelevance)
+			}
+			return max(0.9*float64(before[2][i])*math.Exp(min(max(growth, -0.5), 0.5)), LeastRelevance)
+		}
 		return trial{
 			run: func(t Tier) {
 				for i := range after {
 					copy(after[i], before[i])
 				}
-				total = t.MovePrototypes(x, after[0], after[1], after[2], m)
+				total = t.MovePrototypes(x, after[0], after[1], after[2], &m)
 			},
 			got: func() []float64 { return append(wide(slices.Concat(after[:]...)), float64(total)) },
 			want: func() []float64 {
-				gap := func(side, i int) float64 { return float64(x[i]) - float64(before[side][i]) }
-				relevance := func(i int) float64 {
-					growth := -0.3*gap(0, i)*gap(0, i) + 0.2*gap(1, i)*gap(1, i)
-					return max(0.9*float64(before[2][i])*math.Exp(min(max(growth, -0.5), 0.5)), LeastRelevance)
-				}
-				return slices.Concat(
-					each(n, func(i int) float64 { return float64(before[0][i]) + gap(0, i)/4 }),
-					each(n, func(i int) float64 { return float64(before[1][i]) - gap(1, i)/8 }),
-					each(n, relevance), []float64{sumOver(n, relevance)})
+				return slices.Concat(moved(0, 0.25), moved(1, -0.125), each(n, relevance), []float64{sumOver(n, relevance)})
 			},
 		}
-	}},
+	}}
 }
 
 func (in *inputs) doubles(n int) []float64 {

@@ -27,9 +27,9 @@ type recipe struct {
 	seed                    uint64
 }
 
-// With this many prototypes, one search for a batch beats a scan for each row.
+// With this many prototypes, one search for many rows beats a scan for each.
 const (
-	manyPrototypes = 2048
+	manyPrototypes = 1024
 	largeBatch     = 256
 )
 
@@ -100,11 +100,17 @@ type trainer struct {
 	wins      []int     // of each prototype in this epoch
 	worstRow  []int     // of each class in this epoch
 	worstCost []float64
+	rivals    []int // of each row, if they are looked up ahead: see lookUpRivals
 }
 
 func newTrainer(r recipe, e Examples) *trainer {
 	prototypes := e.Classes * r.perClass
+	var rivals []int
+	if _, indexed := metricOf(r.distance); indexed && prototypes >= manyPrototypes {
+		rivals = make([]int, e.X.Rows)
+	}
 	return &trainer{
+		rivals: rivals,
 		recipe: r, examples: e,
 		frequency: slices.Repeat([]float64{1 / float64(r.perClass)}, prototypes),
 		wins:      make([]int, prototypes),
@@ -126,9 +132,16 @@ func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (code
 	for epoch := range r.epochs {
 		clear(t.wins)
 		fill(t.worstCost, math.Inf(-1))
-		for from := 0; from < len(order); from += r.batch {
+		for from, lookedUp := 0, 0; from < len(order); from += r.batch {
+			to := from + min(r.batch, len(order)-from)
+			if t.rivals != nil && to > lookedUp {
+				lookedUp = min(max(to, from+book.prototypes.Rows), len(order))
+				if err := t.lookUpRivals(ctx, m, l.result(), order[from:lookedUp]); err != nil {
+					return codebook{}, err
+				}
+			}
 			pace := 1 - float64(epoch*len(order)+from)/steps
-			if err := l.learn(ctx, order[from:from+min(r.batch, len(order)-from)], pace); err != nil {
+			if err := l.learn(ctx, order[from:to], pace); err != nil {
 				return codebook{}, err
 			}
 		}
@@ -147,8 +160,28 @@ func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (code
 	return book, nil
 }
 
+// lookUpRivals finds the rivals of as many rows as there are prototypes in one
+// search. By the last of those rows each prototype has moved about once, so a rival
+// may no longer be quite the nearest.
+func (t *trainer) lookUpRivals(ctx context.Context, m *compute.Machine, book codebook, rows []int) error {
+	metric, _ := metricOf(t.distance)
+	k := t.perClass + 1
+	nearest := make([]int, k*len(rows))
+	if err := compute.NewIndex(metric, book.prototypes, book.relevances).Nearest(ctx, m, nearest, k, t.examples.X.Take(rows)); err != nil {
+		return err
+	}
+	for i, row := range rows {
+		for _, p := range slices.Backward(nearest[i*k : (i+1)*k]) {
+			if p >= 0 && p/t.perClass != t.examples.Y[row] {
+				t.rivals[row] = p
+			}
+		}
+	}
+	return nil
+}
+
 func (t *trainer) newLearner(m *compute.Machine, book codebook) learner {
-	if t.batch == 1 && !t.nominal && isEuclidean(t.distance) {
+	if t.batch == 1 && t.rivals == nil && isEuclidean(t.distance) {
 		return newOnlineLearner(t, m.Kernels(), book)
 	}
 	return newBatchLearner(t, m, book)
@@ -202,8 +235,7 @@ func (t *trainer) judge(row int, own []float64, rival float64) verdict {
 	}
 	overSum := 1 / (a + b)
 	mu := (a - b) * overSum
-	cost := 1 / (1 + math.Exp(-t.steepness*mu))
-	slope := 2 * t.steepness * cost * (1 - cost) * overSum * overSum
+	slope := t.steepness * overSum * overSum / onePlusCosh(t.steepness*mu) // 2β·cost·(1 - cost)/(a + b)²
 	v.ownSlope, v.rivalSlope = slope*b*ownChain, -slope*a*rivalChain
 	if mu > t.worstCost[class] {
 		t.worstRow[class], t.worstCost[class] = row, mu
@@ -211,34 +243,40 @@ func (t *trainer) judge(row int, own []float64, rival float64) verdict {
 	return v
 }
 
+// onePlusCosh is within 1e-9 up to ±8, the steepest sigmoid. Each step of training
+// waits for it, and would wait twice as long for math.Exp.
+func onePlusCosh(z float64) float64 {
+	s := z * z * (1. / 64)
+	ss := s * s
+	c := 2 + s + ss*(1./12+s*(1./360)) + ss*ss*(1./20160+s*(1./1814400)+ss*(1./239500800)) // 2cosh(z/8)
+	c = c*c - 2
+	c = c*c - 2
+	return c * c / 2
+}
+
 // choose returns the winner among a class's prototypes under DeSieno's conscience,
 // which handicaps those that win more than their share, and the least distance.
 func (t *trainer) choose(own, frequency []float64) (winner int, nearest float64) {
-	nearest = own[0]
-	for k, d := range own {
-		if d < nearest {
-			winner, nearest = k, d
-		}
+	// The bits of distances are in their own order, and need no branch.
+	least := uint64(math.MaxUint64)
+	for _, d := range own {
+		least = min(least, math.Float64bits(d))
 	}
-	if t.conscience == 0 {
-		return winner, nearest
-	}
+	nearest = math.Float64frombits(least)
 	handicap := t.conscience
 	if !t.nominal {
 		handicap *= nearest // which frees it of the distance's scale
 	}
-	least := math.Inf(1)
+	least = math.MaxUint64
 	for k, d := range own {
-		if biased := d + handicap*frequency[k]; biased < least {
-			winner, least = k, biased
-		}
+		least = min(least, math.Float64bits(d+handicap*frequency[k])&^(maxPrototypes-1)|uint64(k))
 	}
-	return winner, nearest
+	return int(least % maxPrototypes), nearest
 }
 
-// remember updates the shares of a class's prototypes, given the winners of the
-// class's rows in one step.
-func (t *trainer) remember(winners ...int) {
+// remember updates the shares of a class's prototypes, which start at first, given
+// the winners of the class's rows in one step.
+func (t *trainer) remember(first int, winners ...int) {
 	if t.conscience == 0 {
 		return
 	}
@@ -246,9 +284,9 @@ func (t *trainer) remember(winners ...int) {
 	for range winners {
 		kept *= 1 - t.frequencyRate
 	}
-	first := winners[0] / t.perClass * t.perClass
-	for p := first; p < first+t.perClass; p++ {
-		t.frequency[p] *= kept
+	shares := t.frequency[first : first+t.perClass]
+	for k := range shares {
+		shares[k] *= kept
 	}
 	for _, winner := range winners {
 		t.frequency[winner] += (1 - kept) / float64(len(winners))
@@ -268,4 +306,9 @@ func (t *trainer) employIdle(l learner) {
 
 // guarded returns the factor that stops a step from overshooting: load is the
 // share of the gap to its rows that the prototype would cover.
-func guarded(load float64) float64 { return 1 / max(1, 2*load) }
+func guarded(load float64) float64 {
+	if load > 0.5 {
+		return 0.5 / load
+	}
+	return 1
+}

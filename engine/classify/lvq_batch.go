@@ -24,7 +24,7 @@ type batchLearner struct {
 	relevanceStep []float64
 
 	own, byPrototype, byRelevance []float64
-	rivals, winners               []int
+	batchRivals, winners          []int
 	distances                     compute.Matrix[float64] // a row for each thread
 }
 
@@ -56,9 +56,9 @@ func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) erro
 	for i, row := range rows {
 		x, first := l.examples.X.Row(row), l.examples.Y[row]*l.perClass
 		measureEach(l.machine.Kernels(), l.distance, l.own, x, l.prototypes.Slice(first, first+l.perClass), l.relevances)
-		v := l.judge(row, l.own, l.between(x, l.rivals[i]))
+		v := l.judge(row, l.own, l.between(x, l.batchRivals[i]))
 		l.accumulate(x, v.winner, v.ownSlope, true)
-		l.accumulate(x, l.rivals[i], v.rivalSlope, v.repel)
+		l.accumulate(x, l.batchRivals[i], v.rivalSlope, v.repel)
 		winners[i] = v.winner
 	}
 	l.movePrototypes(pace * l.prototypeRate)
@@ -67,7 +67,7 @@ func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) erro
 	slices.Sort(winners)
 	for from, to := 0, 1; to <= len(winners); to++ {
 		if to == len(winners) || winners[to]/l.perClass != winners[from]/l.perClass {
-			l.remember(winners[from:to]...)
+			l.remember(winners[from]/l.perClass*l.perClass, winners[from:to]...)
 			from = to
 		}
 	}
@@ -80,7 +80,13 @@ func (l *batchLearner) between(x []float64, prototype int) float64 {
 
 // findRivals sets each row's nearest prototype of another class.
 func (l *batchLearner) findRivals(ctx context.Context, rows []int) error {
-	rivals := sized(&l.rivals, len(rows))
+	rivals := sized(&l.batchRivals, len(rows))
+	if l.rivals != nil {
+		for i, row := range rows {
+			rivals[i] = l.rivals[row]
+		}
+		return nil
+	}
 	return l.machine.Batches(ctx, len(rows), 32, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
 			rivals[i] = l.rivalOf(rows[i], l.distances.Row(worker))
@@ -109,7 +115,7 @@ func (l *batchLearner) accumulate(x []float64, prototype int, slope float64, mov
 	}
 	gain, pull := stepShape(l.distance, w, l.relevances)
 	if l.nominal {
-		gain, pull = 1, pull/gain*slices.Max(l.relevances)
+		gain, pull = 1, pull/gain
 	} else { // without its relevance, one rate serves any number of features
 		floats.Div(l.byPrototype, l.relevances)
 	}
@@ -135,7 +141,7 @@ func (l *batchLearner) moveRelevances(rate float64) {
 		if l.nominal {
 			relevance -= rate * step
 		} else {
-			relevance *= math.Exp(min(max(-rate*step, -0.5), 0.5))
+			relevance = kernels.Grown(relevance, -rate*step)
 		}
 		l.relevances[j] = max(relevance, kernels.LeastRelevance)
 	}

@@ -81,21 +81,22 @@ func (l *onlineLearner) learn(_ context.Context, rows []int, pace float64) error
 	move := kernels.Move{
 		Pull:      share(v.ownSlope),
 		OwnGrowth: float32(-pace * l.relevanceRate * v.ownSlope), RivalGrowth: float32(-pace * l.relevanceRate * v.rivalSlope),
-		Gain: l.overTotal,
+		Gain: l.overTotal, Nominal: l.nominal,
 	}
 	if v.repel {
 		move.Push = share(v.rivalSlope)
 	}
-	l.overTotal = 1 / l.tier.MovePrototypes(x, l.prototypes.Row(v.winner), l.prototypes.Row(rival), l.relevances, move)
-	l.remember(v.winner)
+	l.overTotal = 1 / l.tier.MovePrototypes(x, l.prototypes.Row(v.winner), l.prototypes.Row(rival), l.relevances, &move)
+	l.remember(first, v.winner)
 	return nil
 }
 
 // placeOfLeast takes distances, whose bits are in their own order, and so needs no branch.
 func placeOfLeast(distances []float32) int {
-	least := uint64(math.MaxUint64)
-	for i, d := range distances {
-		least = min(least, uint64(math.Float32bits(d))<<32|uint64(i))
+	key := func(i int) uint64 { return uint64(math.Float32bits(distances[i]))<<32 | uint64(i) }
+	least := key(len(distances) - 1)
+	for i := 0; i < len(distances)-1; i += 2 {
+		least = min(least, min(key(i), key(i+1)))
 	}
 	return int(uint32(least))
 }

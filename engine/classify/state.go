@@ -79,9 +79,11 @@ const largestStored = 1e30
 
 func (c *classifier) restore(r *arrayReader) error {
 	features, vectors := r.arrays["centre"].Cols, r.arrays["vectors"].Rows
-	c.scaling = newScaling(
-		r.read("centre", 1, features, -largestValue, largestValue).Data,
-		r.read("scatter", 1, features, 0, math.MaxFloat64).Data)
+	centre, scatter := r.read("centre", 1, features, -largestValue, largestValue), r.read("scatter", 1, features, 0, math.MaxFloat64)
+	if r.err != nil {
+		return r.err
+	}
+	c.scaling = newScaling(centre.Data, scatter.Data)
 	c.relevances = r.read("relevances", 1, features, 0, 1).Data
 	width := len(c.scaling.used)
 	if c.Method == MDA {

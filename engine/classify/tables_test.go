@@ -2,6 +2,7 @@ package classify
 
 import (
 	"encoding/csv"
+	"math/rand/v2"
 	"os"
 	"strconv"
 	"testing"
@@ -35,35 +36,6 @@ func readTable(t *testing.T, name string) Examples {
 	return e
 }
 
-func mustTrain(t testing.TB, m *compute.Machine, e Examples, o Options) Classifier {
-	t.Helper()
-	c, err := Train(t.Context(), m, e, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-func matches(t testing.TB, c Classifier, x compute.Matrix[float64]) []Match {
-	t.Helper()
-	found := make([]Match, x.Rows)
-	if err := c.Nearest(t.Context(), nil, found, x); err != nil {
-		t.Fatal(err)
-	}
-	return found
-}
-
-func percentRight(t testing.TB, c Classifier, e Examples) float64 {
-	t.Helper()
-	var right float64
-	for i, match := range matches(t, c, e.X) {
-		if match.Class == e.Y[i] {
-			right++
-		}
-	}
-	return 100 * right / float64(e.X.Rows)
-}
-
 func TestAccuracyOnPublicTables(t *testing.T) {
 	for name, c := range map[string]struct {
 		Options
@@ -92,5 +64,21 @@ func TestAccuracyOnPublicTables(t *testing.T) {
 				t.Errorf("the mean accuracy is %.2f%%, under %g%%", mean, c.least)
 			}
 		})
+	}
+}
+
+// A carrier in hertz is such a feature: scaled by its total scatter, or rounded to
+// float32, it would be lost among the others.
+func TestOneSharpFeatureAmongManyWeakOnes(t *testing.T) {
+	e, random := clouds(6, 8, 60, 120, 0.05), rand.New(rand.NewPCG(6, 6))
+	for i, class := range e.Y {
+		e.X.Row(i)[7] = 288013533.4 + 6*float64(class) + 0.25*random.NormFloat64()
+	}
+	fit, held := halves(e)
+	for _, method := range methods {
+		c := mustTrain(t, nil, fit, Options{Method: method})
+		if right, share := percentRight(t, c, held), c.Relevances()[7]; right < 99 || share < 0.5 {
+			t.Errorf("%s names %.1f%%, and gives the sharp feature a relevance of %.2f", method, right, share)
+		}
 	}
 }

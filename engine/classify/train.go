@@ -31,7 +31,7 @@ type Options struct {
 
 	Prototypes  int  // for each class; 0 means 10
 	Epochs      int  // 0 means 30; below 0, the prototypes stay at their starting point
-	Batch       int  // rows in a step; 0 means 1, or 256 from 2,048 prototypes up
+	Batch       int  // rows in a step; 0 means 1, or 256 from 1,024 prototypes up
 	Tune        bool // search for the learning rates first (GRLVQI-SD)
 	Nominal     bool // the rates and plain gradient steps usual in the literature
 	SquaredCost bool // square both distances in their relative difference
@@ -83,7 +83,7 @@ func Train(ctx context.Context, m *compute.Machine, examples Examples, o Options
 	return c, nil
 }
 
-// maxPrototypes is far above any useful number for one class.
+// maxPrototypes is far above any useful number for one class, and a power of two.
 const maxPrototypes = 4096
 
 func (o Options) validate() error {

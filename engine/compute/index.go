@@ -97,6 +97,9 @@ func (ix *Index) newPart(points Matrix[float64], rows []int) part[float64] {
 		rounding.absolute = 4 * rounding.relative
 	}
 	p := part[float64]{screen: newScreen(points, biases, rounding), rows: rows}
+	if ix.metric == Euclidean {
+		p.perDistance /= 2
+	}
 	floats.Scale(1/p.radius, scale)
 	floats.Mul(scale[:n], ix.gain)
 	p.embed = func(t kernels.Tier, w *workspace, queries Matrix[float64], _ int) {

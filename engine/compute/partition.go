@@ -45,7 +45,7 @@ func partition(points Matrix[float64], weights []float64, rows []int) [][]int {
 		return [][]int{rows}
 	}
 	p := partitioner{points: points, weights: weights}
-	p.widest = 2000 * p.spacing(rows) / math.Sqrt(float64(points.Cols))
+	p.widest = 1000 * p.spacing(rows) / math.Sqrt(float64(points.Cols))
 	return p.halve(rows)
 }
 
@@ -57,14 +57,19 @@ func (p *partitioner) distancesFrom(row int, rows []int) []float64 {
 	return distances
 }
 
-// spacing returns the usual squared distance from a row to its nearest neighbour.
+// crowd is how many rows may be too close for a screen: they are cheap to measure.
+const crowd = 16
+
+// spacing returns the usual squared distance within which a row has a crowd.
 func (p *partitioner) spacing(rows []int) float64 {
 	var gaps [9]float64
 	for i := range gaps {
-		sample := i * len(rows) / len(gaps)
-		distances := p.distancesFrom(rows[sample], rows)
-		distances[sample] = math.Inf(1)
-		gaps[i] = slices.Min(distances)
+		var nearest rankings
+		nearest.reset(1, crowd)
+		for _, d := range p.distancesFrom(rows[i*len(rows)/len(gaps)], rows) {
+			nearest.offer(0, neighbour{distance: d})
+		}
+		gaps[i] = nearest.last(0)
 	}
 	slices.Sort(gaps[:])
 	return gaps[len(gaps)/3]

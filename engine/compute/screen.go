@@ -30,9 +30,10 @@ type noise struct {
 
 // screen holds the vectors of some rows, scaled to a radius of 1.
 type screen struct {
-	panels kernels.Panels[kernels.Int16Pair]
-	width  int     // of a row of scores
-	radius float64 // which a query's vector must be divided by
+	panels      kernels.Panels[kernels.Int16Pair]
+	width       int     // of a row of scores
+	radius      float64 // which a query's vector must be divided by
+	perDistance float64 // the difference of scores that one of distances makes, at a gain of 1
 	// A query's slack is fixed + gain·(perGain + perSquare·(|u| + 1)²).
 	fixed, perGain, perSquare float32
 }
@@ -48,6 +49,7 @@ func newScreen(w Matrix[float64], biases []float64, n noise) screen {
 
 	s.panels.Reset(w.Rows, kernels.PairDepth(w.Cols), kernels.FloatTerm(float32(math.Inf(1))))
 	rounded, leastBias, perUnit := make([]int16, w.Cols), slices.Min(biases), gain/s.radius
+	s.perDistance = perUnit / s.radius
 	var pairs []kernels.Int16Pair
 	var residual float64
 	for i, bias := range biases {
@@ -57,7 +59,7 @@ func newScreen(w Matrix[float64], biases []float64, n noise) screen {
 			rounded[j], squares = -int16(whole), squares+(v*perUnit-whole)*(v*perUnit-whole)
 		}
 		pairs, residual = kernels.Pairs(pairs[:0], rounded), max(residual, squares)
-		s.panels.Set(i, pairs, kernels.FloatTerm(float32((bias-leastBias)*perUnit/s.radius)))
+		s.panels.Set(i, pairs, kernels.FloatTerm(float32((bias-leastBias)*s.perDistance)))
 	}
 
 	// Two scores may each be off, the one up and the other down.
@@ -69,10 +71,11 @@ func newScreen(w Matrix[float64], biases []float64, n noise) screen {
 	return s
 }
 
-// score writes a row of scores for each of w.vectors. A row's true distance can
+// score returns a row of scores for each of w.vectors, and sets w.gains and w.slacks.
+// A row's true distance can
 // be less than another's only if its score is within the query's slack of the
 // other's. A query that cannot be scored gets a slack that is not finite.
-func (s *screen) score(t kernels.Tier, w *workspace) (scores, slacks []float32) {
+func (s *screen) score(t kernels.Tier, w *workspace) []float32 {
 	squares := w.vectors.Squares
 	gains, slacks := sized(&w.gains, len(squares)), sized(&w.slacks, len(squares))
 	for q, square := range squares {
@@ -81,7 +84,7 @@ func (s *screen) score(t kernels.Tier, w *workspace) (scores, slacks []float32) 
 		slacks[q] = s.fixed + gains[q]*(s.perGain+s.perSquare*(norm+1)*(norm+1))
 	}
 	t.RoundToPairs(&w.quantized, &w.vectors, gains)
-	scores = aligned(&w.scores, len(squares)*s.width)
+	scores := aligned(&w.scores, len(squares)*s.width)
 	t.ProductInt16(scores, s.width, w.quantized, s.panels)
-	return scores, slacks
+	return scores
 }

@@ -40,36 +40,48 @@ func (s *search[T]) nearest(t kernels.Tier, w *workspace, dst []int, k int, quer
 
 // rank offers the rows of a part that could be among the nearest of some queries.
 func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], place int) {
-	k := w.rankings.k
-	scores, limits := p.score(t, w)
-	fields := sized(&w.fields, queries.Rows)
-	if k == 1 {
-		t.Contenders(fields, limits, scores, p.width)
-	}
+	scores := p.score(t, w)
+	fields, limits := sized(&w.fields, queries.Rows), sized(&w.limits, queries.Rows)
+	copy(limits, w.slacks)
+	t.Contenders(fields, limits, scores, p.width)
 	for q, limit := range limits {
-		if winner, sole := kernels.SolePlace(fields[q]); sole && k == 1 && limit <= math.MaxFloat32 {
-			if len(s.parts) == 1 { // there is nothing to compare its distance with
-				w.rankings.all[place+q].row = p.rows[winner]
-			} else {
-				s.offer(t, w, place+q, queries.Row(q), p.rows[winner])
-			}
-			continue
-		}
-		if math.IsNaN(float64(limit)) && slices.ContainsFunc(queries.Row(q), func(v T) bool { return v != v }) {
-			continue
-		}
-		row := scores[q*p.width:][:len(p.rows)]
-		if k > 1 {
-			limit = kernels.Limit(kthLeast(t, sized(&w.least, k), row), limit)
-		}
-		for i := 0; i < len(row); i++ {
-			if limit <= math.MaxFloat32 { // otherwise the scores say nothing
-				if i += t.FirstAtMost(row[i:], limit); i == len(row) {
-					break
+		winner, sole := kernels.SolePlace(fields[q])
+		switch {
+		case !(limit <= math.MaxFloat32): // the scores say nothing
+			if !slices.ContainsFunc(queries.Row(q), func(v T) bool { return v != v }) {
+				for _, row := range p.rows {
+					s.offer(t, w, place+q, queries.Row(q), row)
 				}
 			}
-			s.offer(t, w, place+q, queries.Row(q), p.rows[i])
+		case !sole || w.rankings.k > 1:
+			s.offerContenders(t, w, p, q, place+q, queries.Row(q), scores[q*p.width:][:len(p.rows)])
+		case len(s.parts) > 1:
+			s.offer(t, w, place+q, queries.Row(q), p.rows[winner])
+		default: // there is nothing to compare its distance with
+			w.rankings.all[place+q].row = p.rows[winner]
 		}
+	}
+}
+
+// offerContenders takes query q of a tile, which has this place in its block.
+func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q, place int, query []T, scores []float32) {
+	limit := float32(math.Inf(1))
+	if last := w.rankings.last(place); !math.IsInf(last, 1) {
+		// One row's distance tells what score would beat the rows of earlier parts.
+		anchor := t.FirstAtMost(scores, w.limits[q])
+		lead := (last - s.between(t, query, p.rows[anchor])) * p.perDistance * float64(w.gains[q])
+		limit = kernels.Limit(kernels.Limit(scores[anchor], w.slacks[q])+float32(lead), 0)
+		if t.FirstAtMost(scores, limit) == len(scores) {
+			return
+		}
+	}
+	if k := w.rankings.k; k > 1 {
+		limit = min(limit, kernels.Limit(kthLeast(t, sized(&w.least, k), scores), w.slacks[q]))
+	} else {
+		limit = min(limit, w.limits[q])
+	}
+	for i := t.FirstAtMost(scores, limit); i < len(scores); i += 1 + t.FirstAtMost(scores[i+1:], limit) {
+		s.offer(t, w, place, query, p.rows[i])
 	}
 }
 

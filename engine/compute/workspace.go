@@ -9,12 +9,12 @@ import (
 
 // workspace is the memory that one goroutine reuses from block to block.
 type workspace struct {
-	vectors               kernels.Vectors
-	quantized             kernels.Rows[kernels.Int16Pair]
-	gains, slacks, scores []float32
-	fields                []kernels.Field
-	least                 []float32
-	rankings              rankings
+	vectors                       kernels.Vectors
+	quantized                     kernels.Rows[kernels.Int16Pair]
+	gains, slacks, limits, scores []float32
+	fields                        []kernels.Field
+	least                         []float32
+	rankings                      rankings
 
 	units []float64 // queries of norm 1
 
