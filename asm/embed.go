@@ -56,7 +56,7 @@ var countTotals = simd.Func{
 		k.Repeat(k.Len("totals"), func() {
 			total, bins := k.Zero(), k.Zero()
 			k.Each(n, 1, func(s simd.Span) {
-				s.At(counts, 4).At(countsAhead).Prefetch()
+				s.At(counts, 4).At(histogramsAhead).Prefetch()
 				count := s.Load(counts)
 				addTo(total, count.MinUint(k.Bits(mostCount)).ToFloat())
 				bins.Set(bins.AddInt(count.MinUint(k.Bits(1))))

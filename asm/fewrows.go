@@ -9,8 +9,8 @@ import (
 // coarseLog is fineLog within 1.1e-5.
 var coarseLog = []float32{0.999918878, -0.499233568, 0.337345164, -0.273498904, 0.175130712}
 
-// countsAhead is how far, in bytes, histograms are prefetched.
-const countsAhead = 6144
+// histogramsAhead is how far, in bytes, histograms are prefetched.
+const histogramsAhead = 6144
 
 var leastOfFew = simd.Func{
 	Declaration: "leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)",
@@ -29,7 +29,7 @@ func leastOfRows(k *simd.Kernel, rows int) {
 		k.Repeat(k.NewInt(k.Lanes), func() {
 			sums, weights, fill := k.Zeros(rows), k.Slice("weights"), k.Splat("fill")
 			k.Each(k.Int("n"), 1, func(s simd.Span) {
-				s.At(counts, 4).At(countsAhead).Prefetch()
+				s.At(counts, 4).At(histogramsAhead).Prefetch()
 				count := s.Load(counts)
 				if s.Partial() {
 					leastCount.Set(leastCount.MinInt(s.Live().Select(count, leastCount)))

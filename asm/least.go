@@ -37,6 +37,25 @@ var contenders = simd.Func{
 	},
 }
 
+var laneMinima = simd.Func{
+	Declaration: "laneMinima(dst, scores []float32)",
+	Body: func(k *simd.Kernel) {
+		dst, scores, lows := k.Slice("dst"), k.Slice("scores"), k.Zeros(scoreRun/k.Lanes)
+		for j, low := range lows {
+			low.Set(scores.At(j * k.Bytes).Load())
+		}
+		k.While(scores.Before(scores.Index(k.Len("scores"), 4).Copy()), func() {
+			for j, low := range lows {
+				low.Set(low.Min(scores.At(j * k.Bytes).Load()))
+			}
+			scores.Advance(4 * scoreRun)
+		})
+		for j, low := range lows {
+			dst.At(j * k.Bytes).Store(low)
+		}
+	},
+}
+
 var firstAtMost = simd.Func{
 	Declaration: "firstAtMost(x []float32, limit float32) int",
 	Body: func(k *simd.Kernel) {

@@ -14,7 +14,7 @@ var families = map[string][]simd.Func{
 	"fingerprint": {extremes, countBins, countPatterns, descents, polar, wrapSteps, powerSums, runningSums, shapes},
 	"search": {
 		squaredDistances, pairedDistances, project, weightedProducts, standardize, offsets, countTotals, logRatios, roundToPairs,
-		productInt16, productFloat32, productFloat64, contenders, firstAtMost, renormalize, prototypeDistances, movePrototypes, moveNominally, leastOfFew,
+		productInt16, productFloat32, productFloat64, contenders, laneMinima, firstAtMost, renormalize, prototypeDistances, movePrototypes, moveNominally, leastOfFew,
 	},
 }
 

@@ -18,10 +18,14 @@ func SolePlace(f Field) (place int, sole bool) { return int(f & 0xffff), f>>16 =
 // of n, a ProductWidth. On entry limits holds each row's slack, and on return its
 // Limit. Scores are not NaN, unless the slack is too.
 func (t Tier) Contenders(dst []Field, limits, scores []float32, n int) {
+	mustBeScores(n)
+	t.contenders(dst, first(limits, len(dst)), first(scores, n*len(dst)), n)
+}
+
+func mustBeScores(n int) {
 	if n < 1 || n > MaxContenders || n != ProductWidth(n) {
 		panic("kernels: a row of scores is not a whole number of tiles")
 	}
-	t.contenders(dst, first(limits, len(dst)), first(scores, n*len(dst)), n)
 }
 
 // Limit returns score + slack, and a little more for the rounding of the score.
@@ -38,6 +42,23 @@ func contendersGo(tallies []uint32, limits, scores []float32, n int) {
 				tallies[r] += 1<<16 + uint32(i)
 			}
 		}
+	}
+}
+
+// ScoreLanes is the number of lanes that LaneMinima deals scores out to.
+const ScoreLanes = 32
+
+// LaneMinima returns the least in each lane of a row of scores, none of them NaN.
+func (t Tier) LaneMinima(scores []float32) (minima [ScoreLanes]float32) {
+	mustBeScores(len(scores))
+	t.laneMinima(minima[:], scores)
+	return minima
+}
+
+func laneMinimaGo(dst, scores []float32) {
+	copy(dst, scores)
+	for i, score := range scores {
+		dst[i%ScoreLanes] = min(dst[i%ScoreLanes], score)
 	}
 }
 

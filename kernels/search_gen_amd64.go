@@ -225,6 +225,23 @@ func contendersAVX512(tallies []uint32, limits, scores []float32, n int)
 //go:noescape
 func contendersAVX2(tallies []uint32, limits, scores []float32, n int)
 
+func (t Tier) laneMinima(dst, scores []float32) {
+	switch t {
+	case AVX512:
+		laneMinimaAVX512(dst, scores)
+	case AVX2:
+		laneMinimaAVX2(dst, scores)
+	default:
+		laneMinimaGo(dst, scores)
+	}
+}
+
+//go:noescape
+func laneMinimaAVX512(dst, scores []float32)
+
+//go:noescape
+func laneMinimaAVX2(dst, scores []float32)
+
 func (t Tier) firstAtMost(x []float32, limit float32) int {
 	switch t {
 	case AVX512:

@@ -5372,6 +5372,70 @@ end1:
 	VZEROUPPER
 	RET
 
+// func laneMinimaAVX512(dst []float32, scores []float32)
+// Requires: AVX, AVX512F
+TEXT ·laneMinimaAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    scores_base+24(FP), CX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	MOVQ    scores_len+32(FP), DX
+	SHLQ    $0x02, DX
+	ADDQ    CX, DX
+	CMPQ    CX, DX
+	JGE     end1
+
+loop2:
+	VMINPS (CX), Z0, Z0
+	VMINPS 64(CX), Z1, Z1
+	ADDQ   $+128, CX
+	CMPQ   CX, DX
+	JLT    loop2
+
+end1:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VZEROUPPER
+	RET
+
+// func laneMinimaAVX2(dst []float32, scores []float32)
+// Requires: AVX
+TEXT ·laneMinimaAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    scores_base+24(FP), CX
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	MOVQ    scores_len+32(FP), DX
+	SHLQ    $0x02, DX
+	ADDQ    CX, DX
+	CMPQ    CX, DX
+	JGE     end1
+
+loop2:
+	VMINPS (CX), Y0, Y0
+	VMINPS 32(CX), Y1, Y1
+	VMINPS 64(CX), Y2, Y2
+	VMINPS 96(CX), Y3, Y3
+	ADDQ   $+128, CX
+	CMPQ   CX, DX
+	JLT    loop2
+
+end1:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VZEROUPPER
+	RET
+
 // func firstAtMostAVX512(x []float32, limit float32) int
 // Requires: AVX, AVX512F, BMI, CMOV
 TEXT ·firstAtMostAVX512(SB), NOSPLIT, $0-40

@@ -160,6 +160,18 @@ func (t Tier) contenders(tallies []uint32, limits, scores []float32, n int) {
 //go:noescape
 func contendersNEON(tallies []uint32, limits, scores []float32, n int)
 
+func (t Tier) laneMinima(dst, scores []float32) {
+	switch t {
+	case NEON:
+		laneMinimaNEON(dst, scores)
+	default:
+		laneMinimaGo(dst, scores)
+	}
+}
+
+//go:noescape
+func laneMinimaNEON(dst, scores []float32)
+
 func (t Tier) firstAtMost(x []float32, limit float32) int {
 	switch t {
 	case NEON:

@@ -56,6 +56,10 @@ func (Tier) contenders(tallies []uint32, limits, scores []float32, n int) {
 	contendersGo(tallies, limits, scores, n)
 }
 
+func (Tier) laneMinima(dst, scores []float32) {
+	laneMinimaGo(dst, scores)
+}
+
 func (Tier) firstAtMost(x []float32, limit float32) int {
 	return firstAtMostGo(x, limit)
 }

@@ -160,6 +160,18 @@ func (t Tier) contenders(tallies []uint32, limits, scores []float32, n int) {
 //go:noescape
 func contendersWASM(tallies []uint32, limits, scores []float32, n int)
 
+func (t Tier) laneMinima(dst, scores []float32) {
+	switch t {
+	case WASM:
+		laneMinimaWASM(dst, scores)
+	default:
+		laneMinimaGo(dst, scores)
+	}
+}
+
+//go:noescape
+func laneMinimaWASM(dst, scores []float32)
+
 func (t Tier) firstAtMost(x []float32, limit float32) int {
 	switch t {
 	case WASM:

@@ -1895,6 +1895,58 @@ TEXT ·contendersWASM(SB), NOSPLIT, $0-80
 	End
 	RET
 
+TEXT ·laneMinimaWASM(SB), NOSPLIT, $0-48
+	I64Load dst_base+0(FP); Set R0
+	I64Load scores_base+24(FP); Set R1
+	V128Const $0, $0; Set V0
+	V128Const $0, $0; Set V1
+	V128Const $0, $0; Set V2
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	V128Const $0, $0; Set V5
+	V128Const $0, $0; Set V6
+	V128Const $0, $0; Set V7
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	I64Load scores_len+32(FP); Set R2
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R2
+	Get R1; Get R2; I64LtS; If
+	Loop
+	Get R1; I32WrapI64; V128Load $0; Set V8
+	Get V0; Get V8; F32x4Pmin; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V8
+	Get V1; Get V8; F32x4Pmin; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V8
+	Get V2; Get V8; F32x4Pmin; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V8
+	Get V3; Get V8; F32x4Pmin; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V8
+	Get V4; Get V8; F32x4Pmin; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V8
+	Get V5; Get V8; F32x4Pmin; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V8
+	Get V6; Get V8; F32x4Pmin; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V8
+	Get V7; Get V8; F32x4Pmin; Set V7
+	Get R1; I64Const $128; I64Add; Set R1
+	Get R1; Get R2; I64LtS; BrIf $0; End
+	End
+	Get R0; I32WrapI64; Get V0; V128Store $0, $0
+	Get R0; I32WrapI64; Get V1; V128Store $0, $16
+	Get R0; I32WrapI64; Get V2; V128Store $0, $32
+	Get R0; I32WrapI64; Get V3; V128Store $0, $48
+	Get R0; I32WrapI64; Get V4; V128Store $0, $64
+	Get R0; I32WrapI64; Get V5; V128Store $0, $80
+	Get R0; I32WrapI64; Get V6; V128Store $0, $96
+	Get R0; I32WrapI64; Get V7; V128Store $0, $112
+	RET
+
 TEXT ·firstAtMostWASM(SB), NOSPLIT, $0-40
 	I64Load x_base+0(FP); Set R0
 	I64Load x_len+8(FP); Set R1

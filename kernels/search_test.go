@@ -87,6 +87,13 @@ var searchRows = []row{
 			},
 		}
 	}},
+	{"LaneMinima", false, 0, func(in *inputs, n int) trial {
+		scores := in.floats(min(ProductWidth(n+1), MaxContenders))
+		var minima [ScoreLanes]float32
+		return floatTrial(minima[:], func(t Tier) { minima = t.LaneMinima(scores) }, func(lane int) float64 {
+			return slices.Min(each(len(scores)/ScoreLanes, func(i int) float64 { return float64(scores[i*ScoreLanes+lane]) }))
+		})
+	}},
 	{"FirstAtMost", true, 0, func(in *inputs, n int) trial {
 		const limit = -0.98
 		x, dst := in.floats(n), make([]float64, 1)

@@ -17,38 +17,39 @@ func Divergence(p, q []uint32) float64 {
 	}
 	// In units of its own counts, a side's empty bin holds total/N.
 	fillP, fillQ := min(1, totalP/totalQ), min(1, totalQ/totalP)
-	logFillP, logFillQ, logs := math.Log(fillP), math.Log(fillQ), smallLogs()
+	// Each table is indexed by whether a bin is occupied, which a branch would mispredict.
+	fills, logFillsP, logFillsQ := [2]float64{fillP}, [2]float64{math.Log(fillP)}, [2]float64{math.Log(fillQ)}
+	logs := smallLogs()
 	var sum float64
 	for i, count := range p {
-		mass, logP, logQ := fillP, logFillP, logFillQ
-		if count > 0 {
-			mass, logP = float64(count), logs.of(count)
-		}
-		if q[i] > 0 {
-			logQ = logs.of(q[i])
-		}
-		sum += float64(mass * (logP - logQ))
+		inP, inQ := occupied(count), occupied(q[i])
+		logP, logQ := logs.of(count)+logFillsP[inP], logs.of(q[i])+logFillsQ[inQ]
+		sum += float64((float64(count) + fills[inP]) * (logP - logQ))
 	}
 	massP, massQ := totalP+float64(emptyP*fillP), totalQ+float64(emptyQ*fillQ)
 	return max(0, sum/massP+math.Log(massQ/massP))
 }
+
+// occupied is 0 for an empty bin, and otherwise 1.
+func occupied(count uint32) uint64 { return -uint64(count) >> 63 }
 
 // tally returns a histogram's total and its number of empty bins.
 func tally(counts []uint32) (total, empty float64) {
 	var sum, zeros uint64
 	for _, count := range counts {
 		sum += uint64(count)
-		zeros += (uint64(count) - 1) >> 63
+		zeros += 1 - occupied(count)
 	}
 	return float64(sum), float64(zeros)
 }
 
+// logTable has 0 for an empty bin.
 type logTable [4096]float64
 
 var smallLogs = sync.OnceValue(func() *logTable {
 	var logs logTable
 	for count := range logs {
-		logs[count] = math.Log(float64(count))
+		logs[count] = math.Log(float64(max(count, 1)))
 	}
 	return &logs
 })

@@ -56,11 +56,11 @@ func (ix *HistogramIndex) fill(total float64) float64 { return min(1, total/ix.m
 // separable reports whether all the queries are. If so, it leaves in w the count
 // that fills each one's empty bins, and the inverse of its total after that.
 func (ix *HistogramIndex) separable(t kernels.Tier, w *workspace, queries Matrix[uint32]) bool {
-	totals, occupied := sized(&w.totals, queries.Rows), sized(&w.occupied, queries.Rows)
+	totals, inUse := sized(&w.totals, queries.Rows), sized(&w.occupied, queries.Rows)
 	fills, overMasses := sized(&w.fills, queries.Rows), sized(&w.overMasses, queries.Rows)
-	t.CountTotals(totals, occupied, queries.Data, queries.Cols)
+	t.CountTotals(totals, inUse, queries.Data, queries.Cols)
 	for q := range totals {
-		total, empty := float64(totals[q]), float64(queries.Cols)-float64(occupied[q])
+		total, empty := float64(totals[q]), float64(queries.Cols)-float64(inUse[q])
 		if !ix.separates(total, empty > 0) {
 			return false
 		}
@@ -105,7 +105,7 @@ func (ix *HistogramIndex) centre(rows []int) centred {
 	for i, row := range rows {
 		p, divergence := c.vectors.Row(i), -math.Log(ix.totals[row]+ix.empties[row])
 		for j, count := range ix.counts.Row(row) {
-			divergence += p[j] * (logs.of(max(count, 1)) - logMean[j])
+			divergence += p[j] * (logs.of(count) - logMean[j])
 			p[j] = (p[j] - mean[j]) / c.roots[j]
 		}
 		c.divergences = append(c.divergences, divergence)

@@ -132,7 +132,7 @@ func (ix *HistogramIndex) queryValues(dst []float64, form int, counts []uint32, 
 	logs, logTotal := smallLogs(), math.Log(total)
 	if form == smaller {
 		for j, count := range counts {
-			logCount := logs.of(max(count, 1))
+			logCount := logs.of(count)
 			first[j], second[j] = logTotal-logCount, -logCount*(1/total)
 		}
 		return
@@ -141,8 +141,7 @@ func (ix *HistogramIndex) queryValues(dst []float64, form int, counts []uint32, 
 	// second product corrects for each row.
 	logTotals := [2]float64{math.Log(ix.most), logTotal}
 	for j, count := range counts {
-		occupied := min(count, 1)
-		first[j], second[j] = logTotals[occupied]-logs.of(max(count, 1)), float64(1-occupied)
+		first[j], second[j] = logTotals[occupied(count)]-logs.of(count), float64(int(1-occupied(count)))
 	}
 }
 
@@ -155,12 +154,12 @@ func (ix *HistogramIndex) setRows(w *mixedWorkspace, form int, rows []int) {
 		var sum, mass float64
 		for j, count := range ix.counts.Row(row) {
 			if form == larger {
-				first[j] = float64(max(count, 1)) * overTotal
+				first[j] = float64(count+uint32(1-occupied(count))) * overTotal
 				second[j] = first[j] * logShare
 			} else {
-				first[j], second[j] = float64(count)*overTotal, float64(1-min(count, 1))
+				first[j], second[j] = float64(count)*overTotal, float64(int(1-occupied(count)))
 			}
-			sum, mass = sum+first[j]*logs.of(max(count, 1)), mass+first[j]
+			sum, mass = sum+first[j]*logs.of(count), mass+first[j]
 		}
 		w.rows[form].Set(i, w.values, sum-mass*math.Log(ix.totals[row]))
 	}

@@ -76,7 +76,7 @@ func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q,
 		}
 	}
 	if k := w.rankings.k; k > 1 {
-		limit = min(limit, kernels.Limit(kthLeast(t, sized(&w.least, k), scores), w.slacks[q]))
+		limit = min(limit, kernels.Limit(kthLeastOrMore(t, w, k, scores[:p.width]), w.slacks[q]))
 	} else {
 		limit = min(limit, w.limits[q])
 	}
@@ -93,23 +93,33 @@ func (s *search[T]) offer(t kernels.Tier, w *workspace, place int, query []T, ro
 	}
 }
 
-// kthLeast returns the greatest of the len(least) least scores, or +Inf if there are too few.
-func kthLeast(t kernels.Tier, least, scores []float32) float32 {
-	k := len(least)
-	if k > len(scores) {
+// kthLeastOrMore returns a score that at least k of a padded row are at most.
+func kthLeastOrMore(t kernels.Tier, w *workspace, k int, scores []float32) float32 {
+	switch {
+	case k > len(scores):
 		return float32(math.Inf(1))
+	case k > kernels.ScoreLanes/2:
+		sorted := sized(&w.sorted, len(scores))
+		copy(sorted, scores)
+		slices.Sort(sorted)
+		return sorted[k-1]
 	}
-	copy(least, scores)
-	slices.Sort(least)
-	for i := k + t.FirstAtMost(scores[k:], least[k-1]); i < len(scores); i += 1 + t.FirstAtMost(scores[i+1:], least[k-1]) {
-		at := k - 1
-		for ; at > 0 && scores[i] < least[at-1]; at-- {
-			least[at] = least[at-1]
+	// Few of the k least share a lane. An insertion by min and max has no branch to mispredict.
+	var least [kernels.ScoreLanes / 2]int32
+	for i := range least {
+		least[i] = math.MaxInt32
+	}
+	for _, score := range t.LaneMinima(scores) {
+		carried := ordered(int32(math.Float32bits(score)))
+		for i, kept := range least[:k] {
+			least[i], carried = min(kept, carried), max(kept, carried)
 		}
-		least[at] = scores[i]
 	}
-	return least[k-1]
+	return math.Float32frombits(uint32(ordered(least[k-1])))
 }
+
+// ordered turns the bits of a float32 into an integer in the same order, and back.
+func ordered(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
 
 // blockSearcher is an index that can search for one block of queries.
 type blockSearcher[T Element] interface {

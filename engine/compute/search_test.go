@@ -42,10 +42,10 @@ func checkSearch(t *testing.T, rows, queries int, distance func(row, query int) 
 		}
 		order := slices.DeleteFunc(upTo(rows), func(row int) bool { return math.IsNaN(distances[row]) })
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
-		orders[q] = append(order, -1, -1, -1, -1, -1)
+		orders[q] = append(order, slices.Repeat([]int{-1}, 20)...)
 	}
 	for _, m := range machines() {
-		for _, k := range []int{1, 5} {
+		for _, k := range []int{1, 5, 20} {
 			got := make([]int, k*queries)
 			if err := nearest(m, got, k); err != nil {
 				t.Fatal(err)

@@ -13,7 +13,7 @@ type workspace struct {
 	quantized                     kernels.Rows[kernels.Int16Pair]
 	gains, slacks, limits, scores []float32
 	fields                        []kernels.Field
-	least                         []float32
+	sorted                        []float32
 	rankings                      rankings
 
 	units []float64 // queries of norm 1
