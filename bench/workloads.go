@@ -61,5 +61,11 @@ func Workloads(names ...string) ([]Workload, error) {
 	return chosen, nil
 }
 
+// Part returns the workload on one of so many parts of its input, for a slow or small machine.
+func (w Workload) Part(parts int) Workload {
+	w.rows = max(w.rows/parts, 1)
+	return w
+}
+
 // String returns the name.
 func (w Workload) String() string { return w.Name }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // identifyAndAnnotate saves each recording's verdicts once it has been read to its end.
@@ -55,7 +56,7 @@ func (a *app) identifyAndAnnotate(ctx context.Context, s *scoring) error {
 	if saveBefore(len(s.inputs)); len(saved) == 1 {
 		a.notef("annotated %s", saved[0])
 	} else {
-		a.notef("annotated %s", counted(len(saved), "recording"))
+		a.notef("annotated %s", words.Counted(len(saved), "recording"))
 	}
 	return nil
 }

@@ -113,7 +113,7 @@ func (a *app) countBursts(ctx context.Context, paths []string, f compareFlags) (
 		return sets, err
 	}
 	if f.recipe.Region.Kind == fingerprint.Transient {
-		a.notef("counting %s; --region whole counts every sample", regionOf(&scan.Front.Plan))
+		a.notef("counting %s; --region whole counts every sample", engine.DescribeRegion(&scan.Front.Plan))
 	}
 	var tally burstTally
 	for i, recordings := range sides {

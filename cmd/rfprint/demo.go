@@ -42,18 +42,9 @@ rfprint simulate draws everything at random.`,
 }
 
 func (a *app) demo(ctx context.Context) error {
-	names := []string{"front-door", "garage", "porch-light", "thermostat", "stranger"}
-	everyone := simulate.NewCampaign(simulate.ZWaveR2(), len(names), a.seed)
-	const stepPPM = 10
-	for i, steps := range []float64{-1, 2, -2, 1, 0} {
-		d := &everyone.Devices[i]
-		d.Name, d.Radio.CarrierPPM, d.Radio.ClockPPM = names[i], steps*stepPPM, steps*stepPPM
-	}
-	stranger, owners := &everyone.Devices[len(names)-1], everyone
-	stranger.ID, owners.Devices = everyone.Devices[0].ID, everyone.Devices[:len(names)-1]
-
+	owners, stranger := simulate.Demo(a.seed)
 	err := a.tell(paragraph("Simulated", fmt.Sprintf("%d Z-Wave radios to enrol and a stranger's, with crystals %d ppm apart",
-		len(owners.Devices), stepPPM)))
+		len(owners.Devices), simulate.DemoStepPPM)))
 	if err != nil {
 		return err
 	}
@@ -66,17 +57,19 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	a.endProgress()
-	err = a.tell(findings(m) + "\n" + fmt.Sprintf("A new recording of each radio. The stranger's sends the id of %s.\n", names[0]) +
+	err = a.tell(findings(m) + "\n" + fmt.Sprintf("A new recording of each radio. The stranger's sends the id of %s.\n", owners.Devices[0].Name) +
 		"Above a score of 1, the sender is unknown.\n\n")
 	if err != nil {
 		return err
 	}
+	everyone := owners
+	everyone.Devices = append(everyone.Devices, stranger)
 	everyone.Recordings, everyone.Scene.Seed = 1, onDay(everyone.Scene.Seed, 2)
 	right, err := a.identifySenders(ctx, m, everyone, stranger.Name)
 	if err != nil {
 		return err
 	}
-	return a.tell(fmt.Sprintf("\n%d of %d verdicts are right.\n", right, len(names)) + demoNextSteps)
+	return a.tell(fmt.Sprintf("\n%d of %d verdicts are right.\n", right, len(everyone.Devices)) + demoNextSteps)
 }
 
 // identifySenders records each device, and sets the model's verdict beside the truth.

@@ -17,6 +17,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 type extractFlags struct {
@@ -149,7 +150,7 @@ func (a *app) writeFingerprints(ctx context.Context, out string, recordings []da
 	}
 	tally.warn(a, "their rows are empty")
 	if out != "" && out != "-" {
-		a.notef("wrote %s: %s by %s", out, counted(tally.bursts, "burst"), counted(len(names), "feature"))
+		a.notef("wrote %s: %s by %s", out, words.Counted(tally.bursts, "burst"), words.Counted(len(names), "feature"))
 	}
 	return nil
 }
@@ -177,6 +178,6 @@ func (t *burstTally) add(file string, b engine.Burst) {
 
 func (t *burstTally) warn(a *app, outcome string) {
 	if t.unmeasured > 0 {
-		a.warn(fmt.Sprintf("%d of %s could not be measured, and %s. The first is %s", t.unmeasured, counted(t.bursts, "burst"), outcome, t.first))
+		a.warn(fmt.Sprintf("%d of %s could not be measured, and %s. The first is %s", t.unmeasured, words.Counted(t.bursts, "burst"), outcome, t.first))
 	}
 }

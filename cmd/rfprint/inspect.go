@@ -14,6 +14,7 @@ import (
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -157,7 +158,7 @@ func (f facts) writeBriefly(w *output.Writer) {
 
 // settings returns the type, rate and centre, each with its origin, or empty if it is unknown.
 func (f facts) settings(layout string) [3]string {
-	texts := [3]string{f.Type, withPrefix(f.RateHz, "S/s"), withPrefix(f.CenterHz, "Hz")}
+	texts := [3]string{f.Type, words.WithPrefix(f.RateHz, "S/s"), words.WithPrefix(f.CenterHz, "Hz")}
 	for i, from := range []recording.Origin{f.TypeFrom, f.RateFrom, f.CenterFrom} {
 		if from != "" {
 			texts[i] = fmt.Sprintf(layout, texts[i], from)
@@ -177,13 +178,13 @@ func (f facts) prose() string {
 		size = append(size, fmt.Sprintf("lasting %.4g s", float64(f.Samples)/f.RateHz))
 	}
 	if f.RowLength > 0 {
-		size = append(size, fmt.Sprintf("in %s of %d", counted(f.Samples/f.RowLength, "row"), f.RowLength))
+		size = append(size, fmt.Sprintf("in %s of %d", words.Counted(f.Samples/f.RowLength, "row"), f.RowLength))
 	}
 	if f.annotations > 0 {
-		size = append(size, "with "+counted(f.annotations, "annotation"))
+		size = append(size, "with "+words.Counted(f.annotations, "annotation"))
 	}
 	if len(f.Retunes) > 0 {
-		settings[2] += ", then retuned " + counted(len(f.Retunes), "time")
+		settings[2] += ", then retuned " + words.Counted(len(f.Retunes), "time")
 	}
 	var head []string
 	for _, sample := range f.head {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 type simulateFlags struct {
@@ -80,7 +81,7 @@ func (a *app) writeRadios(ctx context.Context, kind string, f simulateFlags) err
 	if err := c.Write(ctx, a.machine, f.out); err != nil {
 		return err
 	}
-	a.notef("wrote %s: %s, each with %s of %s", f.out, counted(f.devices, "device"), counted(c.Recordings, "recording"), counted(c.Bursts, "burst"))
+	a.notef("wrote %s: %s, each with %s of %s", f.out, words.Counted(f.devices, "device"), words.Counted(c.Recordings, "recording"), words.Counted(c.Bursts, "burst"))
 	return nil
 }
 
@@ -93,6 +94,6 @@ func (a *app) writeSeries(ctx context.Context, kind string, f simulateFlags) err
 	if err := s.Write(ctx, a.machine, f.out); err != nil {
 		return err
 	}
-	a.notef("wrote %s: %s, each with %s of %s", f.out, counted(len(s.Systems()), "system"), counted(s.Recordings, "orbit"), counted(s.Length, "sample"))
+	a.notef("wrote %s: %s, each with %s of %s", f.out, words.Counted(len(s.Systems()), "system"), words.Counted(s.Recordings, "orbit"), words.Counted(s.Length, "sample"))
 	return nil
 }

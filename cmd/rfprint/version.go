@@ -12,6 +12,7 @@ import (
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
 	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -26,7 +27,7 @@ func (a *app) versionCommand() *cobra.Command {
 				return a.tell(
 					paragraph("rfprint", fmt.Sprintf("%s, built by %s for %s", version(), runtime.Version(), platform)) +
 						paragraph("Processor", cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH)) +
-						paragraph("Back ends", fmt.Sprintf("%s; using %s on %s", strings.Join(backendNames(), ", "), inUse, counted(a.machine.Threads(), "thread"))) +
+						paragraph("Back ends", fmt.Sprintf("%s; using %s on %s", strings.Join(backendNames(), ", "), inUse, words.Counted(a.machine.Threads(), "thread"))) +
 						paragraph("Models", fmt.Sprintf("format %d", model.FormatVersion)))
 			}
 			w := a.print(output.Column{Name: "version"}, output.Column{Name: "go"}, output.Column{Name: "platform"},

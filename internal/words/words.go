@@ -1,0 +1,33 @@
+// Package words writes numbers as prose does.
+package words
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Counted returns a number and a noun that takes an s.
+func Counted[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Percent never rounds a share up to 100%.
+func Percent(share float64) string {
+	if share > 0.99 && share < 1 {
+		return fmt.Sprintf("%.1f%%", math.Floor(1000*share)/10)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// WithPrefix writes a quantity such as 433.92 MHz.
+func WithPrefix(x float64, unit string) string {
+	prefixes, i := []string{"", "k", "M", "G"}, 0
+	for ; math.Abs(x) >= 1000 && i < len(prefixes)-1; i++ {
+		x /= 1000
+	}
+	return strconv.FormatFloat(x, 'g', 10, 64) + " " + prefixes[i] + unit
+}
