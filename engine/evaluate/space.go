@@ -23,28 +23,41 @@ const (
 )
 
 // drawSpace shows where a model puts the bursts of an exam.
-func drawSpace(taught *model.Model, e *exam, caption string) (plots []report.Block) {
-	rows := dsp.Spread(where(sequence(e.x.Rows), func(i int) bool { return isMeasured(e.x.Row(i)) }), drawnBursts)
-	if len(rows) < 3 {
+func drawSpace(taught *model.Model, e *exam, caption string) []report.Block {
+	rows := dsp.Spread(measuredRows(e.x), drawnBursts)
+	return scatters(taught, e.x.Take(rows), each(rows, func(i int) string { return e.questions[i].device }), caption)
+}
+
+func measuredRows(x compute.Matrix[float64]) []int {
+	return where(sequence(x.Rows), func(i int) bool { return isMeasured(x.Row(i)) })
+}
+
+// scatters plots fingerprints by their senders. Those past the last sender are ringed.
+func scatters(taught *model.Model, x compute.Matrix[float64], senders []string, caption string) (plots []report.Block) {
+	if len(senders) < 3 {
 		return nil
 	}
-	x, senders := e.x.Take(rows), each(rows, func(i int) string { return e.questions[i].device })
+	add := func(s report.Scatter, across, up []float64) {
+		if s.Devices = clouds(senders, across, up); x.Rows > len(senders) {
+			s.Marked = report.Series{Name: judged, X: across[len(senders):], Y: up[len(senders):]}
+		}
+		plots = append(plots, s)
+	}
 	relevances := taught.Summary().Relevances
 	order := descending(relevances)
 	across, acrossAxis := feature(taught, x, order[0])
-	up, upAxis := each(sequence(x.Rows), func(i int) float64 { return float64(rows[i]) }), report.Axis{Title: "Place in the data"}
+	up, upAxis := each(sequence(x.Rows), func(i int) float64 { return float64(i) }), report.Axis{Title: "Place in the data"}
 	if len(order) > 1 {
 		up, upAxis = feature(taught, x, order[1])
 	}
-	plots = append(plots, report.Scatter{Title: "The most relevant features", Caption: caption, X: acrossAxis, Y: upAxis, Devices: clouds(senders, across, up)})
-	if len(order) < 3 {
+	if add(report.Scatter{Title: "The most relevant features", Caption: caption, X: acrossAxis, Y: upAxis}, across, up); len(order) < 3 {
 		return plots
 	}
 	if across, up, ok := principalAxes(x, order[:min(len(order), projectedFeatures)], relevances); ok {
-		plots = append(plots, report.Scatter{
+		add(report.Scatter{
 			Title: "Fingerprint space", X: report.Axis{Title: "First principal axis"}, Y: report.Axis{Title: "Second principal axis"},
-			Caption: "Features are standardised, and weighted by their relevance. " + caption, Devices: clouds(senders, across, up),
-		})
+			Caption: "Features are standardised, and weighted by their relevance. " + caption,
+		}, across, up)
 	}
 	return plots
 }

@@ -42,7 +42,7 @@ func (r Rates) write(m *markup) {
 	for i, rate := range r.Rates[:min(len(r.Rates), len(r.Names))] {
 		if rate.Items > 0 && plottable(rate.Value+rate.Low+rate.High) {
 			text := fmt.Sprintf("%.1f%% (%.0f–%.0f)", 100*rate.Value, 100*rate.Low, 100*rate.High)
-			bars = append(bars, bar{r.Names[i], text, rate.Value, rate.Low, rate.High})
+			bars = append(bars, bar{name: r.Names[i], text: text, value: rate.Value, low: rate.Low, high: rate.High})
 		}
 	}
 	if len(bars) > mostBars {
@@ -52,9 +52,29 @@ func (r Rates) write(m *markup) {
 	m.closeFigure(r.Caption, omission(mostBars, len(bars), "rates: the lowest"))
 }
 
+// Scores is how far something is from each device, against the limit of 1.
+type Scores struct {
+	Title, Caption string
+	Devices        []string
+	Scores         []float64
+}
+
+func (s Scores) write(m *markup) {
+	var bars []bar
+	for i, score := range s.Scores[:min(len(s.Scores), len(s.Devices))] {
+		if plottable(score) {
+			bars = append(bars, bar{name: s.Devices[i], text: fmt.Sprintf("%.2f", score), value: score, limit: 1})
+		}
+	}
+	slices.SortStableFunc(bars, func(a, b bar) int { return cmp.Compare(a.value, b.value) })
+	m.bars(s.Title, bars, Axis{Max: 4})
+	m.closeFigure("The mark is the limit, 1.", s.Caption, omission(mostBars, len(bars), "devices: the nearest"))
+}
+
 type bar struct {
 	name, text       string
 	value, low, high float64
+	limit            float64 // 0 for none
 }
 
 const mostBars = 12
@@ -65,7 +85,14 @@ func (m *markup) bars(title string, bars []bar, x Axis) {
 	m.printf(`<ul>`)
 	for _, b := range bars[:min(len(bars), mostBars)] {
 		m.printf(`<li><span>%s</span><span>%s</span><svg aria-hidden="true">`, shorten(b.name, nameRunes), b.text)
-		m.printf(`<rect class="rf-track" width="100%%" height="8" rx="2"/><rect width="%.2f%%" height="8" rx="2"/>`, x.at(b.value))
+		class := ""
+		if b.limit > 0 && b.value > b.limit {
+			class = "rf-beyond"
+		}
+		m.printf(`<rect class="rf-track" width="100%%" height="8" rx="2"/><rect class="%s" width="%.2f%%" height="8" rx="2"/>`, class, x.at(b.value))
+		if b.limit > 0 {
+			m.printf(`<line x1="%.2f%%" x2="%.2[1]f%%" y1="-3" y2="11"/>`, x.at(b.limit))
+		}
 		if b.low < b.high {
 			m.printf(`<line x1="%.2f%%" x2="%.2f%%" y1="4" y2="4"/>`, x.at(b.low), x.at(b.high))
 			for _, end := range []float64{b.low, b.high} {

@@ -21,11 +21,13 @@ func everyPlot(name string, devices int, values []float64) []Block {
 	series := slices.Repeat([]Series{{name, values, values}}, devices)
 	wave := Waveform{Title: name, Caption: name, RateHz: 1e6}
 	var rates []metrics.Rate
+	var samples []complex64
 	for i, v := range values {
-		wave.Envelope.Add([]complex64{complex(float32(v), 0)})
+		samples = append(samples, complex(float32(v), 0))
 		wave.Bursts = append(wave.Bursts, Span{int64(2 * i), 1})
 		rates = append(rates, metrics.Rate{Value: v, Low: v / 2, High: v, Items: 1})
 	}
+	wave.Show(samples)
 	wave.Regions = wave.Bursts
 	short := values[:min(len(values), 100)]
 	return []Block{
@@ -37,6 +39,7 @@ func everyPlot(name string, devices int, values []float64) []Block {
 		ROCs{name, name, slices.Repeat([]ROC{{name, metrics.NewROC(short, short)}}, devices), 0},
 		Relevances{name, name, names, values},
 		Rates{name, name, names, rates},
+		Scores{name, name, names, values},
 		Confusion{name, name, names, slices.Repeat([][]int{slices.Repeat([]int{1}, devices+1)}, devices)},
 	}
 }
@@ -96,6 +99,21 @@ func TestSizeIsBoundedAndOmissionsAreStated(t *testing.T) {
 		if _, whole := block.(Waveform); !whole && !strings.Contains(fragment, "Shows ") {
 			t.Errorf("%T does not say what it left out", block)
 		}
+	}
+}
+
+func TestSpectrogramPlacesATone(t *testing.T) {
+	samples := make([]complex64, 4096)
+	for i := 2048; i < len(samples); i++ {
+		samples[i] = []complex64{1, 1i, -1, -1i}[i%4] // a quarter of the rate above the centre
+	}
+	levels := newSpectrogram(samples).levels
+	if first := levels[0]; slices.Max(first[:]) != 0 {
+		t.Errorf("silence has the shades %v", first)
+	}
+	// Row 0 is the highest bin, 31.
+	if last := levels[len(levels)-1]; last[31-16] != shades || last[31] != 0 || last[31+16] != 0 {
+		t.Errorf("the tone has the shades %v", last)
 	}
 }
 

@@ -14,6 +14,14 @@ type Waveform struct {
 	First           int64   // the envelope's first sample, in its recording
 	RateHz          float64 // at 0, time is in samples
 	Bursts, Regions []Span
+
+	spectrogram spectrogram
+}
+
+// Show sets the envelope from samples, and puts their spectrogram below it.
+func (w *Waveform) Show(samples []complex64) {
+	w.Envelope, w.spectrogram = Envelope{}, newSpectrogram(samples)
+	w.Envelope.Add(samples)
 }
 
 // Span is a stretch of samples, counted from the start of the recording.
@@ -47,22 +55,36 @@ func (w Waveform) write(m *markup) {
 	m.openFigure("rf-plot rf-waveform rf-wide", w.Title)
 	c := m.openCanvas(w.Title, x, y)
 	keys := []key{{name: "RMS amplitude, and its range", class: "rf-trace", line: true}}
-	mark := func(name, class string, spans []Span, from float64) {
+	keys = append(keys, w.mark(c)...)
+	c.path("rf-range", append(upper, lower...))
+	c.path("rf-line rf-trace", line)
+	if w.spectrogram.levels != nil {
+		c.xTitle = "" // the two share an axis
+		c.close()
+		c = m.openCanvas("Spectrogram", x, frequencyAxis(w.RateHz))
+		w.mark(c)
+		w.spectrogram.draw(c)
+	}
+	c.close()
+	m.legend(keys)
+	m.closeFigure(w.Caption)
+}
+
+// mark shades the bursts, rules the regions along the top, and returns their keys.
+func (w Waveform) mark(c canvas) (keys []key) {
+	_, perSample := w.clock()
+	mark := func(name, class string, spans []Span, height float64) {
 		visible := w.visible(spans)
 		for _, s := range visible {
-			c.box(class, point{float64(s.Start) * perSample, from}, point{float64(s.Start+s.Length) * perSample, y.Max})
+			c.box(class, point{float64(s.Start) * perSample, c.y.Max - height*(c.y.Max-c.y.Min)}, point{float64(s.Start+s.Length) * perSample, c.y.Max})
 		}
 		if len(visible) > 0 {
 			keys = append(keys, key{name: name, class: class, shape: "M-9-5h18v10h-18z"})
 		}
 	}
-	mark("Burst", "rf-burst", w.Bursts, 0)
-	mark("Fingerprinted region", "rf-region", w.Regions, 0.95*y.Max)
-	c.path("rf-range", append(upper, lower...))
-	c.path("rf-line rf-trace", line)
-	c.close()
-	m.legend(keys)
-	m.closeFigure(w.Caption)
+	mark("Burst", "rf-burst", w.Bursts, 1)
+	mark("Fingerprinted region", "rf-region", w.Regions, 0.05)
+	return keys
 }
 
 // visible returns the parts of the spans that the envelope covers, joining those
