@@ -59,6 +59,9 @@ func binRows(k *simd.Kernel, count func(tally)) {
 				fewest.Set(last)
 			})
 		}
+		for line := range 7 { // the counts of a later row
+			t.counts.At(8192 + 64*line).PrefetchFar()
+		}
 		count(t)
 		x.Skip(t.n().Times(4))
 		t.counts.Skip(t.bins().Times(4))

@@ -16,14 +16,8 @@ type tally struct {
 	review func(start simd.Int, items int)
 }
 
-// lag is how many codes are made before counting starts, so that no load waits for its store.
-const lag = 256
-
 // chunk is the most items. The memory of the codes has room for two chunks.
 const chunk = 2048
-
-// countsAhead is how many bytes ahead the counts of the next rows are fetched.
-const countsAhead = 8192
 
 // maskGroups is the most groups of eight counts that byMasks can keep.
 const maskGroups = 16
@@ -41,7 +35,8 @@ func (t tally) makeCodes(start simd.Int, items int) []simd.Vec {
 }
 
 // inBlocks runs the two jobs over all whole blocks, and counts the rest one by one.
-func (t tally) inBlocks(size int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int)) {
+// Counting lags by so many codes, so that no load waits for its store.
+func (t tally) inBlocks(size, lag int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int)) {
 	k, start, counted := t.k, t.k.NewInt(0), t.k.NewInt(0)
 	count := func() {
 		consume(counted)
@@ -69,7 +64,7 @@ func (t tally) increment(code simd.Ptr) { t.counts.Index(code.LoadInt(4), 4).Inc
 // byIncrements suits any target and any number of counts.
 func (t tally) byIncrements() {
 	size := min(32, 4*t.k.Lanes)
-	t.inBlocks(size, func(simd.Int, []simd.Vec) {}, func(start simd.Int) {
+	t.inBlocks(size, 64, func(simd.Int, []simd.Vec) {}, func(start simd.Int) {
 		for i := range size {
 			t.increment(t.codes.Index(start, 4).At(4 * i))
 		}
@@ -83,7 +78,7 @@ func (t tally) byMasks(groups int) {
 	const size = 64
 	k, sums := t.k, t.k.Zeros(groups+groups%2)
 	masks := t.codes.At(4 * chunk) // of each block: the rests, and then the groups
-	t.inBlocks(size, func(start simd.Int, codes []simd.Vec) {
+	t.inBlocks(size, 256, func(start simd.Int, codes []simd.Vec) {
 		pack := func(opcode string, v, w simd.Vec) simd.Vec { return k.Do(simd.Op{AVX512: opcode + " b, a, d"}, v, w) }
 		bytes := pack("VPACKUSWB", pack("VPACKUSDW", codes[0], codes[1]), pack("VPACKUSDW", codes[2], codes[3]))
 		at, group := masks.Index(start, 4), bytes.ShiftRight(3)
@@ -102,7 +97,6 @@ func (t tally) byMasks(groups int) {
 	for i := 0; i < len(sums); i += 2 {
 		sum, _ := simd.Deinterleave(sums[i], sums[i+1])
 		at, bytes := t.counts.At(32*i), t.bins().Plus(-8*i).Times(4)
-		at.At(countsAhead).PrefetchFar()
 		k.IfElse(bytes.AtLeast(k.Bytes),
 			func() { at.Store(sum.AddInt(at.Load())) },
 			func() { at.StoreFirst(sum.AddInt(at.LoadFirst(bytes, 4)), bytes, 4) })

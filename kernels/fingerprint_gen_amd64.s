@@ -538,6 +538,13 @@ loop2:
 	SHLQ         $0x02, R8
 	ADDQ         CX, R8
 	VMOVAPS      Z3, Z6
+	PREFETCHT1   8192(SI)
+	PREFETCHT1   8256(SI)
+	PREFETCHT1   8320(SI)
+	PREFETCHT1   8384(SI)
+	PREFETCHT1   8448(SI)
+	PREFETCHT1   8512(SI)
+	PREFETCHT1   8576(SI)
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
@@ -825,16 +832,15 @@ loop17:
 	JLT  loop17
 
 end16:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z9, Z8, Z4
-	MOVQ       bins+128(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8192(SI)
-	CMPQ       R8, $+64
-	JLT        else18
-	VPADDD     (SI), Z4, Z5
-	VMOVUPS    Z5, (SI)
-	JMP        end19
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z9, Z8, Z4
+	MOVQ      bins+128(FP), R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else18
+	VPADDD    (SI), Z4, Z5
+	VMOVUPS   Z5, (SI)
+	JMP       end19
 
 else18:
 	MOVQ       $-1, R9
@@ -860,17 +866,16 @@ else18:
 	VMOVDQU8   Z4, K1, (SI)
 
 end19:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z11, Z10, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-16, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8256(SI)
-	CMPQ       R8, $+64
-	JLT        else20
-	VPADDD     64(SI), Z4, Z5
-	VMOVUPS    Z5, 64(SI)
-	JMP        end21
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z11, Z10, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-16, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else20
+	VPADDD    64(SI), Z4, Z5
+	VMOVUPS   Z5, 64(SI)
+	JMP       end21
 
 else20:
 	MOVQ       $-1, R9
@@ -896,17 +901,16 @@ else20:
 	VMOVDQU8   Z4, K1, 64(SI)
 
 end21:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z13, Z12, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-32, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8320(SI)
-	CMPQ       R8, $+64
-	JLT        else22
-	VPADDD     128(SI), Z4, Z5
-	VMOVUPS    Z5, 128(SI)
-	JMP        end23
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z13, Z12, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-32, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else22
+	VPADDD    128(SI), Z4, Z5
+	VMOVUPS   Z5, 128(SI)
+	JMP       end23
 
 else22:
 	MOVQ       $-1, R9
@@ -932,17 +936,16 @@ else22:
 	VMOVDQU8   Z4, K1, 128(SI)
 
 end23:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z15, Z14, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-48, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8384(SI)
-	CMPQ       R8, $+64
-	JLT        else24
-	VPADDD     192(SI), Z4, Z5
-	VMOVUPS    Z5, 192(SI)
-	JMP        end25
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z15, Z14, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-48, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else24
+	VPADDD    192(SI), Z4, Z5
+	VMOVUPS   Z5, 192(SI)
+	JMP       end25
 
 else24:
 	MOVQ       $-1, R9
@@ -968,17 +971,16 @@ else24:
 	VMOVDQU8   Z4, K1, 192(SI)
 
 end25:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z17, Z16, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-64, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8448(SI)
-	CMPQ       R8, $+64
-	JLT        else26
-	VPADDD     256(SI), Z4, Z5
-	VMOVUPS    Z5, 256(SI)
-	JMP        end27
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z17, Z16, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-64, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else26
+	VPADDD    256(SI), Z4, Z5
+	VMOVUPS   Z5, 256(SI)
+	JMP       end27
 
 else26:
 	MOVQ       $-1, R9
@@ -1004,17 +1006,16 @@ else26:
 	VMOVDQU8   Z4, K1, 256(SI)
 
 end27:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z19, Z18, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-80, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8512(SI)
-	CMPQ       R8, $+64
-	JLT        else28
-	VPADDD     320(SI), Z4, Z5
-	VMOVUPS    Z5, 320(SI)
-	JMP        end29
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z19, Z18, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-80, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else28
+	VPADDD    320(SI), Z4, Z5
+	VMOVUPS   Z5, 320(SI)
+	JMP       end29
 
 else28:
 	MOVQ       $-1, R9
@@ -1040,17 +1041,16 @@ else28:
 	VMOVDQU8   Z4, K1, 320(SI)
 
 end29:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z21, Z20, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-96, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8576(SI)
-	CMPQ       R8, $+64
-	JLT        else30
-	VPADDD     384(SI), Z4, Z5
-	VMOVUPS    Z5, 384(SI)
-	JMP        end31
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z21, Z20, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-96, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else30
+	VPADDD    384(SI), Z4, Z5
+	VMOVUPS   Z5, 384(SI)
+	JMP       end31
 
 else30:
 	MOVQ       $-1, R9
@@ -1128,6 +1128,13 @@ loop34:
 	SHLQ         $0x02, R8
 	ADDQ         CX, R8
 	VMOVAPS      Z3, Z6
+	PREFETCHT1   8192(SI)
+	PREFETCHT1   8256(SI)
+	PREFETCHT1   8320(SI)
+	PREFETCHT1   8384(SI)
+	PREFETCHT1   8448(SI)
+	PREFETCHT1   8512(SI)
+	PREFETCHT1   8576(SI)
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
@@ -1435,16 +1442,15 @@ loop49:
 	JLT  loop49
 
 end48:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z9, Z8, Z4
-	MOVQ       bins+128(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8192(SI)
-	CMPQ       R8, $+64
-	JLT        else50
-	VPADDD     (SI), Z4, Z5
-	VMOVUPS    Z5, (SI)
-	JMP        end51
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z9, Z8, Z4
+	MOVQ      bins+128(FP), R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else50
+	VPADDD    (SI), Z4, Z5
+	VMOVUPS   Z5, (SI)
+	JMP       end51
 
 else50:
 	MOVQ       $-1, R9
@@ -1470,17 +1476,16 @@ else50:
 	VMOVDQU8   Z4, K1, (SI)
 
 end51:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z11, Z10, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-16, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8256(SI)
-	CMPQ       R8, $+64
-	JLT        else52
-	VPADDD     64(SI), Z4, Z5
-	VMOVUPS    Z5, 64(SI)
-	JMP        end53
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z11, Z10, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-16, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else52
+	VPADDD    64(SI), Z4, Z5
+	VMOVUPS   Z5, 64(SI)
+	JMP       end53
 
 else52:
 	MOVQ       $-1, R9
@@ -1506,17 +1511,16 @@ else52:
 	VMOVDQU8   Z4, K1, 64(SI)
 
 end53:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z13, Z12, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-32, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8320(SI)
-	CMPQ       R8, $+64
-	JLT        else54
-	VPADDD     128(SI), Z4, Z5
-	VMOVUPS    Z5, 128(SI)
-	JMP        end55
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z13, Z12, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-32, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else54
+	VPADDD    128(SI), Z4, Z5
+	VMOVUPS   Z5, 128(SI)
+	JMP       end55
 
 else54:
 	MOVQ       $-1, R9
@@ -1542,17 +1546,16 @@ else54:
 	VMOVDQU8   Z4, K1, 128(SI)
 
 end55:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z15, Z14, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-48, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8384(SI)
-	CMPQ       R8, $+64
-	JLT        else56
-	VPADDD     192(SI), Z4, Z5
-	VMOVUPS    Z5, 192(SI)
-	JMP        end57
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z15, Z14, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-48, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else56
+	VPADDD    192(SI), Z4, Z5
+	VMOVUPS   Z5, 192(SI)
+	JMP       end57
 
 else56:
 	MOVQ       $-1, R9
@@ -1578,17 +1581,16 @@ else56:
 	VMOVDQU8   Z4, K1, 192(SI)
 
 end57:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z17, Z16, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-64, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8448(SI)
-	CMPQ       R8, $+64
-	JLT        else58
-	VPADDD     256(SI), Z4, Z5
-	VMOVUPS    Z5, 256(SI)
-	JMP        end59
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z17, Z16, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-64, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else58
+	VPADDD    256(SI), Z4, Z5
+	VMOVUPS   Z5, 256(SI)
+	JMP       end59
 
 else58:
 	MOVQ       $-1, R9
@@ -1614,17 +1616,16 @@ else58:
 	VMOVDQU8   Z4, K1, 256(SI)
 
 end59:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z19, Z18, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-80, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8512(SI)
-	CMPQ       R8, $+64
-	JLT        else60
-	VPADDD     320(SI), Z4, Z5
-	VMOVUPS    Z5, 320(SI)
-	JMP        end61
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z19, Z18, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-80, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else60
+	VPADDD    320(SI), Z4, Z5
+	VMOVUPS   Z5, 320(SI)
+	JMP       end61
 
 else60:
 	MOVQ       $-1, R9
@@ -1650,17 +1651,16 @@ else60:
 	VMOVDQU8   Z4, K1, 320(SI)
 
 end61:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z21, Z20, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-96, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8576(SI)
-	CMPQ       R8, $+64
-	JLT        else62
-	VPADDD     384(SI), Z4, Z5
-	VMOVUPS    Z5, 384(SI)
-	JMP        end63
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z21, Z20, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-96, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else62
+	VPADDD    384(SI), Z4, Z5
+	VMOVUPS   Z5, 384(SI)
+	JMP       end63
 
 else62:
 	MOVQ       $-1, R9
@@ -1686,17 +1686,16 @@ else62:
 	VMOVDQU8   Z4, K1, 384(SI)
 
 end63:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z23, Z22, Z4
-	MOVQ       bins+128(FP), R8
-	ADDQ       $-112, R8
-	SHLQ       $0x02, R8
-	PREFETCHT1 8640(SI)
-	CMPQ       R8, $+64
-	JLT        else64
-	VPADDD     448(SI), Z4, Z5
-	VMOVUPS    Z5, 448(SI)
-	JMP        end65
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z23, Z22, Z4
+	MOVQ      bins+128(FP), R8
+	ADDQ      $-112, R8
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+64
+	JLT       else64
+	VPADDD    448(SI), Z4, Z5
+	VMOVUPS   Z5, 448(SI)
+	JMP       end65
 
 else64:
 	MOVQ       $-1, R9
@@ -1771,6 +1770,13 @@ loop67:
 	SHLQ         $0x02, DI
 	ADDQ         AX, DI
 	VMOVAPS      Z0, Z3
+	PREFETCHT1   8192(BX)
+	PREFETCHT1   8256(BX)
+	PREFETCHT1   8320(BX)
+	PREFETCHT1   8384(BX)
+	PREFETCHT1   8448(BX)
+	PREFETCHT1   8512(BX)
+	PREFETCHT1   8576(BX)
 	MOVQ         $+0, R8
 	MOVQ         $+0, R9
 	MOVQ         length+120(FP), R10
@@ -1836,7 +1842,7 @@ end72:
 
 end70:
 	ADDQ $+32, R8
-	CMPQ R8, $+257
+	CMPQ R8, $+65
 	JLT  end73
 	MOVL (SI)(R9*4), R11
 	INCL (BX)(R11*4)
@@ -2109,6 +2115,13 @@ loop1:
 	SHLQ         $0x02, DI
 	ADDQ         AX, DI
 	VMOVAPS      Y0, Y3
+	PREFETCHT1   8192(BX)
+	PREFETCHT1   8256(BX)
+	PREFETCHT1   8320(BX)
+	PREFETCHT1   8384(BX)
+	PREFETCHT1   8448(BX)
+	PREFETCHT1   8512(BX)
+	PREFETCHT1   8576(BX)
 	MOVQ         $+0, R8
 	MOVQ         $+0, R9
 	MOVQ         length+120(FP), R10
@@ -2194,7 +2207,7 @@ end6:
 
 end4:
 	ADDQ $+32, R8
-	CMPQ R8, $+257
+	CMPQ R8, $+65
 	JLT  end7
 	MOVL (SI)(R9*4), R11
 	INCL (BX)(R11*4)
@@ -2560,16 +2573,15 @@ loop10:
 	JLT  loop10
 
 end9:
-	VMOVUPS    320(AX), Z2
-	VPERMI2PS  Z1, Z0, Z2
-	MOVQ       $+2, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8192(BX)
-	CMPQ       CX, $+64
-	JLT        else11
-	VPADDD     (BX), Z2, Z0
-	VMOVUPS    Z0, (BX)
-	JMP        end12
+	VMOVUPS   320(AX), Z2
+	VPERMI2PS Z1, Z0, Z2
+	MOVQ      $+2, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else11
+	VPADDD    (BX), Z2, Z0
+	VMOVUPS   Z0, (BX)
+	JMP       end12
 
 else11:
 	MOVQ       $-1, DX
@@ -2800,16 +2812,15 @@ loop22:
 	JLT  loop22
 
 end21:
-	VMOVUPS    320(AX), Z4
-	VPERMI2PS  Z1, Z0, Z4
-	MOVQ       $+24, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8192(DI)
-	CMPQ       CX, $+64
-	JLT        else23
-	VPADDD     (DI), Z4, Z0
-	VMOVUPS    Z0, (DI)
-	JMP        end24
+	VMOVUPS   320(AX), Z4
+	VPERMI2PS Z1, Z0, Z4
+	MOVQ      $+24, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else23
+	VPADDD    (DI), Z4, Z0
+	VMOVUPS   Z0, (DI)
+	JMP       end24
 
 else23:
 	MOVQ       $-1, DX
@@ -2835,17 +2846,16 @@ else23:
 	VMOVDQU8   Z0, K1, (DI)
 
 end24:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z3, Z2, Z0
-	MOVQ       $+24, CX
-	ADDQ       $-16, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8256(DI)
-	CMPQ       CX, $+64
-	JLT        else25
-	VPADDD     64(DI), Z0, Z1
-	VMOVUPS    Z1, 64(DI)
-	JMP        end26
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z3, Z2, Z0
+	MOVQ      $+24, CX
+	ADDQ      $-16, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else25
+	VPADDD    64(DI), Z0, Z1
+	VMOVUPS   Z1, 64(DI)
+	JMP       end26
 
 else25:
 	MOVQ       $-1, DX
@@ -3214,16 +3224,15 @@ loop36:
 	JLT  loop36
 
 end35:
-	VMOVUPS    320(AX), Z16
-	VPERMI2PS  Z1, Z0, Z16
-	MOVQ       $+120, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8192(R8)
-	CMPQ       CX, $+64
-	JLT        else37
-	VPADDD     (R8), Z16, Z0
-	VMOVUPS    Z0, (R8)
-	JMP        end38
+	VMOVUPS   320(AX), Z16
+	VPERMI2PS Z1, Z0, Z16
+	MOVQ      $+120, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else37
+	VPADDD    (R8), Z16, Z0
+	VMOVUPS   Z0, (R8)
+	JMP       end38
 
 else37:
 	MOVQ       $-1, DX
@@ -3249,17 +3258,16 @@ else37:
 	VMOVDQU8   Z0, K1, (R8)
 
 end38:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z3, Z2, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-16, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8256(R8)
-	CMPQ       CX, $+64
-	JLT        else39
-	VPADDD     64(R8), Z0, Z1
-	VMOVUPS    Z1, 64(R8)
-	JMP        end40
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z3, Z2, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-16, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else39
+	VPADDD    64(R8), Z0, Z1
+	VMOVUPS   Z1, 64(R8)
+	JMP       end40
 
 else39:
 	MOVQ       $-1, DX
@@ -3285,17 +3293,16 @@ else39:
 	VMOVDQU8   Z0, K1, 64(R8)
 
 end40:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z5, Z4, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-32, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8320(R8)
-	CMPQ       CX, $+64
-	JLT        else41
-	VPADDD     128(R8), Z0, Z1
-	VMOVUPS    Z1, 128(R8)
-	JMP        end42
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z5, Z4, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-32, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else41
+	VPADDD    128(R8), Z0, Z1
+	VMOVUPS   Z1, 128(R8)
+	JMP       end42
 
 else41:
 	MOVQ       $-1, DX
@@ -3321,17 +3328,16 @@ else41:
 	VMOVDQU8   Z0, K1, 128(R8)
 
 end42:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z7, Z6, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-48, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8384(R8)
-	CMPQ       CX, $+64
-	JLT        else43
-	VPADDD     192(R8), Z0, Z1
-	VMOVUPS    Z1, 192(R8)
-	JMP        end44
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z7, Z6, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-48, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else43
+	VPADDD    192(R8), Z0, Z1
+	VMOVUPS   Z1, 192(R8)
+	JMP       end44
 
 else43:
 	MOVQ       $-1, DX
@@ -3357,17 +3363,16 @@ else43:
 	VMOVDQU8   Z0, K1, 192(R8)
 
 end44:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z9, Z8, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-64, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8448(R8)
-	CMPQ       CX, $+64
-	JLT        else45
-	VPADDD     256(R8), Z0, Z1
-	VMOVUPS    Z1, 256(R8)
-	JMP        end46
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z9, Z8, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-64, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else45
+	VPADDD    256(R8), Z0, Z1
+	VMOVUPS   Z1, 256(R8)
+	JMP       end46
 
 else45:
 	MOVQ       $-1, DX
@@ -3393,17 +3398,16 @@ else45:
 	VMOVDQU8   Z0, K1, 256(R8)
 
 end46:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z11, Z10, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-80, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8512(R8)
-	CMPQ       CX, $+64
-	JLT        else47
-	VPADDD     320(R8), Z0, Z1
-	VMOVUPS    Z1, 320(R8)
-	JMP        end48
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z11, Z10, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-80, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else47
+	VPADDD    320(R8), Z0, Z1
+	VMOVUPS   Z1, 320(R8)
+	JMP       end48
 
 else47:
 	MOVQ       $-1, DX
@@ -3429,17 +3433,16 @@ else47:
 	VMOVDQU8   Z0, K1, 320(R8)
 
 end48:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z13, Z12, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-96, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8576(R8)
-	CMPQ       CX, $+64
-	JLT        else49
-	VPADDD     384(R8), Z0, Z1
-	VMOVUPS    Z1, 384(R8)
-	JMP        end50
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z13, Z12, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-96, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else49
+	VPADDD    384(R8), Z0, Z1
+	VMOVUPS   Z1, 384(R8)
+	JMP       end50
 
 else49:
 	MOVQ       $-1, DX
@@ -3465,17 +3468,16 @@ else49:
 	VMOVDQU8   Z0, K1, 384(R8)
 
 end50:
-	VMOVUPS    320(AX), Z0
-	VPERMI2PS  Z15, Z14, Z0
-	MOVQ       $+120, CX
-	ADDQ       $-112, CX
-	SHLQ       $0x02, CX
-	PREFETCHT1 8640(R8)
-	CMPQ       CX, $+64
-	JLT        else51
-	VPADDD     448(R8), Z0, Z1
-	VMOVUPS    Z1, 448(R8)
-	JMP        end52
+	VMOVUPS   320(AX), Z0
+	VPERMI2PS Z15, Z14, Z0
+	MOVQ      $+120, CX
+	ADDQ      $-112, CX
+	SHLQ      $0x02, CX
+	CMPQ      CX, $+64
+	JLT       else51
+	VPADDD    448(R8), Z0, Z1
+	VMOVUPS   Z1, 448(R8)
+	JMP       end52
 
 else51:
 	MOVQ       $-1, DX
@@ -3610,7 +3612,7 @@ loop55:
 	VPADDD.BCST 576(AX), Z0, K1, Z0
 	VMOVUPS     Z0, 64(R10)(R11*4)
 	ADDQ        $+32, R11
-	CMPQ        R11, $+257
+	CMPQ        R11, $+65
 	JLT         end56
 	MOVL        (R10)(R12*4), R14
 	INCL        (R9)(R14*4)
@@ -3960,7 +3962,7 @@ loop65:
 	VPADDD.BCST 608(AX), Z0, K1, Z0
 	VMOVUPS     Z0, 64(R11)(R12*4)
 	ADDQ        $+32, R12
-	CMPQ        R12, $+257
+	CMPQ        R12, $+65
 	JLT         end66
 	MOVL        (R11)(R13*4), R15
 	INCL        (R10)(R15*4)
@@ -4233,7 +4235,7 @@ loop3:
 	VPSUBD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(SI)(DI*4)
 	ADDQ       $+32, DI
-	CMPQ       DI, $+257
+	CMPQ       DI, $+65
 	JLT        end4
 	MOVL       (SI)(R8*4), R10
 	INCL       (BX)(R10*4)
@@ -4531,7 +4533,7 @@ loop13:
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R8)(R9*4)
 	ADDQ       $+32, R9
-	CMPQ       R9, $+257
+	CMPQ       R9, $+65
 	JLT        end14
 	MOVL       (R8)(R10*4), R12
 	INCL       (DI)(R12*4)
@@ -4902,7 +4904,7 @@ loop23:
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R9)(R10*4)
 	ADDQ       $+32, R10
-	CMPQ       R10, $+257
+	CMPQ       R10, $+65
 	JLT        end24
 	MOVL       (R9)(R11*4), R13
 	INCL       (R8)(R13*4)
@@ -5353,7 +5355,7 @@ loop33:
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R10)(R11*4)
 	ADDQ       $+32, R11
-	CMPQ       R11, $+257
+	CMPQ       R11, $+65
 	JLT        end34
 	MOVL       (R10)(R12*4), R14
 	INCL       (R9)(R14*4)
@@ -5899,7 +5901,7 @@ loop43:
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 96(R11)(R12*4)
 	ADDQ       $+32, R12
-	CMPQ       R12, $+257
+	CMPQ       R12, $+65
 	JLT        end44
 	MOVL       (R11)(R13*4), R15
 	INCL       (R10)(R15*4)

@@ -217,7 +217,7 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	Get V0; Set V4
 	End
 	Get R5; I64Const $16; I64Add; Set R5
-	Get R5; I64Const $257; I64GeS; If
+	Get R5; I64Const $65; I64GeS; If
 	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
@@ -547,7 +547,7 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V0; V128Store $0, $48
 	Get R4; I64Const $16; I64Add; Set R4
-	Get R4; I64Const $257; I64GeS; If
+	Get R4; I64Const $65; I64GeS; If
 	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
@@ -928,7 +928,7 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V0; V128Store $0, $48
 	Get R6; I64Const $16; I64Add; Set R6
-	Get R6; I64Const $257; I64GeS; If
+	Get R6; I64Const $65; I64GeS; If
 	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
@@ -1406,7 +1406,7 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V0; V128Store $0, $48
 	Get R7; I64Const $16; I64Add; Set R7
-	Get R7; I64Const $257; I64GeS; If
+	Get R7; I64Const $65; I64GeS; If
 	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
@@ -1991,7 +1991,7 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V0; V128Store $0, $48
 	Get R8; I64Const $16; I64Add; Set R8
-	Get R8; I64Const $257; I64GeS; If
+	Get R8; I64Const $65; I64GeS; If
 	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
@@ -2703,7 +2703,7 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V0; V128Store $0, $48
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R9; I64Const $257; I64GeS; If
+	Get R9; I64Const $65; I64GeS; If
 	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12

@@ -130,7 +130,7 @@ func (t Tier) addBins(counts []uint32, x []float32, g binGrid, s *Scratch, exact
 }
 
 // binsAhead is how many values ahead, at least, the next rows of a batch are fetched.
-const binsAhead = 3 * Chunk
+const binsAhead = 2 * Chunk
 
 // settle moves the values that countBins listed to their exact bins.
 func (s *Scratch) settle(counts []uint32, doubts int, exact func(i int) uint32) {
