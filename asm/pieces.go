@@ -14,22 +14,37 @@ var powerSums = simd.Func{
 		live := length.Sub(whole).FirstLanes()
 		k.Repeat(k.Len("dst"), func() {
 			origin := x.Index(middle, 4).Splat()
-			s1 := live.Keep(x.Index(whole, 4).Load().Sub(origin))
-			s2 := s1.Mul(s1)
-			s3, s4 := s2.Mul(s1), s2.Mul(s2)
-			i := k.NewInt(0)
-			k.While(i.Less(whole), func() {
-				d := x.Index(i, 4).Load().Sub(origin)
+			tail := live.Keep(x.Index(whole, 4).Load().Sub(origin))
+			square := tail.Mul(tail)
+			sums := []simd.Vec{tail, square, square.Mul(tail), square.Mul(square)}
+			add := func(sums []simd.Vec, at simd.Ptr) {
+				d := at.Load().Sub(origin)
 				square := d.Mul(d)
-				addTo(s1, d)
-				addTo(s2, square)
-				s3.Set(square.MulAdd(d, s3))
-				s4.Set(square.MulAdd(square, s4))
+				addTo(sums[0], d)
+				addTo(sums[1], square)
+				sums[2].Set(square.MulAdd(d, sums[2]))
+				sums[3].Set(square.MulAdd(square, sums[3]))
+			}
+			i := k.NewInt(0)
+			// A long piece keeps a second set of sums, since each step waits for the last.
+			k.If(whole.AtLeast(8*k.Lanes), func() {
+				others := k.Zeros(len(sums))
+				k.DoWhile(i.Less(whole.Plus(-k.Lanes)), func() {
+					add(sums, x.Index(i, 4))
+					add(others, x.Index(i, 4).At(k.Bytes))
+					i.Advance(2 * k.Lanes)
+				})
+				for power, other := range others {
+					addTo(sums[power], other)
+				}
+			})
+			k.While(i.Less(whole), func() {
+				add(sums, x.Index(i, 4))
 				i.Advance(k.Lanes)
 			})
 			origins.StoreLow(origin, 4)
 			origins.Advance(4)
-			dst.StoreLow(simd.ReduceFour(s1, s2, s3, s4, simd.Vec.Add), 16)
+			dst.StoreLow(simd.ReduceFour(sums[0], sums[1], sums[2], sums[3], simd.Vec.Add), 16)
 			dst.Advance(16)
 			x.Skip(length.Times(4))
 		})
@@ -46,12 +61,17 @@ var runningSums = simd.Func{
 			i, carry := end.Copy(), k.Zero()
 			end.Set(end.Add(length))
 			// The last vector runs over into the next piece, which then overwrites it.
-			k.DoWhile(i.Less(end), func() {
-				sums := sumsAcrossLanes(x.Index(i, 4).Load().Sub(coarse).Sub(fine))
-				dst.Index(i, 4).Store(sums.Add(carry))
-				addTo(carry, sums.Permute(func(int) int { return k.Lanes - 1 }))
-				i.Advance(k.Lanes)
-			})
+			for _, vectors := range []int{k.Registers / 8, 1} {
+				k.While(i.Less(end.Plus(-(vectors-1)*k.Lanes)), func() {
+					k.Weave(vectors, func(v int) {
+						sums := sumsAcrossLanes(x.Index(i, 4).At(v * k.Bytes).Load().Sub(coarse).Sub(fine))
+						total := sums.Permute(func(int) int { return k.Lanes - 1 })
+						dst.Index(i, 4).At(v * k.Bytes).Store(sums.Add(carry))
+						addTo(carry, total)
+					})
+					i.Advance(vectors * k.Lanes)
+				})
+			}
 		})
 	},
 }

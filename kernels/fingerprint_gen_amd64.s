@@ -7537,10 +7537,43 @@ loop2:
 	VMULPS       Z1, Z2, Z3
 	VMULPS       Z2, Z2, Z4
 	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end3
+	CMPQ         R8, $+128
+	JLT          end3
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         R8, R10
+	ADDQ         $-16, R10
 
 loop4:
+	VMOVUPS     (BX)(R9*4), Z9
+	VSUBPS      Z0, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VADDPS      Z9, Z1, Z1
+	VADDPS      Z10, Z2, Z2
+	VFMADD231PS Z9, Z10, Z3
+	VFMADD231PS Z10, Z10, Z4
+	VMOVUPS     64(BX)(R9*4), Z9
+	VSUBPS      Z0, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VADDPS      Z9, Z5, Z5
+	VADDPS      Z10, Z6, Z6
+	VFMADD231PS Z9, Z10, Z7
+	VFMADD231PS Z10, Z10, Z8
+	ADDQ        $+32, R9
+	CMPQ        R9, R10
+	JLT         loop4
+	VADDPS      Z5, Z1, Z1
+	VADDPS      Z6, Z2, Z2
+	VADDPS      Z7, Z3, Z3
+	VADDPS      Z8, Z4, Z4
+
+end3:
+	CMPQ R9, R8
+	JGE  end5
+
+loop6:
 	VMOVUPS     (BX)(R9*4), Z5
 	VSUBPS      Z0, Z5, Z5
 	VMULPS      Z5, Z5, Z6
@@ -7550,9 +7583,9 @@ loop4:
 	VFMADD231PS Z6, Z6, Z4
 	ADDQ        $+16, R9
 	CMPQ        R9, R8
-	JLT         loop4
+	JLT         loop6
 
-end3:
+end5:
 	VMOVSS     X0, (DX)
 	ADDQ       $+4, DX
 	VSHUFPS    $0x88, Z2, Z1, Z0
@@ -7612,10 +7645,43 @@ loop2:
 	VMULPS       Y2, Y3, Y4
 	VMULPS       Y3, Y3, Y5
 	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end3
+	CMPQ         R8, $+64
+	JLT          end3
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	MOVQ         R8, R10
+	ADDQ         $-8, R10
 
 loop4:
+	VMOVUPS     (BX)(R9*4), Y10
+	VSUBPS      Y1, Y10, Y10
+	VMULPS      Y10, Y10, Y11
+	VADDPS      Y10, Y2, Y2
+	VADDPS      Y11, Y3, Y3
+	VFMADD231PS Y10, Y11, Y4
+	VFMADD231PS Y11, Y11, Y5
+	VMOVUPS     32(BX)(R9*4), Y10
+	VSUBPS      Y1, Y10, Y10
+	VMULPS      Y10, Y10, Y11
+	VADDPS      Y10, Y6, Y6
+	VADDPS      Y11, Y7, Y7
+	VFMADD231PS Y10, Y11, Y8
+	VFMADD231PS Y11, Y11, Y9
+	ADDQ        $+16, R9
+	CMPQ        R9, R10
+	JLT         loop4
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y7, Y3, Y3
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+
+end3:
+	CMPQ R9, R8
+	JGE  end5
+
+loop6:
 	VMOVUPS     (BX)(R9*4), Y6
 	VSUBPS      Y1, Y6, Y6
 	VMULPS      Y6, Y6, Y7
@@ -7625,9 +7691,9 @@ loop4:
 	VFMADD231PS Y7, Y7, Y5
 	ADDQ        $+8, R9
 	CMPQ        R9, R8
-	JLT         loop4
+	JLT         loop6
 
-end3:
+end5:
 	VMOVSS     X1, (DX)
 	ADDQ       $+4, DX
 	VSHUFPS    $0x88, Y3, Y2, Y1
@@ -7679,8 +7745,82 @@ loop2:
 	MOVQ   SI, DI
 	VXORPS X9, X9, X9
 	ADDQ   BX, SI
+	MOVQ   SI, R8
+	ADDQ   $-48, R8
+	CMPQ   DI, R8
+	JGE    end3
 
-loop3:
+loop4:
+	VMOVUPS     (CX)(DI*4), Z10
+	VMOVUPS     64(CX)(DI*4), Z11
+	VMOVUPS     128(CX)(DI*4), Z12
+	VMOVUPS     192(CX)(DI*4), Z13
+	VSUBPS      Z7, Z10, Z10
+	VSUBPS      Z7, Z11, Z11
+	VSUBPS      Z7, Z12, Z12
+	VSUBPS      Z7, Z13, Z13
+	VSUBPS      Z8, Z10, Z10
+	VSUBPS      Z8, Z11, Z11
+	VSUBPS      Z8, Z12, Z12
+	VSUBPS      Z8, Z13, Z13
+	VPERMILPS   $0xa0, Z10, Z14
+	VPERMILPS   $0xa0, Z11, Z15
+	VPERMILPS   $0xa0, Z12, Z16
+	VPERMILPS   $0xa0, Z13, Z17
+	VFMADD231PS Z0, Z14, Z10
+	VFMADD231PS Z0, Z15, Z11
+	VFMADD231PS Z0, Z16, Z12
+	VFMADD231PS Z0, Z17, Z13
+	VPERMILPS   $0x55, Z10, Z14
+	VPERMILPS   $0x55, Z11, Z15
+	VPERMILPS   $0x55, Z12, Z16
+	VPERMILPS   $0x55, Z13, Z17
+	VFMADD231PS Z1, Z14, Z10
+	VFMADD231PS Z1, Z15, Z11
+	VFMADD231PS Z1, Z16, Z12
+	VFMADD231PS Z1, Z17, Z13
+	VPERMPS     Z10, Z2, Z14
+	VPERMPS     Z11, Z2, Z15
+	VPERMPS     Z12, Z2, Z16
+	VPERMPS     Z13, Z2, Z17
+	VFMADD231PS Z3, Z14, Z10
+	VFMADD231PS Z3, Z15, Z11
+	VFMADD231PS Z3, Z16, Z12
+	VFMADD231PS Z3, Z17, Z13
+	VPERMPS     Z10, Z4, Z14
+	VPERMPS     Z11, Z4, Z15
+	VPERMPS     Z12, Z4, Z16
+	VPERMPS     Z13, Z4, Z17
+	VFMADD231PS Z5, Z14, Z10
+	VFMADD231PS Z5, Z15, Z11
+	VFMADD231PS Z5, Z16, Z12
+	VFMADD231PS Z5, Z17, Z13
+	VPERMPS     Z10, Z6, Z14
+	VPERMPS     Z11, Z6, Z15
+	VPERMPS     Z12, Z6, Z16
+	VPERMPS     Z13, Z6, Z17
+	VADDPS      Z9, Z10, Z10
+	VMOVUPS     Z10, (AX)(DI*4)
+	VADDPS      Z14, Z9, Z9
+	VADDPS      Z9, Z11, Z10
+	VMOVUPS     Z10, 64(AX)(DI*4)
+	VADDPS      Z15, Z9, Z9
+	VADDPS      Z9, Z12, Z10
+	VMOVUPS     Z10, 128(AX)(DI*4)
+	VADDPS      Z16, Z9, Z9
+	VADDPS      Z9, Z13, Z10
+	VMOVUPS     Z10, 192(AX)(DI*4)
+	VADDPS      Z17, Z9, Z9
+	ADDQ        $+64, DI
+	CMPQ        DI, R8
+	JLT         loop4
+
+end3:
+	MOVQ SI, R8
+	CMPQ DI, R8
+	JGE  end5
+
+loop6:
 	VMOVUPS     (CX)(DI*4), Z10
 	VSUBPS      Z7, Z10, Z10
 	VSUBPS      Z8, Z10, Z10
@@ -7692,15 +7832,17 @@ loop3:
 	VFMADD231PS Z3, Z11, Z10
 	VPERMPS     Z10, Z4, Z11
 	VFMADD231PS Z5, Z11, Z10
-	VADDPS      Z9, Z10, Z11
-	VMOVUPS     Z11, (AX)(DI*4)
-	VPERMPS     Z10, Z6, Z10
-	VADDPS      Z10, Z9, Z9
+	VPERMPS     Z10, Z6, Z11
+	VADDPS      Z9, Z10, Z10
+	VMOVUPS     Z10, (AX)(DI*4)
+	VADDPS      Z11, Z9, Z9
 	ADDQ        $+16, DI
-	CMPQ        DI, SI
-	JLT         loop3
-	CMPQ        SI, DX
-	JLT         loop2
+	CMPQ        DI, R8
+	JLT         loop6
+
+end5:
+	CMPQ SI, DX
+	JLT  loop2
 
 end1:
 	VZEROUPPER
@@ -7729,8 +7871,48 @@ loop2:
 	MOVQ   SI, DI
 	VXORPS X7, X7, X7
 	ADDQ   BX, SI
+	MOVQ   SI, R8
+	ADDQ   $-8, R8
+	CMPQ   DI, R8
+	JGE    end3
 
-loop3:
+loop4:
+	VMOVUPS     (CX)(DI*4), Y8
+	VMOVUPS     32(CX)(DI*4), Y9
+	VSUBPS      Y5, Y8, Y8
+	VSUBPS      Y5, Y9, Y9
+	VSUBPS      Y6, Y8, Y8
+	VSUBPS      Y6, Y9, Y9
+	VPERMILPS   $0xa0, Y8, Y10
+	VPERMILPS   $0xa0, Y9, Y11
+	VFMADD231PS Y0, Y10, Y8
+	VFMADD231PS Y0, Y11, Y9
+	VPERMILPS   $0x55, Y8, Y10
+	VPERMILPS   $0x55, Y9, Y11
+	VFMADD231PS Y1, Y10, Y8
+	VFMADD231PS Y1, Y11, Y9
+	VPERMPS     Y8, Y2, Y10
+	VPERMPS     Y9, Y2, Y11
+	VFMADD231PS Y3, Y10, Y8
+	VFMADD231PS Y3, Y11, Y9
+	VPERMPS     Y8, Y4, Y10
+	VPERMPS     Y9, Y4, Y11
+	VADDPS      Y7, Y8, Y8
+	VMOVUPS     Y8, (AX)(DI*4)
+	VADDPS      Y10, Y7, Y7
+	VADDPS      Y7, Y9, Y8
+	VMOVUPS     Y8, 32(AX)(DI*4)
+	VADDPS      Y11, Y7, Y7
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
+	JLT         loop4
+
+end3:
+	MOVQ SI, R8
+	CMPQ DI, R8
+	JGE  end5
+
+loop6:
 	VMOVUPS     (CX)(DI*4), Y8
 	VSUBPS      Y5, Y8, Y8
 	VSUBPS      Y6, Y8, Y8
@@ -7740,15 +7922,17 @@ loop3:
 	VFMADD231PS Y1, Y9, Y8
 	VPERMPS     Y8, Y2, Y9
 	VFMADD231PS Y3, Y9, Y8
-	VADDPS      Y7, Y8, Y9
-	VMOVUPS     Y9, (AX)(DI*4)
-	VPERMPS     Y8, Y4, Y8
-	VADDPS      Y8, Y7, Y7
+	VPERMPS     Y8, Y4, Y9
+	VADDPS      Y7, Y8, Y8
+	VMOVUPS     Y8, (AX)(DI*4)
+	VADDPS      Y9, Y7, Y7
 	ADDQ        $+8, DI
-	CMPQ        DI, SI
-	JLT         loop3
-	CMPQ        SI, DX
-	JLT         loop2
+	CMPQ        DI, R8
+	JLT         loop6
+
+end5:
+	CMPQ SI, DX
+	JLT  loop2
 
 end1:
 	VZEROUPPER

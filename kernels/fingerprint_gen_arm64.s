@@ -3994,9 +3994,41 @@ loop2:
 	WORD $0x6e22dc64 // fmul V4, V3, V2
 	WORD $0x6e23dc65 // fmul V5, V3, V3
 	MOVD $0, R7
-	CMP R6, R7
-	BGE end3
+	CMP $32, R6
+	BLT end3
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	ADD $-4, R6, R8
 loop4:
+	ADD R7<<2, R3, R9
+	FMOVQ 0(R9), F10
+	WORD $0x4ea1d54a // fsub V10, V10, V1
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	WORD $0x4e2ad442 // fadd V2, V2, V10
+	WORD $0x4e2bd463 // fadd V3, V3, V11
+	WORD $0x4e2acd64 // fmla V4, V11, V10
+	WORD $0x4e2bcd65 // fmla V5, V11, V11
+	ADD R7<<2, R3, R9
+	FMOVQ 16(R9), F10
+	WORD $0x4ea1d54a // fsub V10, V10, V1
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	WORD $0x4e2ad4c6 // fadd V6, V6, V10
+	WORD $0x4e2bd4e7 // fadd V7, V7, V11
+	WORD $0x4e2acd68 // fmla V8, V11, V10
+	WORD $0x4e2bcd69 // fmla V9, V11, V11
+	ADD $8, R7, R7
+	CMP R8, R7
+	BLT loop4
+	WORD $0x4e26d442 // fadd V2, V2, V6
+	WORD $0x4e27d463 // fadd V3, V3, V7
+	WORD $0x4e28d484 // fadd V4, V4, V8
+	WORD $0x4e29d4a5 // fadd V5, V5, V9
+end3:
+	CMP R6, R7
+	BGE end5
+loop6:
 	ADD R7<<2, R3, R8
 	FMOVQ 0(R8), F6
 	WORD $0x4ea1d4c6 // fsub V6, V6, V1
@@ -4007,8 +4039,8 @@ loop4:
 	WORD $0x4e27cce5 // fmla V5, V7, V7
 	ADD $4, R7, R7
 	CMP R6, R7
-	BLT loop4
-end3:
+	BLT loop6
+end5:
 	FMOVS F1, 0(R2)
 	ADD $4, R2, R2
 	VUZP1 V3.S4, V2.S4, V1.S4
@@ -4052,23 +4084,87 @@ loop2:
 	MOVD R4, R5
 	VEOR V7.B16, V7.B16, V7.B16
 	ADD R3, R4, R4
-loop3:
-	ADD R5<<2, R1, R6
-	FMOVQ 0(R6), F8
+	ADD $-12, R4, R6
+	CMP R6, R5
+	BGE end3
+loop4:
+	ADD R5<<2, R1, R7
+	ADD R5<<2, R1, R8
+	ADD R5<<2, R1, R9
+	ADD R5<<2, R1, R10
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R10), F11
+	WORD $0x4ea5d508 // fsub V8, V8, V5
+	WORD $0x4ea5d529 // fsub V9, V9, V5
+	WORD $0x4ea5d54a // fsub V10, V10, V5
+	WORD $0x4ea5d56b // fsub V11, V11, V5
+	WORD $0x4ea6d508 // fsub V8, V8, V6
+	WORD $0x4ea6d529 // fsub V9, V9, V6
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x4ea6d56b // fsub V11, V11, V6
+	VTBL V0.B16, [V8.B16], V12.B16
+	VTBL V0.B16, [V9.B16], V13.B16
+	VTBL V0.B16, [V10.B16], V14.B16
+	VTBL V0.B16, [V11.B16], V15.B16
+	WORD $0x4e21cd88 // fmla V8, V12, V1
+	WORD $0x4e21cda9 // fmla V9, V13, V1
+	WORD $0x4e21cdca // fmla V10, V14, V1
+	WORD $0x4e21cdeb // fmla V11, V15, V1
+	VTBL V2.B16, [V8.B16], V12.B16
+	VTBL V2.B16, [V9.B16], V13.B16
+	VTBL V2.B16, [V10.B16], V14.B16
+	VTBL V2.B16, [V11.B16], V15.B16
+	WORD $0x4e23cd88 // fmla V8, V12, V3
+	WORD $0x4e23cda9 // fmla V9, V13, V3
+	WORD $0x4e23cdca // fmla V10, V14, V3
+	WORD $0x4e23cdeb // fmla V11, V15, V3
+	VTBL V4.B16, [V8.B16], V12.B16
+	VTBL V4.B16, [V9.B16], V13.B16
+	VTBL V4.B16, [V10.B16], V14.B16
+	VTBL V4.B16, [V11.B16], V15.B16
+	WORD $0x4e27d508 // fadd V8, V8, V7
+	ADD R5<<2, R0, R7
+	FMOVQ F8, 0(R7)
+	WORD $0x4e2cd4e7 // fadd V7, V7, V12
+	WORD $0x4e27d528 // fadd V8, V9, V7
+	ADD R5<<2, R0, R7
+	FMOVQ F8, 16(R7)
+	WORD $0x4e2dd4e7 // fadd V7, V7, V13
+	WORD $0x4e27d548 // fadd V8, V10, V7
+	ADD R5<<2, R0, R7
+	FMOVQ F8, 32(R7)
+	WORD $0x4e2ed4e7 // fadd V7, V7, V14
+	WORD $0x4e27d568 // fadd V8, V11, V7
+	ADD R5<<2, R0, R7
+	FMOVQ F8, 48(R7)
+	WORD $0x4e2fd4e7 // fadd V7, V7, V15
+	ADD $16, R5, R5
+	CMP R6, R5
+	BLT loop4
+end3:
+	MOVD R4, R6
+	CMP R6, R5
+	BGE end5
+loop6:
+	ADD R5<<2, R1, R7
+	FMOVQ 0(R7), F8
 	WORD $0x4ea5d508 // fsub V8, V8, V5
 	WORD $0x4ea6d508 // fsub V8, V8, V6
 	VTBL V0.B16, [V8.B16], V9.B16
 	WORD $0x4e21cd28 // fmla V8, V9, V1
 	VTBL V2.B16, [V8.B16], V9.B16
 	WORD $0x4e23cd28 // fmla V8, V9, V3
-	WORD $0x4e27d509 // fadd V9, V8, V7
-	ADD R5<<2, R0, R6
-	FMOVQ F9, 0(R6)
-	VTBL V4.B16, [V8.B16], V8.B16
-	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	VTBL V4.B16, [V8.B16], V9.B16
+	WORD $0x4e27d508 // fadd V8, V8, V7
+	ADD R5<<2, R0, R7
+	FMOVQ F8, 0(R7)
+	WORD $0x4e29d4e7 // fadd V7, V7, V9
 	ADD $4, R5, R5
-	CMP R4, R5
-	BLT loop3
+	CMP R6, R5
+	BLT loop6
+end5:
 	CMP R2, R4
 	BLT loop2
 end1:

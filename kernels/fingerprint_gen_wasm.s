@@ -3779,6 +3779,36 @@ TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80
 	Get V3; Get V2; F32x4Mul; Set V4
 	Get V3; Get V3; F32x4Mul; Set V5
 	I64Const $0; Set R7
+	Get R5; I64Const $32; I64GeS; If
+	V128Const $0, $0; Set V6
+	V128Const $0, $0; Set V7
+	V128Const $0, $0; Set V8
+	V128Const $0, $0; Set V9
+	Get R5; I64Const $-4; I64Add; Set R8
+	Loop
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V10
+	Get V10; Get V1; F32x4Sub; Set V10
+	Get V10; Get V10; F32x4Mul; Set V11
+	Get V2; Get V10; F32x4Add; Set V2
+	Get V3; Get V11; F32x4Add; Set V3
+	Get V11; Get V10; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get V11; Get V11; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V10
+	Get V10; Get V1; F32x4Sub; Set V10
+	Get V10; Get V10; F32x4Mul; Set V11
+	Get V6; Get V10; F32x4Add; Set V6
+	Get V7; Get V11; F32x4Add; Set V7
+	Get V11; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V11; Get V11; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get R7; I64Const $8; I64Add; Set R7
+	Get R7; Get R8; I64LtS; BrIf $0; End
+	Get V2; Get V6; F32x4Add; Set V2
+	Get V3; Get V7; F32x4Add; Set V3
+	Get V4; Get V8; F32x4Add; Set V4
+	Get V5; Get V9; F32x4Add; Set V5
+	End
 	Get R7; Get R5; I64LtS; If
 	Loop
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R8
@@ -3854,22 +3884,57 @@ TEXT ·runningSumsWASM(SB), NOSPLIT, $0-64
 	Get R4; Set R5
 	V128Const $0, $0; Set V7
 	Get R4; Get R3; I64Add; Set R4
+	Get R4; I64Const $-4; I64Add; Set R6
+	Get R5; Get R6; I64LtS; If
 	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V8
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R8
+	Get R7; I32WrapI64; V128Load $0; Set V8
+	Get R8; I32WrapI64; V128Load $16; Set V9
+	Get V8; Get V5; F32x4Sub; Set V8
+	Get V9; Get V5; F32x4Sub; Set V9
+	Get V8; Get V6; F32x4Sub; Set V8
+	Get V9; Get V6; F32x4Sub; Set V9
+	Get V8; Get V0; I8x16Swizzle; Set V10
+	Get V9; Get V0; I8x16Swizzle; Set V11
+	Get V10; Get V1; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V11; Get V1; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get V8; Get V2; I8x16Swizzle; Set V10
+	Get V9; Get V2; I8x16Swizzle; Set V11
+	Get V10; Get V3; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V11; Get V3; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get V8; Get V4; I8x16Swizzle; Set V10
+	Get V9; Get V4; I8x16Swizzle; Set V11
+	Get V8; Get V7; F32x4Add; Set V8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V8; V128Store $0, $0
+	Get V7; Get V10; F32x4Add; Set V7
+	Get V9; Get V7; F32x4Add; Set V8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V8; V128Store $0, $16
+	Get V7; Get V11; F32x4Add; Set V7
+	Get R5; I64Const $8; I64Add; Set R5
+	Get R5; Get R6; I64LtS; BrIf $0; End
+	End
+	Get R4; Set R6
+	Get R5; Get R6; I64LtS; If
+	Loop
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V8
 	Get V8; Get V5; F32x4Sub; Set V8
 	Get V8; Get V6; F32x4Sub; Set V8
 	Get V8; Get V0; I8x16Swizzle; Set V9
 	Get V9; Get V1; F32x4Mul; Get V8; F32x4Add; Set V8
 	Get V8; Get V2; I8x16Swizzle; Set V9
 	Get V9; Get V3; F32x4Mul; Get V8; F32x4Add; Set V8
-	Get V8; Get V7; F32x4Add; Set V9
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; Get V9; V128Store $0, $0
-	Get V8; Get V4; I8x16Swizzle; Set V8
-	Get V7; Get V8; F32x4Add; Set V7
+	Get V8; Get V4; I8x16Swizzle; Set V9
+	Get V8; Get V7; F32x4Add; Set V8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V8; V128Store $0, $0
+	Get V7; Get V9; F32x4Add; Set V7
 	Get R5; I64Const $4; I64Add; Set R5
-	Get R5; Get R4; I64LtS; BrIf $0; End
+	Get R5; Get R6; I64LtS; BrIf $0; End
+	End
 	Get R4; Get R2; I64LtS; BrIf $0; End
 	End
 	RET

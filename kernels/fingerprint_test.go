@@ -100,8 +100,8 @@ var fingerprintRows = []row{
 		var aboveLow, aboveHigh bool
 		return trial{
 			run: func(t Tier) {
-				_, aboveHigh = t.Shapes(dst, sums, origins, length, centre, Floor{Constant: 2})
-				whole, aboveLow = t.Shapes(dst, sums, origins, length, centre, Floor{Constant: 0.1, Relative: 0.1})
+				aboveHigh = t.Shapes(dst, &whole, sums, origins, length, centre, Floor{Constant: 2})
+				aboveLow = t.Shapes(dst, &whole, sums, origins, length, centre, Floor{Constant: 0.1, Relative: 0.1})
 			},
 			got: func() (all []float64) {
 				for _, s := range dst {

@@ -13,13 +13,13 @@ type Floor struct{ Constant, Relative float32 }
 const Cancellation = 500
 
 // Shapes sets dst[i] from the PowerSums and origin of the i-th piece of length
-// values. It also returns the sums over the pieces of each one's mean powers about
+// values. It sets whole to the sums over the pieces of each one's mean powers about
 // centre. It reports false if rounding may have spoilt a piece's statistics: its
 // variance is not above the floor, or its origin is far out. Each slice has Padding.
-func (t Tier) Shapes(dst []Shape, sums []PowerSums, origins []float32, length int, centre float32, floor Floor) (whole PowerSums, ok bool) {
+func (t Tier) Shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, length int, centre float32, floor Floor) bool {
 	padded := len(sums) + Padding
-	doubts := t.shapes(dst[:padded], &whole, sums[:padded][:len(sums)], origins[:padded], 1/float32(length), centre, floor.Constant, floor.Relative)
-	return whole, doubts == 0
+	doubts := t.shapes(dst[:padded], whole, sums[:padded][:len(sums)], origins[:padded], 1/float32(length), centre, floor.Constant, floor.Relative)
+	return doubts == 0
 }
 
 func shapesGo(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {

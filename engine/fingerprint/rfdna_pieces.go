@@ -2,7 +2,6 @@ package fingerprint
 
 import (
 	"math"
-	"slices"
 
 	"github.com/rfprint/rfprint/kernels"
 )
@@ -39,8 +38,10 @@ type pieces struct {
 
 // reset makes room for n pieces.
 func (p *pieces) reset(n int) {
-	p.sums = slices.Grow(p.sums[:0], n+kernels.Padding)
-	p.origins, p.before = slices.Grow(p.origins[:0], n+kernels.Padding), slices.Grow(p.before[:0], n)
+	if room := n + kernels.Padding; cap(p.sums) < room {
+		p.sums, p.origins, p.before = make([]kernels.PowerSums, room), make([]float32, room), make([]float64, room)
+	}
+	p.sums = p.sums[:0]
 	p.total, p.low, p.high = 0, math.Inf(1), math.Inf(-1)
 }
 

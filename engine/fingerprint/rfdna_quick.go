@@ -8,8 +8,16 @@ import (
 
 type quickScratch struct {
 	chunk, steps, offsets       []float32
-	amplitude, phase, frequency pieces
-	shapes                      []kernels.Shape
+	amplitude, phase, frequency response
+}
+
+// response holds what the kernels make of one response of a burst.
+type response struct {
+	pieces
+	shapes      []kernels.Shape
+	whole       kernels.PowerSums
+	mean, scale float64
+	least       float32 // the least variance of the whole that stands clear of rounding
 }
 
 // extractQuickly is extractPrecisely in float32 kernels. It reports false if
@@ -22,19 +30,21 @@ func (f *RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *
 	l, q := newLayout(len(x), f.Regions), &s.quick
 	f.sumPolar(t, l, x, s)
 	gain := q.amplitude.total / float64(len(x))
-	ok := gain > 0 && gain < math.MaxFloat32
-	if ok && f.Responses&Phase != 0 {
+	if !(gain > 0 && gain < math.MaxFloat32) {
+		return false
+	}
+	if f.Responses&Phase != 0 {
 		f.sumPhase(t, l, q)
 	}
+	// All are described before any is read, so that their long waits overlap.
+	ok := (f.Responses&Amplitude == 0 || f.describe(t, l, &q.amplitude, 1/gain, magnitudeNoise)) &&
+		(f.Responses&Frequency == 0 || f.describe(t, l, &q.frequency, 1/(2*math.Pi), stepNoise)) &&
+		(f.Responses&Phase == 0 || f.describe(t, l, &q.phase, 1, phaseNoise))
 	dst = dst[:0]
-	if ok && f.Responses&Amplitude != 0 {
-		dst, ok = f.appendPieces(t, dst, l, &q.amplitude, 1/gain, magnitudeNoise, q)
-	}
-	if ok && f.Responses&Phase != 0 {
-		dst, ok = f.appendPieces(t, dst, l, &q.phase, 1, phaseNoise, q)
-	}
-	if ok && f.Responses&Frequency != 0 {
-		_, ok = f.appendPieces(t, dst, l, &q.frequency, 1/(2*math.Pi), stepNoise, q)
+	for i, r := range [...]*response{&q.amplitude, &q.phase, &q.frequency} {
+		if ok && f.Responses&(1<<i) != 0 {
+			dst, ok = r.appendStatistics(dst, f.Statistics)
+		}
 	}
 	return ok
 }
@@ -96,25 +106,33 @@ func (n noise) floor(count int) kernels.Floor {
 	return kernels.Floor{Constant: n.constant*share + n.walk*float32(count), Relative: n.relative * share}
 }
 
-// appendPieces is appendResponse from the sums of pieces. It reports whether
-// every statistic stands clear of rounding.
-func (f *RFDNA) appendPieces(t kernels.Tier, dst []float64, l layout, p *pieces, scale float64, n noise, q *quickScratch) ([]float64, bool) {
-	if l.piecesPerRegion > 1 && !p.joinRegions(l) {
-		return dst, false
+// describe finds the statistics of each region. It reports whether they stand
+// clear of rounding.
+func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, scale float64, n noise) (ok bool) {
+	if l.piecesPerRegion > 1 && !r.joinRegions(l) {
+		return false
 	}
-	mean := p.total / float64(l.samples)
+	r.mean, r.least = r.total/float64(l.samples), n.floor(l.samples).Constant
 	if f.PeakNormalize {
-		scale = peakScale(p.low, mean, p.high, scale)
+		scale = peakScale(r.low, r.mean, r.high, scale)
 	}
-	floor := n.floor(l.regionLength)
-	floor.Constant = max(floor.Constant, float32(2*constantVariance/(scale*scale)))
-	shapes := resize(&q.shapes, f.Regions+kernels.Padding)[:f.Regions]
-	sums, ok := t.Shapes(shapes, p.sums, p.origins, l.regionLength, float32(mean), floor)
-	for i := range shapes {
-		s := &shapes[i]
-		dst = f.Statistics.appendChosen(dst, float64(s.Variance)*(scale*scale), float64(s.Skewness), float64(s.Kurtosis))
+	r.scale = scale
+	r.shapes = resize(&r.shapes, f.Regions+kernels.Padding)[:f.Regions]
+	return t.Shapes(r.shapes, &r.whole, r.sums, r.origins, l.regionLength, float32(r.mean), n.floor(l.regionLength))
+}
+
+// appendStatistics is appendResponse for a described response. It reports whether
+// the whole stands clear of rounding, and no region counts as constant.
+func (r *response) appendStatistics(dst []float64, chosen Statistics) ([]float64, bool) {
+	whole := widened(r.whole).times(1 / float64(len(r.shapes))).centred(r.mean)
+	ok, squaredScale := whole.m2 > float64(r.least) && whole.m4 < math.MaxFloat32, r.scale*r.scale
+	for i := range r.shapes {
+		s := &r.shapes[i]
+		variance := float64(s.Variance) * squaredScale
+		if variance <= constantVariance {
+			return dst, false
+		}
+		dst = chosen.appendChosen(dst, variance, float64(s.Skewness), float64(s.Kurtosis))
 	}
-	whole := widened(sums).times(1 / float64(f.Regions)).centred(mean)
-	ok = ok && whole.m2 > float64(n.floor(l.samples).Constant) && whole.m4 < math.MaxFloat32
-	return f.Statistics.appendMoments(dst, whole, scale), ok
+	return chosen.appendMoments(dst, whole, r.scale), ok
 }

@@ -39,7 +39,10 @@ func (s *Scratch) forKernels() *kernels.Scratch {
 
 // resize gives *buffer the length n and returns it. Its contents are unspecified.
 func resize[T any](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	if cap(*buffer) < n {
+		*buffer = slices.Grow((*buffer)[:0], n)
+	}
+	*buffer = (*buffer)[:n]
 	return *buffer
 }
 
