@@ -44,9 +44,6 @@ func (s Statistics) appendMoments(dst []float64, m moments, scale float64) []flo
 }
 
 func (s Statistics) appendChosen(dst []float64, variance, skewness, kurtosis float64) []float64 {
-	if s == allStatistics {
-		return append(dst, variance, skewness, kurtosis)
-	}
 	for i, v := range [...]float64{variance, skewness, kurtosis} {
 		if s&(1<<i) != 0 {
 			dst = append(dst, v)

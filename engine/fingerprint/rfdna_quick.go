@@ -37,8 +37,8 @@ func (f *RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *
 		f.sumPhase(t, l, q)
 	}
 	// All are described before any is read, so that their long waits overlap.
-	ok := (f.Responses&Amplitude == 0 || f.describe(t, l, &q.amplitude, 1/gain, magnitudeNoise)) &&
-		(f.Responses&Frequency == 0 || f.describe(t, l, &q.frequency, 1/(2*math.Pi), stepNoise)) &&
+	ok := (f.Responses&Amplitude == 0 || f.describe(t, l, &q.amplitude, gain, magnitudeNoise)) &&
+		(f.Responses&Frequency == 0 || f.describe(t, l, &q.frequency, 2*math.Pi, stepNoise)) &&
 		(f.Responses&Phase == 0 || f.describe(t, l, &q.phase, 1, phaseNoise))
 	dst = dst[:0]
 	for i, r := range [...]*response{&q.amplitude, &q.phase, &q.frequency} {
@@ -106,33 +106,44 @@ func (n noise) floor(count int) kernels.Floor {
 	return kernels.Floor{Constant: n.constant*share + n.walk*float32(count), Relative: n.relative * share}
 }
 
-// describe finds the statistics of each region. It reports whether they stand
-// clear of rounding.
-func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, scale float64, n noise) (ok bool) {
+// describe finds the statistics of each region of r over a unit. It reports whether
+// they stand clear of rounding, and no region counts as constant.
+func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, unit float64, n noise) bool {
 	if l.piecesPerRegion > 1 && !r.joinRegions(l) {
 		return false
 	}
 	r.mean, r.least = r.total/float64(l.samples), n.floor(l.samples).Constant
+	r.scale = 1 / unit
 	if f.PeakNormalize {
-		scale = peakScale(r.low, r.mean, r.high, scale)
+		r.scale = peakScale(r.low, r.mean, r.high, r.scale)
+		unit = 1 / r.scale
 	}
-	r.scale = scale
 	r.shapes = resize(&r.shapes, f.Regions+kernels.Padding)[:f.Regions]
-	return t.Shapes(r.shapes, &r.whole, r.sums, r.origins, l.regionLength, float32(r.mean), n.floor(l.regionLength))
+	floor := n.floor(l.regionLength)
+	floor.Constant += float32(2 * constantVariance * unit * unit)
+	return t.Shapes(r.shapes, &r.whole, r.sums, r.origins, l.regionLength, float32(r.mean), floor)
 }
 
 // appendStatistics is appendResponse for a described response. It reports whether
-// the whole stands clear of rounding, and no region counts as constant.
+// the whole stands clear of rounding.
 func (r *response) appendStatistics(dst []float64, chosen Statistics) ([]float64, bool) {
 	whole := widened(r.whole).times(1 / float64(len(r.shapes))).centred(r.mean)
-	ok, squaredScale := whole.m2 > float64(r.least) && whole.m4 < math.MaxFloat32, r.scale*r.scale
-	for i := range r.shapes {
-		s := &r.shapes[i]
-		variance := float64(s.Variance) * squaredScale
-		if variance <= constantVariance {
-			return dst, false
+	dst = chosen.appendShapes(dst, r.shapes, r.scale*r.scale)
+	return chosen.appendMoments(dst, whole, r.scale), whole.m2 > float64(r.least) && whole.m4 < math.MaxFloat32
+}
+
+// appendShapes needs the room in dst.
+func (s Statistics) appendShapes(dst []float64, shapes []kernels.Shape, squaredScale float64) []float64 {
+	if s != allStatistics {
+		for _, shape := range shapes {
+			dst = s.appendChosen(dst, float64(shape.Variance)*squaredScale, float64(shape.Skewness), float64(shape.Kurtosis))
 		}
-		dst = chosen.appendChosen(dst, variance, float64(s.Skewness), float64(s.Kurtosis))
+		return dst
 	}
-	return chosen.appendMoments(dst, whole, r.scale), ok
+	room := dst[len(dst):cap(dst)]
+	for i := range shapes {
+		shape, three := &shapes[i], room[3*i:3*i+3:3*i+3]
+		three[0], three[1], three[2] = float64(shape.Variance)*squaredScale, float64(shape.Skewness), float64(shape.Kurtosis)
+	}
+	return dst[:len(dst)+3*len(shapes)]
 }
