@@ -74,7 +74,7 @@ var logRatios = simd.Func{
 	Declaration: "logRatios(dst []float32, stride int, squares []float32, counts []uint32, n int, fills, gains, overCentre, scale []float32)",
 	Body: func(k *simd.Kernel) {
 		counts, overCentre, scale := k.Slice("counts"), k.Slice("overCentre"), k.Slice("scale")
-		ln := naturalLog(k, fineLog)
+		ln := naturalLog(k)
 		embedRows(k, counts, 4, func(row simd.Int) func(simd.Span) simd.Vec {
 			fill, gain := k.Slice("fills").Index(row, 4).Splat(), k.Slice("gains").Index(row, 4).Splat()
 			return func(s simd.Span) simd.Vec {
@@ -101,8 +101,8 @@ func held(k *simd.Kernel, values ...float32) []simd.Vec {
 }
 
 // naturalLog returns the logarithm of positive, normal numbers.
-func naturalLog(k *simd.Kernel, series []float32) func(x simd.Vec) simd.Vec {
-	terms, c := held(k, series...), held(k, math.Sqrt2/2, 1, math.Ln2)
+func naturalLog(k *simd.Kernel) func(x simd.Vec) simd.Vec {
+	terms, c := held(k, fineLog...), held(k, math.Sqrt2/2, 1, math.Ln2)
 	rootHalf, one, ln2 := c[0], c[1], c[2]
 	return func(x simd.Vec) simd.Vec {
 		exponent := x.SubInt(rootHalf).ShiftRightSigned(23)
@@ -115,7 +115,7 @@ func naturalLog(k *simd.Kernel, series []float32) func(x simd.Vec) simd.Vec {
 func seriesAt(x simd.Vec, terms []simd.Vec) simd.Vec {
 	sum := terms[len(terms)-1]
 	for _, term := range slices.Backward(terms[:len(terms)-1]) {
-		sum = sum.MulAdd(x, term)
+		sum = sum.TimesPlus(x, term)
 	}
 	return sum
 }

@@ -6,8 +6,14 @@ import (
 	"github.com/rfprint/rfprint/asm/simd"
 )
 
-// coarseLog is fineLog within 1.1e-5.
-var coarseLog = []float32{0.999918878, -0.499233568, 0.337345164, -0.273498904, 0.175130712}
+// coarseLog2 returns the binary logarithm of positive, normal numbers, within 1.4e-5.
+func coarseLog2(k *simd.Kernel) func(x simd.Vec) simd.Vec {
+	minimax := held(k, -2.80036426, 5.09171104, -3.55079317, 1.63114882, -0.41656369, 0.0448736064)
+	return func(x simd.Vec) simd.Vec {
+		exponent, mantissa := x.SplitFloat()
+		return seriesAt(mantissa, minimax).Add(exponent)
+	}
+}
 
 // histogramsAhead is how far, in bytes, histograms are prefetched.
 const histogramsAhead = 6144
@@ -22,7 +28,7 @@ var leastOfFew = simd.Func{
 // leastOfRows keeps one sum for each row but the first, whose score is 0, and one
 // for the total. It turns the sums of Lanes queries into vectors across them.
 func leastOfRows(k *simd.Kernel, rows int) {
-	counts, done, ln := k.Slice("counts"), k.NewInt(0), naturalLog(k, coarseLog)
+	counts, done, log2 := k.Slice("counts"), k.NewInt(0), coarseLog2(k)
 	leastCount, leastTotal, mostTotal := k.Bits(1).Copy(), k.Float(math.MaxFloat32).Copy(), k.Zero()
 	k.While(done.Less(k.Len("winners")), func() {
 		parked := k.Local(k.Lanes * rows * k.Bytes)
@@ -38,7 +44,7 @@ func leastOfRows(k *simd.Kernel, rows int) {
 				}
 				count = count.ToFloat()
 				addTo(sums[0], count)
-				logarithm := ln(count.Max(fill))
+				logarithm := log2(count.Max(fill))
 				for i, sum := range sums[1:] {
 					sum.Set(logarithm.MulAdd(weights.At(i*k.Bytes).Load(), sum))
 				}

@@ -8,7 +8,7 @@ var renormalize = simd.Func{
 		dst, larger, smaller := k.Slice("dst"), k.Slice("larger"), k.Slice("smaller")
 		overTotals, empties := k.Slice("overTotals"), k.Slice("empties")
 		overTotal, empty := k.Splat("overTotal"), k.Splat("empty")
-		ln := naturalLog(k, fineLog)
+		ln := naturalLog(k)
 		k.Each(k.Len("dst"), k.Registers/16, func(s simd.Span) {
 			theirs := s.Load(overTotals)
 			sum, fill := theirs.Less(overTotal).Select(s.Load(smaller), s.Load(larger)), theirs.Min(overTotal)

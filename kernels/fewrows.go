@@ -13,8 +13,8 @@ const MaxFewRows = 8
 type FewRows struct {
 	bins   int
 	biases []float32 // less the first row's, padded to 3 or 7
-	// weights are less the first row's too. For each width of vector, they hold one
-	// vector of each row in turn.
+	// weights are less the first row's too, and apply to binary logarithms. For each
+	// width of vector, they hold one vector of each row in turn.
 	weights            map[int][]float32
 	weightSum, biasSum float64 // the largest sizes
 }
@@ -34,7 +34,7 @@ func NewFewRows(weights, biases []float64) *FewRows {
 		for j, weight := range weights[(i+1)*f.bins:][:f.bins] {
 			sum += math.Abs(weight - weights[j])
 			for lanes, woven := range f.weights {
-				woven[wovenAt(i, j, others, lanes)] = float32(weight - weights[j])
+				woven[wovenAt(i, j, others, lanes)] = float32((weight - weights[j]) * math.Ln2)
 			}
 		}
 		f.biases[i] = float32(bias - biases[0])
@@ -73,7 +73,7 @@ func leastOfFewGo(winners []int32, counts []uint32, n int, weights, biases []flo
 		var total float32
 		for j, count := range counts[q*n:][:n] {
 			leastCount, total = min(leastCount, int32(count)), total+float32(count)
-			logarithm := math.Log(float64(max(float32(count), fill)))
+			logarithm := math.Log2(float64(max(float32(count), fill)))
 			for i := range biases {
 				scores[i+1] += logarithm * float64(weights[wovenAt(i, j, len(biases), Go.Lanes())])
 			}

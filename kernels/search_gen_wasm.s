@@ -149,103 +149,118 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R8; I32WrapI64; I64Load $0; Set R8
 	Get R8; Get R4; I64Mul; Set R8
 	Get R7; Get R8; I64Const $3; I64Shl; I64Add; Set R7
-	I64Const $25; Set R8
+	Get R5; I64Const $1; I64Add; Set R8
+	I64Load dst_len+8(FP); Set R9
+	Get R9; I64Const $-1; I64Add; Set R9
+	Get R8; Get R9; Get R8; Get R9; I64LtS; Select; Set R8
+	I64Load rows_base+96(FP); Set R9
+	I64Load partners_base+144(FP); Set R10
+	Get R10; Get R8; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load $0; Set R8
 	Get R8; Get R4; I64Mul; Set R8
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R9; Get R8; I64Const $3; I64Shl; I64Add; Set R8
+	I64Const $25; Set R9
+	Get R9; Get R4; I64Mul; Set R9
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
 	V128Const $0, $0; Set V3
-	I64Const $0; Set R9
-	Get R4; I64Const $-8; I64Add; Set R10
-	Get R9; Get R10; I64LtS; If
+	I64Const $0; Set R10
+	Get R4; I64Const $-8; I64Add; Set R11
+	Get R10; Get R11; I64LtS; If
 	Loop
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V5
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V4
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V6
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V5
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V6
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $16; Set V4
-	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $16; Set V5
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V4
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $16; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $16; Set V5
-	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $16; Set V6
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V5
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V6
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V4
-	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V5
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V4
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V5
-	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V6
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V5
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V6
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V4
-	Get R1; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V5
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V4
+	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get R2; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V5
+	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V5
-	Get R3; Get R9; I64Const $3; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V6
+	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V5
+	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V6
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V3; Get V4; F64x2Add; Set V3
-	Get R9; I64Const $8; I64Add; Set R9
-	Get R9; Get R10; I64LtS; BrIf $0; End
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R10; Get R11; I64LtS; BrIf $0; End
 	End
-	Get R9; Get R10; I64Sub; Set R9
-	Get R9; I32WrapI64; I32x4Splat; Set V4
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get R10; Get R11; I64Sub; Set R10
+	Get R10; I32WrapI64; I32x4Splat; Set V4
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V5
+	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F64x2Sub; Set V5
-	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V6
-	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V7
+	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V6
+	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V7
 	Get V5; Get V6; F64x2Sub; Set V5
 	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
@@ -253,19 +268,20 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V0; Get V5; F64x2Add; Set V0
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V5
-	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V5
+	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V6
 	Get V5; Get V6; F64x2Sub; Set V5
-	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V6
-	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V7
+	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V6
+	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get V5; Get V6; F64x2Sub; Set V5
 	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
@@ -273,19 +289,20 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V1; Get V5; F64x2Add; Set V1
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V5
-	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V6
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V5
+	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V6
 	Get V5; Get V6; F64x2Sub; Set V5
-	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V6
+	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V6
-	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V7
+	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V6
+	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V7
 	Get V5; Get V6; F64x2Sub; Set V5
 	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
@@ -293,18 +310,19 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V2; Get V5; F64x2Add; Set V2
-	Get R8; I64Const $8; I64Add; Set R8
-	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $48; Set V5
-	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R8
+	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $48; Set V6
 	Get V5; Get V6; F64x2Sub; Set V5
-	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R8
+	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $48; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R7
+	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $48; Set V6
-	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R7
+	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $48; Set V7
 	Get V5; Get V6; F64x2Sub; Set V5
 	Get V5; Get V7; F64x2Mul; Set V6
@@ -2420,26 +2438,24 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V8; F32x4ConvertI32x4S; Set V8
 	Get V3; Get V8; F32x4Add; Set V3
 	Get V8; Get V7; F32x4Pmax; Set V8
-	V128Const $4554552040939128051, $4554552040939128051; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V9
 	Get V8; Get V9; I32x4Sub; Set V9
 	Get V9; I32Const $23; I32x4ShrS; Set V9
-	Get V9; I32Const $23; I32x4Shl; Set V10
-	Get V8; Get V10; I32x4Sub; Set V8
-	V128Const $4575657222473777152, $4575657222473777152; Set V10
-	Get V8; Get V10; F32x4Sub; Set V8
-	V128Const $4482020024796796279, $4482020024796796279; Set V10
-	V128Const $-4716385858934274036, $-4716385858934274036; Set V11
-	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
-	V128Const $4516187391587563649, $4516187391587563649; Set V11
-	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
-	V128Const $-4683854062934844533, $-4683854062934844533; Set V11
-	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
-	V128Const $4575651377023285935, $4575651377023285935; Set V11
-	Get V10; Get V8; F32x4Mul; Get V11; F32x4Add; Set V10
-	Get V9; F32x4ConvertI32x4S; Set V9
-	V128Const $4553546146713268760, $4553546146713268760; Set V11
-	Get V9; Get V11; F32x4Mul; Set V9
-	Get V10; Get V8; F32x4Mul; Get V9; F32x4Add; Set V8
+	Get V9; F32x4ConvertI32x4S; Set V10
+	Get V9; I32Const $23; I32x4Shl; Set V9
+	Get V8; Get V9; I32x4Sub; Set V8
+	V128Const $4411220186145213795, $4411220186145213795; Set V9
+	V128Const $-4695768048813652010, $-4695768048813652010; Set V11
+	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $4598396755029051772, $4598396755029051772; Set V11
+	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $-4583749409012760526, $-4583749409012760526; Set V11
+	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $4657548075435487052, $4657548075435487052; Set V11
+	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V9
+	V128Const $-4597267934544185045, $-4597267934544185045; Set V11
+	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V8
+	Get V8; Get V10; F32x4Add; Set V8
 	Get R5; I32WrapI64; V128Load $0; Set V9
 	Get V8; Get V9; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get R5; I32WrapI64; V128Load $16; Set V9
@@ -2480,26 +2496,24 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V8; F32x4ConvertI32x4S; Set V8
 	Get V3; Get V8; F32x4Add; Set V3
 	Get V8; Get V7; F32x4Pmax; Set V7
-	V128Const $4554552040939128051, $4554552040939128051; Set V8
+	V128Const $4575657222473777152, $4575657222473777152; Set V8
 	Get V7; Get V8; I32x4Sub; Set V8
 	Get V8; I32Const $23; I32x4ShrS; Set V8
-	Get V8; I32Const $23; I32x4Shl; Set V9
-	Get V7; Get V9; I32x4Sub; Set V7
-	V128Const $4575657222473777152, $4575657222473777152; Set V9
-	Get V7; Get V9; F32x4Sub; Set V7
-	V128Const $4482020024796796279, $4482020024796796279; Set V9
-	V128Const $-4716385858934274036, $-4716385858934274036; Set V10
-	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
-	V128Const $4516187391587563649, $4516187391587563649; Set V10
-	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
-	V128Const $-4683854062934844533, $-4683854062934844533; Set V10
-	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
-	V128Const $4575651377023285935, $4575651377023285935; Set V10
-	Get V9; Get V7; F32x4Mul; Get V10; F32x4Add; Set V9
-	Get V8; F32x4ConvertI32x4S; Set V8
-	V128Const $4553546146713268760, $4553546146713268760; Set V10
-	Get V8; Get V10; F32x4Mul; Set V8
-	Get V9; Get V7; F32x4Mul; Get V8; F32x4Add; Set V7
+	Get V8; F32x4ConvertI32x4S; Set V9
+	Get V8; I32Const $23; I32x4Shl; Set V8
+	Get V7; Get V8; I32x4Sub; Set V7
+	V128Const $4411220186145213795, $4411220186145213795; Set V8
+	V128Const $-4695768048813652010, $-4695768048813652010; Set V10
+	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V8
+	V128Const $4598396755029051772, $4598396755029051772; Set V10
+	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V8
+	V128Const $-4583749409012760526, $-4583749409012760526; Set V10
+	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V8
+	V128Const $4657548075435487052, $4657548075435487052; Set V10
+	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V8
+	V128Const $-4597267934544185045, $-4597267934544185045; Set V10
+	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V7
+	Get V7; Get V9; F32x4Add; Set V7
 	Get R5; I32WrapI64; V128Load $0; Set V8
 	Get V7; Get V8; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get R5; I32WrapI64; V128Load $16; Set V8
@@ -2768,26 +2782,24 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V12; F32x4ConvertI32x4S; Set V12
 	Get V3; Get V12; F32x4Add; Set V3
 	Get V12; Get V11; F32x4Pmax; Set V12
-	V128Const $4554552040939128051, $4554552040939128051; Set V13
+	V128Const $4575657222473777152, $4575657222473777152; Set V13
 	Get V12; Get V13; I32x4Sub; Set V13
 	Get V13; I32Const $23; I32x4ShrS; Set V13
-	Get V13; I32Const $23; I32x4Shl; Set V14
-	Get V12; Get V14; I32x4Sub; Set V12
-	V128Const $4575657222473777152, $4575657222473777152; Set V14
-	Get V12; Get V14; F32x4Sub; Set V12
-	V128Const $4482020024796796279, $4482020024796796279; Set V14
-	V128Const $-4716385858934274036, $-4716385858934274036; Set V15
-	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
-	V128Const $4516187391587563649, $4516187391587563649; Set V15
-	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
-	V128Const $-4683854062934844533, $-4683854062934844533; Set V15
-	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
-	V128Const $4575651377023285935, $4575651377023285935; Set V15
-	Get V14; Get V12; F32x4Mul; Get V15; F32x4Add; Set V14
-	Get V13; F32x4ConvertI32x4S; Set V13
-	V128Const $4553546146713268760, $4553546146713268760; Set V15
-	Get V13; Get V15; F32x4Mul; Set V13
-	Get V14; Get V12; F32x4Mul; Get V13; F32x4Add; Set V12
+	Get V13; F32x4ConvertI32x4S; Set V14
+	Get V13; I32Const $23; I32x4Shl; Set V13
+	Get V12; Get V13; I32x4Sub; Set V12
+	V128Const $4411220186145213795, $4411220186145213795; Set V13
+	V128Const $-4695768048813652010, $-4695768048813652010; Set V15
+	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V13
+	V128Const $4598396755029051772, $4598396755029051772; Set V15
+	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V13
+	V128Const $-4583749409012760526, $-4583749409012760526; Set V15
+	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V13
+	V128Const $4657548075435487052, $4657548075435487052; Set V15
+	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V13
+	V128Const $-4597267934544185045, $-4597267934544185045; Set V15
+	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V12
+	Get V12; Get V14; F32x4Add; Set V12
 	Get R5; I32WrapI64; V128Load $0; Set V13
 	Get V12; Get V13; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get R5; I32WrapI64; V128Load $16; Set V13
@@ -2836,26 +2848,24 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V12; F32x4ConvertI32x4S; Set V12
 	Get V3; Get V12; F32x4Add; Set V3
 	Get V12; Get V11; F32x4Pmax; Set V11
-	V128Const $4554552040939128051, $4554552040939128051; Set V12
+	V128Const $4575657222473777152, $4575657222473777152; Set V12
 	Get V11; Get V12; I32x4Sub; Set V12
 	Get V12; I32Const $23; I32x4ShrS; Set V12
-	Get V12; I32Const $23; I32x4Shl; Set V13
-	Get V11; Get V13; I32x4Sub; Set V11
-	V128Const $4575657222473777152, $4575657222473777152; Set V13
-	Get V11; Get V13; F32x4Sub; Set V11
-	V128Const $4482020024796796279, $4482020024796796279; Set V13
-	V128Const $-4716385858934274036, $-4716385858934274036; Set V14
-	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
-	V128Const $4516187391587563649, $4516187391587563649; Set V14
-	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
-	V128Const $-4683854062934844533, $-4683854062934844533; Set V14
-	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
-	V128Const $4575651377023285935, $4575651377023285935; Set V14
-	Get V13; Get V11; F32x4Mul; Get V14; F32x4Add; Set V13
-	Get V12; F32x4ConvertI32x4S; Set V12
-	V128Const $4553546146713268760, $4553546146713268760; Set V14
-	Get V12; Get V14; F32x4Mul; Set V12
-	Get V13; Get V11; F32x4Mul; Get V12; F32x4Add; Set V11
+	Get V12; F32x4ConvertI32x4S; Set V13
+	Get V12; I32Const $23; I32x4Shl; Set V12
+	Get V11; Get V12; I32x4Sub; Set V11
+	V128Const $4411220186145213795, $4411220186145213795; Set V12
+	V128Const $-4695768048813652010, $-4695768048813652010; Set V14
+	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V12
+	V128Const $4598396755029051772, $4598396755029051772; Set V14
+	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V12
+	V128Const $-4583749409012760526, $-4583749409012760526; Set V14
+	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V12
+	V128Const $4657548075435487052, $4657548075435487052; Set V14
+	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V12
+	V128Const $-4597267934544185045, $-4597267934544185045; Set V14
+	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V11
+	Get V11; Get V13; F32x4Add; Set V11
 	Get R5; I32WrapI64; V128Load $0; Set V12
 	Get V11; Get V12; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get R5; I32WrapI64; V128Load $16; Set V12

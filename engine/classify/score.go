@@ -64,7 +64,7 @@ const farthestUnclipped = largestScaled * largestScaled * kernels.LeastRelevance
 
 // fewValues is a size of stored vectors that stays in the cache. Then it is the rows
 // that must be fetched, and they go through all the steps a few at a time.
-const fewValues = 1 << 16
+const fewValues = 1 << 22
 
 func (c *classifier) nearestInBlock(ctx context.Context, m *compute.Machine, dst []Match, x compute.Matrix[float64]) error {
 	w := workspaces.Get().(*workspace)
