@@ -67,13 +67,13 @@ var pairedDistances = simd.Func{
 	Body: func(k *simd.Kernel) {
 		x, centre, gain, weights := k.Slice("xs"), k.Slice("centre"), k.Slice("gain"), k.Slice("weights")
 		n, pair := k.Len("weights"), k.NewInt(0)
+		ahead := x.Index(k.Len("xs").Times(3), 4).Copy()
 		partner := func(of simd.Int) simd.Ptr {
 			return k.Slice("rows").Index(k.Slice("partners").Index(of, 8).LoadInt(8).Mul(n), 8).Copy()
 		}
 		k.While(pair.Less(k.Len("dst")), func() {
 			row := partner(pair)
 			next := partner(pair.Plus(1).Min(k.Len("dst").Plus(-1)))
-			ahead := x.Index(n.Times(2*rowsAhead+1), 4).Copy()
 			distance := exactSums64(k, n, func(load func(simd.Ptr) simd.Vec) simd.Vec {
 				ahead.Prefetch()
 				next.Prefetch()

@@ -25,17 +25,15 @@ func embedRows(k *simd.Kernel, input simd.Ptr, itemBytes int, startRow func(row 
 	})
 }
 
-// rowsAhead is how far offsets and pairedDistances prefetch, each half of a row.
-const rowsAhead = 12
-
 var offsets = simd.Func{
 	Declaration: "offsets(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)",
 	Body: func(k *simd.Kernel) {
 		x, centre, scale := k.Slice("x"), k.Slice("centre"), k.Slice("scale")
+		ahead := x.Index(k.Len("x"), 8).Copy()
 		embedRows(k, x, 8, func(simd.Int) func(simd.Span) simd.Vec {
-			ahead := x.Index(k.Int("n").Times(rowsAhead), 8).Copy()
 			return func(s simd.Span) simd.Vec {
-				s.At(ahead, 4).Prefetch()
+				ahead.Prefetch()
+				ahead.Advance(k.Bytes)
 				half := func(part int) simd.Vec {
 					padded := func(p simd.Ptr) simd.Vec { return s.At(p, 8).At(part * k.Bytes).Load() }
 					return s.LoadItems(x, 8, part).Sub64(padded(centre)).Mul64(padded(scale)).Narrow64()

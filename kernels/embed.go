@@ -29,12 +29,11 @@ func (v *Vectors) reset(count, length int) {
 // Row returns vector i.
 func (v *Vectors) Row(i int) []float32 { return v.data[i*v.stride:][:v.length] }
 
-// RowsAhead is how far Offsets and PairedDistances prefetch their input. Each asks
-// for half of a row, so memory is busy through both if they take turns on so many rows.
-const RowsAhead = 12
-
 // Offsets sets dst to (row - centre)·scale for each row of x, which has n values.
 // The centre and the scale are padded with zeros.
+//
+// It prefetches the first half of as many rows again, and PairedDistances the
+// second, so memory is busy through both if they take turns on a few rows.
 func (t Tier) Offsets(dst *Vectors, x []float64, n int, centre, scale []float64) {
 	dst.reset(len(x)/n, n)
 	t.offsets(dst.data, dst.stride, dst.Squares, x, n, first(centre, Padded(n)), first(scale, Padded(n)))

@@ -321,40 +321,41 @@ end1:
 // func pairedDistancesAVX512(dst []float64, xs []float64, centre []float64, gain []float64, rows []float64, weights []float64, partners []int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·pairedDistancesAVX512(SB), NOSPLIT, $0-168
-	LEAQ constants<>+0(SB), AX
-	MOVQ xs_base+24(FP), CX
-	MOVQ centre_base+48(FP), DX
-	MOVQ gain_base+72(FP), BX
-	MOVQ weights_base+120(FP), SI
-	MOVQ weights_len+128(FP), DI
-	MOVQ $+0, R8
-	MOVQ dst_len+8(FP), R9
-	CMPQ R8, R9
-	JGE  end1
+	LEAQ  constants<>+0(SB), AX
+	MOVQ  xs_base+24(FP), CX
+	MOVQ  centre_base+48(FP), DX
+	MOVQ  gain_base+72(FP), BX
+	MOVQ  weights_base+120(FP), SI
+	MOVQ  weights_len+128(FP), DI
+	MOVQ  $+0, R8
+	MOVQ  xs_len+32(FP), R9
+	MOVQ  $+3, R10
+	IMULQ R9, R10
+	SHLQ  $0x02, R10
+	ADDQ  CX, R10
+	MOVQ  dst_len+8(FP), R9
+	CMPQ  R8, R9
+	JGE   end1
 
 loop2:
-	MOVQ    rows_base+96(FP), R10
-	MOVQ    partners_base+144(FP), R11
-	MOVQ    (R11)(R8*8), R11
+	MOVQ    rows_base+96(FP), R11
+	MOVQ    partners_base+144(FP), R12
+	MOVQ    (R12)(R8*8), R12
+	IMULQ   DI, R12
+	SHLQ    $0x03, R12
+	ADDQ    R11, R12
+	MOVQ    R8, R11
+	ADDQ    $+1, R11
+	MOVQ    dst_len+8(FP), R13
+	ADDQ    $-1, R13
+	CMPQ    R13, R11
+	CMOVQLT R13, R11
+	MOVQ    rows_base+96(FP), R13
+	MOVQ    partners_base+144(FP), R14
+	MOVQ    (R14)(R11*8), R11
 	IMULQ   DI, R11
 	SHLQ    $0x03, R11
-	ADDQ    R10, R11
-	MOVQ    R8, R10
-	ADDQ    $+1, R10
-	MOVQ    dst_len+8(FP), R12
-	ADDQ    $-1, R12
-	CMPQ    R12, R10
-	CMOVQLT R12, R10
-	MOVQ    rows_base+96(FP), R12
-	MOVQ    partners_base+144(FP), R13
-	MOVQ    (R13)(R10*8), R10
-	IMULQ   DI, R10
-	SHLQ    $0x03, R10
-	ADDQ    R12, R10
-	MOVQ    $+25, R12
-	IMULQ   DI, R12
-	SHLQ    $0x02, R12
-	ADDQ    CX, R12
+	ADDQ    R13, R11
 	VXORPS  X0, X0, X0
 	MOVQ    $+0, R13
 	MOVQ    DI, R14
@@ -363,14 +364,14 @@ loop2:
 	JGE     end3
 
 loop4:
-	PREFETCHT0 (R12)
 	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	ADDQ       $+32, R12
+	PREFETCHT0 (R11)
+	ADDQ       $+64, R11
+	ADDQ       $+32, R10
 	VMOVUPS    (CX)(R13*8), Z1
 	VSUBPD     (DX)(R13*8), Z1, Z1
 	VMULPD     (BX)(R13*8), Z1, Z1
-	VSUBPD     (R11)(R13*8), Z1, Z1
+	VSUBPD     (R12)(R13*8), Z1, Z1
 	VMULPD     (SI)(R13*8), Z1, Z2
 	VMULPD     Z1, Z2, Z1
 	VADDPD     Z1, Z0, Z0
@@ -381,14 +382,14 @@ loop4:
 end3:
 	SUBQ         R14, R13
 	VPBROADCASTD R13, Z1
-	PREFETCHT0   (R12)
 	PREFETCHT0   (R10)
-	ADDQ         $+64, R10
-	ADDQ         $+32, R12
+	PREFETCHT0   (R11)
+	ADDQ         $+64, R11
+	ADDQ         $+32, R10
 	VMOVUPS      (CX)(R14*8), Z2
 	VSUBPD       (DX)(R14*8), Z2, Z2
 	VMULPD       (BX)(R14*8), Z2, Z2
-	VSUBPD       (R11)(R14*8), Z2, Z2
+	VSUBPD       (R12)(R14*8), Z2, Z2
 	VMULPD       (SI)(R14*8), Z2, Z3
 	VMULPD       Z2, Z3, Z2
 	VMOVUPS      (AX), Z3
@@ -401,12 +402,12 @@ end3:
 	VADDPD       Z1, Z0, Z0
 	VPERMILPS    $0x4e, Z0, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         dst_base+0(FP), R10
-	VMOVSD       X0, (R10)(R8*8)
+	MOVQ         dst_base+0(FP), R11
+	VMOVSD       X0, (R11)(R8*8)
 	ADDQ         $+1, R8
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, CX
+	MOVQ         DI, R11
+	SHLQ         $0x03, R11
+	ADDQ         R11, CX
 	CMPQ         R8, R9
 	JLT          loop2
 
@@ -417,40 +418,41 @@ end1:
 // func pairedDistancesAVX2(dst []float64, xs []float64, centre []float64, gain []float64, rows []float64, weights []float64, partners []int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·pairedDistancesAVX2(SB), NOSPLIT, $0-168
-	LEAQ constants<>+0(SB), AX
-	MOVQ xs_base+24(FP), CX
-	MOVQ centre_base+48(FP), DX
-	MOVQ gain_base+72(FP), BX
-	MOVQ weights_base+120(FP), SI
-	MOVQ weights_len+128(FP), DI
-	MOVQ $+0, R8
-	MOVQ dst_len+8(FP), R9
-	CMPQ R8, R9
-	JGE  end1
+	LEAQ  constants<>+0(SB), AX
+	MOVQ  xs_base+24(FP), CX
+	MOVQ  centre_base+48(FP), DX
+	MOVQ  gain_base+72(FP), BX
+	MOVQ  weights_base+120(FP), SI
+	MOVQ  weights_len+128(FP), DI
+	MOVQ  $+0, R8
+	MOVQ  xs_len+32(FP), R9
+	MOVQ  $+3, R10
+	IMULQ R9, R10
+	SHLQ  $0x02, R10
+	ADDQ  CX, R10
+	MOVQ  dst_len+8(FP), R9
+	CMPQ  R8, R9
+	JGE   end1
 
 loop2:
-	MOVQ    rows_base+96(FP), R10
-	MOVQ    partners_base+144(FP), R11
-	MOVQ    (R11)(R8*8), R11
+	MOVQ    rows_base+96(FP), R11
+	MOVQ    partners_base+144(FP), R12
+	MOVQ    (R12)(R8*8), R12
+	IMULQ   DI, R12
+	SHLQ    $0x03, R12
+	ADDQ    R11, R12
+	MOVQ    R8, R11
+	ADDQ    $+1, R11
+	MOVQ    dst_len+8(FP), R13
+	ADDQ    $-1, R13
+	CMPQ    R13, R11
+	CMOVQLT R13, R11
+	MOVQ    rows_base+96(FP), R13
+	MOVQ    partners_base+144(FP), R14
+	MOVQ    (R14)(R11*8), R11
 	IMULQ   DI, R11
 	SHLQ    $0x03, R11
-	ADDQ    R10, R11
-	MOVQ    R8, R10
-	ADDQ    $+1, R10
-	MOVQ    dst_len+8(FP), R12
-	ADDQ    $-1, R12
-	CMPQ    R12, R10
-	CMOVQLT R12, R10
-	MOVQ    rows_base+96(FP), R12
-	MOVQ    partners_base+144(FP), R13
-	MOVQ    (R13)(R10*8), R10
-	IMULQ   DI, R10
-	SHLQ    $0x03, R10
-	ADDQ    R12, R10
-	MOVQ    $+25, R12
-	IMULQ   DI, R12
-	SHLQ    $0x02, R12
-	ADDQ    CX, R12
+	ADDQ    R13, R11
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    $+0, R13
@@ -460,25 +462,25 @@ loop2:
 	JGE     end3
 
 loop4:
-	PREFETCHT0 (R12)
 	PREFETCHT0 (R10)
-	ADDQ       $+32, R10
-	ADDQ       $+16, R12
+	PREFETCHT0 (R11)
+	ADDQ       $+32, R11
+	ADDQ       $+16, R10
 	VMOVUPS    (CX)(R13*8), Y2
 	VSUBPD     (DX)(R13*8), Y2, Y2
 	VMULPD     (BX)(R13*8), Y2, Y2
-	VSUBPD     (R11)(R13*8), Y2, Y2
+	VSUBPD     (R12)(R13*8), Y2, Y2
 	VMULPD     (SI)(R13*8), Y2, Y3
 	VMULPD     Y2, Y3, Y2
 	VADDPD     Y2, Y0, Y0
-	PREFETCHT0 (R12)
 	PREFETCHT0 (R10)
-	ADDQ       $+32, R10
-	ADDQ       $+16, R12
+	PREFETCHT0 (R11)
+	ADDQ       $+32, R11
+	ADDQ       $+16, R10
 	VMOVUPS    32(CX)(R13*8), Y2
 	VSUBPD     32(DX)(R13*8), Y2, Y2
 	VMULPD     32(BX)(R13*8), Y2, Y2
-	VSUBPD     32(R11)(R13*8), Y2, Y2
+	VSUBPD     32(R12)(R13*8), Y2, Y2
 	VMULPD     32(SI)(R13*8), Y2, Y3
 	VMULPD     Y2, Y3, Y2
 	VADDPD     Y2, Y1, Y1
@@ -490,28 +492,28 @@ end3:
 	SUBQ         R14, R13
 	VMOVD        R13, X2
 	VPBROADCASTD X2, Y2
-	PREFETCHT0   (R12)
 	PREFETCHT0   (R10)
-	ADDQ         $+32, R10
-	ADDQ         $+16, R12
+	PREFETCHT0   (R11)
+	ADDQ         $+32, R11
+	ADDQ         $+16, R10
 	VMOVUPS      (CX)(R14*8), Y3
 	VSUBPD       (DX)(R14*8), Y3, Y3
 	VMULPD       (BX)(R14*8), Y3, Y3
-	VSUBPD       (R11)(R14*8), Y3, Y3
+	VSUBPD       (R12)(R14*8), Y3, Y3
 	VMULPD       (SI)(R14*8), Y3, Y4
 	VMULPD       Y3, Y4, Y3
 	VMOVUPS      (AX), Y4
 	VPCMPGTD     Y2, Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VADDPD       Y3, Y0, Y0
-	PREFETCHT0   (R12)
 	PREFETCHT0   (R10)
-	ADDQ         $+32, R10
-	ADDQ         $+16, R12
+	PREFETCHT0   (R11)
+	ADDQ         $+32, R11
+	ADDQ         $+16, R10
 	VMOVUPS      32(CX)(R14*8), Y3
 	VSUBPD       32(DX)(R14*8), Y3, Y3
 	VMULPD       32(BX)(R14*8), Y3, Y3
-	VSUBPD       32(R11)(R14*8), Y3, Y3
+	VSUBPD       32(R12)(R14*8), Y3, Y3
 	VMULPD       32(SI)(R14*8), Y3, Y4
 	VMULPD       Y3, Y4, Y3
 	VMOVUPS      32(AX), Y4
@@ -523,12 +525,12 @@ end3:
 	VADDPD       Y1, Y0, Y0
 	VPERMILPS    $0x4e, Y0, Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         dst_base+0(FP), R10
-	VMOVSD       X0, (R10)(R8*8)
+	MOVQ         dst_base+0(FP), R11
+	VMOVSD       X0, (R11)(R8*8)
 	ADDQ         $+1, R8
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, CX
+	MOVQ         DI, R11
+	SHLQ         $0x03, R11
+	ADDQ         R11, CX
 	CMPQ         R8, R9
 	JLT          loop2
 
@@ -974,85 +976,85 @@ TEXT ·offsetsAVX512(SB), NOSPLIT, $0-136
 	MOVQ x_base+56(FP), AX
 	MOVQ centre_base+88(FP), CX
 	MOVQ scale_base+112(FP), DX
-	MOVQ dst_base+0(FP), BX
-	MOVQ n+80(FP), SI
-	MOVQ $+0, DI
-	MOVQ squares_len+40(FP), R8
-	CMPQ DI, R8
+	MOVQ x_len+64(FP), BX
+	SHLQ $0x03, BX
+	ADDQ AX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ n+80(FP), DI
+	MOVQ $+0, R8
+	MOVQ squares_len+40(FP), R9
+	CMPQ R8, R9
 	JGE  end1
 
 loop2:
-	MOVQ   n+80(FP), R9
-	MOVQ   $+12, R10
-	IMULQ  R9, R10
-	SHLQ   $0x03, R10
-	ADDQ   AX, R10
 	VXORPS X0, X0, X0
-	MOVQ   $+0, R9
-	MOVQ   SI, R11
+	MOVQ   $+0, R10
+	MOVQ   DI, R11
 	ADDQ   $-15, R11
-	CMPQ   R9, R11
+	CMPQ   R10, R11
 	JGE    end3
 
 loop4:
-	PREFETCHT0   (R10)(R9*4)
-	VMOVUPS      (AX)(R9*8), Z1
-	VSUBPD       (CX)(R9*8), Z1, Z1
-	VMULPD       (DX)(R9*8), Z1, Z1
+	PREFETCHT0   (BX)
+	ADDQ         $+64, BX
+	VMOVUPS      (AX)(R10*8), Z1
+	VSUBPD       (CX)(R10*8), Z1, Z1
+	VMULPD       (DX)(R10*8), Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      64(AX)(R9*8), Z2
-	VSUBPD       64(CX)(R9*8), Z2, Z2
-	VMULPD       64(DX)(R9*8), Z2, Z2
+	VMOVUPS      64(AX)(R10*8), Z2
+	VSUBPD       64(CX)(R10*8), Z2, Z2
+	VMULPD       64(DX)(R10*8), Z2, Z2
 	VCVTPD2PS    Z2, Y2
 	VINSERTF32X8 $0x01, Y2, Z1, Z1
-	VMOVUPS      Z1, (BX)(R9*4)
+	VMOVUPS      Z1, (SI)(R10*4)
 	VFMADD231PS  Z1, Z1, Z0
-	ADDQ         $+16, R9
-	CMPQ         R9, R11
+	ADDQ         $+16, R10
+	CMPQ         R10, R11
 	JLT          loop4
 
 end3:
-	CMPQ         R9, SI
+	CMPQ         R10, DI
 	JGE          end5
-	MOVQ         SI, R11
-	SUBQ         R9, R11
-	PREFETCHT0   (R10)(R9*4)
-	MOVQ         R11, R10
-	SHLQ         $0x03, R10
-	MOVQ         $-1, R12
-	MOVQ         $+0, R13
-	CMPQ         R10, R13
-	CMOVQGT      R10, R13
-	MOVQ         $+64, R10
-	CMPQ         R10, R13
-	CMOVQLT      R10, R13
-	BZHIQ        R13, R12, R10
-	KMOVQ        R10, K1
-	VMOVDQU8.Z   (AX)(R9*8), K1, Z1
-	VSUBPD       (CX)(R9*8), Z1, Z1
-	VMULPD       (DX)(R9*8), Z1, Z1
+	MOVQ         DI, R11
+	SUBQ         R10, R11
+	PREFETCHT0   (BX)
+	ADDQ         $+64, BX
+	MOVQ         R11, R12
+	SHLQ         $0x03, R12
+	MOVQ         $-1, R13
+	MOVQ         $+0, R14
+	CMPQ         R12, R14
+	CMOVQGT      R12, R14
+	MOVQ         $+64, R12
+	CMPQ         R12, R14
+	CMOVQLT      R12, R14
+	BZHIQ        R14, R13, R12
+	KMOVQ        R12, K1
+	VMOVDQU8.Z   (AX)(R10*8), K1, Z1
+	VSUBPD       (CX)(R10*8), Z1, Z1
+	VMULPD       (DX)(R10*8), Z1, Z1
 	VCVTPD2PS    Z1, Y1
 	SHLQ         $0x03, R11
 	ADDQ         $-64, R11
-	MOVQ         $-1, R10
-	MOVQ         $+0, R12
-	CMPQ         R11, R12
-	CMOVQGT      R11, R12
+	MOVQ         $-1, R12
+	MOVQ         $+0, R13
+	CMPQ         R11, R13
+	CMOVQGT      R11, R13
 	MOVQ         $+64, R11
-	CMPQ         R11, R12
-	CMOVQLT      R11, R12
-	BZHIQ        R12, R10, R10
-	KMOVQ        R10, K1
-	VMOVDQU8.Z   64(AX)(R9*8), K1, Z2
-	VSUBPD       64(CX)(R9*8), Z2, Z2
-	VMULPD       64(DX)(R9*8), Z2, Z2
+	CMPQ         R11, R13
+	CMOVQLT      R11, R13
+	BZHIQ        R13, R12, R11
+	KMOVQ        R11, K1
+	VMOVDQU8.Z   64(AX)(R10*8), K1, Z2
+	VSUBPD       64(CX)(R10*8), Z2, Z2
+	VMULPD       64(DX)(R10*8), Z2, Z2
 	VCVTPD2PS    Z2, Y2
 	VINSERTF32X8 $0x01, Y2, Z1, Z1
-	VMOVUPS      Z1, (BX)(R9*4)
+	VMOVUPS      Z1, (SI)(R10*4)
 	VFMADD231PS  Z1, Z1, Z0
 
 end5:
-	MOVQ       squares_base+32(FP), R9
+	MOVQ       squares_base+32(FP), R10
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -1061,15 +1063,15 @@ end5:
 	VADDPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
 	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, (R9)(DI*4)
-	ADDQ       $+1, DI
-	MOVQ       stride+24(FP), R9
-	SHLQ       $0x02, R9
-	ADDQ       R9, BX
-	MOVQ       SI, R9
-	SHLQ       $0x03, R9
-	ADDQ       R9, AX
-	CMPQ       DI, R8
+	VMOVSS     X0, (R10)(R8*4)
+	ADDQ       $+1, R8
+	MOVQ       stride+24(FP), R10
+	SHLQ       $0x02, R10
+	ADDQ       R10, SI
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       R10, AX
+	CMPQ       R8, R9
 	JLT        loop2
 
 end1:
@@ -1082,129 +1084,129 @@ TEXT ·offsetsAVX2(SB), NOSPLIT, $32-136
 	MOVQ x_base+56(FP), AX
 	MOVQ centre_base+88(FP), CX
 	MOVQ scale_base+112(FP), DX
-	MOVQ dst_base+0(FP), BX
-	MOVQ n+80(FP), SI
-	MOVQ $+0, DI
-	MOVQ squares_len+40(FP), R8
-	CMPQ DI, R8
+	MOVQ x_len+64(FP), BX
+	SHLQ $0x03, BX
+	ADDQ AX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ n+80(FP), DI
+	MOVQ $+0, R8
+	MOVQ squares_len+40(FP), R9
+	CMPQ R8, R9
 	JGE  end1
 
 loop2:
-	MOVQ   n+80(FP), R9
-	MOVQ   $+12, R10
-	IMULQ  R9, R10
-	SHLQ   $0x03, R10
-	ADDQ   AX, R10
 	VXORPS X0, X0, X0
-	MOVQ   $+0, R9
-	MOVQ   SI, R11
+	MOVQ   $+0, R10
+	MOVQ   DI, R11
 	ADDQ   $-7, R11
-	CMPQ   R9, R11
+	CMPQ   R10, R11
 	JGE    end3
 
 loop4:
-	PREFETCHT0  (R10)(R9*4)
-	VMOVUPS     (AX)(R9*8), Y1
-	VSUBPD      (CX)(R9*8), Y1, Y1
-	VMULPD      (DX)(R9*8), Y1, Y1
+	PREFETCHT0  (BX)
+	ADDQ        $+32, BX
+	VMOVUPS     (AX)(R10*8), Y1
+	VSUBPD      (CX)(R10*8), Y1, Y1
+	VMULPD      (DX)(R10*8), Y1, Y1
 	VCVTPD2PSY  Y1, X1
-	VMOVUPS     32(AX)(R9*8), Y2
-	VSUBPD      32(CX)(R9*8), Y2, Y2
-	VMULPD      32(DX)(R9*8), Y2, Y2
+	VMOVUPS     32(AX)(R10*8), Y2
+	VSUBPD      32(CX)(R10*8), Y2, Y2
+	VMULPD      32(DX)(R10*8), Y2, Y2
 	VCVTPD2PSY  Y2, X2
 	VINSERTF128 $0x01, X2, Y1, Y1
-	VMOVUPS     Y1, (BX)(R9*4)
+	VMOVUPS     Y1, (SI)(R10*4)
 	VFMADD231PS Y1, Y1, Y0
-	ADDQ        $+8, R9
-	CMPQ        R9, R11
+	ADDQ        $+8, R10
+	CMPQ        R10, R11
 	JLT         loop4
 
 end3:
-	CMPQ       R9, SI
+	CMPQ       R10, DI
 	JGE        end5
-	MOVQ       SI, R11
-	SUBQ       R9, R11
-	PREFETCHT0 (R10)(R9*4)
-	MOVQ       R11, R10
-	SHLQ       $0x03, R10
-	MOVQ       R9, R12
+	MOVQ       DI, R11
+	SUBQ       R10, R11
+	PREFETCHT0 (BX)
+	ADDQ       $+32, BX
+	MOVQ       R11, R12
 	SHLQ       $0x03, R12
-	ADDQ       AX, R12
-	CMPQ       R10, $+32
+	MOVQ       R10, R13
+	SHLQ       $0x03, R13
+	ADDQ       AX, R13
+	CMPQ       R12, $+32
 	JGE        end6
-	LEAQ       (SP), R13
+	LEAQ       (SP), R14
 	VXORPS     X1, X1, X1
-	VMOVUPS    Y1, (R13)
-	ADDQ       $-4, R10
-	CMPQ       R10, $+0
+	VMOVUPS    Y1, (R14)
+	ADDQ       $-4, R12
+	CMPQ       R12, $+0
 	JLT        end7
 
 loop8:
-	MOVL (R12)(R10*1), R14
-	MOVL R14, (R13)(R10*1)
-	ADDQ $-4, R10
-	CMPQ R10, $+0
+	MOVL (R13)(R12*1), R15
+	MOVL R15, (R14)(R12*1)
+	ADDQ $-4, R12
+	CMPQ R12, $+0
 	JGE  loop8
 
 end7:
-	MOVQ R13, R12
+	MOVQ R14, R13
 
 end6:
-	VMOVUPS    (R12), Y1
-	VSUBPD     (CX)(R9*8), Y1, Y1
-	VMULPD     (DX)(R9*8), Y1, Y1
+	VMOVUPS    (R13), Y1
+	VSUBPD     (CX)(R10*8), Y1, Y1
+	VMULPD     (DX)(R10*8), Y1, Y1
 	VCVTPD2PSY Y1, X1
 	SHLQ       $0x03, R11
 	ADDQ       $-32, R11
-	MOVQ       R9, R10
-	SHLQ       $0x03, R10
-	ADDQ       AX, R10
-	ADDQ       $+32, R10
+	MOVQ       R10, R12
+	SHLQ       $0x03, R12
+	ADDQ       AX, R12
+	ADDQ       $+32, R12
 	CMPQ       R11, $+32
 	JGE        end9
-	LEAQ       (SP), R12
+	LEAQ       (SP), R13
 	VXORPS     X2, X2, X2
-	VMOVUPS    Y2, (R12)
+	VMOVUPS    Y2, (R13)
 	ADDQ       $-4, R11
 	CMPQ       R11, $+0
 	JLT        end10
 
 loop11:
-	MOVL (R10)(R11*1), R13
-	MOVL R13, (R12)(R11*1)
+	MOVL (R12)(R11*1), R14
+	MOVL R14, (R13)(R11*1)
 	ADDQ $-4, R11
 	CMPQ R11, $+0
 	JGE  loop11
 
 end10:
-	MOVQ R12, R10
+	MOVQ R13, R12
 
 end9:
-	VMOVUPS     (R10), Y2
-	VSUBPD      32(CX)(R9*8), Y2, Y2
-	VMULPD      32(DX)(R9*8), Y2, Y2
+	VMOVUPS     (R12), Y2
+	VSUBPD      32(CX)(R10*8), Y2, Y2
+	VMULPD      32(DX)(R10*8), Y2, Y2
 	VCVTPD2PSY  Y2, X2
 	VINSERTF128 $0x01, X2, Y1, Y1
-	VMOVUPS     Y1, (BX)(R9*4)
+	VMOVUPS     Y1, (SI)(R10*4)
 	VFMADD231PS Y1, Y1, Y0
 
 end5:
-	MOVQ       squares_base+32(FP), R9
+	MOVQ       squares_base+32(FP), R10
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, (R9)(DI*4)
-	ADDQ       $+1, DI
-	MOVQ       stride+24(FP), R9
-	SHLQ       $0x02, R9
-	ADDQ       R9, BX
-	MOVQ       SI, R9
-	SHLQ       $0x03, R9
-	ADDQ       R9, AX
-	CMPQ       DI, R8
+	VMOVSS     X0, (R10)(R8*4)
+	ADDQ       $+1, R8
+	MOVQ       stride+24(FP), R10
+	SHLQ       $0x02, R10
+	ADDQ       R10, SI
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       R10, AX
+	CMPQ       R8, R9
 	JLT        loop2
 
 end1:

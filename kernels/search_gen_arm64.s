@@ -145,30 +145,31 @@ TEXT ·pairedDistancesNEON(SB), NOSPLIT, $0-168
 	MOVD weights_base+120(FP), R4
 	MOVD weights_len+128(FP), R5
 	MOVD $0, R6
-	MOVD dst_len+8(FP), R7
-	CMP R7, R6
+	MOVD xs_len+32(FP), R7
+	MOVD $3, R8
+	MUL R7, R8, R7
+	ADD R7<<2, R1, R7
+	MOVD dst_len+8(FP), R8
+	CMP R8, R6
 	BGE end1
 loop2:
-	MOVD rows_base+96(FP), R8
-	MOVD partners_base+144(FP), R9
-	ADD R6<<3, R9, R9
-	MOVD 0(R9), R9
-	MUL R5, R9, R9
-	ADD R9<<3, R8, R8
-	ADD $1, R6, R9
-	MOVD dst_len+8(FP), R10
-	ADD $-1, R10, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R9
-	MOVD rows_base+96(FP), R10
-	MOVD partners_base+144(FP), R11
-	ADD R9<<3, R11, R9
-	MOVD 0(R9), R9
-	MUL R5, R9, R9
-	ADD R9<<3, R10, R9
-	MOVD $25, R10
+	MOVD rows_base+96(FP), R9
+	MOVD partners_base+144(FP), R10
+	ADD R6<<3, R10, R10
+	MOVD 0(R10), R10
 	MUL R5, R10, R10
-	ADD R10<<2, R1, R10
+	ADD R10<<3, R9, R9
+	ADD $1, R6, R10
+	MOVD dst_len+8(FP), R11
+	ADD $-1, R11, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R10
+	MOVD rows_base+96(FP), R11
+	MOVD partners_base+144(FP), R12
+	ADD R10<<3, R12, R10
+	MOVD 0(R10), R10
+	MUL R5, R10, R10
+	ADD R10<<3, R11, R10
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -178,8 +179,8 @@ loop2:
 	CMP R12, R11
 	BGE end3
 loop4:
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 0(R13), F4
 	ADD R11<<3, R2, R13
@@ -188,7 +189,7 @@ loop4:
 	ADD R11<<3, R3, R13
 	FMOVQ 0(R13), F5
 	WORD $0x6e65dc84 // fmul V4, V4, V5
-	ADD R11<<3, R8, R13
+	ADD R11<<3, R9, R13
 	FMOVQ 0(R13), F5
 	ADD R11<<3, R4, R13
 	FMOVQ 0(R13), F6
@@ -196,8 +197,8 @@ loop4:
 	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d400 // fadd V0, V0, V4
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 16(R13), F4
 	ADD R11<<3, R2, R13
@@ -206,7 +207,7 @@ loop4:
 	ADD R11<<3, R3, R13
 	FMOVQ 16(R13), F5
 	WORD $0x6e65dc84 // fmul V4, V4, V5
-	ADD R11<<3, R8, R13
+	ADD R11<<3, R9, R13
 	FMOVQ 16(R13), F5
 	ADD R11<<3, R4, R13
 	FMOVQ 16(R13), F6
@@ -214,8 +215,8 @@ loop4:
 	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d421 // fadd V1, V1, V4
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 32(R13), F4
 	ADD R11<<3, R2, R13
@@ -224,7 +225,7 @@ loop4:
 	ADD R11<<3, R3, R13
 	FMOVQ 32(R13), F5
 	WORD $0x6e65dc84 // fmul V4, V4, V5
-	ADD R11<<3, R8, R13
+	ADD R11<<3, R9, R13
 	FMOVQ 32(R13), F5
 	ADD R11<<3, R4, R13
 	FMOVQ 32(R13), F6
@@ -232,8 +233,8 @@ loop4:
 	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d442 // fadd V2, V2, V4
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 48(R13), F4
 	ADD R11<<3, R2, R13
@@ -242,7 +243,7 @@ loop4:
 	ADD R11<<3, R3, R13
 	FMOVQ 48(R13), F5
 	WORD $0x6e65dc84 // fmul V4, V4, V5
-	ADD R11<<3, R8, R13
+	ADD R11<<3, R9, R13
 	FMOVQ 48(R13), F5
 	ADD R11<<3, R4, R13
 	FMOVQ 48(R13), F6
@@ -256,8 +257,8 @@ loop4:
 end3:
 	SUB R12, R11, R11
 	VDUP R11, V4.S4
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R12<<3, R1, R11
 	FMOVQ 0(R11), F5
 	ADD R12<<3, R2, R11
@@ -266,7 +267,7 @@ end3:
 	ADD R12<<3, R3, R11
 	FMOVQ 0(R11), F6
 	WORD $0x6e66dca5 // fmul V5, V5, V6
-	ADD R12<<3, R8, R11
+	ADD R12<<3, R9, R11
 	FMOVQ 0(R11), F6
 	ADD R12<<3, R4, R11
 	FMOVQ 0(R11), F7
@@ -277,8 +278,8 @@ end3:
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
 	WORD $0x4e251cc5 // and V5, V6, V5
 	WORD $0x4e65d400 // fadd V0, V0, V5
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R12<<3, R1, R11
 	FMOVQ 16(R11), F5
 	ADD R12<<3, R2, R11
@@ -287,7 +288,7 @@ end3:
 	ADD R12<<3, R3, R11
 	FMOVQ 16(R11), F6
 	WORD $0x6e66dca5 // fmul V5, V5, V6
-	ADD R12<<3, R8, R11
+	ADD R12<<3, R9, R11
 	FMOVQ 16(R11), F6
 	ADD R12<<3, R4, R11
 	FMOVQ 16(R11), F7
@@ -298,8 +299,8 @@ end3:
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
 	WORD $0x4e251cc5 // and V5, V6, V5
 	WORD $0x4e65d421 // fadd V1, V1, V5
-	ADD $16, R9, R9
-	ADD $8, R10, R10
+	ADD $16, R10, R10
+	ADD $8, R7, R7
 	ADD R12<<3, R1, R11
 	FMOVQ 32(R11), F5
 	ADD R12<<3, R2, R11
@@ -308,7 +309,7 @@ end3:
 	ADD R12<<3, R3, R11
 	FMOVQ 32(R11), F6
 	WORD $0x6e66dca5 // fmul V5, V5, V6
-	ADD R12<<3, R8, R11
+	ADD R12<<3, R9, R11
 	FMOVQ 32(R11), F6
 	ADD R12<<3, R4, R11
 	FMOVQ 32(R11), F7
@@ -319,20 +320,20 @@ end3:
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
 	WORD $0x4e251cc5 // and V5, V6, V5
 	WORD $0x4e65d442 // fadd V2, V2, V5
-	ADD $16, R9, R9
-	ADD $8, R10, R10
-	ADD R12<<3, R1, R9
-	FMOVQ 48(R9), F5
-	ADD R12<<3, R2, R9
-	FMOVQ 48(R9), F6
+	ADD $16, R10, R10
+	ADD $8, R7, R7
+	ADD R12<<3, R1, R10
+	FMOVQ 48(R10), F5
+	ADD R12<<3, R2, R10
+	FMOVQ 48(R10), F6
 	WORD $0x4ee6d4a5 // fsub V5, V5, V6
-	ADD R12<<3, R3, R9
-	FMOVQ 48(R9), F6
+	ADD R12<<3, R3, R10
+	FMOVQ 48(R10), F6
 	WORD $0x6e66dca5 // fmul V5, V5, V6
-	ADD R12<<3, R8, R8
-	FMOVQ 48(R8), F6
-	ADD R12<<3, R4, R8
-	FMOVQ 48(R8), F7
+	ADD R12<<3, R9, R9
+	FMOVQ 48(R9), F6
+	ADD R12<<3, R4, R9
+	FMOVQ 48(R9), F7
 	WORD $0x4ee6d4a5 // fsub V5, V5, V6
 	WORD $0x6e67dca6 // fmul V6, V5, V7
 	WORD $0x6e65dcc5 // fmul V5, V6, V5
@@ -345,13 +346,13 @@ end3:
 	WORD $0x4e61d400 // fadd V0, V0, V1
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e61d400 // fadd V0, V0, V1
-	MOVD dst_base+0(FP), R8
-	ADD R6<<3, R8, R8
-	FMOVD F0, 0(R8)
+	MOVD dst_base+0(FP), R9
+	ADD R6<<3, R9, R9
+	FMOVD F0, 0(R9)
 	ADD $1, R6, R6
-	LSL $3, R5, R8
-	ADD R8, R1, R1
-	CMP R7, R6
+	LSL $3, R5, R9
+	ADD R9, R1, R1
+	CMP R8, R6
 	BLT loop2
 end1:
 	RET
@@ -832,127 +833,131 @@ TEXT ·offsetsNEON(SB), NOSPLIT, $16-136
 	MOVD x_base+56(FP), R0
 	MOVD centre_base+88(FP), R1
 	MOVD scale_base+112(FP), R2
-	MOVD dst_base+0(FP), R3
-	MOVD n+80(FP), R4
-	MOVD $0, R5
-	MOVD squares_len+40(FP), R6
-	CMP R6, R5
+	MOVD x_len+64(FP), R3
+	ADD R3<<3, R0, R3
+	MOVD dst_base+0(FP), R4
+	MOVD n+80(FP), R5
+	MOVD $0, R6
+	MOVD squares_len+40(FP), R7
+	CMP R7, R6
 	BGE end1
 loop2:
 	VEOR V0.B16, V0.B16, V0.B16
-	MOVD $0, R7
-	ADD $-3, R4, R8
-	CMP R8, R7
+	MOVD $0, R8
+	ADD $-3, R5, R9
+	CMP R9, R8
 	BGE end3
 loop4:
-	ADD R7<<3, R0, R9
-	FMOVQ 0(R9), F1
-	ADD R7<<3, R1, R9
-	FMOVQ 0(R9), F2
+	ADD $16, R3, R3
+	ADD R8<<3, R0, R10
+	FMOVQ 0(R10), F1
+	ADD R8<<3, R1, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4ee2d421 // fsub V1, V1, V2
-	ADD R7<<3, R2, R9
-	FMOVQ 0(R9), F2
+	ADD R8<<3, R2, R10
+	FMOVQ 0(R10), F2
 	WORD $0x6e62dc21 // fmul V1, V1, V2
 	WORD $0x0e616821 // fcvtn V1, V1
-	ADD R7<<3, R0, R9
-	FMOVQ 16(R9), F2
-	ADD R7<<3, R1, R9
-	FMOVQ 16(R9), F3
+	ADD R8<<3, R0, R10
+	FMOVQ 16(R10), F2
+	ADD R8<<3, R1, R10
+	FMOVQ 16(R10), F3
 	WORD $0x4ee3d442 // fsub V2, V2, V3
-	ADD R7<<3, R2, R9
-	FMOVQ 16(R9), F3
+	ADD R8<<3, R2, R10
+	FMOVQ 16(R10), F3
 	WORD $0x6e63dc42 // fmul V2, V2, V3
 	WORD $0x0e616842 // fcvtn V2, V2
 	VZIP1 V2.D2, V1.D2, V1.D2
-	ADD R7<<2, R3, R9
-	FMOVQ F1, 0(R9)
+	ADD R8<<2, R4, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21cc20 // fmla V0, V1, V1
-	ADD $4, R7, R7
-	CMP R8, R7
+	ADD $4, R8, R8
+	CMP R9, R8
 	BLT loop4
 end3:
-	CMP R4, R7
+	CMP R5, R8
 	BGE end5
-	SUB R7, R4, R8
-	LSL $3, R8, R9
-	ADD R7<<3, R0, R10
-	CMP $16, R9
+	SUB R8, R5, R9
+	ADD $16, R3, R3
+	LSL $3, R9, R10
+	ADD R8<<3, R0, R11
+	CMP $16, R10
 	BGE end6
-	ADD $8, RSP, R11
+	ADD $8, RSP, R12
 	VEOR V1.B16, V1.B16, V1.B16
-	FMOVQ F1, 0(R11)
-	ADD $-4, R9, R9
-	CMP $0, R9
+	FMOVQ F1, 0(R12)
+	ADD $-4, R10, R10
+	CMP $0, R10
 	BLT end7
 loop8:
+	ADD R10<<0, R11, R13
+	MOVWU 0(R13), R13
+	ADD R10<<0, R12, R14
+	MOVW R13, 0(R14)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BGE loop8
+end7:
+	MOVD R12, R11
+end6:
+	FMOVQ 0(R11), F1
+	ADD R8<<3, R1, R10
+	FMOVQ 0(R10), F2
+	WORD $0x4ee2d421 // fsub V1, V1, V2
+	ADD R8<<3, R2, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e62dc21 // fmul V1, V1, V2
+	WORD $0x0e616821 // fcvtn V1, V1
+	LSL $3, R9, R9
+	ADD $-16, R9, R9
+	ADD R8<<3, R0, R10
+	ADD $16, R10, R10
+	CMP $16, R9
+	BGE end9
+	ADD $8, RSP, R11
+	VEOR V2.B16, V2.B16, V2.B16
+	FMOVQ F2, 0(R11)
+	ADD $-4, R9, R9
+	CMP $0, R9
+	BLT end10
+loop11:
 	ADD R9<<0, R10, R12
 	MOVWU 0(R12), R12
 	ADD R9<<0, R11, R13
 	MOVW R12, 0(R13)
 	ADD $-4, R9, R9
 	CMP $0, R9
-	BGE loop8
-end7:
-	MOVD R11, R10
-end6:
-	FMOVQ 0(R10), F1
-	ADD R7<<3, R1, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4ee2d421 // fsub V1, V1, V2
-	ADD R7<<3, R2, R9
-	FMOVQ 0(R9), F2
-	WORD $0x6e62dc21 // fmul V1, V1, V2
-	WORD $0x0e616821 // fcvtn V1, V1
-	LSL $3, R8, R8
-	ADD $-16, R8, R8
-	ADD R7<<3, R0, R9
-	ADD $16, R9, R9
-	CMP $16, R8
-	BGE end9
-	ADD $8, RSP, R10
-	VEOR V2.B16, V2.B16, V2.B16
-	FMOVQ F2, 0(R10)
-	ADD $-4, R8, R8
-	CMP $0, R8
-	BLT end10
-loop11:
-	ADD R8<<0, R9, R11
-	MOVWU 0(R11), R11
-	ADD R8<<0, R10, R12
-	MOVW R11, 0(R12)
-	ADD $-4, R8, R8
-	CMP $0, R8
 	BGE loop11
 end10:
-	MOVD R10, R9
+	MOVD R11, R10
 end9:
-	FMOVQ 0(R9), F2
-	ADD R7<<3, R1, R8
-	FMOVQ 16(R8), F3
+	FMOVQ 0(R10), F2
+	ADD R8<<3, R1, R9
+	FMOVQ 16(R9), F3
 	WORD $0x4ee3d442 // fsub V2, V2, V3
-	ADD R7<<3, R2, R8
-	FMOVQ 16(R8), F3
+	ADD R8<<3, R2, R9
+	FMOVQ 16(R9), F3
 	WORD $0x6e63dc42 // fmul V2, V2, V3
 	WORD $0x0e616842 // fcvtn V2, V2
 	VZIP1 V2.D2, V1.D2, V1.D2
-	ADD R7<<2, R3, R7
-	FMOVQ F1, 0(R7)
+	ADD R8<<2, R4, R8
+	FMOVQ F1, 0(R8)
 	WORD $0x4e21cc20 // fmla V0, V1, V1
 end5:
-	MOVD squares_base+32(FP), R7
+	MOVD squares_base+32(FP), R8
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	ADD R5<<2, R7, R7
-	FMOVS F0, 0(R7)
-	ADD $1, R5, R5
-	MOVD stride+24(FP), R7
-	LSL $2, R7, R7
-	ADD R7, R3, R3
-	LSL $3, R4, R7
-	ADD R7, R0, R0
-	CMP R6, R5
+	ADD R6<<2, R8, R8
+	FMOVS F0, 0(R8)
+	ADD $1, R6, R6
+	MOVD stride+24(FP), R8
+	LSL $2, R8, R8
+	ADD R8, R4, R4
+	LSL $3, R5, R8
+	ADD R8, R0, R0
+	CMP R7, R6
 	BLT loop2
 end1:
 	RET

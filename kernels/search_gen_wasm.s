@@ -140,28 +140,29 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	I64Load weights_base+120(FP); Set R3
 	I64Load weights_len+128(FP); Set R4
 	I64Const $0; Set R5
-	I64Load dst_len+8(FP); Set R6
-	Get R5; Get R6; I64LtS; If
+	I64Load xs_len+32(FP); Set R6
+	I64Const $3; Set R7
+	Get R7; Get R6; I64Mul; Set R6
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	I64Load dst_len+8(FP); Set R7
+	Get R5; Get R7; I64LtS; If
 	Loop
-	I64Load rows_base+96(FP); Set R7
-	I64Load partners_base+144(FP); Set R8
-	Get R8; Get R5; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load $0; Set R8
-	Get R8; Get R4; I64Mul; Set R8
-	Get R7; Get R8; I64Const $3; I64Shl; I64Add; Set R7
-	Get R5; I64Const $1; I64Add; Set R8
-	I64Load dst_len+8(FP); Set R9
-	Get R9; I64Const $-1; I64Add; Set R9
-	Get R8; Get R9; Get R8; Get R9; I64LtS; Select; Set R8
-	I64Load rows_base+96(FP); Set R9
-	I64Load partners_base+144(FP); Set R10
-	Get R10; Get R8; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load $0; Set R8
-	Get R8; Get R4; I64Mul; Set R8
-	Get R9; Get R8; I64Const $3; I64Shl; I64Add; Set R8
-	I64Const $25; Set R9
+	I64Load rows_base+96(FP); Set R8
+	I64Load partners_base+144(FP); Set R9
+	Get R9; Get R5; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load $0; Set R9
 	Get R9; Get R4; I64Mul; Set R9
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R8; Get R9; I64Const $3; I64Shl; I64Add; Set R8
+	Get R5; I64Const $1; I64Add; Set R9
+	I64Load dst_len+8(FP); Set R10
+	Get R10; I64Const $-1; I64Add; Set R10
+	Get R9; Get R10; Get R9; Get R10; I64LtS; Select; Set R9
+	I64Load rows_base+96(FP); Set R10
+	I64Load partners_base+144(FP); Set R11
+	Get R11; Get R9; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load $0; Set R9
+	Get R9; Get R4; I64Mul; Set R9
+	Get R10; Get R9; I64Const $3; I64Shl; I64Add; Set R9
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
@@ -170,8 +171,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R4; I64Const $-8; I64Add; Set R11
 	Get R10; Get R11; I64LtS; If
 	Loop
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -180,7 +181,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V5
 	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V6
@@ -188,8 +189,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -198,7 +199,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V5
 	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V6
@@ -206,8 +207,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -216,7 +217,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V5
 	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V6
@@ -224,8 +225,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -234,7 +235,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V5
 	Get V4; Get V5; F64x2Mul; Set V4
-	Get R7; Get R10; I64Const $3; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V5
 	Get R3; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V6
@@ -247,8 +248,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	End
 	Get R10; Get R11; I64Sub; Set R10
 	Get R10; I32WrapI64; I32x4Splat; Set V4
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
@@ -257,7 +258,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R8; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V7
@@ -268,8 +269,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V0; Get V5; F64x2Add; Set V0
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
@@ -278,7 +279,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R8; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V6
 	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V7
@@ -289,8 +290,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V1; Get V5; F64x2Add; Set V1
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
@@ -299,7 +300,7 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R10
+	Get R8; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V6
 	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V7
@@ -310,20 +311,20 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V2; Get V5; F64x2Add; Set V2
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $8; I64Add; Set R9
-	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $48; Set V5
-	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $48; Set V6
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R6; I64Const $8; I64Add; Set R6
+	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V5
+	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V6
 	Get V5; Get V6; F64x2Sub; Set V5
-	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $48; Set V6
+	Get R2; Get R11; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V6
 	Get V5; Get V6; F64x2Mul; Set V5
-	Get R7; Get R11; I64Const $3; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V6
-	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V7
+	Get R8; Get R11; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V6
+	Get R3; Get R11; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V7
 	Get V5; Get V6; F64x2Sub; Set V5
 	Get V5; Get V7; F64x2Mul; Set V6
 	Get V6; Get V5; F64x2Mul; Set V5
@@ -337,13 +338,13 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	V128Const $1084818905618843912, $506097522914230528; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F64x2Add; Set V0
-	I64Load dst_base+0(FP); Set R7
-	Get R7; Get R5; I64Const $3; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
+	I64Load dst_base+0(FP); Set R8
+	Get R8; Get R5; I64Const $3; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
 	Get R5; I64Const $1; I64Add; Set R5
-	Get R4; I64Const $3; I64Shl; Set R7
-	Get R0; Get R7; I64Add; Set R0
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R4; I64Const $3; I64Shl; Set R8
+	Get R0; Get R8; I64Add; Set R0
+	Get R5; Get R7; I64LtS; BrIf $0; End
 	End
 	RET
 
@@ -817,33 +818,36 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	I64Load x_base+56(FP); Set R0
 	I64Load centre_base+88(FP); Set R1
 	I64Load scale_base+112(FP); Set R2
-	I64Load dst_base+0(FP); Set R3
-	I64Load n+80(FP); Set R4
-	I64Const $0; Set R5
-	I64Load squares_len+40(FP); Set R6
-	Get R5; Get R6; I64LtS; If
+	I64Load x_len+64(FP); Set R3
+	Get R0; Get R3; I64Const $3; I64Shl; I64Add; Set R3
+	I64Load dst_base+0(FP); Set R4
+	I64Load n+80(FP); Set R5
+	I64Const $0; Set R6
+	I64Load squares_len+40(FP); Set R7
+	Get R6; Get R7; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	I64Const $0; Set R7
-	Get R4; I64Const $-3; I64Add; Set R8
-	Get R7; Get R8; I64LtS; If
+	I64Const $0; Set R8
+	Get R5; I64Const $-3; I64Add; Set R9
+	Get R8; Get R9; I64LtS; If
 	Loop
-	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V2
+	Get R3; I64Const $16; I64Add; Set R3
+	Get R0; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V1
+	Get R1; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F64x2Sub; Set V1
-	Get R2; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V2
+	Get R2; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F64x2Mul; Set V1
 	Get V1; F32x4DemoteF64x2Zero; Set V1
-	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R1; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R0; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V2
+	Get R1; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V3; F64x2Sub; Set V2
-	Get R2; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R2; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V3; F64x2Mul; Set V2
 	Get V2; F32x4DemoteF64x2Zero; Set V2
 	V128Const $506097522914230528, $-9187201950435737472; Set V3
@@ -851,20 +855,49 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	V128Const $-9187201950435737472, $506097522914230528; Set V3
 	Get V2; Get V3; I8x16Swizzle; Set V2
 	Get V1; Get V2; V128Or; Set V1
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get V1; V128Store $0, $0
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V1; V128Store $0, $0
 	Get V1; Get V1; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R7; Get R8; I64LtS; BrIf $0; End
+	Get R8; I64Const $4; I64Add; Set R8
+	Get R8; Get R9; I64LtS; BrIf $0; End
 	End
-	Get R7; Get R4; I64LtS; If
-	Get R4; Get R7; I64Sub; Set R8
-	Get R8; I64Const $3; I64Shl; Set R9
-	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R10
+	Get R8; Get R5; I64LtS; If
+	Get R5; Get R8; I64Sub; Set R9
+	Get R3; I64Const $16; I64Add; Set R3
+	Get R9; I64Const $3; I64Shl; Set R10
+	Get R0; Get R8; I64Const $3; I64Shl; I64Add; Set R11
+	Get R10; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R12
+	V128Const $0, $0; Set V1
+	Get R12; I32WrapI64; Get V1; V128Store $0, $0
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GeS; If
+	Loop
+	Get R11; Get R10; I64Const $0; I64Shl; I64Add; Set R13
+	Get R13; I32WrapI64; I64Load32U $0; Set R13
+	Get R12; Get R10; I64Const $0; I64Shl; I64Add; Set R14
+	Get R14; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R12; Set R11
+	End
+	Get R11; I32WrapI64; V128Load $0; Set V1
+	Get R1; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; F64x2Sub; Set V1
+	Get R2; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; F64x2Mul; Set V1
+	Get V1; F32x4DemoteF64x2Zero; Set V1
+	Get R9; I64Const $3; I64Shl; Set R9
+	Get R9; I64Const $-16; I64Add; Set R9
+	Get R0; Get R8; I64Const $3; I64Shl; I64Add; Set R10
+	Get R10; I64Const $16; I64Add; Set R10
 	Get R9; I64Const $16; I64LtS; If
 	Get SP; I64ExtendI32U; Set R11
-	V128Const $0, $0; Set V1
-	Get R11; I32WrapI64; Get V1; V128Store $0, $0
+	V128Const $0, $0; Set V2
+	Get R11; I32WrapI64; Get V2; V128Store $0, $0
 	Get R9; I64Const $-4; I64Add; Set R9
 	Get R9; I64Const $0; I64GeS; If
 	Loop
@@ -877,40 +910,12 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	End
 	Get R11; Set R10
 	End
-	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get V1; Get V2; F64x2Sub; Set V1
-	Get R2; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get V1; Get V2; F64x2Mul; Set V1
-	Get V1; F32x4DemoteF64x2Zero; Set V1
-	Get R8; I64Const $3; I64Shl; Set R8
-	Get R8; I64Const $-16; I64Add; Set R8
-	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R9
-	Get R9; I64Const $16; I64Add; Set R9
-	Get R8; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R10
-	V128Const $0, $0; Set V2
-	Get R10; I32WrapI64; Get V2; V128Store $0, $0
-	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; I64Const $0; I64GeS; If
-	Loop
-	Get R9; Get R8; I64Const $0; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R11
-	Get R10; Get R8; I64Const $0; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; I64Const $0; I64GeS; BrIf $0; End
-	End
-	Get R10; Set R9
-	End
-	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get R1; Get R7; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $16; Set V3
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R1; Get R8; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V3; F64x2Sub; Set V2
-	Get R2; Get R7; I64Const $3; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $16; Set V3
+	Get R2; Get R8; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V3; F64x2Mul; Set V2
 	Get V2; F32x4DemoteF64x2Zero; Set V2
 	V128Const $506097522914230528, $-9187201950435737472; Set V3
@@ -918,26 +923,26 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	V128Const $-9187201950435737472, $506097522914230528; Set V3
 	Get V2; Get V3; I8x16Swizzle; Set V2
 	Get V1; Get V2; V128Or; Set V1
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V1; V128Store $0, $0
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V1; V128Store $0, $0
 	Get V1; Get V1; F32x4Mul; Get V0; F32x4Add; Set V0
 	End
-	I64Load squares_base+32(FP); Set R7
+	I64Load squares_base+32(FP); Set R8
 	V128Const $1084818905618843912, $506097522914230528; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
-	Get R7; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; I32x4ExtractLane $0, $0; I32Store $0, $0
-	Get R5; I64Const $1; I64Add; Set R5
-	I64Load stride+24(FP); Set R7
-	Get R7; I64Const $2; I64Shl; Set R7
-	Get R3; Get R7; I64Add; Set R3
-	Get R4; I64Const $3; I64Shl; Set R7
-	Get R0; Get R7; I64Add; Set R0
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R8; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V0; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R6; I64Const $1; I64Add; Set R6
+	I64Load stride+24(FP); Set R8
+	Get R8; I64Const $2; I64Shl; Set R8
+	Get R4; Get R8; I64Add; Set R4
+	Get R5; I64Const $3; I64Shl; Set R8
+	Get R0; Get R8; I64Add; Set R0
+	Get R6; Get R7; I64LtS; BrIf $0; End
 	End
 	RET
 

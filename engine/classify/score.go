@@ -71,7 +71,7 @@ func (c *classifier) nearestInBlock(ctx context.Context, m *compute.Machine, dst
 	defer workspaces.Put(w)
 	step := x.Rows
 	if len(c.vectors.Data) <= fewValues {
-		step = kernels.RowsAhead
+		step = kernels.TileRows
 	}
 	for from := 0; from < x.Rows; from += step {
 		if err := c.match(ctx, m, w, dst[from:], x.Slice(from, min(from+step, x.Rows))); err != nil {
