@@ -9,7 +9,7 @@ var searchRows = []row{
 	{"SquaredDistances", true, 1e-12, func(in *inputs, n int) trial {
 		x, rows, weights, dst := in.doubles(n), in.doubles(3*n), in.doubles(n), output[float64](in, 3)
 		return doubleTrial(dst, func(t Tier) { t.SquaredDistances(dst, x, rows, weights) }, func(r int) float64 {
-			return sumOver(n, func(i int) float64 { return weights[i] * math.Pow(x[i]-rows[r*n+i], 2) })
+			return sumOver(n, func(i int) float64 { return weights[i] * squared(x[i]-rows[r*n+i]) })
 		})
 	}},
 	{"Project", true, 1e-12, func(in *inputs, n int) trial {
@@ -29,7 +29,7 @@ var searchRows = []row{
 		dst, partners := output[float64](in, 3), []int{1, 0, 1}
 		return doubleTrial(dst, func(t Tier) { t.PairedDistances(dst, xs, centre, gain, rows, weights, partners) }, func(r int) float64 {
 			return sumOver(n, func(i int) float64 {
-				return weights[i] * math.Pow((xs[r*n+i]-centre[i])*gain[i]-rows[partners[r]*n+i], 2)
+				return weights[i] * squared((xs[r*n+i]-centre[i])*gain[i]-rows[partners[r]*n+i])
 			})
 		})
 	}},
@@ -122,7 +122,7 @@ var searchRows = []row{
 		n = Padded(min(n, 4096))
 		x, prototypes, relevances, dst := in.floats(n), in.floats(count*n), in.shares(n), output[float32](in, count)
 		return floatTrial(dst, func(t Tier) { t.PrototypeDistances(dst, x, prototypes, relevances) }, func(p int) float64 {
-			return sumOver(n, func(i int) float64 { return float64(relevances[i]) * math.Pow(float64(x[i]-prototypes[p*n+i]), 2) })
+			return sumOver(n, func(i int) float64 { return float64(relevances[i]) * squared(float64(x[i]-prototypes[p*n+i])) })
 		})
 	}},
 	moveRow("MovePrototypes", false), moveRow("MovePrototypesNominally", true),
@@ -333,3 +333,5 @@ func int16Trial(in *inputs, n int) trial {
 		},
 	}
 }
+
+func squared(x float64) float64 { return x * x }

@@ -60,7 +60,7 @@ func TestAccuracyOnPublicTables(t *testing.T) {
 				t.Logf("%s %.1f%%", table, right)
 				mean += right / 4
 			}
-			if mean < c.least {
+			if t.Logf("mean %.2f%%", mean); mean < c.least {
 				t.Errorf("the mean accuracy is %.2f%%, under %g%%", mean, c.least)
 			}
 		})

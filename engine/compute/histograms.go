@@ -23,9 +23,10 @@ type HistogramIndex struct {
 	least, most     float64   // of the totals
 	leastSparse     float64   // the least total of a row with an empty bin
 
-	search func() *search[uint32]
-	few    func() *kernels.FewRows
-	tight  func() *tightLibrary
+	inBlock blockSearch[uint32]
+	search  func() *search[uint32]
+	few     func() *kernels.FewRows
+	tight   func() *tightLibrary
 }
 
 // NewHistogramIndex indexes histograms, at least one, none of which may be all
@@ -39,6 +40,7 @@ func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
 			ix.leastSparse = min(ix.leastSparse, total)
 		}
 	}
+	ix.inBlock = ix.nearestInBlock
 	ix.least, ix.most = slices.Min(ix.totals), slices.Max(ix.totals)
 	ix.search, ix.few, ix.tight = sync.OnceValue(ix.newSearch), sync.OnceValue(ix.newFewRows), sync.OnceValue(ix.newTightLibrary)
 	return ix
@@ -171,7 +173,7 @@ const histogramBlock = 1024
 // exactly those that Divergence gives, with ties going to the lower row. Places
 // that no row fills, such as all those of a query with no counts, get -1.
 func (ix *HistogramIndex) Nearest(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32]) error {
-	return searchInBlocks(ctx, m, ix, histogramBlock, dst, k, queries)
+	return ix.inBlock.run(ctx, m, histogramBlock, dst, k, queries)
 }
 
 func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {

@@ -13,6 +13,7 @@ import (
 // Index finds the stored vectors nearest to a query. It is safe for concurrent use.
 type Index struct {
 	search                search[float64]
+	inBlock               blockSearch[float64]
 	metric                Metric
 	rows                  Matrix[float64]
 	weights, offset, gain []float64
@@ -40,7 +41,7 @@ func newIndex(metric Metric, rows Matrix[float64], weights, offset, gain []float
 	}
 	points := ix.points(defaultMachine().tier, new([]float64), rows)
 	distinct, twin := distinctRows(rows)
-	ix.search.twin = twin
+	ix.search.twin, ix.inBlock = twin, ix.search.nearest
 	for _, members := range partition(points, weights, distinct) {
 		ix.search.parts = append(ix.search.parts, ix.newPart(points.Take(members), members))
 	}
@@ -121,9 +122,5 @@ const vectorBlock = 22 * kernels.TileRows
 // exactly those that the metric gives, with ties going to the lower row. Places
 // that no row fills, such as all those of a query with a NaN, get -1.
 func (ix *Index) Nearest(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[float64]) error {
-	return searchInBlocks(ctx, m, ix, vectorBlock, dst, k, queries)
-}
-
-func (ix *Index) nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[float64]) {
-	ix.search.nearest(t, w, dst, k, queries)
+	return ix.inBlock.run(ctx, m, vectorBlock, dst, k, queries)
 }

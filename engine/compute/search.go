@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -120,26 +119,3 @@ func kthLeastOrMore(t kernels.Tier, w *workspace, k int, scores []float32) float
 
 // ordered turns the bits of a float32 into an integer in the same order, and back.
 func ordered(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
-
-// blockSearcher is an index that can search for one block of queries.
-type blockSearcher[T Element] interface {
-	nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T])
-}
-
-// searchInBlocks shares queries among threads, size at a time.
-func searchInBlocks[T Element](ctx context.Context, m *Machine, ix blockSearcher[T], size int, dst []int, k int, queries Matrix[T]) error {
-	if queries.Rows <= size { // spares the closure's allocation
-		searchBlock(m, ix, dst, k, queries)
-		return ctx.Err()
-	}
-	return m.Batches(ctx, queries.Rows, size, func(_, from, to int) error {
-		searchBlock(m, ix, dst[from*k:], k, queries.Slice(from, to))
-		return nil
-	})
-}
-
-func searchBlock[T Element](m *Machine, ix blockSearcher[T], dst []int, k int, queries Matrix[T]) {
-	w := workspaces.Get().(*workspace)
-	ix.nearestInBlock(m.Kernels(), w, dst, k, queries)
-	workspaces.Put(w)
-}
