@@ -53,3 +53,14 @@ var largestBits = simd.Func{
 		k.Result(0, simd.Fold(largest, simd.Vec.MaxInt).Reduce(simd.Vec.MaxInt))
 	},
 }
+
+var pairSums = simd.Func{
+	Declaration: "pairSums(dst, x []float32)",
+	Body: func(k *simd.Kernel) {
+		dst, x := k.Slice("dst"), k.Slice("x")
+		k.Each(k.Len("dst"), 2, func(s simd.Span) {
+			even, odd := s.LoadComplex(x)
+			s.Store(dst, even.Add(odd))
+		})
+	},
+}

@@ -258,3 +258,37 @@ func largestBitsAVX512(x []float32) uint32
 
 //go:noescape
 func largestBitsAVX2(x []float32) uint32
+
+func (t Tier) pairSums(dst, x []float32) {
+	switch t {
+	case AVX512:
+		pairSumsAVX512(dst, x)
+	case AVX2:
+		pairSumsAVX2(dst, x)
+	default:
+		pairSumsGo(dst, x)
+	}
+}
+
+//go:noescape
+func pairSumsAVX512(dst, x []float32)
+
+//go:noescape
+func pairSumsAVX2(dst, x []float32)
+
+func (t Tier) ranks(dst []uint32, x []float32) {
+	switch t {
+	case AVX512:
+		ranksAVX512(dst, x)
+	case AVX2:
+		ranksAVX2(dst, x)
+	default:
+		ranksGo(dst, x)
+	}
+}
+
+//go:noescape
+func ranksAVX512(dst []uint32, x []float32)
+
+//go:noescape
+func ranksAVX2(dst []uint32, x []float32)

@@ -204,7 +204,11 @@ DATA constants<>+1568(SB)/8, $0x0000000080000000
 DATA constants<>+1576(SB)/8, $0x0000000080000000
 DATA constants<>+1584(SB)/8, $0x0000000080000000
 DATA constants<>+1592(SB)/8, $0x0000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1600
+DATA constants<>+1600(SB)/8, $0x0000000100000001
+DATA constants<>+1608(SB)/8, $0x0000000100000001
+DATA constants<>+1616(SB)/8, $0x0000000100000001
+DATA constants<>+1624(SB)/8, $0x0000000100000001
+GLOBL constants<>(SB), RODATA|NOPTR, $1632
 
 // func convertU8AVX512(dst []float32, src []byte)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
@@ -5019,5 +5023,500 @@ end5:
 	VPERMILPS  $0xb1, Y0, Y1
 	VPMAXSD    Y1, Y0, Y0
 	VMOVSS     X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func pairSumsAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+TEXT ·pairSumsAVX512(SB), NOSPLIT, $0-48
+	LEAQ constants<>+0(SB), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	MOVQ $+0, SI
+	MOVQ BX, DI
+	ADDQ $-31, DI
+	CMPQ SI, DI
+	JGE  end1
+
+loop2:
+	VMOVUPS   (DX)(SI*8), Z0
+	VMOVUPS   128(DX)(SI*8), Z1
+	VMOVUPS   64(DX)(SI*8), Z2
+	VMOVUPS   192(DX)(SI*8), Z3
+	VMOVUPS   160(AX), Z4
+	VMOVUPS   160(AX), Z5
+	VPERMI2PS Z2, Z0, Z4
+	VPERMI2PS Z3, Z1, Z5
+	VMOVUPS   224(AX), Z6
+	VMOVUPS   224(AX), Z7
+	VPERMI2PS Z2, Z0, Z6
+	VPERMI2PS Z3, Z1, Z7
+	VADDPS    Z6, Z4, Z0
+	VADDPS    Z7, Z5, Z1
+	VMOVUPS   Z0, (CX)(SI*4)
+	VMOVUPS   Z1, 64(CX)(SI*4)
+	ADDQ      $+32, SI
+	CMPQ      SI, DI
+	JLT       loop2
+
+end1:
+	MOVQ BX, DI
+	ADDQ $-15, DI
+	CMPQ SI, DI
+	JGE  end3
+
+loop4:
+	VMOVUPS   (DX)(SI*8), Z0
+	VMOVUPS   64(DX)(SI*8), Z1
+	VMOVUPS   160(AX), Z2
+	VPERMI2PS Z1, Z0, Z2
+	VMOVUPS   224(AX), Z3
+	VPERMI2PS Z1, Z0, Z3
+	VADDPS    Z3, Z2, Z0
+	VMOVUPS   Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DI
+	JLT       loop4
+
+end3:
+	CMPQ       SI, BX
+	JGE        end5
+	SUBQ       SI, BX
+	MOVQ       BX, DI
+	SHLQ       $0x03, DI
+	MOVQ       $-1, R8
+	MOVQ       $+0, R9
+	CMPQ       DI, R9
+	CMOVQGT    DI, R9
+	MOVQ       $+64, DI
+	CMPQ       DI, R9
+	CMOVQLT    DI, R9
+	BZHIQ      R9, R8, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (DX)(SI*8), K1, Z0
+	MOVQ       BX, DI
+	SHLQ       $0x03, DI
+	ADDQ       $-64, DI
+	MOVQ       $-1, R8
+	MOVQ       $+0, R9
+	CMPQ       DI, R9
+	CMOVQGT    DI, R9
+	MOVQ       $+64, DI
+	CMPQ       DI, R9
+	CMOVQLT    DI, R9
+	BZHIQ      R9, R8, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z 64(DX)(SI*8), K1, Z1
+	VMOVUPS    160(AX), Z2
+	VPERMI2PS  Z1, Z0, Z2
+	VMOVUPS    224(AX), Z3
+	VPERMI2PS  Z1, Z0, Z3
+	VADDPS     Z3, Z2, Z0
+	SHLQ       $0x02, BX
+	MOVQ       $-1, AX
+	MOVQ       $+0, DX
+	CMPQ       BX, DX
+	CMOVQGT    BX, DX
+	MOVQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQLT    BX, DX
+	BZHIQ      DX, AX, AX
+	KMOVQ      AX, K1
+	VMOVDQU8   Z0, K1, (CX)(SI*4)
+
+end5:
+	VZEROUPPER
+	RET
+
+// func pairSumsAVX2(dst []float32, x []float32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·pairSumsAVX2(SB), NOSPLIT, $32-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	MOVQ $+0, BX
+	MOVQ DX, SI
+	ADDQ $-15, SI
+	CMPQ BX, SI
+	JGE  end1
+
+loop2:
+	VMOVUPS (CX)(BX*8), Y0
+	VMOVUPS 64(CX)(BX*8), Y1
+	VMOVUPS 32(CX)(BX*8), Y2
+	VMOVUPS 96(CX)(BX*8), Y3
+	VSHUFPS $0x88, Y2, Y0, Y4
+	VSHUFPS $0x88, Y3, Y1, Y5
+	VSHUFPS $0xdd, Y2, Y0, Y0
+	VSHUFPS $0xdd, Y3, Y1, Y1
+	VPERMPD $0xd8, Y4, Y2
+	VPERMPD $0xd8, Y5, Y3
+	VPERMPD $0xd8, Y0, Y0
+	VPERMPD $0xd8, Y1, Y1
+	VADDPS  Y0, Y2, Y0
+	VADDPS  Y1, Y3, Y1
+	VMOVUPS Y0, (AX)(BX*4)
+	VMOVUPS Y1, 32(AX)(BX*4)
+	ADDQ    $+16, BX
+	CMPQ    BX, SI
+	JLT     loop2
+
+end1:
+	MOVQ DX, SI
+	ADDQ $-7, SI
+	CMPQ BX, SI
+	JGE  end3
+
+loop4:
+	VMOVUPS (CX)(BX*8), Y0
+	VMOVUPS 32(CX)(BX*8), Y1
+	VSHUFPS $0x88, Y1, Y0, Y2
+	VSHUFPS $0xdd, Y1, Y0, Y0
+	VPERMPD $0xd8, Y2, Y1
+	VPERMPD $0xd8, Y0, Y0
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, (AX)(BX*4)
+	ADDQ    $+8, BX
+	CMPQ    BX, SI
+	JLT     loop4
+
+end3:
+	CMPQ    BX, DX
+	JGE     end5
+	SUBQ    BX, DX
+	MOVQ    DX, SI
+	SHLQ    $0x03, SI
+	MOVQ    BX, DI
+	SHLQ    $0x03, DI
+	ADDQ    CX, DI
+	CMPQ    SI, $+32
+	JGE     end6
+	LEAQ    (SP), R8
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (R8)
+	ADDQ    $-4, SI
+	CMPQ    SI, $+0
+	JLT     end7
+
+loop8:
+	MOVL (DI)(SI*1), R9
+	MOVL R9, (R8)(SI*1)
+	ADDQ $-4, SI
+	CMPQ SI, $+0
+	JGE  loop8
+
+end7:
+	MOVQ R8, DI
+
+end6:
+	VMOVUPS (DI), Y0
+	MOVQ    DX, SI
+	SHLQ    $0x03, SI
+	ADDQ    $-32, SI
+	MOVQ    BX, DI
+	SHLQ    $0x03, DI
+	ADDQ    CX, DI
+	ADDQ    $+32, DI
+	CMPQ    SI, $+32
+	JGE     end9
+	LEAQ    (SP), CX
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, (CX)
+	ADDQ    $-4, SI
+	CMPQ    SI, $+0
+	JLT     end10
+
+loop11:
+	MOVL (DI)(SI*1), R8
+	MOVL R8, (CX)(SI*1)
+	ADDQ $-4, SI
+	CMPQ SI, $+0
+	JGE  loop11
+
+end10:
+	MOVQ CX, DI
+
+end9:
+	VMOVUPS (DI), Y1
+	VSHUFPS $0x88, Y1, Y0, Y2
+	VSHUFPS $0xdd, Y1, Y0, Y0
+	VPERMPD $0xd8, Y2, Y1
+	VPERMPD $0xd8, Y0, Y0
+	VADDPS  Y0, Y1, Y0
+	SHLQ    $0x02, DX
+	LEAQ    (SP), CX
+	VMOVUPS Y0, (CX)
+	SHLQ    $0x02, BX
+	ADDQ    AX, BX
+	MOVQ    $+32, AX
+	CMPQ    AX, DX
+	CMOVQLT AX, DX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+0
+	JLT     end12
+
+loop13:
+	MOVL (CX)(DX*1), AX
+	MOVL AX, (BX)(DX*1)
+	ADDQ $-4, DX
+	CMPQ DX, $+0
+	JGE  loop13
+
+end12:
+end5:
+	VZEROUPPER
+	RET
+
+// func ranksAVX512(dst []uint32, x []float32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·ranksAVX512(SB), NOSPLIT, $0-48
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	VBROADCASTSS 1600(AX), Z0
+	MOVQ         x_len+32(FP), AX
+	SHLQ         $0x02, AX
+	ADDQ         DX, AX
+	MOVQ         x_len+32(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ADDQ         $-64, DI
+	CMPQ         DI, $+0
+	JLT          end1
+	MOVQ         BX, R8
+	ADDQ         $-32, R8
+	CMPQ         SI, R8
+	JGE          end2
+
+loop3:
+	CMPQ    DI, SI
+	CMOVQLT DI, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	MOVQ    DX, R9
+	VMOVUPS (DX)(SI*4), Z5
+	VMOVUPS 64(DX)(SI*4), Z6
+	VMOVUPS 128(DX)(SI*4), Z7
+	VMOVUPS 192(DX)(SI*4), Z8
+
+loop4:
+	VBROADCASTSS (R9), Z9
+	VCMPPS       $0x11, Z5, Z9, K1
+	VPADDD       Z0, Z1, K1, Z1
+	VCMPPS       $0x11, Z6, Z9, K1
+	VPADDD       Z0, Z2, K1, Z2
+	VCMPPS       $0x11, Z7, Z9, K1
+	VPADDD       Z0, Z3, K1, Z3
+	VCMPPS       $0x11, Z8, Z9, K1
+	VPADDD       Z0, Z4, K1, Z4
+	ADDQ         $+4, R9
+	CMPQ         R9, AX
+	JLT          loop4
+	VMOVUPS      Z1, (CX)(SI*4)
+	VMOVUPS      Z2, 64(CX)(SI*4)
+	VMOVUPS      Z3, 128(CX)(SI*4)
+	VMOVUPS      Z4, 192(CX)(SI*4)
+	ADDQ         $+64, SI
+	CMPQ         SI, R8
+	JLT          loop3
+
+end2:
+end1:
+	MOVQ BX, DI
+	ADDQ $-32, DI
+	CMPQ DI, $+0
+	JLT  end5
+	MOVQ BX, R8
+	ADDQ $-16, R8
+	CMPQ SI, R8
+	JGE  end6
+
+loop7:
+	CMPQ    DI, SI
+	CMOVQLT DI, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    DX, R9
+	VMOVUPS (DX)(SI*4), Z3
+	VMOVUPS 64(DX)(SI*4), Z4
+
+loop8:
+	VBROADCASTSS (R9), Z5
+	VCMPPS       $0x11, Z3, Z5, K1
+	VPADDD       Z0, Z1, K1, Z1
+	VCMPPS       $0x11, Z4, Z5, K1
+	VPADDD       Z0, Z2, K1, Z2
+	ADDQ         $+4, R9
+	CMPQ         R9, AX
+	JLT          loop8
+	VMOVUPS      Z1, (CX)(SI*4)
+	VMOVUPS      Z2, 64(CX)(SI*4)
+	ADDQ         $+32, SI
+	CMPQ         SI, R8
+	JLT          loop7
+
+end6:
+end5:
+	MOVQ BX, DI
+	ADDQ $-16, DI
+	CMPQ DI, $+0
+	JLT  end9
+	CMPQ SI, BX
+	JGE  end10
+
+loop11:
+	CMPQ    DI, SI
+	CMOVQLT DI, SI
+	VXORPS  X1, X1, X1
+	MOVQ    DX, R8
+	VMOVUPS (DX)(SI*4), Z2
+
+loop12:
+	VBROADCASTSS (R8), Z3
+	VCMPPS       $0x11, Z2, Z3, K1
+	VPADDD       Z0, Z1, K1, Z1
+	ADDQ         $+4, R8
+	CMPQ         R8, AX
+	JLT          loop12
+	VMOVUPS      Z1, (CX)(SI*4)
+	ADDQ         $+16, SI
+	CMPQ         SI, BX
+	JLT          loop11
+
+end10:
+end9:
+	VZEROUPPER
+	RET
+
+// func ranksAVX2(dst []uint32, x []float32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·ranksAVX2(SB), NOSPLIT, $0-48
+	LEAQ    constants<>+0(SB), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    x_base+24(FP), DX
+	VMOVUPS 1600(AX), Y0
+	MOVQ    x_len+32(FP), AX
+	SHLQ    $0x02, AX
+	ADDQ    DX, AX
+	MOVQ    x_len+32(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ADDQ    $-32, DI
+	CMPQ    DI, $+0
+	JLT     end1
+	MOVQ    BX, R8
+	ADDQ    $-16, R8
+	CMPQ    SI, R8
+	JGE     end2
+
+loop3:
+	CMPQ    DI, SI
+	CMOVQLT DI, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	MOVQ    DX, R9
+	VMOVUPS (DX)(SI*4), Y5
+	VMOVUPS 32(DX)(SI*4), Y6
+	VMOVUPS 64(DX)(SI*4), Y7
+	VMOVUPS 96(DX)(SI*4), Y8
+
+loop4:
+	VBROADCASTSS (R9), Y9
+	VCMPPS       $0x11, Y5, Y9, Y10
+	VANDPS       Y0, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VCMPPS       $0x11, Y6, Y9, Y10
+	VANDPS       Y0, Y10, Y10
+	VPADDD       Y10, Y2, Y2
+	VCMPPS       $0x11, Y7, Y9, Y10
+	VANDPS       Y0, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VCMPPS       $0x11, Y8, Y9, Y9
+	VANDPS       Y0, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	ADDQ         $+4, R9
+	CMPQ         R9, AX
+	JLT          loop4
+	VMOVUPS      Y1, (CX)(SI*4)
+	VMOVUPS      Y2, 32(CX)(SI*4)
+	VMOVUPS      Y3, 64(CX)(SI*4)
+	VMOVUPS      Y4, 96(CX)(SI*4)
+	ADDQ         $+32, SI
+	CMPQ         SI, R8
+	JLT          loop3
+
+end2:
+end1:
+	MOVQ BX, DI
+	ADDQ $-16, DI
+	CMPQ DI, $+0
+	JLT  end5
+	MOVQ BX, R8
+	ADDQ $-8, R8
+	CMPQ SI, R8
+	JGE  end6
+
+loop7:
+	CMPQ    DI, SI
+	CMOVQLT DI, SI
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    DX, R9
+	VMOVUPS (DX)(SI*4), Y3
+	VMOVUPS 32(DX)(SI*4), Y4
+
+loop8:
+	VBROADCASTSS (R9), Y5
+	VCMPPS       $0x11, Y3, Y5, Y6
+	VANDPS       Y0, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VCMPPS       $0x11, Y4, Y5, Y5
+	VANDPS       Y0, Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	ADDQ         $+4, R9
+	CMPQ         R9, AX
+	JLT          loop8
+	VMOVUPS      Y1, (CX)(SI*4)
+	VMOVUPS      Y2, 32(CX)(SI*4)
+	ADDQ         $+16, SI
+	CMPQ         SI, R8
+	JLT          loop7
+
+end6:
+end5:
+	MOVQ BX, DI
+	ADDQ $-8, DI
+	CMPQ DI, $+0
+	JLT  end9
+	CMPQ SI, BX
+	JGE  end10
+
+loop11:
+	CMPQ    DI, SI
+	CMOVQLT DI, SI
+	VXORPS  X1, X1, X1
+	MOVQ    DX, R8
+	VMOVUPS (DX)(SI*4), Y2
+
+loop12:
+	VBROADCASTSS (R8), Y3
+	VCMPPS       $0x11, Y2, Y3, Y3
+	VANDPS       Y0, Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	ADDQ         $+4, R8
+	CMPQ         R8, AX
+	JLT          loop12
+	VMOVUPS      Y1, (CX)(SI*4)
+	ADDQ         $+8, SI
+	CMPQ         SI, BX
+	JLT          loop11
+
+end10:
+end9:
 	VZEROUPPER
 	RET

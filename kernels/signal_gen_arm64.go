@@ -183,3 +183,27 @@ func (t Tier) largestBits(x []float32) uint32 {
 
 //go:noescape
 func largestBitsNEON(x []float32) uint32
+
+func (t Tier) pairSums(dst, x []float32) {
+	switch t {
+	case NEON:
+		pairSumsNEON(dst, x)
+	default:
+		pairSumsGo(dst, x)
+	}
+}
+
+//go:noescape
+func pairSumsNEON(dst, x []float32)
+
+func (t Tier) ranks(dst []uint32, x []float32) {
+	switch t {
+	case NEON:
+		ranksNEON(dst, x)
+	default:
+		ranksGo(dst, x)
+	}
+}
+
+//go:noescape
+func ranksNEON(dst []uint32, x []float32)

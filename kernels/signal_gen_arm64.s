@@ -3402,6 +3402,257 @@ end5:
 	FMOVS F0, ret+24(FP)
 	RET
 
+TEXT ·pairSumsNEON(SB), NOSPLIT, $16-48
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	MOVD $0, R3
+	ADD $-7, R2, R4
+	CMP R4, R3
+	BGE end1
+loop2:
+	ADD R3<<3, R1, R5
+	ADD R3<<3, R1, R6
+	FMOVQ 0(R5), F0
+	FMOVQ 32(R6), F1
+	ADD R3<<3, R1, R5
+	ADD R3<<3, R1, R6
+	FMOVQ 16(R5), F2
+	FMOVQ 48(R6), F3
+	VUZP1 V2.S4, V0.S4, V4.S4
+	VUZP1 V3.S4, V1.S4, V5.S4
+	VUZP2 V2.S4, V0.S4, V0.S4
+	VUZP2 V3.S4, V1.S4, V1.S4
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	WORD $0x4e21d4a1 // fadd V1, V5, V1
+	ADD R3<<2, R0, R5
+	ADD R3<<2, R0, R6
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R6)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT loop2
+end1:
+	ADD $-3, R2, R4
+	CMP R4, R3
+	BGE end3
+loop4:
+	ADD R3<<3, R1, R5
+	FMOVQ 0(R5), F0
+	ADD R3<<3, R1, R5
+	FMOVQ 16(R5), F1
+	VUZP1 V1.S4, V0.S4, V2.S4
+	VUZP2 V1.S4, V0.S4, V0.S4
+	WORD $0x4e20d440 // fadd V0, V2, V0
+	ADD R3<<2, R0, R5
+	FMOVQ F0, 0(R5)
+	ADD $4, R3, R3
+	CMP R4, R3
+	BLT loop4
+end3:
+	CMP R2, R3
+	BGE end5
+	SUB R3, R2, R2
+	LSL $3, R2, R4
+	ADD R3<<3, R1, R5
+	CMP $16, R4
+	BGE end6
+	ADD $8, RSP, R6
+	VEOR V0.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R6)
+	ADD $-4, R4, R4
+	CMP $0, R4
+	BLT end7
+loop8:
+	ADD R4<<0, R5, R7
+	MOVWU 0(R7), R7
+	ADD R4<<0, R6, R8
+	MOVW R7, 0(R8)
+	ADD $-4, R4, R4
+	CMP $0, R4
+	BGE loop8
+end7:
+	MOVD R6, R5
+end6:
+	FMOVQ 0(R5), F0
+	LSL $3, R2, R4
+	ADD $-16, R4, R4
+	ADD R3<<3, R1, R1
+	ADD $16, R1, R1
+	CMP $16, R4
+	BGE end9
+	ADD $8, RSP, R5
+	VEOR V1.B16, V1.B16, V1.B16
+	FMOVQ F1, 0(R5)
+	ADD $-4, R4, R4
+	CMP $0, R4
+	BLT end10
+loop11:
+	ADD R4<<0, R1, R6
+	MOVWU 0(R6), R6
+	ADD R4<<0, R5, R7
+	MOVW R6, 0(R7)
+	ADD $-4, R4, R4
+	CMP $0, R4
+	BGE loop11
+end10:
+	MOVD R5, R1
+end9:
+	FMOVQ 0(R1), F1
+	VUZP1 V1.S4, V0.S4, V2.S4
+	VUZP2 V1.S4, V0.S4, V0.S4
+	WORD $0x4e20d440 // fadd V0, V2, V0
+	LSL $2, R2, R1
+	ADD $8, RSP, R2
+	FMOVQ F0, 0(R2)
+	ADD R3<<2, R0, R0
+	MOVD $16, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	ADD $-4, R1, R1
+	CMP $0, R1
+	BLT end12
+loop13:
+	ADD R1<<0, R2, R3
+	MOVWU 0(R3), R3
+	ADD R1<<0, R0, R4
+	MOVW R3, 0(R4)
+	ADD $-4, R1, R1
+	CMP $0, R1
+	BGE loop13
+end12:
+end5:
+	RET
+
+TEXT ·ranksNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	FMOVQ 1248(R0), F0
+	MOVD x_len+32(FP), R0
+	ADD R0<<2, R2, R0
+	MOVD x_len+32(FP), R3
+	MOVD $0, R4
+	ADD $-16, R3, R5
+	CMP $0, R5
+	BLT end1
+	ADD $-8, R3, R6
+	CMP R6, R4
+	BGE end2
+loop3:
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	MOVD R2, R7
+	ADD R4<<2, R2, R8
+	FMOVQ 0(R8), F5
+	ADD R4<<2, R2, R8
+	FMOVQ 16(R8), F6
+	ADD R4<<2, R2, R8
+	FMOVQ 32(R8), F7
+	ADD R4<<2, R2, R8
+	FMOVQ 48(R8), F8
+loop4:
+	FMOVS 0(R7), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x6ea9e4aa // fcmgt V10, V5, V9
+	WORD $0x4e201d4a // and V10, V10, V0
+	WORD $0x4eaa8421 // add V1, V1, V10
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x4e201d4a // and V10, V10, V0
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea9e4ea // fcmgt V10, V7, V9
+	WORD $0x4e201d4a // and V10, V10, V0
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea9e509 // fcmgt V9, V8, V9
+	WORD $0x4e201d29 // and V9, V9, V0
+	WORD $0x4ea98484 // add V4, V4, V9
+	ADD $4, R7, R7
+	CMP R0, R7
+	BLT loop4
+	ADD R4<<2, R1, R7
+	FMOVQ F1, 0(R7)
+	ADD R4<<2, R1, R7
+	FMOVQ F2, 16(R7)
+	ADD R4<<2, R1, R7
+	FMOVQ F3, 32(R7)
+	ADD R4<<2, R1, R7
+	FMOVQ F4, 48(R7)
+	ADD $16, R4, R4
+	CMP R6, R4
+	BLT loop3
+end2:
+end1:
+	ADD $-8, R3, R5
+	CMP $0, R5
+	BLT end5
+	ADD $-4, R3, R6
+	CMP R6, R4
+	BGE end6
+loop7:
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD R2, R7
+	ADD R4<<2, R2, R8
+	FMOVQ 0(R8), F3
+	ADD R4<<2, R2, R8
+	FMOVQ 16(R8), F4
+loop8:
+	FMOVS 0(R7), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x6ea5e466 // fcmgt V6, V3, V5
+	WORD $0x4e201cc6 // and V6, V6, V0
+	WORD $0x4ea68421 // add V1, V1, V6
+	WORD $0x6ea5e485 // fcmgt V5, V4, V5
+	WORD $0x4e201ca5 // and V5, V5, V0
+	WORD $0x4ea58442 // add V2, V2, V5
+	ADD $4, R7, R7
+	CMP R0, R7
+	BLT loop8
+	ADD R4<<2, R1, R7
+	FMOVQ F1, 0(R7)
+	ADD R4<<2, R1, R7
+	FMOVQ F2, 16(R7)
+	ADD $8, R4, R4
+	CMP R6, R4
+	BLT loop7
+end6:
+end5:
+	ADD $-4, R3, R5
+	CMP $0, R5
+	BLT end9
+	CMP R3, R4
+	BGE end10
+loop11:
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	VEOR V1.B16, V1.B16, V1.B16
+	MOVD R2, R6
+	ADD R4<<2, R2, R7
+	FMOVQ 0(R7), F2
+loop12:
+	FMOVS 0(R6), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x6ea3e443 // fcmgt V3, V2, V3
+	WORD $0x4e201c63 // and V3, V3, V0
+	WORD $0x4ea38421 // add V1, V1, V3
+	ADD $4, R6, R6
+	CMP R0, R6
+	BLT loop12
+	ADD R4<<2, R1, R6
+	FMOVQ F1, 0(R6)
+	ADD $4, R4, R4
+	CMP R3, R4
+	BLT loop11
+end10:
+end9:
+	RET
+
 DATA constants<>+0(SB)/8, $0x42ff000042ff0000
 DATA constants<>+8(SB)/8, $0x42ff000042ff0000
 DATA constants<>+16(SB)/8, $0x42ff000042ff0000
@@ -3558,4 +3809,8 @@ DATA constants<>+1216(SB)/8, $0x0000000080000000
 DATA constants<>+1224(SB)/8, $0x0000000080000000
 DATA constants<>+1232(SB)/8, $0x0000000080000000
 DATA constants<>+1240(SB)/8, $0x0000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1248
+DATA constants<>+1248(SB)/8, $0x0000000100000001
+DATA constants<>+1256(SB)/8, $0x0000000100000001
+DATA constants<>+1264(SB)/8, $0x0000000100000001
+DATA constants<>+1272(SB)/8, $0x0000000100000001
+GLOBL constants<>(SB), RODATA|NOPTR, $1280

@@ -63,3 +63,11 @@ func (Tier) correlate(x, y []float32) (re, im float32) {
 func (Tier) largestBits(x []float32) uint32 {
 	return largestBitsGo(x)
 }
+
+func (Tier) pairSums(dst, x []float32) {
+	pairSumsGo(dst, x)
+}
+
+func (Tier) ranks(dst []uint32, x []float32) {
+	ranksGo(dst, x)
+}

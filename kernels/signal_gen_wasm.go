@@ -183,3 +183,27 @@ func (t Tier) largestBits(x []float32) uint32 {
 
 //go:noescape
 func largestBitsWASM(x []float32) uint32
+
+func (t Tier) pairSums(dst, x []float32) {
+	switch t {
+	case WASM:
+		pairSumsWASM(dst, x)
+	default:
+		pairSumsGo(dst, x)
+	}
+}
+
+//go:noescape
+func pairSumsWASM(dst, x []float32)
+
+func (t Tier) ranks(dst []uint32, x []float32) {
+	switch t {
+	case WASM:
+		ranksWASM(dst, x)
+	default:
+		ranksGo(dst, x)
+	}
+}
+
+//go:noescape
+func ranksWASM(dst []uint32, x []float32)

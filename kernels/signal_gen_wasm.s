@@ -3162,3 +3162,253 @@ TEXT ·largestBitsWASM(SB), NOSPLIT, $16-28
 	Get V0; Get V1; I32x4MaxS; Set V0
 	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store ret+24(FP)
 	RET
+
+TEXT ·pairSumsWASM(SB), NOSPLIT, $16-48
+	I64Load dst_base+0(FP); Set R0
+	I64Load x_base+24(FP); Set R1
+	I64Load dst_len+8(FP); Set R2
+	I64Const $0; Set R3
+	Get R2; I64Const $-7; I64Add; Set R4
+	Get R3; Get R4; I64LtS; If
+	Loop
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R5
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R6
+	Get R5; I32WrapI64; V128Load $0; Set V0
+	Get R6; I32WrapI64; V128Load $32; Set V1
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R5
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R6
+	Get R5; I32WrapI64; V128Load $16; Set V2
+	Get R6; I32WrapI64; V128Load $48; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V0; Get V4; I8x16Swizzle; Set V4
+	Get V1; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	V128Const $-9187201950435737472, $795458214199165184; Set V7
+	Get V2; Get V6; I8x16Swizzle; Set V6
+	Get V3; Get V7; I8x16Swizzle; Set V7
+	Get V4; Get V6; V128Or; Set V4
+	Get V5; Get V7; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	V128Const $1084818905551471876, $-9187201950435737472; Set V7
+	Get V0; Get V6; I8x16Swizzle; Set V0
+	Get V1; Get V7; I8x16Swizzle; Set V1
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V7
+	Get V2; Get V6; I8x16Swizzle; Set V2
+	Get V3; Get V7; I8x16Swizzle; Set V3
+	Get V0; Get V2; V128Or; Set V0
+	Get V1; Get V3; V128Or; Set V1
+	Get V4; Get V0; F32x4Add; Set V0
+	Get V5; Get V1; F32x4Add; Set V1
+	Get R0; Get R3; I64Const $2; I64Shl; I64Add; Set R5
+	Get R0; Get R3; I64Const $2; I64Shl; I64Add; Set R6
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	Get R6; I32WrapI64; Get V1; V128Store $0, $16
+	Get R3; I64Const $8; I64Add; Set R3
+	Get R3; Get R4; I64LtS; BrIf $0; End
+	End
+	Get R2; I64Const $-3; I64Add; Set R4
+	Get R3; Get R4; I64LtS; If
+	Loop
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $0; Set V0
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $16; Set V1
+	V128Const $795458214199165184, $-9187201950435737472; Set V2
+	Get V0; Get V2; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $795458214199165184; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	V128Const $1084818905551471876, $-9187201950435737472; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V0
+	V128Const $-9187201950435737472, $1084818905551471876; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	Get R0; Get R3; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	Get R3; I64Const $4; I64Add; Set R3
+	Get R3; Get R4; I64LtS; BrIf $0; End
+	End
+	Get R3; Get R2; I64LtS; If
+	Get R2; Get R3; I64Sub; Set R2
+	Get R2; I64Const $3; I64Shl; Set R4
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R5
+	Get R4; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R6
+	V128Const $0, $0; Set V0
+	Get R6; I32WrapI64; Get V0; V128Store $0, $0
+	Get R4; I64Const $-4; I64Add; Set R4
+	Get R4; I64Const $0; I64GeS; If
+	Loop
+	Get R5; Get R4; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R6; Get R4; I64Const $0; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R4; I64Const $-4; I64Add; Set R4
+	Get R4; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R6; Set R5
+	End
+	Get R5; I32WrapI64; V128Load $0; Set V0
+	Get R2; I64Const $3; I64Shl; Set R4
+	Get R4; I64Const $-16; I64Add; Set R4
+	Get R1; Get R3; I64Const $3; I64Shl; I64Add; Set R1
+	Get R1; I64Const $16; I64Add; Set R1
+	Get R4; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R5
+	V128Const $0, $0; Set V1
+	Get R5; I32WrapI64; Get V1; V128Store $0, $0
+	Get R4; I64Const $-4; I64Add; Set R4
+	Get R4; I64Const $0; I64GeS; If
+	Loop
+	Get R1; Get R4; I64Const $0; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R6
+	Get R5; Get R4; I64Const $0; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get R6; I64Store32 $0, $0
+	Get R4; I64Const $-4; I64Add; Set R4
+	Get R4; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R5; Set R1
+	End
+	Get R1; I32WrapI64; V128Load $0; Set V1
+	V128Const $795458214199165184, $-9187201950435737472; Set V2
+	Get V0; Get V2; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $795458214199165184; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	V128Const $1084818905551471876, $-9187201950435737472; Set V3
+	Get V0; Get V3; I8x16Swizzle; Set V0
+	V128Const $-9187201950435737472, $1084818905551471876; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	Get R2; I64Const $2; I64Shl; Set R1
+	Get SP; I64ExtendI32U; Set R2
+	Get R2; I32WrapI64; Get V0; V128Store $0, $0
+	Get R0; Get R3; I64Const $2; I64Shl; I64Add; Set R0
+	I64Const $16; Set R3
+	Get R1; Get R3; Get R1; Get R3; I64LtS; Select; Set R1
+	Get R1; I64Const $-4; I64Add; Set R1
+	Get R1; I64Const $0; I64GeS; If
+	Loop
+	Get R2; Get R1; I64Const $0; I64Shl; I64Add; Set R3
+	Get R3; I32WrapI64; I64Load32U $0; Set R3
+	Get R0; Get R1; I64Const $0; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get R3; I64Store32 $0, $0
+	Get R1; I64Const $-4; I64Add; Set R1
+	Get R1; I64Const $0; I64GeS; BrIf $0; End
+	End
+	End
+	RET
+
+TEXT ·ranksWASM(SB), NOSPLIT, $0-48
+	I64Load dst_base+0(FP); Set R0
+	I64Load x_base+24(FP); Set R1
+	V128Const $4294967297, $4294967297; Set V0
+	I64Load x_len+32(FP); Set R2
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R2
+	I64Load x_len+32(FP); Set R3
+	I64Const $0; Set R4
+	Get R3; I64Const $-16; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; If
+	Get R3; I64Const $-8; I64Add; Set R6
+	Get R4; Get R6; I64LtS; If
+	Loop
+	Get R4; Get R5; Get R4; Get R5; I64LtS; Select; Set R4
+	V128Const $0, $0; Set V1
+	V128Const $0, $0; Set V2
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	Get R1; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V5
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $16; Set V6
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $32; Set V7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V8
+	Loop
+	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V9
+	Get V9; Get V5; F32x4Lt; Set V10
+	Get V10; Get V0; V128And; Set V10
+	Get V1; Get V10; I32x4Add; Set V1
+	Get V9; Get V6; F32x4Lt; Set V10
+	Get V10; Get V0; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V9; Get V7; F32x4Lt; Set V10
+	Get V10; Get V0; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V9; Get V8; F32x4Lt; Set V9
+	Get V9; Get V0; V128And; Set V9
+	Get V4; Get V9; I32x4Add; Set V4
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R2; I64LtS; BrIf $0; End
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V1; V128Store $0, $0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V2; V128Store $0, $16
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V3; V128Store $0, $32
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $48
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R4; Get R6; I64LtS; BrIf $0; End
+	End
+	End
+	Get R3; I64Const $-8; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; If
+	Get R3; I64Const $-4; I64Add; Set R6
+	Get R4; Get R6; I64LtS; If
+	Loop
+	Get R4; Get R5; Get R4; Get R5; I64LtS; Select; Set R4
+	V128Const $0, $0; Set V1
+	V128Const $0, $0; Set V2
+	Get R1; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V3
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $16; Set V4
+	Loop
+	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V5
+	Get V5; Get V3; F32x4Lt; Set V6
+	Get V6; Get V0; V128And; Set V6
+	Get V1; Get V6; I32x4Add; Set V1
+	Get V5; Get V4; F32x4Lt; Set V5
+	Get V5; Get V0; V128And; Set V5
+	Get V2; Get V5; I32x4Add; Set V2
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R2; I64LtS; BrIf $0; End
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V1; V128Store $0, $0
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V2; V128Store $0, $16
+	Get R4; I64Const $8; I64Add; Set R4
+	Get R4; Get R6; I64LtS; BrIf $0; End
+	End
+	End
+	Get R3; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; If
+	Get R4; Get R3; I64LtS; If
+	Loop
+	Get R4; Get R5; Get R4; Get R5; I64LtS; Select; Set R4
+	V128Const $0, $0; Set V1
+	Get R1; Set R6
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V2
+	Loop
+	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V3
+	Get V3; Get V2; F32x4Lt; Set V3
+	Get V3; Get V0; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R2; I64LtS; BrIf $0; End
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V1; V128Store $0, $0
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; Get R3; I64LtS; BrIf $0; End
+	End
+	End
+	RET

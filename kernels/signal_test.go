@@ -50,6 +50,22 @@ var signalRows = []row{
 		x, dst := in.samples(n), output[float32](in, n)
 		return floatTrial(dst, func(t Tier) { t.Magnitude(dst, x) }, func(i int) float64 { return math.Sqrt(power64(x[i])) })
 	}},
+	{"PairSums", true, 2e-7, func(in *inputs, n int) trial {
+		x, dst := in.floats(n), output[float32](in, n/2)
+		return floatTrial(dst, func(t Tier) { t.PairSums(dst, x) }, func(i int) float64 { return float64(x[2*i]) + float64(x[2*i+1]) })
+	}},
+	{"Ranks", true, 0, func(in *inputs, n int) trial {
+		x, dst := in.floats(min(n, MaxRanks)), output[uint32](in, min(n, MaxRanks))
+		return trial{
+			run: func(t Tier) { t.Ranks(dst, x) },
+			got: func() []float64 { return wide(dst) },
+			want: func() []float64 {
+				return each(len(x), func(i int) float64 {
+					return float64(len(slices.DeleteFunc(slices.Clone(x), func(v float32) bool { return !(v < x[i]) })))
+				})
+			},
+		}
+	}},
 	{"PhaseSteps", true, 1e-6, func(in *inputs, n int) trial {
 		x, dst := in.samples(n), output[float32](in, max(0, n-1))
 		return floatTrial(dst, func(t Tier) { t.PhaseSteps(dst, x) }, func(i int) float64 {

@@ -77,3 +77,17 @@ func treeSum(x []float32) float32 {
 	}
 	return x[0]
 }
+
+// PairSums sets dst[i] to x[2i]+x[2i+1], for the len(x)/2 pairs. It is exact.
+func (t Tier) PairSums(dst, x []float32) {
+	dst = first(dst, len(x)/2)
+	for i := 0; i < len(dst); i += maxRun {
+		t.pairSums(run(dst, i, maxRun), x[2*i:])
+	}
+}
+
+func pairSumsGo(dst, x []float32) {
+	for i := range dst {
+		dst[i] = x[2*i] + x[2*i+1]
+	}
+}

@@ -84,7 +84,7 @@ func (c *Cutter) Each(ctx context.Context, rec dataset.Recording, do func(*Burst
 // layout returns the spans or the row length of a recording that comes ready-cut.
 func (s Settings) layout(rec dataset.Recording, r *recording.Reader) (spans []dataset.Span, rowLength int64, err error) {
 	switch {
-	case len(rec.Spans) > 0:
+	case len(rec.Spans) > 0 && s.Cut == Auto:
 		return rec.Spans, 0, nil
 	case s.Cut > 0:
 		return nil, int64(s.Cut), nil
@@ -116,7 +116,7 @@ func (j *job) detect(ctx context.Context) error {
 	}
 	found := false
 	err := j.detector.scan(ctx, j.Tier, profile, j.reader, first, j.To, func(p piece) error {
-		if found = true; p.Start < j.From || p.Start >= j.To {
+		if found = true; p.Start < j.From || p.Start >= j.To || j.detector.isFloorStep(p) {
 			return nil
 		}
 		return j.emit(j.detector.cut(p), "")
@@ -161,7 +161,9 @@ func (s Settings) Split(rec dataset.Recording, length int64) ([]dataset.Recordin
 	if err != nil {
 		return nil, err
 	}
-	if rec.Spans = spans; len(spans) == 0 && rowLength == 0 {
+	if len(spans) > 0 {
+		rec.Spans = spans
+	} else if rowLength == 0 {
 		length = max(length, 16*s.Profile.scaled(1/s.Tuning.ratio(info)).memory())
 	}
 	var parts []dataset.Recording

@@ -18,18 +18,17 @@ type detector struct {
 	pulse  piece // the run above the threshold that reaches the page being judged
 	inside bool
 
-	mask       [pageLength / 64]uint64
-	thresholds [pageUnits]float32
-	burst      Burst
-	neighbour  neighbourFilter
+	page      [pageUnits]verdict
+	burst     Burst
+	neighbour neighbourFilter
 }
 
 // scan reads r, whose first sample has index first, at the start of a page. It
 // stops at the end of r, or once every burst that starts before until is out.
 func (d *detector) scan(ctx context.Context, t kernels.Tier, p Profile, r sampleReader, first, until int64, emit func(piece) error) error {
 	d.tape.reset(first)
-	d.floors.reset(p.floorPages())
-	d.slicer.tier, d.slicer.profile = t, p
+	d.floors.reset(p.floorPages(), first/pageLength)
+	d.slicer.tier, d.slicer.profile, d.slicer.overFloor, d.slicer.reach = t, p, p.overFloor(), p.reachUnits()
 	d.joiner, d.inside = joiner{profile: p, emit: emit}, false
 
 	ahead, reach := int64(p.aheadPages()+1)*pageLength, int64(p.reachUnits()*unitLength)
@@ -51,7 +50,7 @@ func (d *detector) scan(ctx context.Context, t kernels.Tier, p Profile, r sample
 		if err := ctx.Err(); err != nil || oldest >= until {
 			return err
 		}
-		d.tape.forget(oldest - reach - pageLength)
+		d.tape.forget(oldest - reach - 2*margin)
 	}
 }
 
@@ -67,31 +66,33 @@ func (d *detector) judge(page, reach int64) error {
 	floor := d.floors.floor()
 	if floor.live {
 		v := d.slicer.look(&d.tape, d.tape.clamp(page-reach), d.tape.clamp(page+pageLength+reach), floor)
-		d.slicer.slice(v, page, &d.mask, &d.thresholds)
+		d.slicer.slice(v, page, &d.page)
 	} else {
-		clear(d.mask[:])
+		clear(d.page[:])
 	}
 	if d.inside && page+pageLength-d.pulse.Start > d.joiner.profile.maxLength() {
 		if err := d.endPulse(page); err != nil {
 			return err
 		}
 	}
-	if err := d.followMask(page, floor); err != nil {
+	if err := d.followCells(page, floor); err != nil {
 		return err
 	}
 	return d.joiner.advance(d.settled(page + pageLength))
 }
 
-// followMask starts and ends a pulse wherever the mask changes.
-func (d *detector) followMask(page int64, floor quiet) error {
-	for w, word := range d.mask {
+// followCells starts and ends a pulse wherever the cells change.
+func (d *detector) followCells(page int64, floor quiet) error {
+	cell := d.joiner.profile.cellLength()
+	all := ^uint64(0) >> (64 - unitLength/cell)
+	for u := range d.page {
+		word, level := d.page[u].cells[0], d.page[u].threshold
 		before := word << 1
 		if d.inside {
 			before |= 1
 		}
-		level := d.thresholds[w*64/unitLength]
-		for changes := word ^ before; changes != 0; changes &= changes - 1 {
-			at := page + int64(64*w+bits.TrailingZeros64(changes))
+		for changes := (word ^ before) & all; changes != 0; changes &= changes - 1 {
+			at := min(page+int64(u*unitLength+cell*bits.TrailingZeros64(changes)), d.tape.end())
 			if !d.inside {
 				d.pulse, d.inside = piece{span: span{Start: at}, floor: floor, startLevel: level, endLevel: level}, true
 			} else if err := d.endPulse(at); err != nil {
@@ -117,6 +118,21 @@ func (d *detector) finish() error {
 		}
 	}
 	return d.joiner.advance(math.MaxInt64)
+}
+
+// isFloorStep reports whether a piece is only a rise in the noise, which the floor had yet to follow:
+// far longer than any burst, and nowhere strong.
+func (d *detector) isFloorStep(p piece) bool {
+	if long := d.joiner.profile.Long; long == 0 || p.Length < 3*int64(long) {
+		return false
+	}
+	blocks := d.tape.blocks[d.tape.clamp(p.Start)/blockLength : d.tape.clamp(p.end())/blockLength]
+	var energy, crests float32
+	for _, b := range blocks {
+		energy, crests = energy+b.Energy, crests+b.Peak
+	}
+	// The peak of a block of noise is 4.7 times its mean, and that of a carrier as strong as the noise 3.7.
+	return crests*blockLength > 4.2*energy && energy < 10*p.floor.power*float32(len(blocks)*blockLength)
 }
 
 // cut returns a piece as a burst, with its edges placed to the sample.

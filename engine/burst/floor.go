@@ -1,7 +1,7 @@
 package burst
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
@@ -70,50 +70,51 @@ func (q *quiet) describe(t kernels.Tier, x []complex64, b []kernels.Moments) {
 
 // floorTracker finds the noise floor among the latest pages.
 type floorTracker struct {
-	pages     []quiet // a ring, oldest at next once it is full
+	pages     []quiet // a ring, in which a page's place follows from its absolute index
 	next      int
-	size      int
-	all       []quiet // the live pages, by power
-	noiselike []quiet // those of them that do not look like a carrier
+	all       []pageKey // the live pages, by power
+	noiselike []pageKey // those of them that do not look like a carrier
 	padded    int
 }
 
-func (f *floorTracker) reset(size int) {
-	*f = floorTracker{pages: f.pages[:0], size: size, all: f.all[:0], noiselike: f.noiselike[:0]}
+// pageKey is the bits of a page's power, then its place in the ring.
+type pageKey uint64
+
+func (f *floorTracker) reset(size int, firstPage int64) {
+	clear(dsp.Resize(&f.pages, size))
+	*f = floorTracker{pages: f.pages, next: int(firstPage % int64(size)), all: f.all[:0], noiselike: f.noiselike[:0]}
 }
 
 func (f *floorTracker) add(q quiet) {
-	if len(f.pages) < f.size {
-		f.pages = append(f.pages, q)
-	} else {
-		f.count(f.pages[f.next], -1)
-		f.pages[f.next] = q
-		f.next = (f.next + 1) % f.size
-	}
-	f.count(q, +1)
+	f.count(f.next, -1)
+	f.pages[f.next] = q
+	f.count(f.next, +1)
+	f.next = (f.next + 1) % len(f.pages)
 }
 
-func (f *floorTracker) count(q quiet, change int) {
+func (f *floorTracker) count(place, change int) {
+	q := &f.pages[place]
 	if q.padded {
 		f.padded += change
 	}
-	if q.live {
-		f.all = updateSorted(f.all, q, change)
+	if key := pageKey(math.Float32bits(q.power))<<32 | pageKey(place); q.live {
+		f.all = updateSorted(f.all, key, change)
 		if q.noiselike() {
-			f.noiselike = updateSorted(f.noiselike, q, change)
+			f.noiselike = updateSorted(f.noiselike, key, change)
 		}
 	}
 }
 
-// updateSorted adds q after its equals or removes the first of them, which is the oldest.
-func updateSorted(sorted []quiet, q quiet, change int) []quiet {
-	i, _ := slices.BinarySearchFunc(sorted, q.power, func(a quiet, power float32) int {
-		return cmp.Or(cmp.Compare(a.power, power), -change)
-	})
+func updateSorted(sorted []pageKey, key pageKey, change int) []pageKey {
+	i, _ := slices.BinarySearch(sorted, key)
 	if change < 0 {
 		return slices.Delete(sorted, i, i+1)
 	}
-	return slices.Insert(sorted, i, q)
+	return slices.Insert(sorted, i, key)
+}
+
+func (f *floorTracker) lowFifth(sorted []pageKey) quiet {
+	return f.pages[uint32(sorted[len(sorted)/5])]
 }
 
 // floor returns the 20th percentile of the pages. Counting only those that
@@ -122,7 +123,7 @@ func (f *floorTracker) floor() quiet {
 	if len(f.all) == 0 {
 		return quiet{}
 	}
-	floor := f.all[len(f.all)/5]
+	floor := f.lowFifth(f.all)
 	if len(f.noiselike) == 0 {
 		if f.padded > 0 && dsp.Norm(floor.dc) < floor.variance {
 			// Nothing but carriers and padding: a squelched or noise-free recording.
@@ -130,7 +131,7 @@ func (f *floorTracker) floor() quiet {
 		}
 		return floor
 	}
-	if noise := f.noiselike[len(f.noiselike)/5]; noise.power < floor.power {
+	if noise := f.lowFifth(f.noiselike); noise.power < floor.power {
 		return noise
 	}
 	return floor

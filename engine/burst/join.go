@@ -20,7 +20,7 @@ type joiner struct {
 }
 
 func (j *joiner) add(pulse piece) error {
-	if pulse.Length < int64(j.profile.MinPulse) {
+	if pulse.Length < int64(max(j.profile.MinPulse, 1)) {
 		return nil
 	}
 	if j.open.Length > 0 && pulse.Start-j.open.end() <= int64(j.profile.Gap) && pulse.end()-j.open.Start <= j.profile.maxLength() {

@@ -53,6 +53,9 @@ func (p Profile) scaled(ratio float64) Profile {
 
 func clampWindow(samples float64) int { return min(max(dsp.FloorPow2(samples), minWindow), maxWindow) }
 
+// cellLength is how finely the detector places a pulse. Its edges are sharpened later.
+func (p Profile) cellLength() int { return p.Window / len(windowOfCells) }
+
 // overFloor is how far above the noise the averaged power must be: eight of its standard deviations.
 func (p Profile) overFloor() float32 { return float32(1 + 8/math.Sqrt(float64(p.Window))) }
 

@@ -18,15 +18,24 @@ type view struct {
 	floor   float32
 }
 
+// unit sums up a few blocks.
+type unit struct {
+	peak    int32 // the bits of its loudest block's energy
+	stirred bool
+}
+
 // slicer finds where a page's averaged power is above its threshold.
 type slicer struct {
 	tier    kernels.Tier
 	profile Profile
+	// overFloor and reach are the profile's.
+	overFloor float32
+	reach     int
 
 	cleaned       []complex64
 	cleanedBlocks []kernels.Moments
-	peaks         []float32
-	stirred       []bool
+	lastBlocks    [unitBlocks]kernels.Moments
+	units         []unit
 	power, summed []float32
 }
 
@@ -67,46 +76,63 @@ func (v *view) whiten(lag complex64) {
 
 // survey notes each unit's loudest block, and whether it stands out from the noise at all.
 func (s *slicer) survey(v view) (anyStirred bool) {
-	units := (len(v.blocks) + unitBlocks - 1) / unitBlocks
-	peaks, stirred := dsp.Resize(&s.peaks, units), dsp.Resize(&s.stirred, units)
-	offset := dsp.Norm(v.dc)
+	units := dsp.Resize(&s.units, (len(v.blocks)+unitBlocks-1)/unitBlocks)
+	offset, i, q := blockLength*dsp.Norm(v.dc), -2*real(v.dc), -2*imag(v.dc)
+	energy := func(b *kernels.Moments) float32 {
+		return b.Energy + offset + (float32(i*real(b.Sum)) + float32(q*imag(b.Sum)))
+	}
+	loud, raised := 1.6*blockLength*v.floor, max(1.25, 0.8*s.overFloor)*unitLength*v.floor
 	for u := range units {
-		var peak, sum float32
-		for _, b := range v.blocks[u*unitBlocks : min((u+1)*unitBlocks, len(v.blocks))] {
-			power := (b.Energy-2*real(dsp.MulConj(b.Sum, v.dc)))/blockLength + offset
-			if sum += power; power > peak {
-				peak = power
-			}
+		var blocks *[unitBlocks]kernels.Moments
+		if rest := v.blocks[u*unitBlocks:]; len(rest) >= unitBlocks {
+			blocks = (*[unitBlocks]kernels.Moments)(rest)
+		} else {
+			blocks = &s.lastBlocks
+			clear(blocks[copy(blocks[:], rest):])
 		}
-		peaks[u] = peak
-		stirred[u] = peak > 1.6*v.floor || sum > 1.25*unitBlocks*v.floor
-		anyStirred = anyStirred || stirred[u]
+		a, b, c, d := energy(&blocks[0]), energy(&blocks[1]), energy(&blocks[2]), energy(&blocks[3])
+		// Powers order as their bits do, and integers compare with no branch.
+		peak := max(asInt(a), asInt(b), asInt(c), asInt(d), 0)
+		units[u] = unit{peak: peak, stirred: peak > asInt(loud) || (a+b)+(c+d) > raised}
+		anyStirred = anyStirred || units[u].stirred
 	}
 	return anyStirred
 }
 
+func asInt(x float32) int32 { return int32(math.Float32bits(x)) }
+
 // threshold lies above the noise, and midway in decibels to a strong pulse
 // nearby, so that edges do not move with gain and litter stays out of a burst.
-func (s *slicer) threshold(v view, unit int) float32 {
-	peak := slices.Max(around(s.peaks, unit, s.profile.reachUnits()))
+func (s *slicer) threshold(v *view, at int) float32 {
+	var loudest int32
+	for _, u := range s.around(at, s.reach) {
+		loudest = max(loudest, u.peak)
+	}
+	peak := math.Float32frombits(uint32(loudest)) / blockLength
 	midway := 0.7 * float32(math.Sqrt(float64(v.floor)*float64(peak)))
-	return max(s.profile.overFloor()*v.floor, midway, peak/64)
+	return math.Float32frombits(uint32(max(asInt(s.overFloor*v.floor), asInt(midway), asInt(peak/64))))
 }
 
-func around[T bool | float32](x []T, i, reach int) []T {
-	return x[max(i-reach, 0):min(i+reach+1, len(x))]
+func (s *slicer) around(at, reach int) []unit {
+	return s.units[max(at-reach, 0):min(at+reach+1, len(s.units))]
 }
 
-// slice sets mask's bits, one for each sample of the page at start, and each unit's threshold.
-func (s *slicer) slice(v view, start int64, mask *[pageLength / 64]uint64, thresholds *[pageUnits]float32) {
-	clear(mask[:])
+// verdict is what the slicer says of a unit: a bit for each of its cells that is above a threshold.
+type verdict struct {
+	cells     [1]uint64
+	threshold float32
+}
+
+// slice judges each unit of the page at start.
+func (s *slicer) slice(v view, start int64, page *[pageUnits]verdict) {
+	clear(page[:])
 	if !s.survey(v) {
 		return
 	}
-	firstUnit := int(start-v.first) / unitLength
-	units := min(pageUnits, len(s.peaks)-firstUnit)
+	firstUnit, cells := int(start-v.first)/unitLength, unitLength/s.profile.cellLength()
+	units, near := min(pageUnits, len(s.units)-firstUnit), s.profile.Window/(2*unitLength)+1
 	active := func(u int) bool {
-		return u < units && slices.Contains(around(s.stirred, firstUnit+u, s.profile.Window/(2*unitLength)+1), true)
+		return u < units && slices.ContainsFunc(s.around(firstUnit+u, near), func(u unit) bool { return u.stirred })
 	}
 	for from := 0; from < units; from++ {
 		to := from
@@ -116,31 +142,31 @@ func (s *slicer) slice(v view, start int64, mask *[pageLength / 64]uint64, thres
 		if to == from {
 			continue
 		}
-		sums := s.movingSums(v, (firstUnit+from)*unitLength, min((firstUnit+to)*unitLength, len(v.samples)))
+		sums := s.movingSums(v, (firstUnit+from)*unitLength, (firstUnit+to)*unitLength)
 		for u := from; u < to; u++ {
-			thresholds[u] = s.threshold(v, firstUnit+u)
-			unit := sums[(u-from)*unitLength : min((u-from+1)*unitLength, len(sums))]
-			s.tier.Above(mask[u*unitLength/64:], unit, thresholds[u]*float32(s.profile.Window))
+			page[u].threshold = s.threshold(&v, firstUnit+u)
+			s.tier.Above(page[u].cells[:], sums[(u-from)*cells:][:cells], page[u].threshold*float32(s.profile.Window))
 		}
 		from = to
 	}
 }
 
-var pair = []float32{1, 1}
+var windowOfCells = [...]float32{1, 1, 1, 1}
 
-// movingSums returns the power summed over a window about each of samples[from:to].
+// movingSums returns the power summed over a window about each cell of samples[from:to].
 func (s *slicer) movingSums(v view, from, to int) []float32 {
-	window := s.profile.Window
-	low, high := from-window/2, to+window/2-1
-	sums, spare := dsp.Resize(&s.power, high-low), dsp.Resize(&s.summed, high-low)
+	cell := s.profile.cellLength()
+	low, high := from-3*cell/2, to+3*cell/2
+	sums, spare := dsp.Resize(&s.power, high-low), dsp.Resize(&s.summed, (high-low)/2)
 	inside := v.samples[max(low, 0):min(high, len(v.samples))]
 	lead := max(-low, 0)
 	clear(sums[:lead])
 	clear(sums[lead+len(inside):])
 	s.tier.Power(sums[lead:], inside, v.dc)
-	for width := 1; width < window; width *= 2 {
-		s.tier.Filter(spare, sums, pair, width)
-		sums, spare = spare[:len(sums)-width], sums
+	for width := 1; width < cell; width *= 2 {
+		s.tier.PairSums(spare, sums)
+		sums, spare = spare[:len(sums)/2], sums
 	}
-	return sums
+	s.tier.Filter(spare, sums, windowOfCells[:], 1)
+	return spare
 }

@@ -44,8 +44,10 @@ func (p *tape) readPage(t kernels.Tier, r sampleReader) (quiet, error) {
 	x, firstBlock, count := p.samples[from:], len(p.blocks), (n+blockLength-1)/blockLength
 	p.blocks = slices.Grow(p.blocks, count)[:firstBlock+count]
 	t.BlockMoments(p.blocks[firstBlock:], x)
-	for b := range count {
-		p.padding = append(p.padding, isConstant(x[b*blockLength:min(n, (b+1)*blockLength)]))
+	p.padding = slices.Grow(p.padding, count)[:firstBlock+count]
+	for b, m := range p.blocks[firstBlock:] {
+		level := m.Energy >= (blockLength-0.1)*m.Peak || b == n/blockLength
+		p.padding[firstBlock+b] = level && isConstant(x[b*blockLength:min(n, (b+1)*blockLength)])
 	}
 	return quietestUnit(t, x, p.blocks[firstBlock:], p.padding[firstBlock:]), nil
 }
@@ -62,7 +64,7 @@ func isConstant(x []complex64) bool {
 // forget drops the pages before an index, once enough of them have gathered to be worth the copy.
 func (p *tape) forget(index int64) {
 	stale := p.clamp(index) / pageLength * pageLength
-	if stale < max(8*pageLength, len(p.samples)-stale) {
+	if stale < max(12*pageLength, len(p.samples)-stale) {
 		return
 	}
 	p.first += int64(stale)

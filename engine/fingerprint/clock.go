@@ -32,24 +32,34 @@ type clock struct {
 }
 
 func (c *clock) load(s *slicer) {
+	sign := -1.0
+	if s.firstHigh {
+		sign = 1
+	}
 	for i := range dsp.Resize(&c.runs, max(len(s.edges)-1, 0)) {
-		c.runs[i] = run{length: s.edges[i+1] - s.edges[i], sign: -1}
-		if s.isHigh(i) {
-			c.runs[i].sign = 1
-		}
+		c.runs[i], sign = run{length: s.edges[i+1] - s.edges[i], sign: sign}, -sign
 	}
 }
 
-// nearest returns the usual length closest to that of a run, both in symbols,
-// or 0 for a pause.
-func (c *clock) nearest(length, sign float64) (symbols float64, timed bool) {
-	usual := c.usual[int(sign+1)/2]
-	if len(usual) == 0 {
-		if length > longestRun+0.5 {
-			return 0, false
-		}
-		return max(math.Floor(length+0.5), 1), true
+// chatters reports whether many runs are far shorter than any symbol, as those of noise are.
+func (c *clock) chatters(nominal float64) bool {
+	short := 0
+	for i := range c.runs {
+		short += int(math.Float64bits(c.runs[i].length-0.5*nominal) >> 63)
 	}
+	return 4*short > len(c.runs)
+}
+
+// nearestWhole returns the whole number of symbols closest to a run's length, or 0 for a pause.
+func nearestWhole(length float64) float64 {
+	if length >= longestRun+0.5 {
+		return 0
+	}
+	return float64(max(int(length+0.5), 1))
+}
+
+// nearestUsual is nearestWhole for runs that have usual lengths of their own.
+func nearestUsual(usual []float64, length float64) (symbols float64, timed bool) {
 	symbols, longest := usual[0], usual[0]
 	for _, u := range usual[1:] {
 		if longest = max(longest, u); math.Abs(length-u) < math.Abs(length-symbols) {
@@ -69,11 +79,16 @@ func (c *clock) assign(tolerance float64) float64 {
 	for i := range c.runs {
 		r := &c.runs[i]
 		length := (r.length - r.sign*c.bias) * perSample
-		r.misfit = false
-		if r.symbols, r.timed = c.nearest(length, r.sign); r.symbols == 0 {
+		if r.misfit = false; len(c.usual[0]) == 0 {
+			r.symbols, r.timed = nearestWhole(length), length < longestRun+0.5
+		} else {
+			r.symbols, r.timed = nearestUsual(c.usual[r.level()], length)
+		}
+		if r.symbols == 0 {
 			continue
 		}
-		if short++; math.Abs(length-r.symbols) < max(tolerance, 0.03*r.symbols) {
+		short++
+		if miss := math.Abs(length - r.symbols); miss < tolerance || miss < 0.03*r.symbols {
 			fitting++
 		} else {
 			r.symbols, r.timed, r.misfit = 0, false, true
@@ -105,28 +120,44 @@ func (c *clock) distrust() {
 // lock finds the symbol length within span of a nominal one, and returns the share of runs that fit.
 func (c *clock) lock(nominal, span float64) float64 {
 	// Most clocks are crystals, so the search is seldom needed.
-	if share := c.refine(nominal); share > 0.9 && span < 0.2 {
-		return share
+	if span <= clockSpan {
+		c.symbol, c.bias = nominal, 0
+		if c.chatters(nominal) {
+			return 0
+		}
+		if share := c.assign(runTolerance); share > 0.97 {
+			return share
+		}
+		if share := c.refine(nominal); share > 0.9 {
+			return share
+		}
 	}
-	const steps = 40
+	const searchedRuns = 96
+	from := max(len(c.runs)-searchedRuns, 0) / 2
+	runs, steps := c.runs[from:min(from+searchedRuns, len(c.runs))], int(span/0.0125)
 	best, bestScore := nominal, math.Inf(1)
-	for step := range steps + 1 {
-		symbol := nominal * (1 + span*(2*float64(step)/steps-1))
-		if score := c.misfit(symbol); score < bestScore {
+	for step := -steps; step <= steps; step++ {
+		symbol := nominal * (1 + span*float64(step)/float64(steps))
+		if score := c.misfit(runs, symbol, bestScore); score < bestScore {
 			best, bestScore = symbol, score
 		}
 	}
 	return c.refine(best)
 }
 
-// misfit sums the errors of the first runs, and of pairs of them, in which bias cancels.
-func (c *clock) misfit(symbol float64) (sum float64) {
-	var last float64
-	for _, r := range c.runs[:min(len(c.runs), 200)] {
-		symbols, _ := c.nearest(r.length/symbol, r.sign)
-		miss := r.length/symbol - symbols
-		sum += min(math.Abs(miss), 0.4) + min(math.Abs(miss+last), 0.4)
-		last = miss
+// misfit sums the errors of runs, and of pairs of them, in which bias cancels. It stops past a bound.
+func (c *clock) misfit(runs []run, symbol, bound float64) (sum float64) {
+	const most = 0.4
+	// capped is min(|x|, most) with no branch.
+	capped := func(x float64) float64 { return (math.Abs(x) + most - math.Abs(math.Abs(x)-most)) / 2 }
+	last, perSample := 0.0, 1/symbol
+	for i := 0; i < len(runs) && sum < bound; i++ {
+		length := runs[i].length * perSample
+		symbols := nearestWhole(length)
+		if len(c.usual[0]) > 0 {
+			symbols, _ = nearestUsual(c.usual[runs[i].level()], length)
+		}
+		sum, last = sum+capped(length-symbols)+capped(length-symbols+last), length-symbols
 	}
 	return sum
 }

@@ -12,27 +12,40 @@ import (
 // ErrOtherSignal says that a burst is not of the kind that was learned, or is too damaged to tell.
 var ErrOtherSignal = errors.New("the burst is not the kind of signal that was learned")
 
+// ErrTooWeak says that a burst barely rises above the noise, even in its own band.
+var ErrTooWeak = errors.New("the burst is too weak to measure")
+
 const (
+	// The power of a burst over that of the noise in the band that is kept.
+	leastSNR = 2.5
+	clearSNR = 50
+
 	clockSpan = 0.15 // how far a device's symbol length may be from the signal's
 	minShare  = 0.7  // of the runs that must fit the grid
 )
 
 // keyedMeter measures the traits of an OOK or FSK burst over its whole length.
 type keyedMeter struct {
-	signal   *Signal
-	tier     kernels.Tier
-	baseband baseband
-	slicer   slicer
-	clock    clock
-	tones    toneFitter
-	traits   [traitCount]float64
+	signal     *Signal
+	tier       kernels.Tier
+	baseband   baseband
+	noiseShare float64
+	slicer     slicer
+	clock      clock
+	tones      toneFitter
+	traits     [traitCount]float64
 
+	doubtful    bool    // the burst may be no more than a rise in the noise
 	sweep, jump float64 // how far the frequency moves within a run, and the phase between two
 }
 
 func (k *keyedMeter) design(t kernels.Tier, s *Signal) {
-	k.signal, k.tier, k.clock.usual = s, t, s.Runs
+	k.signal, k.tier, k.tones.tier, k.clock.usual = s, t, t, s.Runs
 	k.baseband.design(s)
+	k.noiseShare = k.baseband.keptShare()
+	if s.Kind == OOK {
+		k.noiseShare = min(k.noiseShare, 2/s.Symbol) // its smoother is narrower still
+	}
 	k.slicer.design(s.Kind, k.nominalSymbol())
 }
 
@@ -54,6 +67,11 @@ func (k *keyedMeter) measure(b *burst.Burst) error {
 	if float64(len(x)) < minEdges*k.signal.Symbol*(1-clockSpan) {
 		return ErrTooShort
 	}
+	snr := float64(k.level(x, b.DC)/b.Noise-1) / k.noiseShare
+	if snr < leastSNR {
+		return ErrTooWeak
+	}
+	k.doubtful = snr < clearSNR
 	center := k.signal.findCenter(k.tier, x, b.DC)
 	if k.measureNear(x, b.DC, center) {
 		return nil
@@ -66,9 +84,17 @@ func (k *keyedMeter) measure(b *burst.Burst) error {
 	return ErrOtherSignal
 }
 
+// level returns a burst's power while it is on.
+func (k *keyedMeter) level(x []complex64, dc complex64) float32 {
+	if k.signal.Kind == OOK {
+		return burst.Level(x, dc)
+	}
+	return float32(dsp.Energy(k.tier, x)/float64(len(x))) - dsp.Norm(dc)
+}
+
 // measureNear measures again if the filter turns out to have been off centre, which would bias the traits.
 func (k *keyedMeter) measureNear(x []complex64, dc complex64, center float64) bool {
-	if !k.measureAt(x, dc, center) {
+	if k.doubtful && k.isNoise(x, dc, center) || !k.measureAt(x, dc, center) {
 		return false
 	}
 	slack := k.signal.Band / 20
@@ -77,6 +103,20 @@ func (k *keyedMeter) measureNear(x []complex64, dc complex64, center float64) bo
 	}
 	carrier := k.traits[traitCarrier]
 	return !k.baseband.narrows() || math.Abs(dsp.Wrap(carrier-center)) < slack || k.measureAt(x, dc, carrier)
+}
+
+// isNoise slices two short stretches of FSK, to spare the work on all of it.
+func (k *keyedMeter) isNoise(x []complex64, dc complex64, center float64) bool {
+	length := int(24 * k.signal.Symbol)
+	if k.signal.Kind != FSK || len(x) < 4*length {
+		return false
+	}
+	for _, middle := range [...]int{len(x) / 4, 3 * len(x) / 4} {
+		if k.slice(x[middle-length/2:][:length], dc, center); !k.clock.chatters(k.nominalSymbol()) {
+			return false
+		}
+	}
+	return true
 }
 
 func (k *keyedMeter) slice(x []complex64, dc complex64, center float64) []complex64 {
@@ -99,7 +139,7 @@ func (k *keyedMeter) measureAt(x []complex64, dc complex64, center float64) bool
 		return false
 	}
 	if k.sweep = k.tones.sweep(); k.signal.Continuous {
-		k.jump = k.tones.link(&k.slicer, &k.clock, &k.traits)
+		k.jump = k.tones.link(z, &k.slicer, &k.clock, &k.traits)
 	}
 	factor := float64(k.baseband.factor)
 	for _, frequency := range [...]int{traitCarrier, traitDrift, traitSettle, traitChirp, traitDeviation} {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 // The terms that a run's frequency is fitted with. Settling comes last, so that the others can be fitted without it.
@@ -16,17 +17,43 @@ const (
 	termCount
 )
 
-// tone is the frequency of one run.
+// tone is the frequency of one run, and what it is fitted with.
 type tone struct {
-	terms             [termCount]float64
 	frequency, weight float64
+	time              float64 // once solved, from -0.5 to 0.5
+	side, shortness   float64 // the terms of the deviation and of shaping
+}
+
+// settling is a decay from 1 at the burst's start to under a tenth at a quarter of its length.
+func (t *tone) settling() float64 {
+	left := (0.5 - t.time) * (0.5 - t.time)
+	return (left * left) * (left * left) * left
 }
 
 // toneFitter measures the frequency of each run, and fits the traits to them.
 type toneFitter struct {
-	tones          []tone
-	chirps, errors []float64
-	rises          float64 // the sum of the chirps, whatever their level
+	tier   kernels.Tier
+	tones  []tone
+	chirps []float32
+	rises  float64 // the sum of the chirps, whatever their level
+
+	sorter  dsp.Sorter
+	sample  [64]float32
+	middles []complex64
+	turns   []float32
+}
+
+// median returns the middle of some values, or of an even sample of many.
+func (f *toneFitter) median(n int, value func(i int) float32) float64 {
+	if n == 0 {
+		return math.NaN()
+	}
+	sample, stride := f.sample[:min(n, len(f.sample))], max(float64(n)/float64(len(f.sample)), 1)
+	for i := range sample {
+		sample[i] = value(int(float64(i) * stride))
+	}
+	sorted := f.sorter.Sorted(f.tier, sample)
+	return float64(sorted[len(sorted)/2]+sorted[(len(sorted)-1)/2]) / 2
 }
 
 // measure takes the slope of each fitting run's phase, a fifth of a symbol in from its edges.
@@ -41,17 +68,16 @@ func (f *toneFitter) measure(z []complex64, s *slicer, c *clock) {
 		slope, chirp := phaseSlope(s.steps[from:to])
 		n := float64(to - from + 1)
 		power := dsp.Norm(z[from]) + dsp.Norm(z[(from+to)/2]) + dsp.Norm(z[to])
-		next := tone{frequency: slope, weight: n * (n*n - 1) * float64(power)}
-		next.terms[termCarrier], next.terms[termDrift] = 1, float64(from+to)
+		next := tone{frequency: slope, weight: n * (n*n - 1) * float64(power), time: float64(from + to)}
 		if s.kind == FSK {
-			next.terms[termDeviation], next.terms[termShaping] = r.sign, r.sign/(r.symbols*r.symbols)
+			next.side, next.shortness = r.sign, r.sign/(r.symbols*r.symbols)
 		}
 		f.tones, f.rises = append(f.tones, next), f.rises+chirp
 		if r.symbols < shortest {
 			shortest, f.chirps = r.symbols, f.chirps[:0]
 		}
 		if r.symbols == shortest && to-from > 1 {
-			f.chirps = append(f.chirps, r.sign*chirp)
+			f.chirps = append(f.chirps, float32(r.sign*chirp))
 		}
 	}
 }
@@ -62,12 +88,15 @@ func (f *toneFitter) sweep() float64 { return f.rises / float64(len(f.tones)) }
 // phaseSlope returns the least-squares slope of a phase from its steps, and half the slope's change from end to end.
 func phaseSlope(steps []float32) (slope, chirp float64) {
 	n := float64(len(steps) + 1)
-	for i, step := range steps {
-		at := float64(i + 1)
+	at := 0.0
+	for _, step := range steps {
+		at++
 		weighted := at * (n - at) * float64(step)
 		slope, chirp = slope+weighted, chirp+weighted*(2*at-n)
 	}
-	return slope * 6 / (n * (n*n - 1)), chirp * 30 / ((n*n - 1) * max(n*n-4, 1))
+	curved := float64(max((len(steps)+1)*(len(steps)+1)-4, 1))
+	scale := 1 / (n * (n*n - 1) * curved)
+	return 6 * slope * curved * scale, 30 * chirp * n * scale
 }
 
 // fit writes the traits of frequency, in radians per sample of the tones. One that the runs cannot show is NaN.
@@ -75,7 +104,7 @@ func (f *toneFitter) fit(traits *[traitCount]float64) bool {
 	terms, settle, ok := f.solve()
 	traits[traitCarrier], traits[traitDrift], traits[traitDeviation] = terms[termCarrier], terms[termDrift], terms[termDeviation]
 	traits[traitShaping] = terms[termShaping] / terms[termDeviation]
-	traits[traitSettle], traits[traitChirp] = settle, dsp.Median(f.chirps)
+	traits[traitSettle], traits[traitChirp] = settle, f.median(len(f.chirps), func(i int) float32 { return f.chirps[i] })
 	return ok
 }
 
@@ -84,36 +113,26 @@ func (f *toneFitter) solve() (terms [termCount]float64, settle float64, ok bool)
 	if len(f.tones) < minEdges/2 {
 		return terms, 0, false
 	}
-	first, last := f.tones[0].terms[termDrift], f.tones[len(f.tones)-1].terms[termDrift]
-	var sums normalEquations
+	first, perSample := f.tones[0].time, 1/(f.tones[len(f.tones)-1].time-f.tones[0].time)
 	for i := range f.tones {
-		t := &f.tones[i]
-		elapsed := (t.terms[termDrift] - first) / (last - first)
-		t.terms[termDrift], t.terms[termSettle] = elapsed-0.5, math.Exp(-10*elapsed)
-		sums.add(t, t.weight)
+		f.tones[i].time = (f.tones[i].time-first)*perSample - 0.5
 	}
+	var sums normalEquations
+	sums.add(f.tones, 1)
 
 	// Runs that interference or a slipped cycle spoiled are taken out again.
 	terms = sums.solve(termSettle)
-	errors := dsp.Resize(&f.errors, len(f.tones))
+	limit := 36 * f.median(len(f.tones), func(i int) float32 { return float32(f.tones[i].squaredError(&terms)) })
 	for i := range f.tones {
-		errors[i] = f.tones[i].squaredError(&terms)
-	}
-	limit := 36 * dsp.Quantile(errors, 0.5)
-	for i := range f.tones {
-		if t := &f.tones[i]; t.squaredError(&terms) > limit {
-			sums.add(t, -t.weight)
+		if f.tones[i].squaredError(&terms) > limit {
+			sums.add(f.tones[i:i+1], -1)
 		}
 	}
-
 	return sums.solve(termSettle), sums.solve(termCount)[termSettle], sums.gram[termCarrier][termCarrier] > 0
 }
 
 func (t *tone) squaredError(terms *[termCount]float64) float64 {
-	miss := t.frequency
-	for i, term := range t.terms[:termSettle] {
-		miss -= term * terms[i]
-	}
+	miss := t.frequency - terms[termCarrier] - terms[termDrift]*t.time - terms[termDeviation]*t.side - terms[termShaping]*t.shortness
 	return miss * miss * t.weight
 }
 
@@ -123,13 +142,22 @@ type normalEquations struct {
 	right [termCount]float64
 }
 
-func (n *normalEquations) add(t *tone, weight float64) {
-	for i := range termCount {
-		weighted := weight * t.terms[i]
-		n.right[i] += weighted * t.frequency
-		for j := 0; j <= i; j++ {
-			n.gram[i][j] += weighted * t.terms[j]
-		}
+// add counts tones in, or with a sign of -1 out. It is written out, since loops over five terms cost three times as much.
+func (n *normalEquations) add(tones []tone, sign float64) {
+	g, r := &n.gram, &n.right
+	for i := range tones {
+		t := &tones[i]
+		y, b, c, d, e := t.frequency, t.time, t.side, t.shortness, t.settling()
+		w := sign * t.weight
+		r[0], g[0][0] = r[0]+w*y, g[0][0]+w
+		v := w * b
+		r[1], g[1][0], g[1][1] = r[1]+v*y, g[1][0]+v, g[1][1]+v*b
+		v = w * c
+		r[2], g[2][0], g[2][1], g[2][2] = r[2]+v*y, g[2][0]+v, g[2][1]+v*b, g[2][2]+v*c
+		v = w * d
+		r[3], g[3][0], g[3][1], g[3][2], g[3][3] = r[3]+v*y, g[3][0]+v, g[3][1]+v*b, g[3][2]+v*c, g[3][3]+v*d
+		v = w * e
+		r[4], g[4][0], g[4][1], g[4][2], g[4][3], g[4][4] = r[4]+v*y, g[4][0]+v, g[4][1]+v*b, g[4][2]+v*c, g[4][3]+v*d, g[4][4]+v*e
 	}
 }
 

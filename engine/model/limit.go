@@ -18,6 +18,7 @@ const (
 
 	carrierBound  = 3.5  // scatters
 	laterSlack    = 1.15 // for a day unlike those of training
+	traitSlack    = 1.35 // interference gives traits longer tails than a normal distribution has
 	heldOutScores = 2000
 )
 
@@ -37,7 +38,7 @@ func (j *judge) calibrate(ctx context.Context, m *compute.Machine, c choice) err
 		Classifier: bound(func(d distances) float64 { return d.Classifier }),
 	}
 	if j.profile != nil {
-		j.bounds.Traits = max(j.bounds.Traits, j.profile.normalMisfit(0, j.traits))
+		j.bounds.Traits = max(j.bounds.Traits, traitSlack*j.profile.normalMisfit(0, j.traits))
 		j.bounds.Features = max(j.bounds.Features, j.profile.normalMisfit(j.traits, j.width))
 	}
 	return err

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/rfprint/rfprint/kernels"
 )
 
 // Resize sets the length of a reused buffer, and returns it. Its contents are
@@ -62,6 +64,31 @@ func nth[T cmp.Ordered](x []T, k int) T {
 		}
 	}
 	return x[k]
+}
+
+// Sorter sorts a few values at a time without branching. Its zero value is ready.
+type Sorter struct {
+	ranks  [kernels.MaxRanks]uint32
+	sorted [kernels.MaxRanks]float32
+}
+
+// Sorted returns at most kernels.MaxRanks values in order. They are good until the next call.
+func (s *Sorter) Sorted(t kernels.Tier, x []float32) []float32 {
+	t.Ranks(s.ranks[:], x)
+	sorted := s.sorted[:len(x)]
+	for i := range sorted {
+		sorted[i] = -math.MaxFloat32
+	}
+	for i, v := range x {
+		sorted[s.ranks[i]] = v
+	}
+	// Equal values share a rank, and leave the places after it empty.
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] < sorted[i-1] {
+			sorted[i] = sorted[i-1]
+		}
+	}
+	return sorted
 }
 
 // Spread returns at most n items of x, evenly spaced and in order.
