@@ -56,17 +56,18 @@ var runningSums = simd.Func{
 	Body: func(k *simd.Kernel) {
 		dst, x, n, length := k.Slice("dst"), k.Slice("x"), k.Len("x"), k.Int("length")
 		coarse, fine, end := k.Splat("coarse"), k.Splat("fine"), k.NewInt(0)
-		k.HoldConstants(10)
+		k.HoldConstants(k.Registers * 3 / 8)
 		k.While(end.Less(n), func() {
-			i, carry := end.Copy(), k.Zero()
+			i, carry, terms := end.Copy(), k.Zero(), k.Table(func(lane int) uint32 { return math.Float32bits(float32(lane + 1)) }).Copy()
 			end.Set(end.Add(length))
 			// The last vector runs over into the next piece, which then overwrites it.
 			for _, vectors := range []int{k.Registers / 8, 1} {
 				k.While(i.Less(end.Plus(-(vectors-1)*k.Lanes)), func() {
 					k.Weave(vectors, func(v int) {
-						sums := sumsAcrossLanes(x.Index(i, 4).At(v * k.Bytes).Load().Sub(coarse).Sub(fine))
+						sums := sumsAcrossLanes(x.Index(i, 4).At(v * k.Bytes).Load().Sub(coarse))
 						total := sums.Permute(func(int) int { return k.Lanes - 1 })
-						dst.Index(i, 4).At(v * k.Bytes).Store(sums.Add(carry))
+						dst.Index(i, 4).At(v * k.Bytes).Store(terms.MulSubFrom(fine, sums.Add(carry)))
+						addTo(terms, k.Float(float32(k.Lanes)))
 						addTo(carry, total)
 					})
 					i.Advance(vectors * k.Lanes)

@@ -33,7 +33,7 @@ func quickAngle(k *simd.Kernel, re, im simd.Vec) simd.Vec {
 	}
 	fromAxis := q.MulAdd(ratio, k.Float(-math.Pi/4))
 	sign := k.Bits(simd.SignBit)
-	return fromAxis.XorMasked(re, sign).Add(k.Float(math.Pi/2)).XorMasked(im, sign)
+	return fromAxis.XorMasked(re, sign).Add(k.Float(math.Pi/2+4)).Sub(k.Float(4)).XorMasked(im, sign)
 }
 
 var wrapSteps = simd.Func{

@@ -16,7 +16,7 @@ type tally struct {
 	review func(start simd.Int, items int)
 }
 
-// chunk is the most items. The memory of the codes has room for two chunks.
+// chunk is kernels.Chunk, the most items. The memory of the codes has room for two chunks.
 const chunk = 2048
 
 // maskGroups is the most groups of eight counts that byMasks can keep.

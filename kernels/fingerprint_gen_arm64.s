@@ -3483,6 +3483,14 @@ loop2:
 	WORD $0x4e2dd4a5 // fadd V5, V5, V13
 	WORD $0x4e2ed4c6 // fadd V6, V6, V14
 	WORD $0x4e2fd4e7 // fadd V7, V7, V15
+	FMOVQ 608(R0), F12
+	FMOVQ 608(R0), F13
+	FMOVQ 608(R0), F14
+	FMOVQ 608(R0), F15
+	WORD $0x4eacd484 // fsub V4, V4, V12
+	WORD $0x4eadd4a5 // fsub V5, V5, V13
+	WORD $0x4eaed4c6 // fsub V6, V6, V14
+	WORD $0x4eafd4e7 // fsub V7, V7, V15
 	FMOVQ 544(R0), F12
 	FMOVQ 544(R0), F13
 	FMOVQ 544(R0), F14
@@ -3567,6 +3575,8 @@ loop4:
 	WORD $0x6e211c61 // eor V1, V3, V1
 	FMOVQ 576(R0), F3
 	WORD $0x4e23d421 // fadd V1, V1, V3
+	FMOVQ 608(R0), F3
+	WORD $0x4ea3d421 // fsub V1, V1, V3
 	FMOVQ 544(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
 	WORD $0x6e231c21 // eor V1, V1, V3
@@ -3662,6 +3672,8 @@ end9:
 	WORD $0x6e211c61 // eor V1, V3, V1
 	FMOVQ 576(R0), F3
 	WORD $0x4e23d421 // fadd V1, V1, V3
+	FMOVQ 608(R0), F3
+	WORD $0x4ea3d421 // fsub V1, V1, V3
 	FMOVQ 544(R0), F3
 	WORD $0x4e231c03 // and V3, V0, V3
 	WORD $0x6e231c21 // eor V1, V1, V3
@@ -3711,10 +3723,10 @@ end5:
 
 TEXT ·wrapStepsNEON(SB), NOSPLIT, $16-80
 	MOVD $constants<>(SB), R0
-	FMOVQ 608(R0), F0
-	FMOVQ 640(R0), F1
+	FMOVQ 640(R0), F0
+	FMOVQ 672(R0), F1
 	FMOVQ 224(R0), F2
-	FMOVQ 672(R0), F3
+	FMOVQ 704(R0), F3
 	MOVD steps_base+0(FP), R1
 	MOVD angles_base+48(FP), R2
 	MOVD $0, R3
@@ -4064,25 +4076,28 @@ end1:
 
 TEXT ·runningSumsNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R0
-	FMOVQ 704(R0), F0
-	FMOVQ 736(R0), F1
-	FMOVQ 768(R0), F2
-	FMOVQ 800(R0), F3
-	FMOVQ 832(R0), F4
+	FMOVQ 736(R0), F0
+	FMOVQ 768(R0), F1
+	FMOVQ 800(R0), F2
+	FMOVQ 832(R0), F3
+	FMOVQ 864(R0), F4
+	FMOVQ 896(R0), F5
+	FMOVQ 608(R0), F6
 	MOVD dst_base+0(FP), R0
 	MOVD x_base+24(FP), R1
 	MOVD x_len+32(FP), R2
 	MOVD length+48(FP), R3
-	FMOVS coarse+56(FP), F5
-	VDUP V5.S[0], V5.S4
-	FMOVS fine+60(FP), F6
-	VDUP V6.S[0], V6.S4
+	FMOVS coarse+56(FP), F7
+	VDUP V7.S[0], V7.S4
+	FMOVS fine+60(FP), F8
+	VDUP V8.S[0], V8.S4
 	MOVD $0, R4
 	CMP R2, R4
 	BGE end1
 loop2:
 	MOVD R4, R5
-	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VMOV V0.B16, V10.B16
 	ADD R3, R4, R4
 	ADD $-12, R4, R6
 	CMP R6, R5
@@ -4092,54 +4107,58 @@ loop4:
 	ADD R5<<2, R1, R8
 	ADD R5<<2, R1, R9
 	ADD R5<<2, R1, R10
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R8), F9
-	FMOVQ 32(R9), F10
-	FMOVQ 48(R10), F11
-	WORD $0x4ea5d508 // fsub V8, V8, V5
-	WORD $0x4ea5d529 // fsub V9, V9, V5
-	WORD $0x4ea5d54a // fsub V10, V10, V5
-	WORD $0x4ea5d56b // fsub V11, V11, V5
-	WORD $0x4ea6d508 // fsub V8, V8, V6
-	WORD $0x4ea6d529 // fsub V9, V9, V6
-	WORD $0x4ea6d54a // fsub V10, V10, V6
-	WORD $0x4ea6d56b // fsub V11, V11, V6
-	VTBL V0.B16, [V8.B16], V12.B16
-	VTBL V0.B16, [V9.B16], V13.B16
-	VTBL V0.B16, [V10.B16], V14.B16
-	VTBL V0.B16, [V11.B16], V15.B16
-	WORD $0x4e21cd88 // fmla V8, V12, V1
-	WORD $0x4e21cda9 // fmla V9, V13, V1
-	WORD $0x4e21cdca // fmla V10, V14, V1
-	WORD $0x4e21cdeb // fmla V11, V15, V1
-	VTBL V2.B16, [V8.B16], V12.B16
-	VTBL V2.B16, [V9.B16], V13.B16
-	VTBL V2.B16, [V10.B16], V14.B16
-	VTBL V2.B16, [V11.B16], V15.B16
-	WORD $0x4e23cd88 // fmla V8, V12, V3
-	WORD $0x4e23cda9 // fmla V9, V13, V3
-	WORD $0x4e23cdca // fmla V10, V14, V3
-	WORD $0x4e23cdeb // fmla V11, V15, V3
-	VTBL V4.B16, [V8.B16], V12.B16
-	VTBL V4.B16, [V9.B16], V13.B16
-	VTBL V4.B16, [V10.B16], V14.B16
-	VTBL V4.B16, [V11.B16], V15.B16
-	WORD $0x4e27d508 // fadd V8, V8, V7
+	FMOVQ 0(R7), F11
+	FMOVQ 16(R8), F12
+	FMOVQ 32(R9), F13
+	FMOVQ 48(R10), F14
+	WORD $0x4ea7d56b // fsub V11, V11, V7
+	WORD $0x4ea7d58c // fsub V12, V12, V7
+	WORD $0x4ea7d5ad // fsub V13, V13, V7
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	VTBL V1.B16, [V11.B16], V15.B16
+	VTBL V1.B16, [V12.B16], V16.B16
+	VTBL V1.B16, [V13.B16], V17.B16
+	VTBL V1.B16, [V14.B16], V18.B16
+	WORD $0x4e22cdeb // fmla V11, V15, V2
+	WORD $0x4e22ce0c // fmla V12, V16, V2
+	WORD $0x4e22ce2d // fmla V13, V17, V2
+	WORD $0x4e22ce4e // fmla V14, V18, V2
+	VTBL V3.B16, [V11.B16], V15.B16
+	VTBL V3.B16, [V12.B16], V16.B16
+	VTBL V3.B16, [V13.B16], V17.B16
+	VTBL V3.B16, [V14.B16], V18.B16
+	WORD $0x4e24cdeb // fmla V11, V15, V4
+	WORD $0x4e24ce0c // fmla V12, V16, V4
+	WORD $0x4e24ce2d // fmla V13, V17, V4
+	WORD $0x4e24ce4e // fmla V14, V18, V4
+	VTBL V5.B16, [V11.B16], V15.B16
+	VTBL V5.B16, [V12.B16], V16.B16
+	VTBL V5.B16, [V13.B16], V17.B16
+	VTBL V5.B16, [V14.B16], V18.B16
+	WORD $0x4e29d56b // fadd V11, V11, V9
+	WORD $0x4ea8cd4b // fmls V11, V10, V8
 	ADD R5<<2, R0, R7
-	FMOVQ F8, 0(R7)
-	WORD $0x4e2cd4e7 // fadd V7, V7, V12
-	WORD $0x4e27d528 // fadd V8, V9, V7
+	FMOVQ F11, 0(R7)
+	WORD $0x4e26d54a // fadd V10, V10, V6
+	WORD $0x4e2fd529 // fadd V9, V9, V15
+	WORD $0x4e29d58b // fadd V11, V12, V9
+	WORD $0x4ea8cd4b // fmls V11, V10, V8
 	ADD R5<<2, R0, R7
-	FMOVQ F8, 16(R7)
-	WORD $0x4e2dd4e7 // fadd V7, V7, V13
-	WORD $0x4e27d548 // fadd V8, V10, V7
+	FMOVQ F11, 16(R7)
+	WORD $0x4e26d54a // fadd V10, V10, V6
+	WORD $0x4e30d529 // fadd V9, V9, V16
+	WORD $0x4e29d5ab // fadd V11, V13, V9
+	WORD $0x4ea8cd4b // fmls V11, V10, V8
 	ADD R5<<2, R0, R7
-	FMOVQ F8, 32(R7)
-	WORD $0x4e2ed4e7 // fadd V7, V7, V14
-	WORD $0x4e27d568 // fadd V8, V11, V7
+	FMOVQ F11, 32(R7)
+	WORD $0x4e26d54a // fadd V10, V10, V6
+	WORD $0x4e31d529 // fadd V9, V9, V17
+	WORD $0x4e29d5cb // fadd V11, V14, V9
+	WORD $0x4ea8cd4b // fmls V11, V10, V8
 	ADD R5<<2, R0, R7
-	FMOVQ F8, 48(R7)
-	WORD $0x4e2fd4e7 // fadd V7, V7, V15
+	FMOVQ F11, 48(R7)
+	WORD $0x4e26d54a // fadd V10, V10, V6
+	WORD $0x4e32d529 // fadd V9, V9, V18
 	ADD $16, R5, R5
 	CMP R6, R5
 	BLT loop4
@@ -4149,18 +4168,19 @@ end3:
 	BGE end5
 loop6:
 	ADD R5<<2, R1, R7
-	FMOVQ 0(R7), F8
-	WORD $0x4ea5d508 // fsub V8, V8, V5
-	WORD $0x4ea6d508 // fsub V8, V8, V6
-	VTBL V0.B16, [V8.B16], V9.B16
-	WORD $0x4e21cd28 // fmla V8, V9, V1
-	VTBL V2.B16, [V8.B16], V9.B16
-	WORD $0x4e23cd28 // fmla V8, V9, V3
-	VTBL V4.B16, [V8.B16], V9.B16
-	WORD $0x4e27d508 // fadd V8, V8, V7
+	FMOVQ 0(R7), F11
+	WORD $0x4ea7d56b // fsub V11, V11, V7
+	VTBL V1.B16, [V11.B16], V12.B16
+	WORD $0x4e22cd8b // fmla V11, V12, V2
+	VTBL V3.B16, [V11.B16], V12.B16
+	WORD $0x4e24cd8b // fmla V11, V12, V4
+	VTBL V5.B16, [V11.B16], V12.B16
+	WORD $0x4e29d56b // fadd V11, V11, V9
+	WORD $0x4ea8cd4b // fmls V11, V10, V8
 	ADD R5<<2, R0, R7
-	FMOVQ F8, 0(R7)
-	WORD $0x4e29d4e7 // fadd V7, V7, V9
+	FMOVQ F11, 0(R7)
+	WORD $0x4e26d54a // fadd V10, V10, V6
+	WORD $0x4e2cd529 // fadd V9, V9, V12
 	ADD $4, R5, R5
 	CMP R6, R5
 	BLT loop6
@@ -4204,27 +4224,27 @@ loop2:
 	VUZP2 V4.S4, V5.S4, V4.S4
 	FMOVQ 544(R0), F5
 	WORD $0x6e251cc5 // eor V5, V6, V5
-	FMOVQ 864(R0), F9
+	FMOVQ 928(R0), F9
 	VMOV V5.B16, V10.B16
 	WORD $0x4e29ccca // fmla V10, V6, V9
 	WORD $0x6e25dd49 // fmul V9, V10, V5
 	WORD $0x4e28d529 // fadd V9, V9, V8
-	FMOVQ 896(R0), F10
+	FMOVQ 960(R0), F10
 	VMOV V5.B16, V11.B16
 	WORD $0x4e2acccb // fmla V11, V6, V10
 	WORD $0x6e25dd6a // fmul V10, V11, V5
-	FMOVQ 896(R0), F11
+	FMOVQ 960(R0), F11
 	WORD $0x4e2bcd0a // fmla V10, V8, V11
 	WORD $0x6e25dd4a // fmul V10, V10, V5
 	WORD $0x4e27d54a // fadd V10, V10, V7
-	FMOVQ 928(R0), F11
+	FMOVQ 608(R0), F11
 	VMOV V5.B16, V12.B16
 	WORD $0x4e2bcccc // fmla V12, V6, V11
 	WORD $0x6e25dd8b // fmul V11, V12, V5
-	FMOVQ 960(R0), F12
+	FMOVQ 992(R0), F12
 	WORD $0x4e2ccd0b // fmla V11, V8, V12
 	WORD $0x6e25dd68 // fmul V8, V11, V5
-	FMOVQ 928(R0), F11
+	FMOVQ 608(R0), F11
 	WORD $0x4e2bcce8 // fmla V8, V7, V11
 	WORD $0x6e25dd05 // fmul V5, V8, V5
 	WORD $0x4e24d4a5 // fadd V5, V5, V4
@@ -4240,7 +4260,7 @@ loop2:
 	VDUP V14.S[0], V14.S4
 	WORD $0x4e2dcd8e // fmla V14, V12, V13
 	WORD $0x6eaee52c // fcmgt V12, V9, V14
-	FMOVQ 992(R0), F13
+	FMOVQ 1024(R0), F13
 	WORD $0x6e2ddcad // fmul V13, V5, V13
 	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
 	WORD $0x4e241d84 // and V4, V12, V4
@@ -4278,30 +4298,30 @@ loop2:
 	VDUP V4.S[0], V4.S4
 	WORD $0x4ea4d4e4 // fsub V4, V7, V4
 	WORD $0x4e26d484 // fadd V4, V4, V6
-	FMOVQ 1024(R0), F6
-	FMOVQ 864(R0), F7
+	FMOVQ 1056(R0), F6
+	FMOVQ 928(R0), F7
 	VMOV V4.B16, V8.B16
 	WORD $0x4e27ccc8 // fmla V8, V6, V7
 	WORD $0x6e24dd06 // fmul V6, V8, V4
 	WORD $0x4e29d4c6 // fadd V6, V6, V9
-	FMOVQ 1024(R0), F7
-	FMOVQ 896(R0), F8
+	FMOVQ 1056(R0), F7
+	FMOVQ 960(R0), F8
 	VMOV V4.B16, V12.B16
 	WORD $0x4e28ccec // fmla V12, V7, V8
 	WORD $0x6e24dd87 // fmul V7, V12, V4
-	FMOVQ 896(R0), F8
+	FMOVQ 960(R0), F8
 	WORD $0x4e28cd27 // fmla V7, V9, V8
 	WORD $0x6e24dce7 // fmul V7, V7, V4
 	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	FMOVQ 1024(R0), F8
-	FMOVQ 928(R0), F12
+	FMOVQ 1056(R0), F8
+	FMOVQ 608(R0), F12
 	VMOV V4.B16, V13.B16
 	WORD $0x4e2ccd0d // fmla V13, V8, V12
 	WORD $0x6e24dda8 // fmul V8, V13, V4
-	FMOVQ 960(R0), F12
+	FMOVQ 992(R0), F12
 	WORD $0x4e2ccd28 // fmla V8, V9, V12
 	WORD $0x6e24dd08 // fmul V8, V8, V4
-	FMOVQ 928(R0), F9
+	FMOVQ 608(R0), F9
 	WORD $0x4e29cd48 // fmla V8, V10, V9
 	WORD $0x6e24dd08 // fmul V8, V8, V4
 	WORD $0x4e25d505 // fadd V5, V8, V5
@@ -4406,64 +4426,68 @@ DATA constants<>+544(SB)/8, $0x8000000080000000
 DATA constants<>+552(SB)/8, $0x8000000080000000
 DATA constants<>+560(SB)/8, $0x8000000080000000
 DATA constants<>+568(SB)/8, $0x8000000080000000
-DATA constants<>+576(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+584(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+592(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+600(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+608(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+616(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+624(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+632(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+640(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+648(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+656(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+664(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+672(SB)/8, $0x40490fb140490fb1
-DATA constants<>+680(SB)/8, $0x40490fb140490fb1
-DATA constants<>+688(SB)/8, $0x40490fb140490fb1
-DATA constants<>+696(SB)/8, $0x40490fb140490fb1
-DATA constants<>+704(SB)/8, $0x0302010003020100
-DATA constants<>+712(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+720(SB)/8, $0x0302010003020100
-DATA constants<>+728(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+736(SB)/8, $0x3f80000000000000
-DATA constants<>+744(SB)/8, $0x3f80000000000000
-DATA constants<>+752(SB)/8, $0x3f80000000000000
-DATA constants<>+760(SB)/8, $0x3f80000000000000
-DATA constants<>+768(SB)/8, $0x0706050407060504
-DATA constants<>+776(SB)/8, $0x0706050407060504
-DATA constants<>+784(SB)/8, $0x0706050407060504
-DATA constants<>+792(SB)/8, $0x0706050407060504
-DATA constants<>+800(SB)/8, $0x0000000000000000
-DATA constants<>+808(SB)/8, $0x3f8000003f800000
-DATA constants<>+816(SB)/8, $0x0000000000000000
-DATA constants<>+824(SB)/8, $0x3f8000003f800000
-DATA constants<>+832(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+840(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+848(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+856(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+864(SB)/8, $0x4000000040000000
-DATA constants<>+872(SB)/8, $0x4000000040000000
-DATA constants<>+880(SB)/8, $0x4000000040000000
-DATA constants<>+888(SB)/8, $0x4000000040000000
-DATA constants<>+896(SB)/8, $0x4040000040400000
-DATA constants<>+904(SB)/8, $0x4040000040400000
-DATA constants<>+912(SB)/8, $0x4040000040400000
-DATA constants<>+920(SB)/8, $0x4040000040400000
-DATA constants<>+928(SB)/8, $0x4080000040800000
-DATA constants<>+936(SB)/8, $0x4080000040800000
-DATA constants<>+944(SB)/8, $0x4080000040800000
-DATA constants<>+952(SB)/8, $0x4080000040800000
-DATA constants<>+960(SB)/8, $0x40c0000040c00000
-DATA constants<>+968(SB)/8, $0x40c0000040c00000
-DATA constants<>+976(SB)/8, $0x40c0000040c00000
-DATA constants<>+984(SB)/8, $0x40c0000040c00000
-DATA constants<>+992(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1000(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1008(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1016(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1024(SB)/8, $0x0000000000000000
-DATA constants<>+1032(SB)/8, $0x0000000000000000
-DATA constants<>+1040(SB)/8, $0x0000000000000000
-DATA constants<>+1048(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1056
+DATA constants<>+576(SB)/8, $0x40b243f740b243f7
+DATA constants<>+584(SB)/8, $0x40b243f740b243f7
+DATA constants<>+592(SB)/8, $0x40b243f740b243f7
+DATA constants<>+600(SB)/8, $0x40b243f740b243f7
+DATA constants<>+608(SB)/8, $0x4080000040800000
+DATA constants<>+616(SB)/8, $0x4080000040800000
+DATA constants<>+624(SB)/8, $0x4080000040800000
+DATA constants<>+632(SB)/8, $0x4080000040800000
+DATA constants<>+640(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+648(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+656(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+664(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+672(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+680(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+688(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+696(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+704(SB)/8, $0x40490fb140490fb1
+DATA constants<>+712(SB)/8, $0x40490fb140490fb1
+DATA constants<>+720(SB)/8, $0x40490fb140490fb1
+DATA constants<>+728(SB)/8, $0x40490fb140490fb1
+DATA constants<>+736(SB)/8, $0x400000003f800000
+DATA constants<>+744(SB)/8, $0x4080000040400000
+DATA constants<>+752(SB)/8, $0x400000003f800000
+DATA constants<>+760(SB)/8, $0x4080000040400000
+DATA constants<>+768(SB)/8, $0x0302010003020100
+DATA constants<>+776(SB)/8, $0x0b0a09080b0a0908
+DATA constants<>+784(SB)/8, $0x0302010003020100
+DATA constants<>+792(SB)/8, $0x0b0a09080b0a0908
+DATA constants<>+800(SB)/8, $0x3f80000000000000
+DATA constants<>+808(SB)/8, $0x3f80000000000000
+DATA constants<>+816(SB)/8, $0x3f80000000000000
+DATA constants<>+824(SB)/8, $0x3f80000000000000
+DATA constants<>+832(SB)/8, $0x0706050407060504
+DATA constants<>+840(SB)/8, $0x0706050407060504
+DATA constants<>+848(SB)/8, $0x0706050407060504
+DATA constants<>+856(SB)/8, $0x0706050407060504
+DATA constants<>+864(SB)/8, $0x0000000000000000
+DATA constants<>+872(SB)/8, $0x3f8000003f800000
+DATA constants<>+880(SB)/8, $0x0000000000000000
+DATA constants<>+888(SB)/8, $0x3f8000003f800000
+DATA constants<>+896(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+904(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+912(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+920(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+928(SB)/8, $0x4000000040000000
+DATA constants<>+936(SB)/8, $0x4000000040000000
+DATA constants<>+944(SB)/8, $0x4000000040000000
+DATA constants<>+952(SB)/8, $0x4000000040000000
+DATA constants<>+960(SB)/8, $0x4040000040400000
+DATA constants<>+968(SB)/8, $0x4040000040400000
+DATA constants<>+976(SB)/8, $0x4040000040400000
+DATA constants<>+984(SB)/8, $0x4040000040400000
+DATA constants<>+992(SB)/8, $0x40c0000040c00000
+DATA constants<>+1000(SB)/8, $0x40c0000040c00000
+DATA constants<>+1008(SB)/8, $0x40c0000040c00000
+DATA constants<>+1016(SB)/8, $0x40c0000040c00000
+DATA constants<>+1024(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1032(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1040(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1048(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1056(SB)/8, $0x0000000000000000
+DATA constants<>+1064(SB)/8, $0x0000000000000000
+DATA constants<>+1072(SB)/8, $0x0000000000000000
+DATA constants<>+1080(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1088

@@ -34,7 +34,7 @@ var fingerprintRows = []row{
 			return binned(each(n, func(i int) float64 { return math.Sqrt(power64(x[i])) }), len(counts))
 		})
 	}},
-	{"Polar", false, 1e-6, func(in *inputs, n int) trial {
+	{"Polar", false, 1.5e-6, func(in *inputs, n int) trial {
 		x, magnitudes, steps, s := in.samples(n+1), output[float32](in, n), output[float32](in, n), new(Scratch)
 		return trial{
 			run: func(t Tier) { t.Polar(magnitudes, steps, x[1:], x[0], s) },

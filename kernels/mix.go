@@ -38,3 +38,12 @@ func rotor(phase uint32) (cos, sin float32) {
 	}
 	return cos, sin
 }
+
+// polynomial returns c[0] + c[1]·x + c[2]·x² + ... by Horner's rule.
+func polynomial(x float32, c ...float32) float32 {
+	y := c[len(c)-1]
+	for i := len(c) - 2; i >= 0; i-- {
+		y = float32(y*x) + c[i]
+	}
+	return y
+}

@@ -26,19 +26,26 @@ const (
 	leastNormal = 0x1p-126
 )
 
-// arctangent holds the coefficients of (atan(q) - q)/q³ in q², for q from -1 to 1.
-var arctangent = [...]float32{-0.333316594, 0.199627027, -0.13976571, 0.0979420245, -0.0577731021, 0.0230397657, -0.00435529556}
+// arctangent is a minimax polynomial for q from -1 to 1.
+func arctangent(q float32) float32 {
+	s := float32(q * q)
+	y := float32(-0.00435529556*s) + 0.0230397657
+	y = float32(y*s) - 0.0577731021
+	y = float32(y*s) + 0.0979420245
+	y = float32(y*s) - 0.13976571
+	y = float32(y*s) + 0.199627027
+	y = float32(y*s) - 0.333316594
+	return q + float32(float32(q*s)*y)
+}
 
-// angle approximates atan2(im, re) by a minimax polynomial on the first octant.
+// angle approximates atan2(im, re) from the first octant.
 func angle(re, im float32) float32 {
-	low, high := math.Float32frombits(math.Float32bits(im)&^signBit), math.Float32frombits(math.Float32bits(re)&^signBit)
+	low, high := abs32(im), abs32(re)
 	steep := high < low
 	if steep {
 		low, high = high, low
 	}
-	q := low / max(high, leastNormal)
-	s := float32(q * q)
-	a := q + float32(float32(q*s)*polynomial(s, arctangent[:]...))
+	a := arctangent(low / max(high, leastNormal))
 	if steep {
 		a = math.Pi/2 - a
 	}
@@ -48,16 +55,9 @@ func angle(re, im float32) float32 {
 	return timesSign(a, im)
 }
 
+func abs32(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ signBit) }
+
 // timesSign negates v if the sign bit of by is set.
 func timesSign(v, by float32) float32 {
 	return math.Float32frombits(math.Float32bits(v) ^ math.Float32bits(by)&signBit)
-}
-
-// polynomial returns c[0] + c[1]·x + c[2]·x² + ... by Horner's rule.
-func polynomial(x float32, c ...float32) float32 {
-	y := c[len(c)-1]
-	for i := len(c) - 2; i >= 0; i-- {
-		y = float32(y*x) + c[i]
-	}
-	return y
 }

@@ -21,7 +21,7 @@ func (t Tier) PowerSums(dst []PowerSums, origins, x []float32, length int) {
 // dst is overwritten.
 func (t Tier) RunningSums(dst, x []float32, length int, slope float64) {
 	countPieces(x, length)
-	coarse := float32(slope)
+	coarse := float32(int64(slope/angleGrid)) * angleGrid
 	t.runningSums(dst[:len(x)+Padding], x, length, coarse, float32(slope-float64(coarse)))
 }
 
@@ -46,12 +46,13 @@ func powerSumsGo(dst []PowerSums, origins, x []float32, length int) {
 	}
 }
 
-// runningSumsGo takes the slope in two parts, since its rounding would build up.
+// runningSumsGo takes the slope in two parts. Phase steps less the first add
+// without rounding, and the second is too small to survive in that sum.
 func runningSumsGo(dst, x []float32, length int, coarse, fine float32) {
 	for start := 0; start < len(x); start += length {
 		var sum float64
 		for i, v := range x[start:][:length] {
-			sum += float64(v - coarse - fine)
+			sum += float64(v-coarse) - float64(fine)
 			dst[start+i] = float32(sum)
 		}
 	}

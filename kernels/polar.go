@@ -2,9 +2,12 @@ package kernels
 
 import "math"
 
-// Polar sets magnitudes[i] to |x[i]|, in the range of Magnitude, and steps[i] to within 1e-6 of
-// PhaseStep64(x[i-1], x[i]), where x[-1] is before. The steps are differences of
-// angles, so the arctangent's error does not build up in their sum.
+// angleGrid is the unit of Polar's angles. Its multiples add exactly up to 8.
+const angleGrid = 0x1p-21
+
+// Polar sets magnitudes[i] to |x[i]|, in the range of Magnitude, and steps[i] to within 1.5e-6 of
+// PhaseStep64(x[i-1], x[i]), where x[-1] is before. The steps are exact
+// differences of angles, so their errors do not build up in their sum.
 func (t Tier) Polar(magnitudes, steps []float32, x []complex64, before complex64, s *Scratch) {
 	magnitudes, steps = first(magnitudes, len(x)), first(steps, len(x))
 	angles := s.angles[maxLanes-1:] // the angle of before, and then aligned vectors
@@ -40,12 +43,12 @@ func polarGo(magnitudes, angles []float32, x []complex64) {
 }
 
 // quickAngle measures from the nearest diagonal, which spares it the octants of
-// angle. Its error is absolute, and the angle of zero is NaN.
+// angle. Passing through 4 rounds it to angleGrid. The angle of zero is NaN.
 func quickAngle(v complex64) float32 {
-	across, up := math.Abs(float64(real(v))), math.Abs(float64(imag(v)))
-	q := float32(up-across) / float32(up+across)
-	fromAxis := q*(1+q*q*polynomial(q*q, arctangent[:]...)) - math.Pi/4
-	return timesSign(timesSign(fromAxis, real(v))+math.Pi/2, imag(v))
+	across, up := abs32(real(v)), abs32(imag(v))
+	q := (up - across) / (up + across)
+	fromAxis := arctangent(q) - math.Pi/4
+	return timesSign(float32(timesSign(fromAxis, real(v))+(math.Pi/2+4))-4, imag(v))
 }
 
 // wrapStepsGo writes the differences of angles, from -π to π. It lists those that

@@ -31,7 +31,6 @@ func (l layout) pieceLength(i int) int { return min(kernels.Chunk, l.regionLengt
 type pieces struct {
 	sums      []kernels.PowerSums
 	origins   []float32
-	before    []float64 // for each piece, the sum of all earlier values
 	total     float64
 	low, high float64 // only for PeakNormalize
 }
@@ -39,7 +38,7 @@ type pieces struct {
 // reset makes room for n pieces.
 func (p *pieces) reset(n int) {
 	if room := n + kernels.Padding; cap(p.sums) < room {
-		p.sums, p.origins, p.before = make([]kernels.PowerSums, room), make([]float32, room), make([]float64, room)
+		p.sums, p.origins = make([]kernels.PowerSums, room), make([]float32, room)
 	}
 	p.sums = p.sums[:0]
 	p.total, p.low, p.high = 0, math.Inf(1), math.Inf(-1)
@@ -49,15 +48,14 @@ func (p *pieces) reset(n int) {
 func (p *pieces) add(t kernels.Tier, values []float32, length int, offsets []float32, withExtremes bool) {
 	first := len(p.sums)
 	end := first + len(values)/length
-	p.sums, p.origins, p.before = p.sums[:end], p.origins[:end], p.before[:end]
-	sums, origins, before := p.sums[first:], p.origins[first:end], p.before[first:end]
+	p.sums, p.origins = p.sums[:end], p.origins[:end]
+	sums, origins := p.sums[first:], p.origins[first:end]
 	t.PowerSums(sums, origins, values, length)
 	for i, offset := range offsets {
 		origins[i] += offset
 	}
 	total := p.total
 	for i, origin := range origins {
-		before[i] = total
 		total += float64(origin)*float64(length) + float64(sums[i].S1)
 	}
 	p.total = total

@@ -17,7 +17,6 @@ type response struct {
 	shapes      []kernels.Shape
 	whole       kernels.PowerSums
 	mean, scale float64
-	least       float32 // the least variance of the whole that stands clear of rounding
 }
 
 // extractQuickly is extractPrecisely in float32 kernels. It reports false if
@@ -33,13 +32,10 @@ func (f *RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *
 	if !(gain > 0 && gain < math.MaxFloat32) {
 		return false
 	}
-	if f.Responses&Phase != 0 {
-		f.sumPhase(t, l, q)
-	}
 	// All are described before any is read, so that their long waits overlap.
-	ok := (f.Responses&Amplitude == 0 || f.describe(t, l, &q.amplitude, gain, magnitudeNoise)) &&
-		(f.Responses&Frequency == 0 || f.describe(t, l, &q.frequency, 2*math.Pi, stepNoise)) &&
-		(f.Responses&Phase == 0 || f.describe(t, l, &q.phase, 1, phaseNoise))
+	ok := (f.Responses&Amplitude == 0 || f.describe(t, l, &q.amplitude, gain, magnitudeFloor)) &&
+		(f.Responses&Frequency == 0 || f.describe(t, l, &q.frequency, 2*math.Pi, angleFloor)) &&
+		(f.Responses&Phase == 0 || f.describePhase(t, l, q))
 	dst = dst[:0]
 	for i, r := range [...]*response{&q.amplitude, &q.phase, &q.frequency} {
 		if ok && f.Responses&(1<<i) != 0 {
@@ -69,67 +65,76 @@ func (f *RFDNA) sumPolar(t kernels.Tier, l layout, x []complex64, s *Scratch) {
 	}
 }
 
-// sumPhase sums up the phase. It restarts in each piece, where float32 can hold it.
-func (f *RFDNA) sumPhase(t kernels.Tier, l layout, q *quickScratch) {
+// describePhase removes the mean of the steps. Its rounding leaves a slope, which
+// shows in a long, steady burst: that is measured again without it.
+func (f *RFDNA) describePhase(t kernels.Tier, l layout, q *quickScratch) bool {
 	carrier := 0.0
 	if !f.KeepCarrier {
 		carrier = (q.frequency.total - float64(q.steps[0])) / float64(l.samples-1)
 	}
-	q.phase.reset(len(q.frequency.sums))
+	for range 2 {
+		drift := f.sumPhase(t, l, q, carrier) - (float64(q.steps[0]) - carrier)
+		if !f.describe(t, l, &q.phase, 1, angleFloor) {
+			return false
+		}
+		if f.KeepCarrier || drift*drift < 1e-8*float64(q.phase.whole.S2)/float64(f.Regions) {
+			return true
+		}
+		carrier += drift / float64(l.samples-1)
+	}
+	return false
+}
+
+// sumPhase sums up the phase, and returns its last value. It restarts in each
+// piece, where float32 can hold it.
+func (f *RFDNA) sumPhase(t kernels.Tier, l layout, q *quickScratch, carrier float64) (last float64) {
+	q.phase.reset(f.Regions * l.piecesPerRegion)
 	for start := 0; start < l.samples; {
 		end, length := l.chunkAt(start)
 		phase, offsets := q.chunk[:end-start], resize(&q.offsets, (end-start)/length)
 		t.RunningSums(phase, q.steps[start:end], length, carrier)
-		for i, steps := range q.frequency.before[len(q.phase.sums):][:len(offsets)] {
-			offsets[i] = float32(steps - carrier*float64(start+i*length))
+		for i := range offsets {
+			offsets[i] = float32(last)
+			last += float64(phase[(i+1)*length-1])
 		}
 		q.phase.add(t, phase, length, offsets, f.PeakNormalize)
 		start = end
 	}
+	return last
 }
 
-// noise is the least variance of a response that float32 rounding leaves alone:
-// a constant, a share of the squared mean, and a random walk for each sample.
-type noise struct{ constant, relative, walk float32 }
-
-// Each keeps the error of a region of 4 samples under 1e-3. A magnitude is good to
-// 1.2e-7 of itself, and its fourth power must not underflow. A step is good to 1e-6.
+// The least variances at which rounding keeps the error of a region of 4 samples
+// under 1e-3. A magnitude is good to 1.2e-7 of itself, and its fourth power must
+// not underflow. A step or a phase is good to about 1e-6.
 var (
-	magnitudeNoise = noise{constant: 1e-15, relative: 2e-6}
-	stepNoise      = noise{constant: 2e-5}
-	phaseNoise     = noise{constant: 2e-5, walk: 1e-8}
+	magnitudeFloor = kernels.Floor{Constant: 1e-15, Relative: 4e-6}
+	angleFloor     = kernels.Floor{Constant: 2.5e-5}
 )
-
-// floor returns the least variance of count values. Errors average out over up to 64.
-func (n noise) floor(count int) kernels.Floor {
-	share := 4 / float32(min(count, 64))
-	return kernels.Floor{Constant: n.constant*share + n.walk*float32(count), Relative: n.relative * share}
-}
 
 // describe finds the statistics of each region of r over a unit. It reports whether
 // they stand clear of rounding, and no region counts as constant.
-func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, unit float64, n noise) bool {
+func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, unit float64, floor kernels.Floor) bool {
 	if l.piecesPerRegion > 1 && !r.joinRegions(l) {
 		return false
 	}
-	r.mean, r.least = r.total/float64(l.samples), n.floor(l.samples).Constant
+	r.mean = r.total / float64(l.samples)
 	r.scale = 1 / unit
 	if f.PeakNormalize {
 		r.scale = peakScale(r.low, r.mean, r.high, r.scale)
 		unit = 1 / r.scale
 	}
 	r.shapes = resize(&r.shapes, f.Regions+kernels.Padding)[:f.Regions]
-	floor := n.floor(l.regionLength)
-	floor.Constant += float32(2 * constantVariance * unit * unit)
+	share := 4 / float32(min(l.regionLength, 64)) // errors average out in a longer region
+	floor = kernels.Floor{Constant: share*floor.Constant + float32(2*constantVariance*unit*unit), Relative: share * floor.Relative}
 	return t.Shapes(r.shapes, &r.whole, r.sums, r.origins, l.regionLength, float32(r.mean), floor)
 }
 
 // appendStatistics is appendResponse for a described response. It reports whether
-// the whole stands clear of rounding.
+// the sums of the whole stayed finite.
 func (r *response) appendStatistics(dst []float64, chosen Statistics) ([]float64, bool) {
 	whole := widened(r.whole).times(1 / float64(len(r.shapes))).centred(r.mean)
 	dst = chosen.appendShapes(dst, r.shapes, r.scale*r.scale)
-	return chosen.appendMoments(dst, whole, r.scale), whole.m2 > float64(r.least) && whole.m4 < math.MaxFloat32
+	return chosen.appendMoments(dst, whole, r.scale), whole.m4 < math.MaxFloat32
 }
 
 // appendShapes needs the room in dst.

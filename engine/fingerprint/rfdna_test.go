@@ -50,6 +50,7 @@ func textbookRFDNA(f RFDNA, x []complex64) (features []float64) {
 			response = affine(response, 0, peak)
 		}
 		for _, region := range append(slices.Collect(slices.Chunk(response, len(x)/f.Regions)), response) {
+			region = affine(region, region[0], 1) // or the mean of a constant would round
 			region = affine(region, mean(region, 1), 1)
 			var all [3]float64
 			if v := mean(region, 2); v > 1e-24 {
@@ -156,6 +157,16 @@ func TestRFDNAIsCloseToFloat64(t *testing.T) {
 			}
 			t.Logf("worst error %.1e", worst)
 		})
+	}
+}
+
+func TestALongSteadyToneDoesNotDrift(t *testing.T) {
+	random, s := rand.New(rand.NewPCG(7, 0)), new(Scratch)
+	for _, step := range []float64{0.01, 1.1, 2.9} {
+		x := noisy(random, 200000, 0.02, func(i int) complex128 { return cmplx.Rect(1, step*float64(i)) })
+		if worst := worstRFDNAError(t, RFDNA{}, x, s); worst > 2e-4 {
+			t.Errorf("%v radians a sample: the error is %.1e", step, worst)
+		}
 	}
 }
 
