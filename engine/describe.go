@@ -39,7 +39,7 @@ func Describe(m *Model) (d Description) {
 	d.Size = words.Counted(len(s.Devices), "device") + ", from " + words.Counted(bursts, item)
 	add("Method", methodOf(m))
 	if len(s.Devices) > 1 && s.Method != model.KLD {
-		add("Relies on", reliance(m.Columns(), s.Relevances))
+		add("Relies on", reliance(m.Columns(), s.Reliance))
 	}
 	switch {
 	case s.Named.Items == 0:

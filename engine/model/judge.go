@@ -71,8 +71,13 @@ func countRecordings(examples []example) int {
 
 // table returns the rows that the classifier trains on.
 func (s lesson) table() classify.Examples {
-	t := classify.Examples{X: stack(s.examples), Classes: s.devices}
-	for _, e := range s.examples {
+	examples := s.examples
+	if !s.keyed && len(examples[0].copies) > 2 {
+		// The heavier noise sets the limit. Learning from it too would blunt the fine features of a short burst.
+		examples = each(examples, func(e example) example { e.copies = e.copies[:2]; return e })
+	}
+	t := classify.Examples{X: stack(examples), Classes: s.devices}
+	for _, e := range examples {
 		t.Y = append(t.Y, slices.Repeat([]int{e.device}, len(e.copies))...)
 	}
 	if len(s.examples[0].copies) == 1 {

@@ -105,7 +105,8 @@ func (h *header) validate() error {
 		return errors.New("it has no version")
 	case len(h.Devices) == 0 || h.Devices[0] == "" || !slices.IsSorted(h.Devices) || len(slices.Compact(slices.Clone(h.Devices))) < len(h.Devices):
 		return errors.New("its devices are missing, repeated or out of order")
-	case len(h.Columns) == 0 || h.Classifier.Classes != len(h.Devices) || len(h.Summary.Devices) != len(h.Devices) || len(h.Summary.Relevances) != len(h.Columns):
+	case len(h.Columns) == 0 || h.Classifier.Classes != len(h.Devices) || len(h.Summary.Devices) != len(h.Devices) ||
+		len(h.Summary.Relevances) != len(h.Columns) || len(h.Summary.Reliance) != len(h.Columns):
 		return errors.New("its parts disagree on the number of devices or features")
 	case !positive(h.Bounds.Carrier, h.Bounds.Traits, h.Bounds.Features, h.Bounds.Classifier, h.Limit, h.FalseReject):
 		return errors.New("a limit is not positive")

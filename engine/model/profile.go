@@ -79,7 +79,7 @@ func (s scatter) drifting(keyed bool, sittings int) float64 {
 	case sittings > fewSittings:
 		return max(sd, min(unseen, 4*s.within))
 	case keyed:
-		return max(sd, unseen, 2.5*s.stressed())
+		return max(sd, unseen, 3*s.stressed())
 	}
 	return max(sd, unseen)
 }

@@ -23,7 +23,7 @@ func stresses(p *fingerprint.Plan) []stress {
 	case p.Signal.Keyed():
 		return []stress{noiseAt(14), clip}
 	}
-	return []stress{noiseAt(22)}
+	return []stress{noiseAt(24), noiseAt(14)}
 }
 
 // noiseAt adds noise that is some decibels under the burst, in the burst's own band.

@@ -4,8 +4,12 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/metrics"
 )
 
@@ -23,8 +27,11 @@ type Summary struct {
 	Accepted metrics.Rate `json:"accepted"`
 
 	Devices []DeviceSummary `json:"devices"`
-	// Relevances holds each column's share in telling the devices apart.
+	// Relevances holds each column's share in the spread of all the devices, as
+	// the method weighs it. Reliance holds its share in parting each device from
+	// its nearest rival, which is where verdicts are decided.
 	Relevances []float64 `json:"relevances"`
+	Reliance   []float64 `json:"reliance"`
 	// Cautions say, a sentence or two each, why the figures may mislead.
 	Cautions []string `json:"cautions"`
 }
@@ -60,6 +67,7 @@ func (c *course) summarize(ctx context.Context, m *compute.Machine, model *Model
 		Named:      verdicts.Balanced(),
 		Relevances: model.judge.classifier.Relevances(),
 	}
+	s.Reliance = reliance(model.judge.profile, s.Relevances)
 	named := verdicts.PerClass()
 	for d, own := range byDevice(c.examples, len(c.devices)) {
 		device := DeviceSummary{Name: c.devices[d], Recordings: countRecordings(own), Bursts: len(own), LeftOut: c.leftOut[d], Named: named[d]}
@@ -78,4 +86,34 @@ func (c *course) summarize(ctx context.Context, m *compute.Machine, model *Model
 	var err error
 	s.Cautions, err = c.caution(ctx, m, best, s)
 	return s, err
+}
+
+func reliance(p *profile, relevances []float64) []float64 {
+	if p == nil || p.centres.Rows == 1 {
+		return relevances
+	}
+	devices := dsp.Spread(sequence(p.centres.Rows), 200)
+	weights, shares := make([]float64, len(relevances)), make([]float64, len(relevances))
+	for j, relevance := range relevances {
+		if spread := stat.PopVariance(each(devices, func(d int) float64 { return p.centres.Row(d)[j] * p.gains[j] }), nil); spread > 0 {
+			weights[j] = relevance * p.gains[j] * p.gains[j] / (spread + 1)
+		}
+	}
+	for _, d := range devices {
+		own, rival, shortest := p.centres.Row(d), d, math.Inf(1)
+		for _, other := range devices {
+			if distance := (classify.Euclidean{}).Between(own, p.centres.Row(other), weights); distance > 0 && distance < shortest {
+				rival, shortest = other, distance
+			}
+		}
+		for j, centre := range p.centres.Row(rival) {
+			shares[j] += weights[j] * (own[j] - centre) * (own[j] - centre) / shortest
+		}
+	}
+	total := floats.Sum(shares)
+	if !(total > 0) {
+		return relevances
+	}
+	floats.Scale(1/total, shares)
+	return shares
 }
