@@ -16,8 +16,8 @@ var shapes = simd.Func{
 
 			origin := origins.Load()
 			mean, live := origin.Add(e1), left.FirstLanes()
-			clear := m2.Greater(mean.Mul(mean).MulAdd(k.Splat("relativeFloor"), k.Splat("floor"))).And(e4.Less(m4.Mul(k.Float(cancellation))))
-			doubts.Set(doubts.Or(live.Bits().Sub(live.And(clear).Bits())))
+			sound := m2.Greater(mean.Mul(mean).MulAdd(k.Splat("relativeFloor"), k.Splat("floor"))).And(e4.Less(m4.Mul(k.Float(cancellation))))
+			doubts.Set(doubts.Or(live.Bits().Sub(live.And(sound).Bits())))
 
 			inverse := k.Float(1).Div(m2)
 			storeQuads(dst, m2, m3.Mul(inverse).Mul(inverse.Sqrt()), m4.Mul(inverse).Mul(inverse), mean)

@@ -61,9 +61,10 @@ func (e Entropy) measure(t kernels.Tier, dst []float64, x []float32, s *Scratch)
 		return blank(dst, ErrTooShort)
 	}
 	// With p = c/n, -Σ p ln p is (n ln n - Σ c ln c)/n.
-	terms := s.entropyTerms(min(windows, maxTerms))
+	terms := s.entropyTerms(windows)
 	whole, scale := entropyTerm(windows), 1/(float64(windows)*math.Log(float64(patterns)))
-	for group := max(1, kernels.Chunk/max(patterns, length/4)); len(dst) > 0; {
+	group := max(1, kernels.Chunk/max(patterns, length/4)) // rows whose samples and counts stay in the cache
+	for len(dst) > 0 {
 		rows := min(group, len(dst))
 		counts := resize(&s.patterns, rows*patterns)
 		if !t.Patterns(counts, x[:rows*length], rows, e.Order, e.Delay, s.forKernels()) {
@@ -97,9 +98,9 @@ func entropyTerm(c int) float64 { return float64(float64(c) * math.Log(float64(m
 // maxTerms bounds the table of terms. In a short burst, logarithms would cost more than the counting.
 const maxTerms = 1 << 15
 
-// entropyTerms returns entropyTerm from 0 to at least largest.
+// entropyTerms returns entropyTerm from 0 to at least largest, unless that is too many.
 func (s *Scratch) entropyTerms(largest int) []float64 {
-	for len(s.terms) <= largest {
+	for len(s.terms) <= largest && largest < maxTerms {
 		s.terms = append(s.terms, entropyTerm(len(s.terms)))
 	}
 	return s.terms
