@@ -28,15 +28,24 @@ type projection struct {
 
 func (p *projection) apply(t kernels.Tier, dst, z []float64) { t.Project(dst, z, p.axes.Data) }
 
-// applyAsClass is apply with a class's mean in place of each missing value.
-func (p *projection) applyAsClass(t kernels.Tier, dst, z []float64, class int, filled []float64) {
+// measureWithMissing writes the distance of z from each class, whose own mean stands
+// in for each missing value. The values that z has are projected only once.
+func (c *classifier) measureWithMissing(t kernels.Tier, w *workspace, distances, z []float64) {
+	axes, gaps := c.fisher.axes, w.gaps[:0]
 	for j, v := range z {
-		filled[j] = v
 		if math.IsNaN(v) {
-			filled[j] = p.means.Row(class)[j]
+			gaps, z[j] = append(gaps, j), 0
 		}
 	}
-	p.apply(t, dst, filled)
+	w.gaps = gaps
+	known, query := sized(&w.known, axes.Rows), sized(&w.projected, axes.Rows)
+	c.fisher.apply(t, known, z)
+	gapAxes, gapMeans := takeColumns(&w.gapAxes, axes, gaps), takeColumns(&w.gapMeans, c.fisher.means, gaps)
+	for class := range distances {
+		t.Project(query, gapMeans.Row(class), gapAxes.Data)
+		floats.Add(query, known)
+		measureEach(t, c.distance, distances[class:], query, c.vectors.Slice(class, class+1), c.weights)
+	}
 }
 
 func dense(x compute.Matrix[float64]) *mat.Dense { return mat.NewDense(x.Rows, x.Cols, x.Data) }

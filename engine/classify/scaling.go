@@ -44,14 +44,18 @@ func (s *scaling) gather(buffer *[]float64, x compute.Matrix[float64]) compute.M
 	if len(s.used) == x.Cols {
 		return x
 	}
-	used := sizedMatrix(buffer, x.Rows, len(s.used))
+	return takeColumns(buffer, x, s.used)
+}
+
+func takeColumns(buffer *[]float64, x compute.Matrix[float64], columns []int) compute.Matrix[float64] {
+	taken := sizedMatrix(buffer, x.Rows, len(columns))
 	for i := range x.Rows {
-		dst, row := used.Row(i), x.Row(i)
-		for at, j := range s.used {
+		dst, row := taken.Row(i), x.Row(i)
+		for at, j := range columns {
 			dst[at] = row[j]
 		}
 	}
-	return used
+	return taken
 }
 
 // apply scales the used features x into z, and counts those that are missing.

@@ -20,8 +20,11 @@ const blockRows = 22 * kernels.TileRows
 // workspace is the memory for one block of rows.
 type workspace struct {
 	gathered, scaled, projected, matched []float64
-	weights, gaps, distances             []float64 // for one row
-	nearest, order                       []int
+	nearest                              []int
+
+	// For one row that is measured in full.
+	weights, distances, known, gapAxes, gapMeans []float64
+	order, gaps                                  []int
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -169,18 +172,14 @@ func (c *classifier) measureAll(t kernels.Tier, w *workspace, used []float64) Ma
 	if missing == len(used) {
 		return Match{Class: -1, Distance: math.NaN()}
 	}
-	weights := c.weights
-	if missing > 0 && c.fisher == nil {
-		weights = withoutMissing(sized(&w.weights, len(weights)), weights, query)
-	}
 	distances := sized(&w.distances, c.vectors.Rows)
-	if missing > 0 && c.fisher != nil {
-		for v := range distances {
-			c.fisher.applyAsClass(t, query, w.scaled, v, sized(&w.gaps, len(used)))
-			measureEach(t, c.distance, distances[v:], query, c.vectors.Slice(v, v+1), weights)
-		}
-	} else {
-		measureEach(t, c.distance, distances, query, c.vectors, weights)
+	switch {
+	case missing == 0:
+		measureEach(t, c.distance, distances, query, c.vectors, c.weights)
+	case c.fisher == nil:
+		measureEach(t, c.distance, distances, query, c.vectors, withoutMissing(sized(&w.weights, len(query)), c.weights, query))
+	default:
+		c.measureWithMissing(t, w, distances, w.scaled)
 	}
 	winner := c.vote(leastOf(sized(&w.order, c.Neighbours+1), distances))
 	return Match{c.labels[winner], distances[winner]}

@@ -75,6 +75,24 @@ func TestMissingValuesAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestUnderMDAAMissingValueIsEachClassesMean(t *testing.T) {
+	e := clouds(4, 3, 30, 10, 1)
+	c := mustTrain(t, nil, e, Options{Method: MDA})
+	means, _ := classMeans(e)
+	x, distances := e.X.Take([]int{0, 0, 0, 0}), compute.NewMatrix[float64](4, 3)
+	for _, j := range []int{2, 7} {
+		x.Row(0)[j], x.Row(1)[j], x.Row(2)[j], x.Row(3)[j] = means.Row(0)[j], means.Row(1)[j], means.Row(2)[j], math.NaN()
+	}
+	if err := c.Distances(t.Context(), nil, distances, x); err != nil {
+		t.Fatal(err)
+	}
+	for class, got := range distances.Row(3) {
+		if want := distances.Row(class)[class]; math.Abs(got-want) > 1e-12*want {
+			t.Errorf("class %d is at %v, want %v", class, got, want)
+		}
+	}
+}
+
 func TestATiedVoteGoesToTheNearestMember(t *testing.T) {
 	c := mustTrain(t, nil, Examples{matrix(1, 0, 3, 1, 2, 10, 11, 12, 9), []int{0, 0, 1, 1, 0, 0, 0, 1}, 2}, Options{Method: KNN})
 	for i, match := range matches(t, c, matrix(1, 0.1, 1.1, 9)) {
