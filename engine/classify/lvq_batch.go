@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -52,7 +53,7 @@ func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) erro
 	if err := l.findRivals(ctx, rows); err != nil {
 		return err
 	}
-	winners := sized(&l.winners, len(rows))
+	winners := dsp.Resize(&l.winners, len(rows))
 	for i, row := range rows {
 		x, first := l.examples.X.Row(row), l.examples.Y[row]*l.perClass
 		measureEach(l.machine.Kernels(), l.distance, l.own, x, l.prototypes.Slice(first, first+l.perClass), l.relevances)
@@ -80,7 +81,7 @@ func (l *batchLearner) between(x []float64, prototype int) float64 {
 
 // findRivals sets each row's nearest prototype of another class.
 func (l *batchLearner) findRivals(ctx context.Context, rows []int) error {
-	rivals := sized(&l.batchRivals, len(rows))
+	rivals := dsp.Resize(&l.batchRivals, len(rows))
 	if l.rivals != nil {
 		for i, row := range rows {
 			rivals[i] = l.rivals[row]

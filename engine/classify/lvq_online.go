@@ -66,28 +66,23 @@ func (l *onlineLearner) place(prototype, row int) { copy(l.prototypes.Row(protot
 func (l *onlineLearner) learn(_ context.Context, rows []int, pace float64) error {
 	x, first := l.rows.Row(rows[0]), l.examples.Y[rows[0]]*l.perClass
 	l.tier.PrototypeDistances(l.distances, x, l.prototypes.Data, l.relevances)
-	distances := l.distances[:l.book.prototypes.Rows]
-	for k := range l.own {
-		l.own[k] = float64(distances[first+k] * l.overTotal)
-		distances[first+k] = float32(math.Inf(1))
+	distances, own, overTotal := l.distances[:l.book.prototypes.Rows], l.own, l.overTotal
+	for k, d := range distances[first:][:len(own)] {
+		own[k], distances[first+k] = float64(d*overTotal), float32(math.Inf(1))
 	}
 	rival := placeOfLeast(distances)
-	v := l.judge(rows[0], l.own, float64(distances[rival]*l.overTotal))
+	v := l.judge(rows[0], own, float64(distances[rival]*overTotal))
 
-	share := func(slope float64) float32 {
-		share := 2 * pace * l.prototypeRate * slope
-		return float32(share * guarded(math.Abs(share)))
-	}
-	move := kernels.Move{
-		Pull:      share(v.ownSlope),
-		OwnGrowth: float32(-pace * l.relevanceRate * v.ownSlope), RivalGrowth: float32(-pace * l.relevanceRate * v.rivalSlope),
-		Gain: l.overTotal, Nominal: l.nominal,
-	}
+	reach, growth := 2*pace*l.prototypeRate, -pace*l.relevanceRate
+	share := func(slope float64) float32 { return float32(reach * slope * guarded(math.Abs(reach*slope))) }
+	var move kernels.Move // set field by field: a literal is copied, and that stalls
+	move.Pull, move.Gain, move.Nominal = share(v.ownSlope), overTotal, l.nominal
+	move.OwnGrowth, move.RivalGrowth = float32(growth*v.ownSlope), float32(growth*v.rivalSlope)
 	if v.repel {
 		move.Push = share(v.rivalSlope)
 	}
-	l.overTotal = 1 / l.tier.MovePrototypes(x, l.prototypes.Row(v.winner), l.prototypes.Row(rival), l.relevances, &move)
 	l.remember(first, v.winner)
+	l.overTotal = 1 / l.tier.MovePrototypes(x, l.prototypes.Row(v.winner), l.prototypes.Row(rival), l.relevances, &move)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -38,7 +39,7 @@ func (c *classifier) measureWithMissing(t kernels.Tier, w *workspace, distances,
 		}
 	}
 	w.gaps = gaps
-	known, query := sized(&w.known, axes.Rows), sized(&w.projected, axes.Rows)
+	known, query := dsp.Resize(&w.known, axes.Rows), dsp.Resize(&w.projected, axes.Rows)
 	c.fisher.apply(t, known, z)
 	gapAxes, gapMeans := takeColumns(&w.gapAxes, axes, gaps), takeColumns(&w.gapMeans, c.fisher.means, gaps)
 	for class := range distances {

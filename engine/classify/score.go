@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -29,14 +30,8 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// sized returns *buffer with length n, growing it if need be.
-func sized[T int | float64](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	return *buffer
-}
-
 func sizedMatrix(buffer *[]float64, rows, cols int) compute.Matrix[float64] {
-	return compute.Matrix[float64]{Rows: rows, Cols: cols, Data: sized(buffer, rows*cols)}
+	return compute.Matrix[float64]{Rows: rows, Cols: cols, Data: dsp.Resize(buffer, rows*cols)}
 }
 
 func (c *classifier) check(x compute.Matrix[float64], results int) error {
@@ -86,7 +81,7 @@ func (c *classifier) nearestInBlock(ctx context.Context, m *compute.Machine, dst
 
 func (c *classifier) match(ctx context.Context, m *compute.Machine, w *workspace, dst []Match, x compute.Matrix[float64]) error {
 	t, k, used := m.Kernels(), c.Neighbours, c.scaling.gather(&w.gathered, x)
-	nearest, distances := sized(&w.nearest, k*x.Rows), sized(&w.matched, x.Rows)
+	nearest, distances := dsp.Resize(&w.nearest, k*x.Rows), dsp.Resize(&w.matched, x.Rows)
 	if c.index != nil {
 		queries := used
 		if !c.indexScales() {
@@ -159,7 +154,7 @@ func (c *classifier) prepare(t kernels.Tier, w *workspace, query, used []float64
 	if c.fisher == nil {
 		return c.scaling.apply(t, query, used)
 	}
-	missing = c.scaling.apply(t, sized(&w.scaled, len(used)), used)
+	missing = c.scaling.apply(t, dsp.Resize(&w.scaled, len(used)), used)
 	c.fisher.apply(t, query, w.scaled)
 	return missing
 }
@@ -167,21 +162,21 @@ func (c *classifier) prepare(t kernels.Tier, w *workspace, query, used []float64
 // measureAll writes a row's distance from every vector to w.distances, and returns
 // the match.
 func (c *classifier) measureAll(t kernels.Tier, w *workspace, used []float64) Match {
-	query := sized(&w.projected, c.vectors.Cols)
+	query := dsp.Resize(&w.projected, c.vectors.Cols)
 	missing := c.prepare(t, w, query, used)
 	if missing == len(used) {
 		return Match{Class: -1, Distance: math.NaN()}
 	}
-	distances := sized(&w.distances, c.vectors.Rows)
+	distances := dsp.Resize(&w.distances, c.vectors.Rows)
 	switch {
 	case missing == 0:
 		measureEach(t, c.distance, distances, query, c.vectors, c.weights)
 	case c.fisher == nil:
-		measureEach(t, c.distance, distances, query, c.vectors, withoutMissing(sized(&w.weights, len(query)), c.weights, query))
+		measureEach(t, c.distance, distances, query, c.vectors, withoutMissing(dsp.Resize(&w.weights, len(query)), c.weights, query))
 	default:
 		c.measureWithMissing(t, w, distances, w.scaled)
 	}
-	winner := c.vote(leastOf(sized(&w.order, c.Neighbours+1), distances))
+	winner := c.vote(leastOf(dsp.Resize(&w.order, c.Neighbours+1), distances))
 	return Match{c.labels[winner], distances[winner]}
 }
 

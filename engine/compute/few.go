@@ -3,6 +3,7 @@ package compute
 import (
 	"math"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -29,7 +30,7 @@ func (ix *HistogramIndex) nearestOfFew(t kernels.Tier, w *workspace, dst []int, 
 		return 0
 	}
 	total, _ := tally(queries.Row(0))
-	winners, fill := sized(&w.winners, whole), ix.fill(max(total, 1))
+	winners, fill := dsp.Resize(&w.winners, whole), ix.fill(max(total, 1))
 	census := t.LeastOfFew(winners, queries.Data, ix.few(), float32(fill), divergenceRounding(queries.Cols))
 	least, most, sparse := float64(census.LeastTotal), float64(census.MostTotal), census.LeastCount == 0
 	if census.LeastCount < 0 || !ix.separates(least, sparse) || !ix.separates(most, sparse) || sparse && ix.fill(least) != ix.fill(most) {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -58,8 +59,8 @@ func (ix *HistogramIndex) fill(total float64) float64 { return min(1, total/ix.m
 // separable reports whether all the queries are. If so, it leaves in w the count
 // that fills each one's empty bins, and the inverse of its total after that.
 func (ix *HistogramIndex) separable(t kernels.Tier, w *workspace, queries Matrix[uint32]) bool {
-	totals, inUse := sized(&w.totals, queries.Rows), sized(&w.occupied, queries.Rows)
-	fills, overMasses := sized(&w.fills, queries.Rows), sized(&w.overMasses, queries.Rows)
+	totals, inUse := dsp.Resize(&w.totals, queries.Rows), dsp.Resize(&w.occupied, queries.Rows)
+	fills, overMasses := dsp.Resize(&w.fills, queries.Rows), dsp.Resize(&w.overMasses, queries.Rows)
 	t.CountTotals(totals, inUse, queries.Data, queries.Cols)
 	for q := range totals {
 		total, empty := float64(totals[q]), float64(queries.Cols)-float64(inUse[q])

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -64,7 +65,7 @@ func (ix *Index) points(t kernels.Tier, buffer *[]float64, x Matrix[float64]) Ma
 	if ix.metric == Euclidean {
 		return x
 	}
-	units := Matrix[float64]{Rows: x.Rows, Cols: x.Cols, Data: sized(buffer, len(x.Data))}
+	units := Matrix[float64]{Rows: x.Rows, Cols: x.Cols, Data: dsp.Resize(buffer, len(x.Data))}
 	for i := range x.Rows {
 		_, squares, _ := WeightedProducts(t, x.Row(i), x.Row(i), ix.weights)
 		floats.ScaleTo(units.Row(i), 1/math.Sqrt(squares), x.Row(i))

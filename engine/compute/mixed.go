@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -59,7 +60,7 @@ func (ix *HistogramIndex) depth(form int) int {
 // each query that has counts, a few queries at a time.
 func (ix *HistogramIndex) eachMixed(t kernels.Tier, w *mixedWorkspace, from, to int, queries Matrix[uint32], take func(row int, queries []int, divergences []float32)) {
 	ix.setColumns(w, queries)
-	stored := sized(&w.stored, to-from)
+	stored := dsp.Resize(&w.stored, to-from)
 	for i := range stored {
 		stored[i] = from + i
 	}
@@ -99,7 +100,7 @@ func formsNeeded(leastStored, mostStored, leastQuery, mostQuery float64) [forms]
 
 func (ix *HistogramIndex) setColumns(w *mixedWorkspace, queries Matrix[uint32]) {
 	w.order = w.order[:0]
-	for q := range sized(&w.totals, queries.Rows) {
+	for q := range dsp.Resize(&w.totals, queries.Rows) {
 		if w.totals[q], _ = tally(queries.Row(q)); w.totals[q] > 0 {
 			w.order = append(w.order, q)
 		}
@@ -108,12 +109,12 @@ func (ix *HistogramIndex) setColumns(w *mixedWorkspace, queries Matrix[uint32]) 
 		return
 	}
 	slices.SortFunc(w.order, func(a, b int) int { return cmp.Compare(w.totals[a], w.totals[b]) })
-	overTotals, empties := sized(&w.overTotals, len(w.order)), sized(&w.empties, len(w.order))
+	overTotals, empties := dsp.Resize(&w.overTotals, len(w.order)), dsp.Resize(&w.empties, len(w.order))
 	for j, q := range w.order {
 		_, empty := tally(queries.Row(q))
 		overTotals[j], empties[j] = float32(1/w.totals[q]), float32(empty)
 	}
-	values := sized(&w.values, 2*queries.Cols)
+	values := dsp.Resize(&w.values, 2*queries.Cols)
 	for form, needed := range formsNeeded(ix.least, ix.most, w.totals[w.order[0]], w.totals[w.order[len(w.order)-1]]) {
 		if !needed {
 			continue
@@ -181,7 +182,7 @@ const fewMixed = 3
 func (ix *HistogramIndex) nearestMixed(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
 	ranks, mixed := &w.rankings, &w.mixed
 	ranks.reset(queries.Rows, k)
-	limits := sized(&mixed.limits, queries.Rows)
+	limits := dsp.Resize(&mixed.limits, queries.Rows)
 	for q := range limits {
 		limits[q] = float32(math.Inf(1))
 	}

@@ -1,6 +1,10 @@
 package compute
 
-import "math"
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+)
 
 type neighbour struct {
 	distance float64
@@ -19,7 +23,7 @@ type rankings struct {
 
 func (r *rankings) reset(queries, k int) {
 	r.k = k
-	for i := range sized(&r.all, queries*k) {
+	for i := range dsp.Resize(&r.all, queries*k) {
 		r.all[i] = neighbour{math.Inf(1), -1}
 	}
 }

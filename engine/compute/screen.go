@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -77,7 +78,7 @@ func newScreen(w Matrix[float64], biases []float64, n noise) screen {
 // other's. A query that cannot be scored gets a slack that is not finite.
 func (s *screen) score(t kernels.Tier, w *workspace) []float32 {
 	squares := w.vectors.Squares
-	gains, slacks := sized(&w.gains, len(squares)), sized(&w.slacks, len(squares))
+	gains, slacks := dsp.Resize(&w.gains, len(squares)), dsp.Resize(&w.slacks, len(squares))
 	for q, square := range squares {
 		norm := float32(math.Sqrt(float64(square))) + 1e-6
 		gains[q] = queryNorm / norm

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -40,7 +41,7 @@ func (s *search[T]) nearest(t kernels.Tier, w *workspace, dst []int, k int, quer
 // rank offers the rows of a part that could be among the nearest of some queries.
 func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], place int) {
 	scores := p.score(t, w)
-	fields, limits := sized(&w.fields, queries.Rows), sized(&w.limits, queries.Rows)
+	fields, limits := dsp.Resize(&w.fields, queries.Rows), dsp.Resize(&w.limits, queries.Rows)
 	copy(limits, w.slacks)
 	t.Contenders(fields, limits, scores, p.width)
 	for q, limit := range limits {
@@ -98,7 +99,7 @@ func kthLeastOrMore(t kernels.Tier, w *workspace, k int, scores []float32) float
 	case k > len(scores):
 		return float32(math.Inf(1))
 	case k > kernels.ScoreLanes/2:
-		sorted := sized(&w.sorted, len(scores))
+		sorted := dsp.Resize(&w.sorted, len(scores))
 		copy(sorted, scores)
 		slices.Sort(sorted)
 		return sorted[k-1]

@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/rfprint/rfprint/kernels"
@@ -26,13 +25,7 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// sized gives *buffer the length n and returns it. Its contents are unspecified.
-func sized[T any](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	return *buffer
-}
-
-// aligned is sized for a buffer that starts on a cache line.
+// aligned is dsp.Resize for a buffer that starts on a cache line.
 func aligned(buffer *[]float32, n int) []float32 {
 	if cap(*buffer) < n {
 		*buffer = kernels.Aligned[float32](n)
