@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [interop]
+  build-tags: [interop, gpu, emulator, planted, toolkit]
 linters:
   default: standard
   enable: [errorlint, misspell, revive, unconvert, unparam]

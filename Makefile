@@ -10,7 +10,7 @@ SIMD_PACKAGES := ./kernels/... ./engine/compute/... ./engine/fingerprint/... ./e
 .PHONY: build test test-race test-interop test-purego test-tiers cross lint generate check-generated fuzz clean
 
 build:
-	go build -o rfprint ./cmd/rfprint
+	CGO_ENABLED=0 go build -o rfprint ./cmd/rfprint
 
 test:
 	go test ./...
@@ -38,6 +38,37 @@ cross:
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 	GOOS=js GOARCH=wasm go build ./engine/...
+	CGO_ENABLED=0 go build -tags nocuda -o .cache/static ./cmd/rfprint && ! ldd .cache/static
+
+# The GPU back end: see docs/gpu.md.
+.PHONY: test-cuda fatbin check-fatbin gpu-check
+CUDA_HOME ?= $(patsubst %/bin/nvcc,%,$(shell command -v nvcc))
+EMULATOR := $(CURDIR)/.cache/emulator
+EMULATED := LD_LIBRARY_PATH=$(EMULATOR) go test -count=1
+TOOLKIT = CGO_CFLAGS='-O2 -I$(CUDA_HOME)/targets/x86_64-linux/include' CGO_LDFLAGS=-L$(CUDA_HOME)/targets/x86_64-linux/lib/stubs
+GPU_PACKAGES := ./kernels ./engine/compute ./engine/fingerprint ./engine/classify
+NVCC = cd kernels/cuda && $(CUDA_HOME)/bin/nvcc kernels.cu -std=c++17 -fmad=false -Werror all-warnings -fatbin -Xfatbin -compress-all \
+	-gencode arch=compute_75,code=[sm_75,compute_75] -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90
+
+# Needs g++. The gorgonia binding and the test against cuda.h also need CUDA 12's headers.
+test-cuda:
+	$(MAKE) -s -j2 -C kernels/cuda/emulator OUT=$(EMULATOR)
+	CGO_ENABLED=0 $(EMULATED) -tags gpu,emulator -run GPU $(GPU_PACKAGES) ./cmd/rfprint
+	CGO_ENABLED=0 $(EMULATED) -tags planted -run Planted ./kernels/cuda
+ifeq ($(CUDA_HOME),)
+	@echo 'without nvcc or CUDA_HOME, the gorgonia binding and cuda.h are not tested'
+else
+	$(TOOLKIT) $(EMULATED) -tags gpu,emulator,gorgonia -run GPU $(GPU_PACKAGES) ./kernels/cuda
+	$(TOOLKIT) go test -tags toolkit ./kernels/cuda
+endif
+
+# These need the nvcc that .ci/run installs.
+fatbin:
+	$(NVCC) -o kernels.fatbin
+
+check-fatbin:
+	mkdir -p .cache && $(NVCC) -o $(CURDIR)/.cache/kernels.fatbin
+	cmp .cache/kernels.fatbin kernels/cuda/kernels.fatbin || { echo 'the fatbin is stale; run make fatbin' >&2; exit 1; }
 
 PYTHON_FILES = $(shell git ls-files '*.py')
 

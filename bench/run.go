@@ -39,13 +39,17 @@ func (w Workload) measure(ctx context.Context, m *compute.Machine, rows int, lea
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", w.Name, err)
 	}
-	best := time.Duration(math.MaxInt64)
+	best, backend := time.Duration(math.MaxInt64), ""
 	for runs, first := 0, time.Now(); runs < leastRuns || time.Since(first) < least; runs++ {
-		start := time.Now()
+		gpuRuns, start := m.GPURuns(), time.Now()
 		if err := j.run(ctx, m); err != nil {
 			return Result{}, fmt.Errorf("%s: %w", w.Name, err)
 		}
-		best = min(best, max(time.Since(start), 1))
+		if took := max(time.Since(start), 1); took < best {
+			if best, backend = took, m.Kernels().String(); m.GPURuns() > gpuRuns {
+				backend = compute.CUDA
+			}
+		}
 	}
-	return Result{w.Name, m.Kernels().String(), m.Threads(), math.Round(float64(j.items) / best.Seconds()), w.Unit}, nil
+	return Result{w.Name, backend, m.Threads(), math.Round(float64(j.items) / best.Seconds()), w.Unit}, nil
 }

@@ -30,6 +30,7 @@ var fingerprintRows = []row{
 	}},
 	{"EnvelopeHistogram", true, 0, func(in *inputs, n int) trial {
 		x, envelope, counts, s := in.samples(n), output[float32](in, n), output[uint32](in, 100), new(Scratch)
+		in.countOnCard(counts, Floats(x), 1, false)
 		return countTrial(counts, func(t Tier) { t.EnvelopeHistogram(counts, x, envelope, s) }, func() []float64 {
 			return binned(each(n, func(i int) float64 { return math.Sqrt(power64(x[i])) }), len(counts))
 		})
@@ -155,6 +156,7 @@ func histogramRow(bins int) row {
 	return row{fmt.Sprintf("Histogram%dBins", bins), true, 0, func(in *inputs, n int) trial {
 		rows := rowsOf(n)
 		x, counts, s := in.floats(rows*n), output[uint32](in, rows*bins), new(Scratch)
+		in.countOnCard(counts, x, rows, true)
 		return countTrial(counts, func(t Tier) {
 			if t.Histograms(counts, x, rows, s) {
 				return

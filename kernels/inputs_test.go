@@ -2,10 +2,13 @@ package kernels
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"math/rand/v2"
 	"testing"
 	"unsafe"
+
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // fill is a kind of test signal.
@@ -28,6 +31,7 @@ type inputs struct {
 	fill    fill
 	memory  *arena
 	outputs [][]byte
+	onCard  func(context.Context, *cuda.Card) error // what the trial runs, if a GPU has it too
 }
 
 func newInputs(memory *arena, f fill, s side, seed int) *inputs {

@@ -8,12 +8,14 @@ import (
 var searchRows = []row{
 	{"SquaredDistances", true, 1e-12, func(in *inputs, n int) trial {
 		x, rows, weights, dst := in.doubles(n), in.doubles(3*n), in.doubles(n), output[float64](in, 3)
+		in.measureOnCard(dst, x, rows, weights)
 		return doubleTrial(dst, func(t Tier) { t.SquaredDistances(dst, x, rows, weights) }, func(r int) float64 {
 			return sumOver(n, func(i int) float64 { return weights[i] * squared(x[i]-rows[r*n+i]) })
 		})
 	}},
 	{"Project", true, 1e-12, func(in *inputs, n int) trial {
 		x, rows, dst := in.doubles(n), in.doubles(3*n), output[float64](in, 3)
+		in.embedOnCard(dst, x, make([]float64, n), ones(n), rows)
 		return doubleTrial(dst, func(t Tier) { t.Project(dst, x, rows) }, func(r int) float64 {
 			return sumOver(n, func(i int) float64 { return x[i] * rows[r*n+i] })
 		})
@@ -35,6 +37,7 @@ var searchRows = []row{
 	}},
 	{"Standardize", true, 0, func(in *inputs, n int) trial {
 		x, centre, gain, dst := in.doubles(n), in.doubles(n), in.doubles(n), output[float64](in, n)
+		in.embedOnCard(dst, x, centre, gain, nil)
 		var within bool
 		return trial{
 			run: func(t Tier) { within = t.Standardize(dst, x, centre, gain, 1e9) },

@@ -20,6 +20,7 @@ type app struct {
 	*console
 	format  output.Format
 	seed    uint64
+	gpu     int
 	machine *compute.Machine  // set before a command runs
 	scratch string            // a temporary folder, if one was needed
 	streams map[string]string // what the user called each copy in it
@@ -47,7 +48,7 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			a.machine, err = compute.New(backend, threads)
+			a.machine, err = compute.NewWithGPU(backend, threads, compute.GPU{Number: a.gpu, Warn: a.warn})
 			return err
 		},
 	}
@@ -55,11 +56,12 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 	flags := root.PersistentFlags()
 	flags.Var(&a.format, "format", "print results as table, json (one object a line) or csv")
 	flags.StringVar(&backend, "backend", "auto", "run kernels on this back end `NAME`; rfprint version lists them")
+	flags.IntVar(&a.gpu, "gpu", 0, "use GPU number `N`, counted from 0, under the back ends auto and cuda")
 	flags.IntVar(&threads, "threads", 0, "use `N` threads (default all cores)")
 	flags.Uint64Var(&a.seed, "seed", defaultSeed, "the seed `N` of every random choice")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "show no progress, notes or warnings")
 	complete(root, "format", output.FormatNames()...)
-	complete(root, "backend", append([]string{"auto"}, backendNames()...)...)
+	complete(root, "backend", append([]string{"auto", compute.CUDA}, backendNames()...)...)
 
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Name radios:",

@@ -3,6 +3,7 @@ package burst
 import (
 	"slices"
 
+	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -22,6 +23,8 @@ type Burst struct {
 	// Samples holds the burst at From:To with some of its surroundings, at the Cutter's rate and tuning.
 	Samples  []complex64
 	From, To int
+	// Stored is Samples as integers, if the Cutter keeps those and the burst is an untouched row.
+	Stored recording.Stored
 	// DC is the receiver's offset, which Samples still hold, and Noise its power
 	// per sample. Both are zero if the recording shows no quiet to measure them in.
 	DC    complex64
@@ -61,6 +64,7 @@ func (b *Burst) Clone() *Burst { return b.Beginning(len(b.Samples)) }
 func (b *Burst) Beginning(end int) *Burst {
 	clone := *b
 	clone.Samples, clone.To = slices.Clone(b.Samples[:min(end, len(b.Samples))]), min(b.To, end)
+	clone.Stored = recording.Stored{}
 	return &clone
 }
 
@@ -68,7 +72,7 @@ func (b *Burst) Beginning(end int) *Burst {
 func (b *Burst) CopyTo(dst *Burst) {
 	samples := append(dst.Samples[:0], b.Samples...)
 	*dst = *b
-	dst.Samples = samples
+	dst.Samples, dst.Stored = samples, recording.Stored{}
 }
 
 // span is a stretch of a recording, in samples.

@@ -38,6 +38,8 @@ type Cutter struct {
 	Tier kernels.Tier
 	// Warn, if set, is told of samples that are left out.
 	Warn func(string)
+	// KeepStored gives bursts their Stored samples, where it can.
+	KeepStored bool
 
 	detector detector
 	window   window

@@ -19,6 +19,7 @@ type window struct {
 	samples []complex64 // those just before next
 	next    int64
 	burst   Burst
+	stored  recording.Stored // of the last read, in cutRows
 }
 
 func (w *window) reset(r *recording.Reader) { w.reader, w.samples, w.next = r, w.samples[:0], 0 }
@@ -45,8 +46,8 @@ func (w *window) read(low, high int64) ([]complex64, error) {
 	return w.samples[:high-low], nil
 }
 
-func (j *job) emitReadyCut(x []complex64, start int64) error {
-	j.window.burst = Burst{Start: start, Length: int64(len(x)), Samples: x, To: len(x), ReadyCut: true}
+func (j *job) emitReadyCut(x []complex64, stored recording.Stored, start int64) error {
+	j.window.burst = Burst{Start: start, Length: int64(len(x)), Samples: x, Stored: stored, To: len(x), ReadyCut: true}
 	return j.emit(&j.window.burst, "")
 }
 
@@ -67,7 +68,7 @@ func (j *job) cutWhole(isBurst func([]complex64) bool) error {
 	case len(x) == 0 || j.Cut == Auto && isConstant(x) || !isBurst(x):
 		return nil
 	}
-	return j.emitReadyCut(x, 0)
+	return j.emitReadyCut(x, recording.Stored{}, 0)
 }
 
 func (j *job) cutRows(ctx context.Context, length int64) error {
@@ -79,14 +80,19 @@ func (j *job) cutRows(ctx context.Context, length int64) error {
 	if j.info.Samples >= 0 {
 		stride *= max(1, 2*pageLength/length)
 	}
+	stored := &j.window.stored
+	if stored.Type = ""; j.KeepStored && j.tuner.isIdle() {
+		j.reader.KeepStored(stored)
+	}
 	for start := (j.From + length - 1) / length * length; start < j.To; {
+		stored.Bytes = stored.Bytes[:0]
 		x, err := j.window.read(start, start+stride)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		ended := int64(len(x)) < stride
+		ended, unread := int64(len(x)) < stride, *stored
 		for ; int64(len(x)) >= length && start < j.To; x, start = x[length:], start+length {
-			if err := j.emitReadyCut(x[:length:length], start); err != nil {
+			if err := j.emitReadyCut(x[:length:length], unread.Next(int(length)), start); err != nil {
 				return err
 			}
 		}

@@ -23,7 +23,8 @@ const (
 // The results do not depend on the number of threads, and memory stays flat.
 type Scan[B any] struct {
 	Settings
-	Warn func(string)
+	Warn       func(string)
+	KeepStored bool // as in Cutter
 
 	// Add puts a burst's result in a batch. Calls with the same worker, a number
 	// below the machine's Threads, never overlap.
@@ -67,7 +68,7 @@ func (s *Scan[B]) Run(ctx context.Context, m *compute.Machine, recordings []data
 		}
 	}()
 	for worker := range m.Threads() {
-		go s.work(ctx, &Cutter{Settings: s.Settings, Tier: m.Kernels(), Warn: s.Warn}, worker, waiting)
+		go s.work(ctx, &Cutter{Settings: s.Settings, Tier: m.Kernels(), Warn: s.Warn, KeepStored: s.KeepStored}, worker, waiting)
 	}
 	return s.collect(ctx, inOrder)
 }

@@ -74,6 +74,9 @@ func (t *tuner) shiftHz(sample int64) float64 {
 	return center - t.to.CenterHz
 }
 
+// isIdle reports whether apply leaves every burst of the recording as it is.
+func (t *tuner) isIdle() bool { return t.ratio == 1 && t.shiftHz(0) == 0 && len(t.info.Retunes) == 0 }
+
 func (t *tuner) apply(tier kernels.Tier, b *Burst) {
 	shiftHz := t.shiftHz(b.Start)
 	if t.ratio == 1 && shiftHz == 0 {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // Match is the class nearest to a row. Class is -1, and Distance is NaN, if the
@@ -42,6 +43,7 @@ type classifier struct {
 	weights    []float64               // for each column of vectors
 	relevances []float64
 	index      *compute.Index // nil under a user's own distance
+	onGPU      *cuda.Vectors  // likewise
 }
 
 // setVectors stores vectors whose columns are the scaled features.
@@ -54,6 +56,7 @@ func (c *classifier) setVectors(vectors compute.Matrix[float64], labels []int, w
 }
 
 func (c *classifier) buildIndex() {
+	c.onGPU = c.vectorsForGPU()
 	if c.indexScales() {
 		c.index = compute.NewScaledIndex(c.vectors, c.weights, c.scaling.offset, c.scaling.gain)
 	} else if metric, indexed := metricOf(c.distance); indexed {

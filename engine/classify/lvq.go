@@ -120,13 +120,20 @@ func newTrainer(r recipe, e Examples) *trainer {
 }
 
 func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (codebook, error) {
+	if book, done, err := r.trainOnGPU(ctx, m, e); done {
+		return book, err
+	}
+	return r.trainBy(ctx, m, e, (*trainer).newLearner)
+}
+
+func (r recipe) trainBy(ctx context.Context, m *compute.Machine, e Examples, newLearner func(*trainer, *compute.Machine, codebook) learner) (codebook, error) {
 	random := rand.New(rand.NewPCG(r.seed, 0))
 	book := startingPoint(e, r.perClass, random)
 	if r.epochs < 0 {
 		return book, nil
 	}
 	t := newTrainer(r, e)
-	l := t.newLearner(m, book)
+	l := newLearner(t, m, book)
 	order := random.Perm(e.X.Rows)
 	steps := float64(r.epochs) * float64(len(order))
 	for epoch := range r.epochs {
@@ -136,7 +143,7 @@ func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (code
 			to := from + min(r.batch, len(order)-from)
 			if t.rivals != nil && to > lookedUp {
 				lookedUp = min(max(to, from+book.prototypes.Rows), len(order))
-				if err := t.lookUpRivals(ctx, m, l.result(), order[from:lookedUp]); err != nil {
+				if err := t.lookUpRivals(ctx, m, l, order[from:lookedUp]); err != nil {
 					return codebook{}, err
 				}
 			}
@@ -163,7 +170,11 @@ func (r recipe) train(ctx context.Context, m *compute.Machine, e Examples) (code
 // lookUpRivals finds the rivals of as many rows as there are prototypes in one
 // search. By the last of those rows each prototype has moved about once, so a rival
 // may no longer be quite the nearest.
-func (t *trainer) lookUpRivals(ctx context.Context, m *compute.Machine, book codebook, rows []int) error {
+func (t *trainer) lookUpRivals(ctx context.Context, m *compute.Machine, l learner, rows []int) error {
+	if onCard, ok := l.(*cardLearner); ok {
+		return onCard.lookUpRivals(rows)
+	}
+	book := l.result()
 	metric, _ := metricOf(t.distance)
 	k := t.perClass + 1
 	nearest := make([]int, k*len(rows))

@@ -63,8 +63,13 @@ func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) erro
 		winners[i] = v.winner
 	}
 	l.movePrototypes(pace * l.prototypeRate)
-	l.moveRelevances(pace * l.relevanceRate)
+	l.endStep(winners, pace)
+	return nil
+}
 
+// endStep moves the relevances, and remembers the winners, which it reorders.
+func (l *batchLearner) endStep(winners []int, pace float64) {
+	l.moveRelevances(pace * l.relevanceRate)
 	slices.Sort(winners)
 	for from, to := 0, 1; to <= len(winners); to++ {
 		if to == len(winners) || winners[to]/l.perClass != winners[from]/l.perClass {
@@ -72,7 +77,6 @@ func (l *batchLearner) learn(ctx context.Context, rows []int, pace float64) erro
 			from = to
 		}
 	}
-	return nil
 }
 
 func (l *batchLearner) between(x []float64, prototype int) float64 {

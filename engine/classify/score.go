@@ -48,6 +48,9 @@ func (c *classifier) Nearest(ctx context.Context, m *compute.Machine, dst []Matc
 	if err := c.check(x, len(dst)); err != nil {
 		return err
 	}
+	if done, err := c.nearestOnGPU(ctx, m, dst, x); done {
+		return err
+	}
 	if x.Rows <= blockRows { // spares the closure's allocation
 		return c.nearestInBlock(ctx, m, dst, x)
 	}

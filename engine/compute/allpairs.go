@@ -49,6 +49,9 @@ const bandRows = 4096
 // Divergences fills dst with stored rows from first on, against every query. A
 // value is within 1e-5 of Divergence, and NaN for a query with no counts.
 func (ix *HistogramIndex) Divergences(ctx context.Context, m *Machine, dst Matrix[float32], first int, queries Matrix[uint32]) error {
+	if done, err := ix.divergencesOnGPU(ctx, m, dst, first, queries); done {
+		return err
+	}
 	bands, blocks := (dst.Rows+bandRows-1)/bandRows, (queries.Rows+histogramBlock-1)/histogramBlock
 	return m.Each(ctx, bands*blocks, func(_, i int) error {
 		w := workspaces.Get().(*workspace)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // HistogramIndex compares stored histograms with queries by Divergence(stored,
@@ -28,12 +29,13 @@ type HistogramIndex struct {
 	search  func() *search[uint32]
 	few     func() *kernels.FewRows
 	tight   func() *tightLibrary
+	onGPU   *cuda.Histograms
 }
 
 // NewHistogramIndex indexes histograms, at least one, none of which may be all
 // zeros or change afterwards.
 func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
-	ix := &HistogramIndex{counts: counts, leastSparse: math.Inf(1)}
+	ix := &HistogramIndex{counts: counts, leastSparse: math.Inf(1), onGPU: &cuda.Histograms{Bins: counts.Cols, Counts: counts.Data}}
 	for i := range counts.Rows {
 		total, empty := tally(counts.Row(i))
 		ix.totals, ix.empties = append(ix.totals, total), append(ix.empties, empty)
@@ -174,6 +176,9 @@ const histogramBlock = 1024
 // exactly those that Divergence gives, with ties going to the lower row. Places
 // that no row fills, such as all those of a query with no counts, get -1.
 func (ix *HistogramIndex) Nearest(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32]) error {
+	if done, err := ix.nearestOnGPU(ctx, m, dst, k, queries); done {
+		return err
+	}
 	return ix.inBlock.run(ctx, m, histogramBlock, dst, k, queries)
 }
 

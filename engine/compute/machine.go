@@ -3,19 +3,22 @@ package compute
 import (
 	"context"
 	"fmt"
+	"log"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rfprint/rfprint/kernels"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
-// Machine is a choice of back end and threads. A nil *Machine is the fastest
-// back end on all cores. It is safe for concurrent use.
+// Machine is a choice of back end and threads. A nil *Machine is the CPU's
+// fastest back end on all cores. It is safe for concurrent use.
 type Machine struct {
 	tier    kernels.Tier
 	threads int
+	offload *offload // nil if it keeps to the CPU
 }
 
 var defaultMachine = sync.OnceValue(func() *Machine {
@@ -25,6 +28,11 @@ var defaultMachine = sync.OnceValue(func() *Machine {
 // New returns a Machine on the named back end. An empty name or "auto" picks
 // the fastest, and 0 threads means all cores.
 func New(backend string, threads int) (*Machine, error) {
+	return NewWithGPU(backend, threads, GPU{Warn: func(text string) { log.Print(text) }})
+}
+
+// NewWithGPU is New with a choice of card for the back ends auto and cuda.
+func NewWithGPU(backend string, threads int, gpu GPU) (*Machine, error) {
 	m := *defaultMachine()
 	if threads < 0 {
 		return nil, fmt.Errorf("cannot run on %d threads; give 1 or more", threads)
@@ -32,7 +40,16 @@ func New(backend string, threads int) (*Machine, error) {
 	if threads > 0 {
 		m.threads = threads
 	}
-	if backend == "" || backend == "auto" {
+	if gpu.Number < 0 {
+		return nil, fmt.Errorf("there is no GPU %d; they count from 0", gpu.Number)
+	}
+	if backend == CUDA {
+		if _, err := cuda.Open(gpu.Number); err != nil {
+			return nil, fmt.Errorf("%w; --backend auto needs no GPU", err)
+		}
+	}
+	if backend == "" || backend == "auto" || backend == CUDA {
+		m.offload = &offload{GPU: gpu, required: backend == CUDA, cores: runtime.GOMAXPROCS(0)}
 		return &m, nil
 	}
 	tier, known := kernels.ParseTier(backend)
@@ -57,7 +74,9 @@ func (m *Machine) Kernels() kernels.Tier { return m.orDefault().tier }
 func (m *Machine) Threads() int { return m.orDefault().threads }
 
 // Serial returns the same back end on one thread, for work inside Each.
-func (m *Machine) Serial() *Machine { return &Machine{tier: m.Kernels(), threads: 1} }
+func (m *Machine) Serial() *Machine {
+	return &Machine{tier: m.Kernels(), threads: 1, offload: m.orDefault().offload}
+}
 
 // Each calls do for every i below n. Calls with the same worker, a number below
 // Threads, never overlap, so it can index scratch space. The error returned is

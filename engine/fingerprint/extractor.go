@@ -32,6 +32,9 @@ type Extractor struct {
 	region   []complex64
 	values   []float32
 	counts   []uint32
+
+	// postpone, if set, may take a region that is then not described. See Batcher.
+	postpone func(region []complex64, stored *burst.Burst, from int) bool
 }
 
 // NewExtractor returns an Extractor for a valid plan, which must not change.
@@ -60,11 +63,9 @@ func (e *Extractor) Len() int { return e.length }
 func (e *Extractor) Extract(dst []float64, b *burst.Burst) error {
 	err := e.extract(dst, b, true)
 	if err != nil {
-		for i := range dst {
-			dst[i] = math.NaN()
-		}
+		return blank(dst, err)
 	}
-	return err
+	return nil
 }
 
 // ExtractHead is Extract for what Plan.Head kept. It leaves keyed traits as they are in dst.
@@ -96,7 +97,11 @@ func (e *Extractor) extract(dst []float64, stored *burst.Burst, whole bool) erro
 	if to > len(b.Samples) {
 		return ErrTooShort
 	}
-	return e.describe(dst[e.traits+e.shapes:], e.condition(b, from, to), stored, from)
+	region := e.condition(b, from, to)
+	if e.postpone != nil && e.postpone(region, stored, from) {
+		return nil
+	}
+	return e.describe(dst[e.traits+e.shapes:], region, stored, from)
 }
 
 func (e *Extractor) measureTraits(traits, shape []float64, b *burst.Burst) error {

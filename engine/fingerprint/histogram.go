@@ -7,6 +7,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/kernels"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 const (
@@ -88,11 +89,13 @@ func (h Histogram) CountAll(ctx context.Context, m *compute.Machine, dst compute
 		return err
 	}
 	t := m.Kernels()
+	measure := func(row int, s *Scratch) error { return count(t, dst.Row(row), x.Row(row), s) }
+	if done, err := rowsOnGPU(ctx, m, cuda.Fingerprints{Bins: dst.Cols, Counts: dst.Data}, x.Data, x.Rows, true, measure); done {
+		return err
+	}
 	return eachRun(ctx, m, x.Rows, x.Cols, func(from, to int, s *Scratch) bool {
 		return t.Histograms(dst.Slice(from, to).Data, x.Slice(from, to).Data, to-from, s.forKernels())
-	}, func(row int, s *Scratch) error {
-		return count(t, dst.Row(row), x.Row(row), s)
-	})
+	}, measure)
 }
 
 // CountEnvelopes is CountAll for the envelopes of complex bursts.
@@ -101,7 +104,9 @@ func (h Histogram) CountEnvelopes(ctx context.Context, m *compute.Machine, dst c
 		return err
 	}
 	t := m.Kernels()
-	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) error {
-		return h.CountEnvelope(t, dst.Row(row), x.Row(row), s)
-	})
+	measure := func(row int, s *Scratch) error { return h.CountEnvelope(t, dst.Row(row), x.Row(row), s) }
+	if done, err := rowsOnGPU(ctx, m, cuda.Fingerprints{Bins: dst.Cols, Counts: dst.Data}, kernels.Floats(x.Data), x.Rows, false, measure); done {
+		return err
+	}
+	return eachRow(ctx, m, x.Rows, x.Cols, measure)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/kernels"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // Responses is a set of a burst's instantaneous responses. The empty set means all.
@@ -146,7 +147,9 @@ func (f RFDNA) ExtractAll(ctx context.Context, m *compute.Machine, dst compute.M
 		return err
 	}
 	t, f := m.Kernels(), f.withDefaults()
-	return eachRow(ctx, m, x.Rows, x.Cols, func(row int, s *Scratch) error {
-		return f.extractOrBlank(t, dst.Row(row), x.Row(row), s)
-	})
+	measure := func(row int, s *Scratch) error { return f.extractOrBlank(t, dst.Row(row), x.Row(row), s) }
+	if done, err := rowsOnGPU(ctx, m, cuda.Fingerprints{RFDNA: f.forGPU(), Features: dst.Data}, kernels.Floats(x.Data), x.Rows, false, measure); done {
+		return err
+	}
+	return eachRow(ctx, m, x.Rows, x.Cols, measure)
 }

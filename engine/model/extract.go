@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/burst"
@@ -25,29 +26,43 @@ type Fingerprints struct {
 	X      compute.Matrix[float64]
 }
 
-func (f *Fingerprints) add(e *fingerprint.Extractor, b *burst.Burst) {
-	x := &f.X
-	x.Rows, x.Cols, x.Data = x.Rows+1, e.Len(), slices.Grow(x.Data, e.Len())[:len(x.Data)+e.Len()]
-	f.Places = append(f.Places, Place{b.Start, b.Length, b.Device, e.Extract(x.Row(x.Rows-1), b)})
+// add begins a burst's row, and finish completes the rows.
+func (f *Fingerprints) add(batcher *fingerprint.Batcher, b *burst.Burst) {
+	f.Places = append(f.Places, Place{b.Start, b.Length, b.Device, batcher.Add(&f.X, b)})
+}
+
+func (f *Fingerprints) finish(ctx context.Context, batcher *fingerprint.Batcher) error {
+	return batcher.Finish(ctx, f.X, func(row int, cause error) { f.Places[row].Err = cause })
 }
 
 func (f *Fingerprints) reset() { f.Places, f.X.Rows, f.X.Data = f.Places[:0], 0, f.X.Data[:0] }
 
-func (f *Front) extractors(m *compute.Machine) []*fingerprint.Extractor {
-	return each(sequence(m.Threads()), func(int) *fingerprint.Extractor { return fingerprint.NewExtractor(m.Kernels(), &f.Plan) })
+// batchers returns one for each thread, and whether they want stored samples.
+func (f *Front) batchers(m *compute.Machine, recordings []dataset.Recording) ([]*fingerprint.Batcher, bool) {
+	return fingerprint.NewBatchers(m, &f.Plan, func() (samples float64) {
+		const sampleBytes = 4 // the most that integers take
+		for _, path := range slices.Compact(each(recordings, func(r dataset.Recording) string { return r.Source.Path })) {
+			if file, err := os.Stat(path); err == nil {
+				samples += float64(file.Size()) / sampleBytes
+			}
+		}
+		return samples
+	})
 }
 
 // Extract gives emit the fingerprints of every burst, in order and in flat
 // memory, with the recording's place in the list. They are good until it returns.
 func (f *Front) Extract(ctx context.Context, m *compute.Machine, recordings []dataset.Recording, l Listener, emit func(recording int, batch *Fingerprints) error) error {
-	extractors := f.extractors(m)
+	batchers, keepStored := f.batchers(m, recordings)
 	scan := burst.Scan[Fingerprints]{
-		Settings: f.Bursts,
-		Warn:     l.Warn,
+		Settings:   f.Bursts,
+		Warn:       l.Warn,
+		KeepStored: keepStored,
 		Add: func(worker int, batch *Fingerprints, b *burst.Burst) error {
-			batch.add(extractors[worker], b)
+			batch.add(batchers[worker], b)
 			return nil
 		},
+		Close: func(worker int, batch *Fingerprints) error { return batch.finish(ctx, batchers[worker]) },
 		Emit: func(recording int, batch *Fingerprints) error {
 			defer batch.reset()
 			return emit(recording, batch)

@@ -129,19 +129,21 @@ func (h *hearing) scan(first, count int) error {
 	if h.front == nil {
 		return fmt.Errorf("%s: this is a recording, but the model was trained on a table; pass a table with the columns %s", h.name(first), table.List(h.columns))
 	}
-	extractors, serial := h.front.extractors(h.machine), h.machine.Serial()
+	recordings, serial := each(h.inputs[first:][:count], func(in dataset.Input) dataset.Recording { return in.Recording }), h.machine.Serial()
+	batchers, keepStored := h.front.batchers(h.machine, recordings)
 	scan := burst.Scan[sheet]{
-		Settings: h.front.Bursts,
-		Warn:     h.Warn,
+		Settings:   h.front.Bursts,
+		Warn:       h.Warn,
+		KeepStored: keepStored,
 		Add: func(worker int, s *sheet, b *burst.Burst) error {
-			s.add(extractors[worker], b)
+			s.add(batchers[worker], b)
 			return nil
 		},
-		Close: func(_ int, s *sheet) error {
-			if h.standsAlone() {
-				return h.rate(serial, s)
+		Close: func(worker int, s *sheet) error {
+			if err := s.finish(h.ctx, batchers[worker]); err != nil || !h.standsAlone() {
+				return err
 			}
-			return nil
+			return h.rate(serial, s)
 		},
 		Emit: func(i int, s *sheet) error {
 			defer s.reset()
@@ -149,7 +151,7 @@ func (h *hearing) scan(first, count int) error {
 		},
 		Done: func(i int, err error) error { return h.end(first+i, err) },
 	}
-	return scan.Run(h.ctx, h.machine, each(h.inputs[first:][:count], func(in dataset.Input) dataset.Recording { return in.Recording }))
+	return scan.Run(h.ctx, h.machine, recordings)
 }
 
 func (h *hearing) readTable(input int) error {

@@ -132,6 +132,7 @@ type unpacker struct {
 	*packing
 	tier             kernels.Tier
 	iWindow, qWindow window
+	kept             *[]byte // see KeepStored
 }
 
 func (p *packing) decoder(i, q content, tier kernels.Tier) *unpacker {
@@ -165,6 +166,9 @@ func (u *unpacker) decode(dst []complex64, at int64) (int, error) {
 		return 0, err
 	}
 	u.unpack(u.tier, dst[:count], i, q)
+	if u.kept != nil {
+		*u.kept = append(*u.kept, i...)
+	}
 	return int(count), nil
 }
 

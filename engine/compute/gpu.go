@@ -1,0 +1,120 @@
+package compute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rfprint/rfprint/kernels/cuda"
+)
+
+// CUDA names the back end that gives a GPU all the work that has a kernel there.
+const CUDA = "cuda"
+
+// GPU says which card a Machine may use.
+type GPU struct {
+	// Number counts the cards from 0, as the driver does.
+	Number int
+	// Warn is told why the back end auto left the card for the CPU.
+	Warn func(string)
+}
+
+// offload is a Machine's use of a card. Under auto the card is opened only once
+// that would have paid, and any failure gives it up for good.
+type offload struct {
+	GPU
+	required bool
+	cores    int // that the process may use
+
+	gainedNanos atomic.Int64 // by all the work that was worth offering
+	givenUp     atomic.Bool
+	checked     sync.Map // the kinds of work on which the card has agreed with the CPU
+	runs        atomic.Int64
+}
+
+// Work estimates the cost of some work.
+type Work struct {
+	CoreNanos float64 // on one core of the CPU
+	Terms     float64 // of float64 sums on a card
+	Bytes     float64 // to and from a card
+	Waits     float64 // for a card, after the first
+}
+
+// What a server's card is taken to need. These come from data sheets, not from timings.
+const (
+	openingNanos = 1e9
+	waitNanos    = 5e4
+	termNanos    = 5e-4
+	byteNanos    = 0.02
+)
+
+// WantsGPU reports whether some work should go to OnGPU. The CPU is credited with
+// all its cores, so that the choice does not depend on the number of threads.
+func (m *Machine) WantsGPU(w Work) bool {
+	o := m.orDefault().offload
+	switch {
+	case !cuda.Built || o == nil || o.givenUp.Load():
+		return false
+	case o.required:
+		return true
+	}
+	gain := w.CoreNanos/float64(o.cores) - (w.Waits+1)*waitNanos - w.Terms*termNanos - w.Bytes*byteNanos
+	return gain > 0 && o.gainedNanos.Add(int64(gain)) > openingNanos
+}
+
+// OnGPU does work for which WantsGPU was true. Until a kind of work has passed, agrees
+// follows run, to compare a little of it with the CPU's. If OnGPU reports false there
+// is no error, and the CPU must do the work.
+func (m *Machine) OnGPU(ctx context.Context, kind string, run func(*cuda.Card) error, agrees func(*cuda.Card) bool) (bool, error) {
+	o := m.offload
+	if !cuda.Built || o.givenUp.Load() {
+		return false, nil
+	}
+	err := o.try(kind, run, agrees)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return true, ctx.Err()
+	case o.required:
+		return true, fmt.Errorf("%w; --backend auto would finish on the CPU", err)
+	case !o.givenUp.Swap(true) && !errors.Is(err, cuda.ErrNoGPU):
+		o.Warn(fmt.Sprintf("%v; finishing on the CPU", err))
+	}
+	return false, nil
+}
+
+func (o *offload) try(kind string, run func(*cuda.Card) error, agrees func(*cuda.Card) bool) error {
+	card, err := cuda.Open(o.Number)
+	if err != nil {
+		return err
+	}
+	if err := run(card); err != nil {
+		return fmt.Errorf("GPU %d failed in %s: %w", o.Number, kind, err)
+	}
+	if _, passed := o.checked.Load(kind); !passed && !agrees(card) {
+		return fmt.Errorf("GPU %d disagrees with the CPU in %s", o.Number, kind)
+	}
+	o.checked.Store(kind, true)
+	o.runs.Add(1)
+	return nil
+}
+
+// GPURuns counts the times that OnGPU's work was done on a card.
+func (m *Machine) GPURuns() int64 {
+	if o := m.orDefault().offload; o != nil {
+		return o.runs.Load()
+	}
+	return 0
+}
+
+// SpotCheck reports whether a few of n items, spread over them all, agree.
+func SpotCheck(n int, agrees func(item int) bool) bool {
+	const items = 8
+	for item := n - 1; item >= 0; item -= (n + items - 1) / items {
+		if !agrees(item) {
+			return false
+		}
+	}
+	return true
+}

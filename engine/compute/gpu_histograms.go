@@ -1,0 +1,81 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/kernels/cuda"
+)
+
+// work estimates some pairs, of which the CPU takes so long for each bin and the
+// card sends back so much.
+func (ix *HistogramIndex) work(queries Matrix[uint32], rows int, binNanos, resultBytes float64) Work {
+	const mixedBinNanos = 0.02
+	if ix.least < ix.most && ix.leastSparse < ix.most {
+		binNanos = mixedBinNanos
+	}
+	terms := float64(len(queries.Data)) * float64(rows)
+	return Work{CoreNanos: terms * binNanos, Terms: terms / 2, Bytes: float64(4*len(queries.Data)) + resultBytes}
+}
+
+// divergencesOnGPU is Divergences, if it reports true.
+func (ix *HistogramIndex) divergencesOnGPU(ctx context.Context, m *Machine, dst Matrix[float32], first int, queries Matrix[uint32]) (bool, error) {
+	pairs := dst.Rows * dst.Cols
+	if !m.WantsGPU(ix.work(queries, dst.Rows, 0.008, float64(4*pairs))) || pairs == 0 {
+		return false, nil
+	}
+	return m.OnGPU(ctx, "the KL matrix", func(card *cuda.Card) error {
+		return card.Divergences(ctx, dst.Data[:pairs], ix.onGPU, first, queries.Data)
+	}, func(*cuda.Card) bool {
+		return SpotCheck(pairs, func(i int) bool {
+			got, want := float64(dst.Data[i]), Divergence(ix.counts.Row(first+i/dst.Cols), queries.Row(i%dst.Cols))
+			return math.Abs(got-want) <= 1e-6*max(1, want) || math.IsNaN(got) && math.IsNaN(want)
+		})
+	})
+}
+
+// nearestOnGPU is Nearest, if it reports true. The card's logarithms round otherwise
+// than the CPU's, so it lists one more row, and the CPU settles what is then too close.
+func (ix *HistogramIndex) nearestOnGPU(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32]) (bool, error) {
+	if !m.WantsGPU(ix.work(queries, ix.counts.Rows, 0.005, float64(16*k*queries.Rows))) || queries.Rows == 0 {
+		return false, nil
+	}
+	return m.OnGPU(ctx, "the KL search", func(card *cuda.Card) error {
+		found := make([]cuda.Neighbour, (k+1)*queries.Rows)
+		if err := card.LeastDivergent(ctx, found, k+1, ix.onGPU, queries.Data); err != nil {
+			return err
+		}
+		var doubted []int
+		for q := range queries.Rows {
+			if !copyIfApart(dst[q*k:][:k], found[q*(k+1):], 4*divergenceRounding(queries.Cols)) {
+				doubted = append(doubted, q)
+			}
+		}
+		if len(doubted) == 0 {
+			return nil
+		}
+		settled := make([]int, k*len(doubted))
+		err := ix.inBlock.run(ctx, m, histogramBlock, settled, k, queries.Take(doubted))
+		for i, q := range doubted {
+			copy(dst[q*k:][:k], settled[i*k:])
+		}
+		return err
+	}, func(*cuda.Card) bool {
+		want := make([]int, k)
+		return SpotCheck(queries.Rows, func(q int) bool {
+			ix.measureAll(new(workspace), want, k, queries.Slice(q, q+1))
+			return slices.Equal(dst[q*k:][:k], want)
+		})
+	})
+}
+
+// copyIfApart copies rows while each is more than a margin nearer than the next.
+func copyIfApart(rows []int, found []cuda.Neighbour, margin float64) bool {
+	for i := range rows {
+		if rows[i] = found[i].Row; found[i+1].Distance-found[i].Distance <= margin {
+			return false
+		}
+	}
+	return true
+}

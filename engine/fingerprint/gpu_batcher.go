@@ -1,0 +1,166 @@
+package fingerprint
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/kernels"
+	"github.com/rfprint/rfprint/kernels/cuda"
+)
+
+// Batcher is an Extractor for the bursts of one recording at a time, which may leave
+// RF-DNA and histograms to a GPU. It is not safe for concurrent use.
+type Batcher struct {
+	extractor *Extractor
+	machine   *compute.Machine
+	anyBurst  bool // goes to the card, and not only one that comes as integers
+
+	row      int // of the burst in hand
+	rows     []int
+	waiting  cuda.Bursts // a region for each of those rows
+	measured cuda.Fingerprints
+	samples  []complex64
+}
+
+// NewBatchers returns one for each thread, and whether they want bursts with their
+// Stored samples. integerSamples estimates how many of those will come. The choice of
+// a GPU holds for them all, so that no result depends on how they are shared out.
+func NewBatchers(m *compute.Machine, p *Plan, integerSamples func() float64) (batchers []*Batcher, wantStored bool) {
+	fits := p.Features.Has(WithRFDNA|WithHistogram) && !p.Features.Has(WithEntropy)
+	anyBurst, whole := fits && m.WantsGPU(compute.Work{}), p.Region.Kind == Whole
+	onGPU := anyBurst
+	if fits && !anyBurst && whole && p.Features.Has(WithRFDNA) {
+		const savedNanos, bytes = 0.4, 4 // for each sample; the CPU still reads and copies it
+		samples := integerSamples()
+		onGPU = m.WantsGPU(compute.Work{CoreNanos: savedNanos * samples, Bytes: bytes * samples})
+	}
+	for range m.Threads() {
+		b := &Batcher{extractor: NewExtractor(m.Kernels(), p), machine: m, anyBurst: anyBurst}
+		if batchers = append(batchers, b); onGPU {
+			b.extractor.postpone = b.postpone
+		}
+	}
+	return batchers, onGPU && whole
+}
+
+// Add appends a row to x for a burst, which is complete after Finish. Its error is that of Extract.
+func (b *Batcher) Add(x *compute.Matrix[float64], next *burst.Burst) error {
+	n := b.extractor.Len()
+	b.row, x.Rows, x.Cols, x.Data = x.Rows, x.Rows+1, n, slices.Grow(x.Data, n)[:len(x.Data)+n]
+	return b.extractor.Extract(x.Row(b.row), next)
+}
+
+var encodings = map[string]cuda.Encoding{"cu8": cuda.U8, "ci8": cuda.I8, "ci16_le": cuda.I16}
+
+// postpone keeps a region for the card, or reports false.
+func (b *Batcher) postpone(region []complex64, stored *burst.Burst, from int) bool {
+	w, features := &b.waiting, b.extractor.plan.Features
+	w.Encoding, w.Real = encodings[stored.Stored.Type], stored.Real && features.Has(WithHistogram)
+	switch size := 2 * w.Encoding.Bytes(); {
+	case w.Encoding != cuda.F32:
+		w.Data = append(w.Data, stored.Stored.Bytes[from*size:][:len(region)*size]...)
+	case !b.anyBurst || w.Real && features.Has(WithRFDNA): // which take different samples
+		return false
+	case w.Real:
+		for _, v := range stored.Samples[from:][:len(region)] {
+			w.Data = binary.LittleEndian.AppendUint32(w.Data, math.Float32bits(real(v)))
+		}
+	default:
+		w.Data = append(w.Data, bytesOf(kernels.Floats(region))...)
+	}
+	if len(b.rows) == 0 {
+		w.Starts = append(w.Starts[:0], 0)
+	}
+	b.rows, w.Starts = append(b.rows, b.row), append(w.Starts, len(w.Data)/w.Encoding.Bytes())
+	return true
+}
+
+// Finish completes the rows that were added to x. It blanks those that turn out to
+// have no fingerprint, and gives failed the cause.
+func (b *Batcher) Finish(ctx context.Context, x compute.Matrix[float64], failed func(row int, cause error)) error {
+	if len(b.rows) == 0 {
+		return nil
+	}
+	defer func() { b.rows, b.waiting.Data = b.rows[:0], b.waiting.Data[:0] }()
+	first := b.extractor.traits + b.extractor.shapes
+	done, err := b.machine.OnGPU(ctx, (b.extractor.plan.Features & regional).String(), func(card *cuda.Card) error {
+		return card.Fingerprint(ctx, b.makeRoom(), b.waiting)
+	}, func(*cuda.Card) bool {
+		got, want, counts := make([]float64, x.Cols-first), make([]float64, x.Cols-first), x.Cols-first-b.measured.Bins
+		return compute.SpotCheck(len(b.rows), func(i int) bool {
+			if found := b.fromCard(got, i); b.fromCPU(want, i) != nil {
+				return !found
+			}
+			return sameFeatures(got, want) && slices.Equal(got[counts:], want[counts:])
+		})
+	})
+	if err != nil {
+		return err
+	}
+	for i, row := range b.rows {
+		if dst := x.Row(row)[first:]; !done || !b.fromCard(dst, i) {
+			if cause := b.fromCPU(dst, i); cause != nil {
+				failed(row, blank(x.Row(row), cause))
+			}
+		}
+	}
+	return nil
+}
+
+func (b *Batcher) makeRoom() cuda.Fingerprints {
+	p, m := b.extractor.plan, &b.measured
+	if p.Features.Has(WithRFDNA) {
+		m.RFDNA = p.RFDNA.forGPU()
+		resize(&m.Features, len(b.rows)*p.RFDNA.Len())
+	}
+	if p.Features.Has(WithHistogram) {
+		m.Bins = p.Histogram.Len()
+		resize(&m.Counts, len(b.rows)*m.Bins)
+	}
+	return *m
+}
+
+// fromCard copies the features of the i-th waiting region, and reports whether it has them all.
+func (b *Batcher) fromCard(dst []float64, i int) bool {
+	m := &b.measured
+	width, counts := len(dst)-m.Bins, m.Counts[i*m.Bins:][:m.Bins]
+	copy(dst[:width], m.Features[i*width:])
+	for bin, count := range counts {
+		dst[width+bin] = float64(count)
+	}
+	return !math.IsNaN(dst[0]) && (m.Bins == 0 || !hasNoCounts(counts))
+}
+
+func (b *Batcher) fromCPU(dst []float64, i int) error {
+	region := decode(b.extractor.tier, &b.samples, b.waiting, i)
+	return b.extractor.describe(dst, region, &burst.Burst{Samples: region, Real: b.waiting.Real}, 0)
+}
+
+// decode returns burst i as the CPU's kernels take it.
+func decode(t kernels.Tier, buffer *[]complex64, b cuda.Bursts, i int) []complex64 {
+	count := b.Starts[i+1] - b.Starts[i]
+	data := b.Data[b.Starts[i]*b.Encoding.Bytes():][:count*b.Encoding.Bytes()]
+	if b.Real {
+		x := resize(buffer, count)
+		for j := range x {
+			x[j] = complex(math.Float32frombits(binary.LittleEndian.Uint32(data[4*j:])), 0)
+		}
+		return x
+	}
+	x := resize(buffer, count/2)
+	switch values := kernels.Floats(x); b.Encoding {
+	case cuda.U8:
+		t.ConvertU8(values, data)
+	case cuda.I8:
+		t.ConvertI8(values, data)
+	case cuda.I16:
+		t.ConvertI16(values, data)
+	default:
+		copy(bytesOf(values), data)
+	}
+	return x
+}

@@ -1,0 +1,120 @@
+package cuda
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// ErrNoGPU is wrapped by the error of Open on a machine with no driver or no card at all.
+var ErrNoGPU = errors.New("no GPU can be used")
+
+const (
+	// laneCount is how many pieces of work are under way at once, so that one's
+	// copies overlap another's kernels.
+	laneCount = 8
+	// A piece needs at most this much of the card's memory, unless one item needs more.
+	mostPieceBytes = 32 << 20
+)
+
+// Card is a GPU with the kernels loaded. It is safe for concurrent use.
+type Card struct {
+	name       string
+	driver     driver
+	lanes      chan *lane // those that are idle
+	pieceBytes int
+}
+
+var (
+	opening sync.Mutex
+	cards   = map[int]*Card{}
+)
+
+// Open returns the card with a number, counted from 0 as by the driver. It stays
+// open for the life of the process.
+func Open(number int) (_ *Card, err error) {
+	opening.Lock()
+	defer opening.Unlock()
+	if c := cards[number]; c != nil {
+		return c, nil
+	}
+	c := &Card{lanes: make(chan *lane, laneCount)}
+	if c.driver, c.name, err = connect(min(max(number, -1), math.MaxInt32)); err == nil {
+		err = c.inContext(c.prepare)
+	}
+	switch {
+	case errors.Is(err, ErrNoGPU):
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("GPU %d cannot be opened: %w", number, err)
+	}
+	cards[number] = c
+	return c, nil
+}
+
+func (c *Card) prepare() error {
+	if err := c.driver.load([]byte(fatbin)); err != nil { // the copy is aligned
+		return fmt.Errorf("%w; the kernels need driver 525 or later, and compute capability 7.5", err)
+	}
+	for range laneCount {
+		s, err := c.driver.newStream()
+		if err != nil {
+			return err
+		}
+		c.lanes <- &lane{driver: c.driver, stream: s, functions: map[string]function{}}
+	}
+	// A lane keeps its largest buffers, and stored libraries need room too.
+	free, err := c.driver.freeBytes()
+	c.pieceBytes = min(free/(8*laneCount), mostPieceBytes)
+	return err
+}
+
+// Name returns the card's model, as the driver gives it.
+func (c *Card) Name() string { return c.name }
+
+// inContext calls do on one thread, with the card's context current.
+func (c *Card) inContext(do func() error) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := c.driver.enter(); err != nil {
+		return err
+	}
+	return cmp.Or(do(), c.driver.leave())
+}
+
+// run waits for a lane, lets queue put work on it, and waits for that.
+func (c *Card) run(ctx context.Context, queue func(*lane)) error {
+	l := <-c.lanes
+	defer func() { c.lanes <- l }()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return c.inContext(func() error {
+		queue(l)
+		return l.finish()
+	})
+}
+
+// inPieces is run for consecutive ranges of n items, on all lanes. bytes gives the
+// card's memory that an item needs.
+func (c *Card) inPieces(ctx context.Context, n int, bytes func(item int) int, queue func(l *lane, from, to int)) error {
+	pieces, ctx := errgroup.WithContext(ctx)
+	pieces.SetLimit(laneCount)
+	for next := 0; next < n; {
+		from, to := next, next+1
+		for room := c.pieceBytes - bytes(from); to < n && bytes(to) <= room; to++ {
+			room -= bytes(to)
+		}
+		next = to
+		pieces.Go(func() error { return c.run(ctx, func(l *lane) { queue(l, from, to) }) })
+	}
+	return pieces.Wait()
+}
+
+func eachNeeds(bytes int) func(int) int { return func(int) int { return bytes } }
