@@ -14,7 +14,7 @@ var polar = simd.Func{
 	Declaration: "polar(magnitudes, angles []float32, x []complex64)",
 	Body: func(k *simd.Kernel) {
 		magnitudes, angles, x := k.Slice("magnitudes"), k.Slice("angles"), k.Slice("x")
-		k.Each(k.Len("x"), k.Registers/8, func(s simd.Span) {
+		k.Each(k.Len("x"), 2, func(s simd.Span) {
 			s.Prefetch(x.At(polarAhead), 8)
 			re, im := s.LoadComplex(x)
 			s.Store(angles, quickAngle(k, re, im))

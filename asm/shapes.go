@@ -10,6 +10,7 @@ var shapes = simd.Func{
 	Body: func(k *simd.Kernel) {
 		dst, sums, origins, left := k.Slice("dst"), k.Slice("sums"), k.Slice("origins"), k.Len("sums")
 		whole, doubts := k.Zeros(4), k.NewInt(0)
+		k.HoldConstants(k.Lanes / 16 * 8)
 		k.While(left.AtLeast(1), func() {
 			e1, e2, e3, e4 := loadQuads(sums, k.Splat("share"))
 			m2, m3, m4 := moveOrigin(e1.Neg(), e1, e2, e3, e4)

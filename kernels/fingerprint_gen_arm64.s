@@ -3335,203 +3335,107 @@ TEXT ·polarNEON(SB), NOSPLIT, $16-72
 	MOVD x_base+48(FP), R3
 	MOVD x_len+56(FP), R4
 	MOVD $0, R5
-	ADD $-15, R4, R6
+	ADD $-7, R4, R6
 	CMP R6, R5
 	BGE end1
 loop2:
 	ADD R5<<3, R3, R7
 	ADD R5<<3, R3, R8
-	ADD R5<<3, R3, R9
-	ADD R5<<3, R3, R10
 	FMOVQ 0(R7), F0
 	FMOVQ 32(R8), F1
-	FMOVQ 64(R9), F2
-	FMOVQ 96(R10), F3
 	ADD R5<<3, R3, R7
 	ADD R5<<3, R3, R8
-	ADD R5<<3, R3, R9
-	ADD R5<<3, R3, R10
-	FMOVQ 16(R7), F4
-	FMOVQ 48(R8), F5
-	FMOVQ 80(R9), F6
-	FMOVQ 112(R10), F7
-	VUZP1 V4.S4, V0.S4, V8.S4
-	VUZP1 V5.S4, V1.S4, V9.S4
-	VUZP1 V6.S4, V2.S4, V10.S4
-	VUZP1 V7.S4, V3.S4, V11.S4
-	VUZP2 V4.S4, V0.S4, V0.S4
-	VUZP2 V5.S4, V1.S4, V1.S4
-	VUZP2 V6.S4, V2.S4, V2.S4
-	VUZP2 V7.S4, V3.S4, V3.S4
-	FMOVQ 224(R0), F4
-	FMOVQ 224(R0), F5
+	FMOVQ 16(R7), F2
+	FMOVQ 48(R8), F3
+	VUZP1 V2.S4, V0.S4, V4.S4
+	VUZP1 V3.S4, V1.S4, V5.S4
+	VUZP2 V2.S4, V0.S4, V0.S4
+	VUZP2 V3.S4, V1.S4, V1.S4
+	FMOVQ 224(R0), F2
+	FMOVQ 224(R0), F3
+	WORD $0x4e221c82 // and V2, V4, V2
+	WORD $0x4e231ca3 // and V3, V5, V3
 	FMOVQ 224(R0), F6
 	FMOVQ 224(R0), F7
-	WORD $0x4e241d04 // and V4, V8, V4
-	WORD $0x4e251d25 // and V5, V9, V5
-	WORD $0x4e261d46 // and V6, V10, V6
-	WORD $0x4e271d67 // and V7, V11, V7
-	FMOVQ 224(R0), F12
-	FMOVQ 224(R0), F13
-	FMOVQ 224(R0), F14
-	FMOVQ 224(R0), F15
-	WORD $0x4e2c1c0c // and V12, V0, V12
-	WORD $0x4e2d1c2d // and V13, V1, V13
-	WORD $0x4e2e1c4e // and V14, V2, V14
-	WORD $0x4e2f1c6f // and V15, V3, V15
-	WORD $0x4ea4d590 // fsub V16, V12, V4
-	WORD $0x4ea5d5b1 // fsub V17, V13, V5
-	WORD $0x4ea6d5d2 // fsub V18, V14, V6
-	WORD $0x4ea7d5f3 // fsub V19, V15, V7
-	WORD $0x4e24d584 // fadd V4, V12, V4
-	WORD $0x4e25d5a5 // fadd V5, V13, V5
-	WORD $0x4e26d5c6 // fadd V6, V14, V6
-	WORD $0x4e27d5e7 // fadd V7, V15, V7
-	WORD $0x6e24fe04 // fdiv V4, V16, V4
-	WORD $0x6e25fe25 // fdiv V5, V17, V5
-	WORD $0x6e26fe46 // fdiv V6, V18, V6
-	WORD $0x6e27fe67 // fdiv V7, V19, V7
-	WORD $0x6e24dc8c // fmul V12, V4, V4
-	WORD $0x6e25dcad // fmul V13, V5, V5
-	WORD $0x6e26dcce // fmul V14, V6, V6
-	WORD $0x6e27dcef // fmul V15, V7, V7
-	FMOVQ 256(R0), F16
-	FMOVQ 256(R0), F17
-	FMOVQ 256(R0), F18
-	FMOVQ 256(R0), F19
-	FMOVQ 288(R0), F20
-	FMOVQ 288(R0), F21
-	FMOVQ 288(R0), F22
-	FMOVQ 288(R0), F23
-	WORD $0x4e2cce14 // fmla V20, V16, V12
-	WORD $0x4e2dce35 // fmla V21, V17, V13
-	WORD $0x4e2ece56 // fmla V22, V18, V14
-	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 320(R0), F16
-	FMOVQ 320(R0), F17
-	FMOVQ 320(R0), F18
-	FMOVQ 320(R0), F19
-	WORD $0x4e2cce90 // fmla V16, V20, V12
-	WORD $0x4e2dceb1 // fmla V17, V21, V13
-	WORD $0x4e2eced2 // fmla V18, V22, V14
-	WORD $0x4e2fcef3 // fmla V19, V23, V15
-	FMOVQ 352(R0), F20
-	FMOVQ 352(R0), F21
-	FMOVQ 352(R0), F22
-	FMOVQ 352(R0), F23
-	WORD $0x4e2cce14 // fmla V20, V16, V12
-	WORD $0x4e2dce35 // fmla V21, V17, V13
-	WORD $0x4e2ece56 // fmla V22, V18, V14
-	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 384(R0), F16
-	FMOVQ 384(R0), F17
-	FMOVQ 384(R0), F18
-	FMOVQ 384(R0), F19
-	WORD $0x4e2cce90 // fmla V16, V20, V12
-	WORD $0x4e2dceb1 // fmla V17, V21, V13
-	WORD $0x4e2eced2 // fmla V18, V22, V14
-	WORD $0x4e2fcef3 // fmla V19, V23, V15
-	FMOVQ 416(R0), F20
-	FMOVQ 416(R0), F21
-	FMOVQ 416(R0), F22
-	FMOVQ 416(R0), F23
-	WORD $0x4e2cce14 // fmla V20, V16, V12
-	WORD $0x4e2dce35 // fmla V21, V17, V13
-	WORD $0x4e2ece56 // fmla V22, V18, V14
-	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 448(R0), F16
-	FMOVQ 448(R0), F17
-	FMOVQ 448(R0), F18
-	FMOVQ 448(R0), F19
-	WORD $0x4e2cce90 // fmla V16, V20, V12
-	WORD $0x4e2dceb1 // fmla V17, V21, V13
-	WORD $0x4e2eced2 // fmla V18, V22, V14
-	WORD $0x4e2fcef3 // fmla V19, V23, V15
-	FMOVQ 480(R0), F20
-	FMOVQ 480(R0), F21
-	FMOVQ 480(R0), F22
-	FMOVQ 480(R0), F23
-	WORD $0x4e2cce14 // fmla V20, V16, V12
-	WORD $0x4e2dce35 // fmla V21, V17, V13
-	WORD $0x4e2ece56 // fmla V22, V18, V14
-	WORD $0x4e2fce77 // fmla V23, V19, V15
-	FMOVQ 512(R0), F12
-	FMOVQ 512(R0), F13
-	FMOVQ 512(R0), F14
-	FMOVQ 512(R0), F15
-	WORD $0x4e34cc8c // fmla V12, V4, V20
-	WORD $0x4e35ccad // fmla V13, V5, V21
-	WORD $0x4e36ccce // fmla V14, V6, V22
-	WORD $0x4e37ccef // fmla V15, V7, V23
-	FMOVQ 544(R0), F4
-	FMOVQ 544(R0), F5
+	WORD $0x4e261c06 // and V6, V0, V6
+	WORD $0x4e271c27 // and V7, V1, V7
+	WORD $0x4ea2d4c8 // fsub V8, V6, V2
+	WORD $0x4ea3d4e9 // fsub V9, V7, V3
+	WORD $0x4e22d4c2 // fadd V2, V6, V2
+	WORD $0x4e23d4e3 // fadd V3, V7, V3
+	WORD $0x6e22fd02 // fdiv V2, V8, V2
+	WORD $0x6e23fd23 // fdiv V3, V9, V3
+	WORD $0x6e22dc46 // fmul V6, V2, V2
+	WORD $0x6e23dc67 // fmul V7, V3, V3
+	FMOVQ 256(R0), F8
+	FMOVQ 256(R0), F9
+	FMOVQ 288(R0), F10
+	FMOVQ 288(R0), F11
+	WORD $0x4e26cd0a // fmla V10, V8, V6
+	WORD $0x4e27cd2b // fmla V11, V9, V7
+	FMOVQ 320(R0), F8
+	FMOVQ 320(R0), F9
+	WORD $0x4e26cd48 // fmla V8, V10, V6
+	WORD $0x4e27cd69 // fmla V9, V11, V7
+	FMOVQ 352(R0), F10
+	FMOVQ 352(R0), F11
+	WORD $0x4e26cd0a // fmla V10, V8, V6
+	WORD $0x4e27cd2b // fmla V11, V9, V7
+	FMOVQ 384(R0), F8
+	FMOVQ 384(R0), F9
+	WORD $0x4e26cd48 // fmla V8, V10, V6
+	WORD $0x4e27cd69 // fmla V9, V11, V7
+	FMOVQ 416(R0), F10
+	FMOVQ 416(R0), F11
+	WORD $0x4e26cd0a // fmla V10, V8, V6
+	WORD $0x4e27cd2b // fmla V11, V9, V7
+	FMOVQ 448(R0), F8
+	FMOVQ 448(R0), F9
+	WORD $0x4e26cd48 // fmla V8, V10, V6
+	WORD $0x4e27cd69 // fmla V9, V11, V7
+	FMOVQ 480(R0), F10
+	FMOVQ 480(R0), F11
+	WORD $0x4e26cd0a // fmla V10, V8, V6
+	WORD $0x4e27cd2b // fmla V11, V9, V7
+	FMOVQ 512(R0), F6
+	FMOVQ 512(R0), F7
+	WORD $0x4e2acc46 // fmla V6, V2, V10
+	WORD $0x4e2bcc67 // fmla V7, V3, V11
+	FMOVQ 544(R0), F2
+	FMOVQ 544(R0), F3
+	WORD $0x4e221c82 // and V2, V4, V2
+	WORD $0x4e231ca3 // and V3, V5, V3
+	WORD $0x6e221cc2 // eor V2, V6, V2
+	WORD $0x6e231ce3 // eor V3, V7, V3
+	FMOVQ 576(R0), F6
+	FMOVQ 576(R0), F7
+	WORD $0x4e26d442 // fadd V2, V2, V6
+	WORD $0x4e27d463 // fadd V3, V3, V7
+	FMOVQ 608(R0), F6
+	FMOVQ 608(R0), F7
+	WORD $0x4ea6d442 // fsub V2, V2, V6
+	WORD $0x4ea7d463 // fsub V3, V3, V7
 	FMOVQ 544(R0), F6
 	FMOVQ 544(R0), F7
-	WORD $0x4e241d04 // and V4, V8, V4
-	WORD $0x4e251d25 // and V5, V9, V5
-	WORD $0x4e261d46 // and V6, V10, V6
-	WORD $0x4e271d67 // and V7, V11, V7
-	WORD $0x6e241d84 // eor V4, V12, V4
-	WORD $0x6e251da5 // eor V5, V13, V5
-	WORD $0x6e261dc6 // eor V6, V14, V6
-	WORD $0x6e271de7 // eor V7, V15, V7
-	FMOVQ 576(R0), F12
-	FMOVQ 576(R0), F13
-	FMOVQ 576(R0), F14
-	FMOVQ 576(R0), F15
-	WORD $0x4e2cd484 // fadd V4, V4, V12
-	WORD $0x4e2dd4a5 // fadd V5, V5, V13
-	WORD $0x4e2ed4c6 // fadd V6, V6, V14
-	WORD $0x4e2fd4e7 // fadd V7, V7, V15
-	FMOVQ 608(R0), F12
-	FMOVQ 608(R0), F13
-	FMOVQ 608(R0), F14
-	FMOVQ 608(R0), F15
-	WORD $0x4eacd484 // fsub V4, V4, V12
-	WORD $0x4eadd4a5 // fsub V5, V5, V13
-	WORD $0x4eaed4c6 // fsub V6, V6, V14
-	WORD $0x4eafd4e7 // fsub V7, V7, V15
-	FMOVQ 544(R0), F12
-	FMOVQ 544(R0), F13
-	FMOVQ 544(R0), F14
-	FMOVQ 544(R0), F15
-	WORD $0x4e2c1c0c // and V12, V0, V12
-	WORD $0x4e2d1c2d // and V13, V1, V13
-	WORD $0x4e2e1c4e // and V14, V2, V14
-	WORD $0x4e2f1c6f // and V15, V3, V15
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x6e2d1ca5 // eor V5, V5, V13
-	WORD $0x6e2e1cc6 // eor V6, V6, V14
-	WORD $0x6e2f1ce7 // eor V7, V7, V15
+	WORD $0x4e261c06 // and V6, V0, V6
+	WORD $0x4e271c27 // and V7, V1, V7
+	WORD $0x6e261c42 // eor V2, V2, V6
+	WORD $0x6e271c63 // eor V3, V3, V7
 	ADD R5<<2, R2, R7
 	ADD R5<<2, R2, R8
-	ADD R5<<2, R2, R9
-	ADD R5<<2, R2, R10
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R10)
+	FMOVQ F2, 0(R7)
+	FMOVQ F3, 16(R8)
 	WORD $0x6e20dc00 // fmul V0, V0, V0
 	WORD $0x6e21dc21 // fmul V1, V1, V1
-	WORD $0x6e22dc42 // fmul V2, V2, V2
-	WORD $0x6e23dc63 // fmul V3, V3, V3
-	WORD $0x4e28cd00 // fmla V0, V8, V8
-	WORD $0x4e29cd21 // fmla V1, V9, V9
-	WORD $0x4e2acd42 // fmla V2, V10, V10
-	WORD $0x4e2bcd63 // fmla V3, V11, V11
+	WORD $0x4e24cc80 // fmla V0, V4, V4
+	WORD $0x4e25cca1 // fmla V1, V5, V5
 	WORD $0x6ea1f800 // fsqrt V0, V0
 	WORD $0x6ea1f821 // fsqrt V1, V1
-	WORD $0x6ea1f842 // fsqrt V2, V2
-	WORD $0x6ea1f863 // fsqrt V3, V3
 	ADD R5<<2, R1, R7
 	ADD R5<<2, R1, R8
-	ADD R5<<2, R1, R9
-	ADD R5<<2, R1, R10
 	FMOVQ F0, 0(R7)
 	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R9)
-	FMOVQ F3, 48(R10)
-	ADD $16, R5, R5
+	ADD $8, R5, R5
 	CMP R6, R5
 	BLT loop2
 end1:
