@@ -72,8 +72,8 @@ check-fatbin:
 
 PYTHON_FILES = $(shell git ls-files '*.py')
 
-# Needs golangci-lint, ruff and mypy.
-lint:
+# Needs golangci-lint, ruff, mypy and Node.js.
+lint: lint-web
 	for module in $(MODULES); do (cd $$module && golangci-lint run --allow-parallel-runners ./...) || exit; done
 	$(if $(PYTHON_FILES),ruff check $(PYTHON_FILES) && ruff format --check $(PYTHON_FILES))
 	$(if $(PYTHON_FILES),mypy --strict --ignore-missing-imports $(PYTHON_FILES))
@@ -93,6 +93,8 @@ fuzz:
 			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit; \
 		done; \
 	done
+
+include wasm/web.mk
 
 clean:
 	rm -rf rfprint dist .cache

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"html"
 	"strings"
 	"unicode"
 )
@@ -17,6 +16,9 @@ func HTML(b Block) string {
 	return m.String()
 }
 
+// escaper is html.EscapeString, whose package would bring every named entity into the browser's module.
+var escaper = strings.NewReplacer("&", "&amp;", "'", "&#39;", "<", "&lt;", ">", "&gt;", `"`, "&#34;")
+
 type markup struct{ strings.Builder }
 
 // printf escapes every string among its arguments, so that only the format can
@@ -24,7 +26,7 @@ type markup struct{ strings.Builder }
 func (m *markup) printf(format string, args ...any) {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
-			args[i] = html.EscapeString(strings.Map(visible, text))
+			args[i] = escaper.Replace(strings.Map(visible, text))
 		}
 	}
 	fmt.Fprintf(m, format, args...)

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+)
+
+// Places in the structs pcHeader and _func of Go's runtime.
+const (
+	headerFunctions = 8
+	headerUnits     = 40
+	headerTables    = 56
+	headerIndex     = 64
+
+	funcStack      = 16
+	funcFile       = 20 // and then its line
+	funcTableCount = 28
+	funcStartLine  = 36
+	funcTables     = 44
+)
+
+// pcHeader is how that struct begins on wasm, since Go 1.20.
+var pcHeader = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
+
+// dropLines zeroes the tables that give each instruction's file and line, which
+// -ldflags=-s keeps. A panic's trace still names its functions.
+func dropLines(memory []byte) error {
+	if bytes.Count(memory, pcHeader) != 1 {
+		return errors.New("its table of functions has an unknown layout")
+	}
+	header := memory[bytes.Index(memory, pcHeader):]
+	at := func(b []byte, offset int) int { return int(binary.LittleEndian.Uint32(b[offset:])) }
+	tables, index := header[at(header, headerTables):at(header, headerIndex)], header[at(header, headerIndex):]
+	old := bytes.Clone(tables)
+	clear(header[at(header, headerUnits):at(header, headerIndex)])
+	keep := func(offset int) {
+		if offset != 0 {
+			copy(tables[offset:], old[offset:][:tableLength(old[offset:])])
+		}
+	}
+	for i := range at(header, headerFunctions) {
+		function := index[at(index, 8*i+4):]
+		keep(at(function, funcStack))
+		for k := range at(function, funcTableCount) {
+			keep(at(function, funcTables+4*k))
+		}
+		clear(function[funcFile:funcTableCount])
+		clear(function[funcStartLine:][:4])
+	}
+	return nil
+}
+
+// tableLength passes over pairs of a change in value and a length of code. After the first, a change of 0 ends them.
+func tableLength(table []byte) int {
+	rest := bytes.NewBuffer(table)
+	for first := true; number(rest) != 0 || first; first = false {
+		number(rest)
+	}
+	return len(table) - rest.Len()
+}
