@@ -7,7 +7,7 @@ WASM_TOOLCHAIN := go1.27.3
 # The packages whose tests compare each tier with plain Go.
 SIMD_PACKAGES := ./kernels/... ./engine/compute/... ./engine/fingerprint/... ./engine/classify/...
 
-.PHONY: build test test-race test-interop test-purego test-tiers cross lint generate check-generated fuzz clean
+.PHONY: build test test-race test-interop test-purego test-tiers cross lint generate check-generated fuzz dist clean
 
 build:
 	CGO_ENABLED=0 go build -o rfprint ./cmd/rfprint
@@ -95,6 +95,23 @@ fuzz:
 	done
 
 include wasm/web.mk
+
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+
+# Needs zip.
+dist: web
+	rm -rf dist/stage dist/rfprint-* && mkdir -p dist/stage/completions
+	for shell in bash zsh fish powershell; do go run ./cmd/rfprint completion $$shell >dist/stage/completions/rfprint.$$shell || exit; done
+	for platform in $(PLATFORMS); do \
+		name=rfprint-$$platform && mkdir dist/stage/$$name && \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -trimpath -ldflags=-s -o dist/stage/$$name/ ./cmd/rfprint && \
+		cp -r README.md CHANGELOG.md LICENSE docs dist/stage/completions dist/web dist/stage/$$name && \
+		case $$platform in \
+			windows-*) (cd dist/stage && zip -qr ../$$name.zip $$name) ;; \
+			*) tar -czf dist/$$name.tar.gz -C dist/stage $$name ;; \
+		esac || exit; \
+	done
+	rm -r dist/stage && cd dist && sha256sum rfprint-* >SHA256SUMS
 
 clean:
 	rm -rf rfprint dist .cache
