@@ -14,7 +14,7 @@ import (
 // identifyAndAnnotate saves each recording's verdicts once it has been read to its end.
 func (a *app) identifyAndAnnotate(ctx context.Context, s *scoring) error {
 	for _, in := range s.inputs {
-		if in.Table != "" || isLive(in) {
+		if in.Source.Path == "" {
 			return errors.New(nameOf(in) + ": only a recording on disk can be annotated; leave out --annotate")
 		}
 	}

@@ -99,6 +99,19 @@ func (c *console) progress(stage string, done, total int) {
 	_ = c.bar.Set(done) // a bar that cannot be drawn is no reason to stop
 }
 
+// longProgress is progress for work that may run for hours into a log, which gets a line now and then.
+func (c *console) longProgress(stage string, total int) func(done int) {
+	const every = 30 * time.Second
+	began, last := time.Now(), time.Now()
+	return func(done int) {
+		if c.progress(stage, done, total); !c.terminal && done > 0 && time.Since(last) > every {
+			last = time.Now()
+			left := time.Since(began) / time.Duration(done) * time.Duration(total-done)
+			c.notef("%d of %d %s done, about %s left", done, total, stage, left.Round(time.Second))
+		}
+	}
+}
+
 func (c *console) clearBar() {
 	if c.bar != nil {
 		_ = c.bar.Clear()

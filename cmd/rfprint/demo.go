@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/verdicts"
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
@@ -83,7 +84,7 @@ func (a *app) identifySenders(ctx context.Context, m *engine.Model, c simulate.C
 		inputs[i].Source = own[0].Source("new recording")
 	}
 	w := a.print(output.Column{Name: "sender"}, output.Column{Name: "device", Null: "unknown"}, output.Column{Name: "nearest"},
-		scoreColumn, output.Column{Name: "right", Kind: output.Bool})
+		verdicts.Score, output.Column{Name: "right", Kind: output.Bool})
 	defer w.Discard()
 	err = m.Identify(ctx, a.machine, inputs, model.Query{PerFile: true}, func(v engine.Verdict) error {
 		sender := c.Devices[v.Input].Name

@@ -40,7 +40,7 @@ to its end first. With --model, bursts are listed as they arrive.`,
 			if err != nil {
 				return err
 			}
-			w := a.print(places{samples: true}.columns()...)
+			w := a.print(placeColumns()...)
 			defer w.Discard()
 			scan.Failed, scan.Listener = a.skip, a.listener()
 			found := false
@@ -76,4 +76,9 @@ func endRow(w *output.Writer, live bool) error {
 		return err
 	}
 	return w.Flush()
+}
+
+// placeColumns say where a burst lies.
+func placeColumns() []output.Column {
+	return []output.Column{{Name: "file"}, {Name: "start", Kind: output.Int}, {Name: "length", Kind: output.Int}}
 }

@@ -105,7 +105,7 @@ func (a *app) labelledRecordings(ctx context.Context, paths []string, o dataset.
 }
 
 func (a *app) writeFingerprints(ctx context.Context, out string, recordings []dataset.Recording, scan engine.Scan) error {
-	columns := places{samples: true}.columns()
+	columns := placeColumns()
 	hasDevices := len(engine.Data{Recordings: recordings}.Devices()) > 0
 	if hasDevices {
 		columns = append(columns, output.Column{Name: "device"})

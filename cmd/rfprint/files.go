@@ -9,9 +9,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/verdicts"
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/dataset"
-	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
 )
 
@@ -114,14 +114,8 @@ func frontOf(path string) (*engine.Front, error) {
 func nameOf(in dataset.Input) string { return cmp.Or(in.Table, in.Source.Name) }
 
 func loadModel(path string) (*engine.Model, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s: this is a folder, and the model comes first; make one with rfprint train", path)
-	}
-	m, err := model.Load(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = fmt.Errorf("%s: cannot read the model: %w", path, pathErr.Err)
-	}
-	return m, err
+	m, err := verdicts.LoadModel(path, 0)
+	return m.Model, err
 }
 
 // refuseOverwrite fails if the output is one of the paths, or holds part of a recording.

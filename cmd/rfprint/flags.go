@@ -157,6 +157,18 @@ func parseCount(text string) (int, error) {
 	return int(n), nil
 }
 
+// parseBytes reads a size such as 500k or 64M, in powers of 1024.
+func parseBytes(text string) (int64, error) {
+	number := strings.TrimRight(strings.ToUpper(text), "KMGIB")
+	unit := strings.ToUpper(text)[len(number):]
+	power := slices.Index([]string{"", "K", "M", "G"}, strings.TrimSuffix(strings.TrimSuffix(unit, "B"), "I"))
+	n, err := parseCount(number)
+	if err != nil || power < 0 || n<<(10*power) < 1024 {
+		return 0, errors.New("give a size of 1k or more, such as 500k, 64M or 2G")
+	}
+	return int64(n) << (10 * power), nil
+}
+
 // setFlag adds a flag that lists members of a set, whose bits are in the order of the names.
 func setFlag[Set ~uint8](cmd *cobra.Command, dst *Set, name, topic string, members ...string) {
 	usage := fmt.Sprintf("%s: a `LIST` of %s (default all)", topic, strings.Join(members, ", "))

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/table"
 )
@@ -44,29 +42,17 @@ The score is the distance from the nearest device: lower is closer, and above
 
 // identify prints the verdicts, and gives each to also if that is set.
 func (a *app) identify(ctx context.Context, s *scoring, also func(engine.Verdict)) error {
-	places := s.places(a.format)
-	columns := places.columns(output.Column{Name: "device", Null: "unknown"}, output.Column{Name: "nearest"}, scoreColumn)
-	pooled := s.query.PerFile || s.model.Pool() > 1
-	if pooled {
-		columns = append(columns, output.Column{Name: "bursts", Kind: output.Int})
-	}
-	w := a.print(columns...)
+	layout := s.layout(a.format, "")
+	w := a.print(layout.Columns()...)
 	defer w.Discard()
 	err := s.model.Identify(ctx, a.machine, s.inputs, s.query, func(v engine.Verdict) error {
 		if also != nil {
 			also(v)
 		}
-		s.startRow(w, places, v)
-		w.TextOrNull(v.Device)
-		w.TextOrNull(v.Nearest)
-		w.Float(v.Score)
-		if pooled {
-			w.Int(int64(v.Bursts))
-		}
-		return s.endRow(w, v)
+		return s.write(w, layout, v)
 	})
 	// Ctrl-C is how a live stream ends.
-	if stopped := ctx.Err() != nil && !s.query.PerFile && slices.ContainsFunc(s.inputs, isLive); err != nil && !stopped {
+	if stopped := ctx.Err() != nil && s.isLive(); err != nil && !stopped {
 		return err
 	}
 	err = w.Close()

@@ -126,13 +126,13 @@ func (f facts) write(w *output.Writer) {
 	w.Text(f.Type)
 	w.Float(orNaN(f.RateHz))
 	w.Float(orNaN(f.CenterHz))
-	intOrNull(w, f.Samples, f.Samples >= 0)
+	w.IntOrNull(f.Samples, f.Samples >= 0)
 	w.Samples(f.head)
 	w.Text(f.Format)
 	for _, from := range []recording.Origin{f.TypeFrom, f.RateFrom, f.CenterFrom} {
 		w.TextOrNull(string(from))
 	}
-	intOrNull(w, f.RowLength, f.RowLength > 0)
+	w.IntOrNull(f.RowLength, f.RowLength > 0)
 	w.Int(int64(f.annotations))
 }
 
@@ -153,7 +153,7 @@ func (f facts) writeBriefly(w *output.Writer) {
 	for _, text := range f.settings("%s (%s)") {
 		w.TextOrNull(text)
 	}
-	intOrNull(w, f.Samples, f.Samples >= 0)
+	w.IntOrNull(f.Samples, f.Samples >= 0)
 }
 
 // settings returns the type, rate and centre, each with its origin, or empty if it is unknown.

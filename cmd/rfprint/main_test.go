@@ -45,6 +45,7 @@ func runScripts(t *testing.T, dir, shared string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": checkStatus, "keys": checkKeys, "array": checkArray, "save": saveArray, "noise": saveNoise, "join": joinFiles, "truncate": truncateFile,
+			"parts": printParts,
 		},
 	})
 }
@@ -125,6 +126,29 @@ func joinFiles(ts *testscript.TestScript, _ bool, args []string) {
 // truncate FILE BYTES cuts a file short.
 func truncateFile(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.Truncate(ts.MkAbs(args[0]), int64(number(ts, args[1]))))
+}
+
+// parts DIR prints a batch's parts, end to end.
+func printParts(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := joinParts(ts.MkAbs(args[0]))
+	ts.Check(err)
+	fmt.Fprint(ts.Stdout(), text)
+}
+
+func partsIn(output string) []string {
+	parts, _ := filepath.Glob(filepath.Join(output, "*", "[0-9]*")) // the pattern is sound
+	return parts
+}
+
+func joinParts(output string) (string, error) {
+	var whole strings.Builder
+	for _, part := range partsIn(output) {
+		text, err := os.ReadFile(part)
+		if whole.Write(text); err != nil {
+			return "", err
+		}
+	}
+	return whole.String(), nil
 }
 
 func write(ts *testscript.TestScript, name, content string) {

@@ -72,6 +72,11 @@ Exit status: 0 done, 1 a claim rejected, 2 an error.`,
 		a.enrollCommand(),
 		a.evaluateCommand(),
 	)
+	addGroup(root, "Score at scale:",
+		a.batchCommand(),
+		a.workerCommand(),
+		a.serveCommand(),
+	)
 	addGroup(root, "Look inside:",
 		a.inspectCommand(),
 		a.detectCommand(),

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/verdicts"
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
@@ -40,7 +41,7 @@ func (f *scoringFlags) addTo(cmd *cobra.Command) {
 
 // scoring is a model and what it is to score.
 type scoring struct {
-	model   *engine.Model
+	model   verdicts.Model
 	inputs  []dataset.Input
 	query   model.Query
 	streams map[string]string
@@ -48,15 +49,12 @@ type scoring struct {
 }
 
 func (a *app) newScoring(ctx context.Context, args []string, f scoringFlags) (*scoring, error) {
-	m, err := loadModel(args[0])
-	if err == nil && f.falseReject > 0 {
-		m, err = m.WithFalseReject(f.falseReject)
-	}
+	m, err := verdicts.LoadModel(args[0], f.falseReject)
 	if err != nil {
 		return nil, err
 	}
 	paths := args[1:]
-	if f.reading.Columns = tableColumns(m); f.reading.Columns != nil {
+	if f.reading.Columns = tableColumns(m.Model); f.reading.Columns != nil {
 		if paths, err = a.saveStreams(ctx, paths); err != nil {
 			return nil, err
 		}
@@ -66,21 +64,31 @@ func (a *app) newScoring(ctx context.Context, args []string, f scoringFlags) (*s
 	return &scoring{model: m, inputs: inputs, query: f.Query, streams: a.streams, heard: make([]bool, len(inputs))}, err
 }
 
-// startRow says where a verdict's burst lies.
-func (s *scoring) startRow(w *output.Writer, p places, v engine.Verdict) {
-	w.Text(cmp.Or(s.streams[v.File], v.File))
-	if p.samples {
-		intOrNull(w, v.Start, v.Length > 0)
-		intOrNull(w, v.Length, v.Length > 0)
+// layout leaves a reader's table free of columns that would be empty, and gives
+// a live stream's verdicts the time of day.
+func (s *scoring) layout(format output.Format, claim string) verdicts.Layout {
+	isTable := func(in dataset.Input) bool { return in.Table != "" }
+	l := verdicts.For(s.model.Model, s.query, claim, slices.ContainsFunc(s.inputs, isTable))
+	clock := "2006-01-02T15:04:05.000Z07:00"
+	if format == output.Table {
+		l.Samples = l.Samples && slices.ContainsFunc(s.inputs, func(in dataset.Input) bool { return !isTable(in) })
+		clock = "15:04:05.000"
 	}
-	if p.rows {
-		intOrNull(w, v.Row, v.Row >= 0)
+	if s.isLive() {
+		l.Clock = clock
 	}
+	return l
 }
 
-func (s *scoring) endRow(w *output.Writer, v engine.Verdict) error {
-	s.heard[v.Input] = true
-	return endRow(w, isLive(s.inputs[v.Input]))
+// isLive reports whether verdicts come as a stream's bursts end.
+func (s *scoring) isLive() bool { return !s.query.PerFile && slices.ContainsFunc(s.inputs, isLive) }
+
+func (s *scoring) write(w *output.Writer, l verdicts.Layout, v engine.Verdict) error {
+	s.heard[v.Input], v.File = true, cmp.Or(s.streams[v.File], v.File)
+	if err := l.Write(w, v); err != nil || !isLive(s.inputs[v.Input]) {
+		return err
+	}
+	return w.Flush()
 }
 
 // silent lists the inputs that have had no verdict.
@@ -92,36 +100,3 @@ func (s *scoring) silent() (names []string) {
 	}
 	return names
 }
-
-// places says which columns tell where a verdict's burst lies.
-type places struct{ samples, rows bool }
-
-// places leaves a reader's table free of columns that would be empty.
-func (s *scoring) places(format output.Format) places {
-	isTable := func(in dataset.Input) bool { return in.Table != "" }
-	return places{
-		samples: format != output.Table || slices.ContainsFunc(s.inputs, func(in dataset.Input) bool { return !isTable(in) }),
-		rows:    !s.query.PerFile && slices.ContainsFunc(s.inputs, isTable),
-	}
-}
-
-func (p places) columns(others ...output.Column) []output.Column {
-	columns := []output.Column{{Name: "file"}}
-	if p.samples {
-		columns = append(columns, output.Column{Name: "start", Kind: output.Int}, output.Column{Name: "length", Kind: output.Int})
-	}
-	if p.rows {
-		columns = append(columns, output.Column{Name: "row", Kind: output.Int})
-	}
-	return append(columns, others...)
-}
-
-func intOrNull(w *output.Writer, n int64, known bool) {
-	if known {
-		w.Int(n)
-	} else {
-		w.Null()
-	}
-}
-
-var scoreColumn = output.Column{Name: "score", Kind: output.Float, Decimals: 2}

@@ -9,8 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 )
 
 // session is a command whose standard input is a pipe that stays open.
@@ -18,7 +21,37 @@ type session struct {
 	*exec.Cmd
 	stdin  io.WriteCloser
 	stdout io.ReadCloser
-	stderr bytes.Buffer
+	stderr transcript
+}
+
+// transcript is output that can be read while it grows.
+type transcript struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.Write(p)
+}
+
+func (t *transcript) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.String()
+}
+
+// await returns the first match of a pattern on standard error, once there is one.
+func (s *session) await(t *testing.T, pattern string) string {
+	t.Helper()
+	for wanted, deadline := regexp.MustCompile(pattern), time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
+		if match := wanted.FindString(s.stderr.String()); match != "" {
+			return match
+		}
+	}
+	t.Fatalf("%v never said %q: %s", s.Args, pattern, &s.stderr)
+	return ""
 }
 
 func start(t *testing.T, dir, line string) *session {
@@ -68,7 +101,7 @@ func TestLiveStreams(t *testing.T) {
 		if line, err := bufio.NewReader(s.stdout).ReadString('\n'); !strings.Contains(line, `"device":"device-2"`) {
 			t.Errorf("got %q, %v", line, err)
 		}
-		if status := s.interrupt(t); status != 0 || s.stderr.Len() > 0 {
+		if status := s.interrupt(t); status != 0 || s.stderr.String() != "" {
 			t.Errorf("status %d: %s", status, &s.stderr)
 		}
 	})
@@ -78,7 +111,7 @@ func TestLiveStreams(t *testing.T) {
 		for err := error(nil); err == nil; {
 			_, err = s.stdin.Write(samples)
 		}
-		if _ = s.Wait(); s.stderr.Len() > 0 {
+		if _ = s.Wait(); s.stderr.String() != "" {
 			t.Error(&s.stderr)
 		}
 	})

@@ -22,7 +22,7 @@ func isStream(path string) bool {
 	return path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
-func isLive(in dataset.Input) bool { return in.Table == "" && in.Source.Path == "" }
+func isLive(in dataset.Input) bool { return in.Source.IsStream() }
 
 var errTerminal = errors.New("-: standard input is a terminal; pipe the data in, or pass a file")
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/table"
 )
@@ -41,28 +40,13 @@ device, and the limit is 1. The exit status is 1 if any claim is rejected.`,
 }
 
 func (a *app) verify(ctx context.Context, s *scoring, claim string) error {
-	var places places
-	if !s.query.PerFile {
-		places = s.places(a.format)
-	}
-	w := a.print(places.columns(
-		output.Column{Name: "claim"},
-		output.Column{Name: "accepted", Kind: output.Bool},
-		scoreColumn,
-		output.Column{Name: "bursts", Kind: output.Int},
-		output.Column{Name: "rejected_bursts", Kind: output.Int},
-	)...)
+	layout := s.layout(a.format, claim)
+	w := a.print(layout.Columns()...)
 	defer w.Discard()
 	rejected := false
 	err := s.model.Verify(ctx, a.machine, s.inputs, claim, s.query, func(v engine.Verdict) error {
 		rejected = rejected || !v.Accepted()
-		s.startRow(w, places, v)
-		w.Text(claim)
-		w.Bool(v.Accepted())
-		w.Float(v.Score)
-		w.Int(int64(v.Bursts))
-		w.Int(int64(v.Rejected))
-		return s.endRow(w, v)
+		return s.write(w, layout, v)
 	})
 	if err != nil {
 		return err

@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"errors"
+	"io"
+	"os"
 
 	"github.com/rfprint/rfprint/engine/recording"
 )
@@ -10,6 +12,16 @@ import (
 type Input struct {
 	Recording
 	Table string // a path
+	// OpenTable, if set, gives the table's text, and Table is only its name.
+	OpenTable func() (io.ReadCloser, error)
+}
+
+// ReadTable opens the table's text.
+func (in Input) ReadTable() (io.ReadCloser, error) {
+	if in.OpenTable != nil {
+		return in.OpenTable()
+	}
+	return os.Open(in.Table)
 }
 
 // Inputs lists what there is to score, in order. Each path is a file, a folder,

@@ -156,11 +156,15 @@ func (h *hearing) scan(first, count int) error {
 
 func (h *hearing) readTable(input int) error {
 	const rows = 4096
-	reader, err := table.Open(h.inputs[input].Table, h.columns, h.Warn)
+	text, err := h.inputs[input].ReadTable()
 	if err != nil {
 		return h.end(input, err)
 	}
-	defer reader.Close()
+	defer text.Close()
+	reader, err := table.NewReader(h.name(input), text, h.columns, h.Warn)
+	if err != nil {
+		return h.end(input, err)
+	}
 	var s sheet
 	for h.row = 0; ; {
 		if s.X, err = reader.Read(rows); errors.Is(err, io.EOF) {

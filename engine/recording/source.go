@@ -18,7 +18,12 @@ type Source struct {
 
 	open func() (*layout, content, error)
 	bare bool // it cannot have annotations
+	once bool
 }
+
+// IsStream reports, without opening it, whether the recording can be read only
+// once, and may keep its reader waiting.
+func (s Source) IsStream() bool { return s.once }
 
 // Annotated reports, without opening it, whether the recording could have annotations.
 func (s Source) Annotated() bool { return !s.bare }

@@ -84,7 +84,7 @@ func streamSource(name string, open func() (io.ReadCloser, error), h Hints) Sour
 		return l, c, err
 	})
 	// Asking a stream for its annotations would use it up.
-	return Source{Name: name, bare: true, open: func() (*layout, content, error) {
+	return Source{Name: name, bare: true, once: true, open: func() (*layout, content, error) {
 		if opened.Swap(true) {
 			return nil, noContent, errors.New("a stream cannot be read twice; save it to a file first")
 		}

@@ -2,7 +2,7 @@
 // spreadsheets save them, and JSON Lines.
 //
 // [Read] loads a table for training and decides which columns are features.
-// [Open] streams the columns that a model names, in flat memory. [Sheet], which
+// [NewReader] streams the columns that a model names, in flat memory. [Sheet], which
 // both stand on, gives the cells of any table as text.
 //
 // Columns match by name, whatever their order, letter case or word separator.
@@ -15,6 +15,6 @@ const (
 	MaxColumns = 1 << 16
 	// MaxRowBytes is the longest row.
 	MaxRowBytes = 8 << 20
-	// MaxCells is the most cells that Read holds. Open has no such limit.
+	// MaxCells is the most cells that Read holds. A Reader has no such limit.
 	MaxCells = 1 << 29
 )

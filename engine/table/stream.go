@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/compute"
@@ -13,28 +12,12 @@ import (
 // Reader streams the columns that a model names, in flat memory.
 type Reader struct {
 	sheet  *Sheet
-	closer io.Closer
 	places []int
 	last   int
 	batch  compute.Matrix[float64]
 }
 
-// Open streams these columns, in this order, from the table in a file.
-func Open(path string, columns []string, warn func(string)) (*Reader, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	r, err := NewReader(path, file, columns, warn)
-	if err != nil {
-		file.Close()
-		return nil, err
-	}
-	r.closer = file
-	return r, nil
-}
-
-// NewReader is Open for a stream. The name is for messages.
+// NewReader streams these columns, in this order. The name is for messages.
 func NewReader(name string, from io.Reader, columns []string, warn func(string)) (*Reader, error) {
 	sheet, err := NewSheet(name, from, Options{Columns: columns, Warn: warn})
 	if err != nil {
@@ -81,12 +64,4 @@ func (r *Reader) addRow() error {
 	}
 	r.batch.Rows++
 	return nil
-}
-
-// Close closes the file that Open opened.
-func (r *Reader) Close() error {
-	if r.closer == nil {
-		return nil
-	}
-	return r.closer.Close()
 }

@@ -158,6 +158,12 @@ func (w *Writer) TextOrNull(text string) {
 // Int adds an integer.
 func (w *Writer) Int(n int64) { w.next(Int.is).integer = n }
 
+// IntOrNull adds an integer if it is known, and otherwise a null.
+func (w *Writer) IntOrNull(n int64, known bool) {
+	v := w.next(Int.is)
+	v.integer, v.null = n, !known
+}
+
 // Bool adds true or false.
 func (w *Writer) Bool(b bool) {
 	v := w.next(Bool.is)

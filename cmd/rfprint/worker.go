@@ -1,0 +1,53 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/batch"
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/queue"
+)
+
+func (a *app) workerCommand() *cobra.Command {
+	var nats queue.Options
+	cmd := &cobra.Command{
+		Use:   "worker --nats URL [FOLDER...]",
+		Short: "Score pieces of the batches on a NATS queue",
+		Long: `Score pieces of the batches on a NATS queue, until stopped.
+
+A job's model, inputs and output must lie inside the folders, by default the
+working one, and have the same paths here as where the batch was started.
+Ctrl-C or SIGTERM lets the worker finish the pieces in hand.`,
+		Example: `  rfprint worker --nats nats://queue:4222 /shared
+  rfprint worker --nats tls://queue:4222 --nats-creds worker.creds /shared/archive /shared/verdicts`,
+		RunE: func(cmd *cobra.Command, folders []string) error {
+			if len(folders) == 0 {
+				folders = []string{"."}
+			}
+			fence, err := batch.NewFence(folders...)
+			if err != nil {
+				return err
+			}
+			q, err := queue.Connect(cmd.Context(), nats, a.warn)
+			if err != nil {
+				return err
+			}
+			defer q.Close()
+			a.notef("waiting for work in %s", strings.Join(fence, ", "))
+			return q.Work(cmd.Context(), batch.NewPool(a.machine, a.warn), fence)
+		},
+	}
+	addQueueFlags(cmd, &nats, "take work from the NATS server at this `URL`")
+	require(cmd, "nats", "a NATS server, as --nats nats://host:4222")
+	return cmd
+}
+
+func addQueueFlags(cmd *cobra.Command, o *queue.Options, usage string) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.URL, "nats", "", usage)
+	flags.StringVar(&o.Credentials, "nats-creds", "", "log in to NATS with this credentials `FILE`")
+	flags.StringVar(&o.Authority, "nats-ca", "", "use TLS, and trust the certificates in this `FILE`")
+	flags.StringVar(&o.Certificate, "nats-cert", "", "show NATS the certificate in this `FILE`")
+	flags.StringVar(&o.KeyFile, "nats-key", "", "that certificate's key `FILE`")
+}
