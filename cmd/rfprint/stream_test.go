@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,6 +104,34 @@ func TestLiveStreams(t *testing.T) {
 		}
 		if status := s.interrupt(t); status != 0 || s.stderr.String() != "" {
 			t.Errorf("status %d: %s", status, &s.stderr)
+		}
+	})
+	t.Run("a reference does not hold a verdict back", func(t *testing.T) {
+		s := start(t, dir, "identify m.rfp - --type cu8 --center 433.926M --reference device-2 --format json")
+		defer time.AfterFunc(time.Minute, func() { s.stdin.Close() }).Stop()
+		s.send(t, samples)
+		if line, err := bufio.NewReader(s.stdout).ReadString('\n'); !strings.Contains(line, `"device":"device-2"`) {
+			t.Errorf("got %q, %v", line, err)
+		}
+		s.send(t, samples[:2]) // the stream is still open
+		s.interrupt(t)
+	})
+	t.Run("however the samples arrive, the verdicts are a file's, with the time", func(t *testing.T) {
+		if err := os.WriteFile(filepath.Join(dir, "sim", "whole.cu8"), samples, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		want := strings.ReplaceAll((&site{dir: dir}).run(t, "identify m.rfp sim/whole.cu8 --format json"), "sim/whole.cu8", "-")
+		s, random := start(t, dir, "identify m.rfp - --type cu8 --format json"), rand.New(rand.NewPCG(1, 2))
+		for rest := samples; len(rest) > 0; {
+			n := min(1+random.IntN(3000), len(rest))
+			s.send(t, rest[:n])
+			rest = rest[n:]
+		}
+		s.stdin.Close()
+		got := string(must(io.ReadAll(s.stdout)))
+		times := regexp.MustCompile(`"time":"[^"]{24,}",`)
+		if s.finish(t, 0); times.ReplaceAllString(got, "") != want || len(times.FindAllString(got, -1)) != 16 {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	})
 	t.Run("a closed pipe ends it in silence", func(t *testing.T) {

@@ -1,10 +1,12 @@
 package burst
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/rfprint/rfprint/engine/compute"
@@ -37,7 +39,7 @@ type Scan[B any] struct {
 	// it short. The scan goes on if it returns nil. Without it, any error ends the scan.
 	Done func(recording int, err error) error
 
-	spare sync.Pool
+	spare spares[B]
 }
 
 // part is a stretch of a recording on its way from a worker to Emit.
@@ -49,8 +51,21 @@ type part[B any] struct {
 	err     error // set before batches closes
 }
 
-// Run scans the recordings.
+// spareCutters let a scan of one short recording start with its buffers made.
+var spareCutters = sync.Pool{New: func() any { return new(Cutter) }}
+
+func (s *Scan[B]) cutter(m *compute.Machine) *Cutter {
+	c := spareCutters.Get().(*Cutter)
+	c.Settings, c.Tier, c.Warn, c.KeepStored = s.Settings, m.Kernels(), s.Warn, s.KeepStored
+	return c
+}
+
+// Run scans the recordings. On one thread, and with no stream among them, it
+// starts no goroutine, so nothing is still being read when it returns.
 func (s *Scan[B]) Run(ctx context.Context, m *compute.Machine, recordings []dataset.Recording) error {
+	if m.Threads() == 1 && !slices.ContainsFunc(recordings, func(r dataset.Recording) bool { return r.Source.IsStream() }) {
+		return s.runHere(ctx, m, recordings)
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	inOrder, waiting := make(chan *part[B], 4*m.Threads()), make(chan *part[B], 4*m.Threads())
@@ -68,9 +83,33 @@ func (s *Scan[B]) Run(ctx context.Context, m *compute.Machine, recordings []data
 		}
 	}()
 	for worker := range m.Threads() {
-		go s.work(ctx, &Cutter{Settings: s.Settings, Tier: m.Kernels(), Warn: s.Warn, KeepStored: s.KeepStored}, worker, waiting)
+		go s.work(ctx, s.cutter(m), worker, waiting)
 	}
 	return s.collect(ctx, inOrder)
+}
+
+func (s *Scan[B]) runHere(ctx context.Context, m *compute.Machine, recordings []dataset.Recording) error {
+	cutter := s.cutter(m)
+	defer spareCutters.Put(cutter)
+	for i, rec := range recordings {
+		var stopped error
+		err := s.fill(ctx, cutter, 0, rec, func(batch *B) error {
+			if stopped = s.Emit(i, batch); stopped == nil {
+				s.spare.put(batch)
+			}
+			return stopped
+		})
+		if stopped = cmp.Or(stopped, ctx.Err()); stopped != nil {
+			return stopped
+		}
+		if s.Done != nil {
+			err = s.Done(i, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // pieces splits a large file. A fault in it shows when it is opened again.
@@ -97,44 +136,70 @@ func send[T any](ctx context.Context, to chan<- T, value T) bool {
 }
 
 func (s *Scan[B]) work(ctx context.Context, cutter *Cutter, worker int, waiting <-chan *part[B]) {
+	defer spareCutters.Put(cutter)
 	for p := range waiting {
-		var batch *B
-		var bursts, samples int
-		flush := func() (err error) {
-			if batch == nil {
-				return nil
+		p.err = s.fill(ctx, cutter, worker, p.Recording, func(batch *B) error {
+			if !send(ctx, p.batches, batch) {
+				return ctx.Err()
 			}
-			if s.Close != nil {
-				err = s.Close(worker, batch)
-			}
-			if err == nil && !send(ctx, p.batches, batch) {
-				err = ctx.Err()
-			}
-			batch, bursts, samples = nil, 0, 0
-			return err
-		}
-		err := cutter.Each(ctx, p.Recording, func(b *Burst) error {
-			if batch == nil {
-				batch = s.emptyBatch()
-			}
-			if err := s.Add(worker, batch, b); err != nil {
-				return err
-			}
-			if bursts, samples = bursts+1, samples+len(b.Samples); bursts < batchBursts && samples < batchSamples && !b.Live {
-				return nil
-			}
-			return flush()
+			return nil
 		})
-		p.err = errors.Join(err, flush())
 		close(p.batches)
 	}
 }
 
-func (s *Scan[B]) emptyBatch() *B {
-	if batch, ok := s.spare.Get().(*B); ok {
+// fill makes batches of a recording's bursts, and passes each on.
+func (s *Scan[B]) fill(ctx context.Context, cutter *Cutter, worker int, rec dataset.Recording, pass func(*B) error) error {
+	var batch *B
+	var bursts, samples int
+	flush := func() (err error) {
+		if batch == nil {
+			return nil
+		}
+		if s.Close != nil {
+			err = s.Close(worker, batch)
+		}
+		if err == nil {
+			err = pass(batch)
+		}
+		batch, bursts, samples = nil, 0, 0
+		return err
+	}
+	err := cutter.Each(ctx, rec, func(b *Burst) error {
+		if batch == nil {
+			batch = s.spare.get()
+		}
+		if err := s.Add(worker, batch, b); err != nil {
+			return err
+		}
+		if bursts, samples = bursts+1, samples+len(b.Samples); bursts < batchBursts && samples < batchSamples && !b.Live {
+			return nil
+		}
+		return flush()
+	})
+	return errors.Join(err, flush())
+}
+
+// spares are empty batches. A sync.Pool for each scan would cost a short one more than it saves.
+type spares[B any] struct {
+	mutex   sync.Mutex
+	batches []*B
+}
+
+func (s *spares[B]) get() (batch *B) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if last := len(s.batches) - 1; last >= 0 {
+		batch, s.batches = s.batches[last], s.batches[:last]
 		return batch
 	}
 	return new(B)
+}
+
+func (s *spares[B]) put(batch *B) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.batches = append(s.batches, batch)
 }
 
 // collect returns as soon as ctx ends, even if a worker waits on a silent stream.
@@ -156,7 +221,7 @@ func (s *Scan[B]) collect(ctx context.Context, inOrder <-chan *part[B]) error {
 			if err := s.Emit(p.index, batch); err != nil {
 				return err
 			}
-			s.spare.Put(batch)
+			s.spare.put(batch)
 		}
 		if failed == nil {
 			failed = p.err

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
@@ -39,12 +40,28 @@ func NewBatchers(m *compute.Machine, p *Plan, integerSamples func() float64) (ba
 		onGPU = m.WantsGPU(compute.Work{CoreNanos: savedNanos * samples, Bytes: bytes * samples})
 	}
 	for range m.Threads() {
-		b := &Batcher{extractor: NewExtractor(m.Kernels(), p), machine: m, anyBurst: anyBurst}
+		b := &Batcher{extractor: spareExtractor(m.Kernels(), p), machine: m, anyBurst: anyBurst}
 		if batchers = append(batchers, b); onGPU {
 			b.extractor.postpone = b.postpone
 		}
 	}
 	return batchers, onGPU && whole
+}
+
+// spareExtractors spare a short call the design of filters and the making of buffers.
+var spareExtractors sync.Pool
+
+func spareExtractor(t kernels.Tier, p *Plan) *Extractor {
+	if e, ok := spareExtractors.Get().(*Extractor); ok && e.plan == p && e.tier == t {
+		return e
+	}
+	return NewExtractor(t, p)
+}
+
+// Release ends the Batcher's use. Its memory may serve another, so its plan must never change.
+func (b *Batcher) Release() {
+	b.extractor.postpone = nil
+	spareExtractors.Put(b.extractor)
 }
 
 // Add appends a row to x for a burst, which is complete after Finish. Its error is that of Extract.

@@ -46,6 +46,7 @@ type Query struct {
 	PerFile bool
 	// Reference names an enrolled device that is known to be in every recording.
 	// Its carrier shows the receiver's frequency error, which is then cancelled.
+	// A stream's burst does not wait for later ones to show it, as a file's does.
 	Reference string
 	// Failed, if set, is given the error of an input that cannot be read to its
 	// end. If it returns nil, the other inputs are still scored.
@@ -151,7 +152,13 @@ func (h *hearing) scan(first, count int) error {
 		},
 		Done: func(i int, err error) error { return h.end(first+i, err) },
 	}
-	return scan.Run(h.ctx, h.machine, recordings)
+	if err := scan.Run(h.ctx, h.machine, recordings); err != nil {
+		return err // a batcher may still be in use
+	}
+	for _, batcher := range batchers {
+		batcher.Release()
+	}
+	return nil
 }
 
 func (h *hearing) readTable(input int) error {
@@ -209,10 +216,11 @@ func (h *hearing) take(input int, s *sheet) error {
 	if h.standsAlone() {
 		return h.deliver(input, s)
 	}
+	prompt := h.receiver == nil || h.isLive(input)
 	for i, place := range s.Places {
 		h.held.pool(place, s.X.Row(i), h.pool)
 		last := h.held.X.Rows - 1
-		if h.held.pooled[last] == h.pool && (h.receiver == nil && i+h.pool >= len(s.Places) || last+1 >= referenceBursts) {
+		if h.held.pooled[last] == h.pool && (prompt && i+h.pool >= len(s.Places) || last+1 >= referenceBursts) {
 			if err := h.release(input); err != nil {
 				return err
 			}
@@ -220,6 +228,9 @@ func (h *hearing) take(input int, s *sheet) error {
 	}
 	return nil
 }
+
+// isLive reports whether someone waits for each of an input's verdicts.
+func (h *hearing) isLive(input int) bool { return !h.PerFile && h.inputs[input].Source.IsStream() }
 
 // pool adds a burst to the last row while that stands for fewer than size.
 func (s *sheet) pool(place Place, row []float64, size int) {
@@ -245,7 +256,7 @@ func (h *hearing) release(input int) error {
 		return nil
 	}
 	if h.receiver != nil {
-		if err := h.receiver.cancel(h.ctx, h.machine, h.held.X); err != nil {
+		if err := h.receiver.cancel(h.ctx, h.machine, h.held.X, h.isLive(input)); err != nil {
 			return err
 		}
 	}

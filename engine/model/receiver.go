@@ -23,6 +23,7 @@ type receiver struct {
 	device int
 	offset float64 // of every carrier, in radians per sample
 	found  bool
+	recent compute.Matrix[float64] // a stream's latest fingerprints, as they were measured
 }
 
 func (m *Model) newReceiver(reference string, claim int) (*receiver, error) {
@@ -41,11 +42,26 @@ func (m *Model) newReceiver(reference string, claim int) (*receiver, error) {
 	return &receiver{Model: m, device: device}, nil
 }
 
-func (r *receiver) forget() { r.offset, r.found = 0, false }
+func (r *receiver) forget() { r.offset, r.found, r.recent = 0, false, compute.Matrix[float64]{} }
 
-// cancel takes the error out of some fingerprints. Any of them may be the
-// reference's, so it takes the guess under which they all fit the fleet best.
-func (r *receiver) cancel(ctx context.Context, m *compute.Machine, x compute.Matrix[float64]) error {
+// cancel takes the error out of some fingerprints. Those of a live stream come
+// a few at a time, so the ones before them help to show it.
+func (r *receiver) cancel(ctx context.Context, m *compute.Machine, x compute.Matrix[float64], live bool) error {
+	evidence := x
+	if live {
+		data := append(r.recent.Data, x.Data...)
+		data = slices.Delete(data, 0, max(len(data)-referenceBursts*x.Cols, 0))
+		r.recent = compute.Matrix[float64]{Rows: len(data) / x.Cols, Cols: x.Cols, Data: data}
+		evidence = r.recent
+	}
+	err := r.estimate(ctx, m, evidence)
+	r.shift(x, r.offset)
+	return err
+}
+
+// estimate finds the error. Any of the fingerprints may be the reference's, so
+// it takes the guess under which they all fit the fleet best.
+func (r *receiver) estimate(ctx context.Context, m *compute.Machine, x compute.Matrix[float64]) error {
 	var guesses []float64
 	for i := range x.Rows {
 		if offset := x.Row(i)[carrierColumn] - r.judge.profile.centres.Row(r.device)[carrierColumn]; !math.IsNaN(offset) {
@@ -71,7 +87,6 @@ func (r *receiver) cancel(ctx context.Context, m *compute.Machine, x compute.Mat
 		}
 	}
 	r.found = r.found || !math.IsInf(best, 1)
-	r.shift(x, r.offset)
 	return nil
 }
 
