@@ -70,6 +70,14 @@ check-fatbin:
 	mkdir -p .cache && $(NVCC) -o $(CURDIR)/.cache/kernels.fatbin
 	cmp .cache/kernels.fatbin kernels/cuda/kernels.fatbin || { echo 'the fatbin is stale; run make fatbin' >&2; exit 1; }
 
+# A bundle for a machine that has a GPU, but no Go and no network.
+gpu-check:
+	rm -rf dist/gpu-check && mkdir -p dist/gpu-check
+	CGO_ENABLED=0 go test -c -tags gpu -ldflags '-s -w' -o dist/gpu-check/ $(GPU_PACKAGES) ./kernels/cuda ./bench
+	cp bench/gpu/check.sh bench/gpu/peers.py dist/gpu-check
+	{ git describe --always --dirty; sha256sum kernels/cuda/kernels.fatbin; } >dist/gpu-check/build.txt
+	tar -C dist -czf dist/gpu-check.tar.gz gpu-check
+
 PYTHON_FILES = $(shell git ls-files '*.py')
 
 # Needs golangci-lint, ruff, mypy and Node.js.
