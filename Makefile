@@ -76,7 +76,7 @@ gpu-check:
 	CGO_ENABLED=0 go test -c -tags gpu -ldflags '-s -w' -o dist/gpu-check/ $(GPU_PACKAGES) ./kernels/cuda ./bench
 	cp bench/gpu/check.sh bench/gpu/peers.py dist/gpu-check
 	{ git describe --always --dirty; sha256sum kernels/cuda/kernels.fatbin; } >dist/gpu-check/build.txt
-	tar -C dist -czf dist/gpu-check.tar.gz gpu-check
+	tar -C dist -cJf dist/gpu-check.tar.xz gpu-check
 
 PYTHON_FILES = $(shell git ls-files '*.py')
 

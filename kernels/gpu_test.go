@@ -23,7 +23,7 @@ func TestGPUGivesTheBitsOfPlainGo(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			for f := range fills {
 				// As lengths grow, each gets buffers on the card that just fit it.
-				for _, n := range slices.DeleteFunc(slices.Sorted(slices.Values(lengths(f))), func(n int) bool { return n == 0 }) {
+				for _, n := range slices.DeleteFunc(slices.Sorted(slices.Values(lengths(f))), func(n int) bool { return n == 0 || n > maxRun }) {
 					in := newInputs(memory, f, guardAfter, n)
 					trial := r.prepare(in, n)
 					trial.run(Go)

@@ -35,7 +35,7 @@ struct {
   bool vote, votes;
 } now;
 
-// Time moves on at each launch, block and barrier.
+// The moment moves on at each launch, block and barrier.
 unsigned long moment = 1, launchStart, blockStart;
 bool hasFaulted;
 

@@ -23,8 +23,9 @@ template <class... T> constexpr size_t parameters(void (*)(T...)) { return sizeo
   {#f, parameters(f), [](const unsigned long *words) { call(f, words, std::make_index_sequence<parameters(f)>()); }}
 
 const Kernel kernels[] = {
-    ENTRY(histograms), ENTRY(rfdna),       ENTRY(mergeRankings),     ENTRY(standardize),    ENTRY(project),
-    ENTRY(norms),      ENTRY(rankCosine),  ENTRY(rankEuclidean),     ENTRY(tally),          ENTRY(divergences),
-    ENTRY(gather),     ENTRY(rankRivals),  ENTRY(relevanceGradient), ENTRY(movePrototypes), ENTRY(rankDivergent),
-    ENTRY(pairDistances), {},
+    ENTRY(histograms), ENTRY(rfdna), ENTRY(mergeRankings),
+    ENTRY(standardize), ENTRY(project), ENTRY(rankEuclidean), ENTRY(norms), ENTRY(rankCosine),
+    ENTRY(tally), ENTRY(divergences), ENTRY(rankDivergent),
+    ENTRY(gather), ENTRY(rankRivals), ENTRY(pairDistances), ENTRY(relevanceGradient), ENTRY(movePrototypes),
+    {},
 };
