@@ -42,7 +42,7 @@ type Work struct {
 	Waits     float64 // for a card, after the first
 }
 
-// What a server's card is taken to need. These come from data sheets, not from timings.
+// What an H100 is taken to need. None of these has been measured.
 const (
 	openingNanos = 1e9
 	waitNanos    = 5e4

@@ -17,7 +17,7 @@ type result int32
 
 const (
 	noDevice          result = 100
-	streamNonBlocking        = 1
+	streamNonBlocking uint32 = 1
 )
 
 // library is libcuda, loaded at run time, with one card's context and module.
