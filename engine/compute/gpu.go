@@ -17,7 +17,7 @@ const CUDA = "cuda"
 type GPU struct {
 	// Number counts the cards from 0, as the driver does.
 	Number int
-	// Warn is told why the back end auto left the card for the CPU.
+	// Warn, if set, is told why the back end auto left the card for the CPU.
 	Warn func(string)
 }
 
@@ -61,7 +61,20 @@ func (m *Machine) WantsGPU(w Work) bool {
 		return true
 	}
 	gain := w.CoreNanos/float64(o.cores) - (w.Waits+1)*waitNanos - w.Terms*termNanos - w.Bytes*byteNanos
-	return gain > 0 && o.gainedNanos.Add(int64(gain)) > openingNanos
+	if gain <= 0 || o.gainedNanos.Add(int64(gain)) <= openingNanos {
+		return false
+	}
+	_, err := cuda.Open(o.Number)
+	if err != nil {
+		o.giveUp(err)
+	}
+	return err == nil
+}
+
+func (o *offload) giveUp(cause error) {
+	if !o.givenUp.Swap(true) && !errors.Is(cause, cuda.ErrNoGPU) && o.Warn != nil {
+		o.Warn(fmt.Sprintf("%v; finishing on the CPU", cause))
+	}
 }
 
 // OnGPU does work for which WantsGPU was true. Until a kind of work has passed, agrees
@@ -78,9 +91,8 @@ func (m *Machine) OnGPU(ctx context.Context, kind string, run func(*cuda.Card) e
 		return true, ctx.Err()
 	case o.required:
 		return true, fmt.Errorf("%w; --backend auto would finish on the CPU", err)
-	case !o.givenUp.Swap(true) && !errors.Is(err, cuda.ErrNoGPU):
-		o.Warn(fmt.Sprintf("%v; finishing on the CPU", err))
 	}
+	o.giveUp(err)
 	return false, nil
 }
 

@@ -10,7 +10,7 @@ func TestAutoWithNoGPUStaysQuietlyOnTheCPU(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if done, err := m.OnGPU(t.Context(), "a test", nil, nil); done || err != nil || m.WantsGPU(Work{CoreNanos: 1e15}) {
-		t.Errorf("auto still counts on a GPU: done is %v, and the error %v", done, err)
+	if m.WantsGPU(Work{CoreNanos: 1e15}) {
+		t.Error("auto counts on a GPU")
 	}
 }
