@@ -26,7 +26,7 @@ const (
 	siteBatch  = "batch m.rfp " + siteInputs + " --piece-size 100k -o "
 )
 
-func newSite(t *testing.T) *site {
+func newSite(t testing.TB) *site {
 	t.Helper()
 	s := &site{dir: t.TempDir()}
 	s.run(t, "simulate fsk -o sim --devices 3 --recordings 8 --bits 8")
@@ -45,7 +45,7 @@ func newSite(t *testing.T) *site {
 	return s
 }
 
-func (s *site) save(t *testing.T, name string, content []byte) {
+func (s *site) save(t testing.TB, name string, content []byte) {
 	t.Helper()
 	path := filepath.Join(s.dir, name)
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
@@ -54,7 +54,7 @@ func (s *site) save(t *testing.T, name string, content []byte) {
 }
 
 // run returns the output of a command that must succeed.
-func (s *site) run(t *testing.T, line string) string {
+func (s *site) run(t testing.TB, line string) string {
 	t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "rfprint", strings.Fields(line)...)
@@ -69,7 +69,7 @@ func (s *site) run(t *testing.T, line string) string {
 func (s *site) parts(output string) []string { return partsIn(filepath.Join(s.dir, output)) }
 
 // awaitParts returns once an output has some number of parts.
-func (s *site) awaitParts(t *testing.T, output string, count int) {
+func (s *site) awaitParts(t testing.TB, output string, count int) {
 	t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); len(s.parts(output)) < count; time.Sleep(200 * time.Microsecond) {
 		if time.Now().After(deadline) {
@@ -78,7 +78,7 @@ func (s *site) awaitParts(t *testing.T, output string, count int) {
 	}
 }
 
-func (s *site) checkVerdicts(t *testing.T, output string) {
+func (s *site) checkVerdicts(t testing.TB, output string) {
 	t.Helper()
 	if got, err := joinParts(filepath.Join(s.dir, output)); err != nil || got != s.verdicts {
 		t.Errorf("the %d verdicts in %s are not identify's %d (%v)", strings.Count(got, "\n"), output, strings.Count(s.verdicts, "\n"), err)

@@ -44,7 +44,7 @@ func (t *transcript) String() string {
 }
 
 // await returns the first match of a pattern on standard error, once there is one.
-func (s *session) await(t *testing.T, pattern string) string {
+func (s *session) await(t testing.TB, pattern string) string {
 	t.Helper()
 	for wanted, deadline := regexp.MustCompile(pattern), time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
 		if match := wanted.FindString(s.stderr.String()); match != "" {
@@ -55,7 +55,7 @@ func (s *session) await(t *testing.T, pattern string) string {
 	return ""
 }
 
-func start(t *testing.T, dir, line string) *session {
+func start(t testing.TB, dir, line string) *session {
 	t.Helper()
 	s := &session{Cmd: exec.CommandContext(t.Context(), "rfprint", strings.Fields(line)...)}
 	s.Dir, s.Stderr, s.Env = dir, &s.stderr, append(os.Environ(), "TMPDIR="+dir)
@@ -67,14 +67,14 @@ func start(t *testing.T, dir, line string) *session {
 	return s
 }
 
-func (s *session) send(t *testing.T, samples []byte) {
+func (s *session) send(t testing.TB, samples []byte) {
 	t.Helper()
 	if _, err := s.stdin.Write(samples); err != nil {
 		t.Fatal(err, &s.stderr)
 	}
 }
 
-func (s *session) interrupt(t *testing.T) (status int) {
+func (s *session) interrupt(t testing.TB) (status int) {
 	t.Helper()
 	if err := s.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)

@@ -26,7 +26,7 @@ type broker struct {
 	options natsserver.Options
 }
 
-func startBroker(t *testing.T, o natsserver.Options) *broker {
+func startBroker(t testing.TB, o natsserver.Options) *broker {
 	t.Helper()
 	o.Host, o.Port, o.JetStream, o.StoreDir, o.NoSigs = "127.0.0.1", natsserver.RANDOM_PORT, true, t.TempDir(), true
 	b := &broker{options: o}
@@ -36,7 +36,7 @@ func startBroker(t *testing.T, o natsserver.Options) *broker {
 	return b
 }
 
-func (b *broker) start(t *testing.T) {
+func (b *broker) start(t testing.TB) {
 	t.Helper()
 	var err error
 	if b.Server, err = natsserver.NewServer(b.options.Clone()); err != nil {
@@ -53,7 +53,7 @@ func (b *broker) stop() {
 }
 
 // provide makes the queue as an operator would, and quick to notice a dead worker.
-func (b *broker) provide(t *testing.T) jetstream.Consumer {
+func (b *broker) provide(t testing.TB) jetstream.Consumer {
 	t.Helper()
 	conn := must(nats.Connect(b.ClientURL(), nats.NoReconnect()))
 	t.Cleanup(conn.Close)
@@ -71,7 +71,7 @@ func must[T any](value T, err error) T {
 }
 
 // finish waits for a command, which must end with a status and have said some things.
-func (s *session) finish(t *testing.T, status int, said ...string) {
+func (s *session) finish(t testing.TB, status int, said ...string) {
 	t.Helper()
 	defer time.AfterFunc(3*time.Minute, func() { _ = s.Process.Kill() }).Stop()
 	_ = s.Wait() // the status says it
@@ -86,7 +86,7 @@ func (s *session) finish(t *testing.T, status int, said ...string) {
 }
 
 // worker starts one somewhere else than the batch, as on another machine.
-func (s *site) worker(t *testing.T, flags string) *session {
+func (s *site) worker(t testing.TB, flags string) *session {
 	t.Helper()
 	w := start(t, t.TempDir(), "worker --threads 1 "+flags)
 	t.Cleanup(w.kill)
@@ -201,7 +201,7 @@ func TestQueue(t *testing.T) {
 }
 
 // certify saves a certificate for loopback as cert.pem and key.pem.
-func (s *site) certify(t *testing.T) tls.Certificate {
+func (s *site) certify(t testing.TB) tls.Certificate {
 	t.Helper()
 	lender := httptest.NewTLSServer(nil)
 	defer lender.Close()

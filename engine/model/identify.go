@@ -51,6 +51,9 @@ type Query struct {
 	// Failed, if set, is given the error of an input that cannot be read to its
 	// end. If it returns nil, the other inputs are still scored.
 	Failed func(error) error
+	// Search, if set, is called in place of Model.Match, and must do the same. It
+	// lets a server join the searches of many calls.
+	Search func(ctx context.Context, machine *compute.Machine, dst []Match, x compute.Matrix[float64]) error
 	Listener
 }
 
@@ -195,7 +198,11 @@ func (h *hearing) readTable(input int) error {
 // rate scores a sheet's fingerprints.
 func (h *hearing) rate(machine *compute.Machine, s *sheet) error {
 	s.nearest, s.scores = slices.Grow(s.nearest[:0], s.X.Rows)[:s.X.Rows], s.scores[:0]
-	if err := h.Match(h.ctx, machine, s.nearest, s.X); err != nil {
+	search := h.Search
+	if search == nil {
+		search = h.Match
+	}
+	if err := search(h.ctx, machine, s.nearest, s.X); err != nil {
 		return err
 	}
 	for i, match := range s.nearest {

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -14,6 +15,9 @@ type refusal struct {
 	status int
 	error
 }
+
+// asParameters words the engine's advice for a client, who has no flags.
+var asParameters = strings.NewReplacer("--type", "type=", "--rate", "rate=", "--center", "center=", "--channel", "channel=")
 
 func sendError(w http.ResponseWriter, err error) (status int) {
 	status = http.StatusBadRequest
@@ -26,7 +30,7 @@ func sendError(w http.ResponseWriter, err error) (status int) {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
-	sendJSON(w, status, map[string]string{"error": err.Error()})
+	sendJSON(w, status, map[string]string{"error": asParameters.Replace(err.Error())})
 	return status
 }
 

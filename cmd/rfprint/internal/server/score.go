@@ -54,7 +54,10 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, verifies bool) (
 		return t, err
 	}
 	m := s.model.Load()
-	if t, err = s.score(ctx, m.Model, q, body.data.Bytes(), rows); err != nil && ctx.Err() != nil {
+	if m.gatherer != nil {
+		q.Search = m.gatherer.match
+	}
+	if t, err = s.score(ctx, m.Model.Model, q, body.data.Bytes(), rows); err != nil && ctx.Err() != nil {
 		return t, errTooSlow
 	} else if err != nil {
 		return t, err

@@ -39,11 +39,17 @@ type Options struct {
 // Server serves one model.
 type Server struct {
 	Options
-	model       atomic.Pointer[verdicts.Model]
+	model       atomic.Pointer[loaded]
 	certificate atomic.Pointer[tls.Certificate]
 	draining    atomic.Bool
 	room        *room
 	metrics     *metrics.Set
+}
+
+// loaded is the model in use.
+type loaded struct {
+	verdicts.Model
+	gatherer *gatherer // nil if that would not pay
 }
 
 // New loads the model and the certificate.
@@ -78,7 +84,11 @@ func (s *Server) load() error {
 		}
 		s.certificate.Store(&pair)
 	}
-	s.model.Store(&m)
+	next := &loaded{Model: m}
+	if searchesSlowly(m.Model, s.Machine) {
+		next.gatherer = &gatherer{model: m.Model, machine: s.Machine, threads: s.room.threads}
+	}
+	s.model.Store(next)
 	return nil
 }
 
@@ -141,7 +151,8 @@ func (s *Server) Serve(ctx context.Context, address string) error {
 		Handler: s.Handler(), ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: headerBytes,
 		ReadHeaderTimeout: min(s.Timeout, headerTimeout), ReadTimeout: s.Timeout, WriteTimeout: 2 * s.Timeout, IdleTimeout: idleTimeout,
 	}
-	s.Log.Info("listening", "url", scheme+"://"+socket.Addr().String(), "model", s.ModelPath, "sha256", s.model.Load().SHA256)
+	m := s.model.Load()
+	s.Log.Info("listening", "url", scheme+"://"+socket.Addr().String(), "model", s.ModelPath, "sha256", m.SHA256, "gathers", m.gatherer != nil)
 	defer context.AfterFunc(ctx, func() { listener.Close() })()
 	if err := web.Serve(listener); !errors.Is(err, net.ErrClosed) {
 		return err

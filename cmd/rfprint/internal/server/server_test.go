@@ -59,7 +59,7 @@ func TestConcurrentRequestsKeepTheirOwnVerdicts(t *testing.T) {
 func TestBadRequestsSayWhy(t *testing.T) {
 	h := newHandler(nil)
 	for target, why := range map[string]string{
-		"/v1/identify":                     "how samples are stored",
+		"/v1/identify":                     "how samples are stored; pass type=",
 		"/v1/identify?type=cu7":            "cu7",
 		identify + "&rate=fast":            "rate",
 		identify + "&rate=1":               "too far",
