@@ -44,12 +44,23 @@ func newNumber(kind byte, bytes int, bigEndian bool) number {
 	return n
 }
 
+// evenlySpaced returns n with the nearest span that scales every level to float32
+// without rounding. A real signal's own values are counted into bins, and rounding
+// would carry some across an edge. Signed spans are powers of two already.
+func (n number) evenlySpaced() number {
+	if n.kind == unsigned && n.bytes <= 2 {
+		const exact = 1 << 23
+		n.span = exact / math.Floor(exact/n.span)
+	}
+	return n
+}
+
 func (n number) fullScale() float32 {
 	switch {
 	case n.span == 1:
 		return 0
 	case n.zero != 0:
-		return 1
+		return float32(n.zero / n.span)
 	}
 	return float32(1 - 1/n.span)
 }

@@ -118,13 +118,14 @@ func (p *packing) unpack(tier kernels.Tier, dst []complex64, i, q []byte) {
 	switch {
 	case p.interleaved():
 		p.i.convert(tier, values, i)
-		return
 	case p.q.bytes == 0:
 		clear(dst)
+		even := p.i.evenlySpaced()
+		even.gather(values, 2, i, int(p.i.step))
 	default:
 		p.q.gather(values[1:], 2, q, int(p.q.step))
+		p.i.gather(values, 2, i, int(p.i.step))
 	}
-	p.i.gather(values, 2, i, int(p.i.step))
 }
 
 // unpacker decodes binary samples from a content.

@@ -3,6 +3,7 @@ package recording
 import (
 	"math"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -139,6 +140,31 @@ func TestOneZeroPointInEveryContainer(t *testing.T) {
 		{about: "WAV", files: files{"x.wav": riff(fmtChunk(1, 2, 8), riffChunk("data", string(data)))}, want: want, rateHz: 48000},
 		{about: "NumPy", files: files{"x.npy": npyFile("|u1", "256, 2", data)}, want: want},
 	})
+}
+
+const topOfRealU8 = 1 - 0x1p-24
+
+// Uneven steps would move values that lie on a histogram's edge.
+func TestRealIntegersKeepEvenSteps(t *testing.T) {
+	for datatype, levels := range map[string]int{"ru8": 1 << 8, "ru16": 1 << 16} {
+		var data []byte
+		for v := range levels {
+			if data = append(data, byte(v)); levels > 1<<8 {
+				data = append(data, byte(v>>8))
+			}
+		}
+		path := filepath.Join(t.TempDir(), "x.bin")
+		must(t, os.WriteFile(path, data, 0o600))
+		got, err := readPath(path, Hints{Type: datatype})
+		must(t, err)
+		level := func(v int) float64 { return float64(real(got.samples[v])) }
+		for v := 1; v < levels; v++ {
+			if step := level(v) - level(v-1); step != level(1)-level(0) {
+				t.Fatalf("%s: the step to %d is %g, and the first %g", datatype, v, step, level(1)-level(0))
+			}
+		}
+		checkEqual(t, level(levels-1), float64(got.info.FullScale))
+	}
 }
 
 func TestSamplesPastTwoToThe31(t *testing.T) {

@@ -75,5 +75,8 @@ func (t sampleType) sampleBytes() int64 {
 }
 
 func (t sampleType) info(format string, samples int64) Info {
+	if !t.complex {
+		t.number = t.evenlySpaced()
+	}
 	return Info{Format: format, Type: t.String(), Samples: samples, Real: !t.complex, FullScale: t.fullScale()}
 }

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"crypto/sha512"
 	"encoding/binary"
 	"fmt"
@@ -90,6 +91,7 @@ func TestEverySigMFType(t *testing.T) {
 		"u16": {[]uint16{0xff00, 0}, (0xff00-32767.5)/32767.5 - 1i},
 		"u8":  {[]uint8{0xff, 0}, 1 - 1i},
 	}
+	evenlySpaced := map[string]complex64{"u16": (0xff00 - 32767.5 - 32767.5i) / 32768, "u8": (1 - 1i) * topOfRealU8}
 	var cases []reading
 	for name, c := range components {
 		orders := map[string]binary.ByteOrder{"_le": binary.LittleEndian, "_be": binary.BigEndian}
@@ -97,7 +99,8 @@ func TestEverySigMFType(t *testing.T) {
 			orders = map[string]binary.ByteOrder{"": binary.LittleEndian}
 		}
 		for suffix, order := range orders {
-			for prefix, want := range map[string][]complex64{"c": {c.want}, "r": {complex(real(c.want), 0), complex(imag(c.want), 0)}} {
+			reals := cmp.Or(evenlySpaced[name], c.want)
+			for prefix, want := range map[string][]complex64{"c": {c.want}, "r": {complex(real(reals), 0), complex(imag(reals), 0)}} {
 				datatype := prefix + name + suffix
 				cases = append(cases, reading{about: datatype, files: pair(meta(`"core:datatype": "`+datatype+`"`, "", ""), pack(order, c.stored)), want: want})
 
