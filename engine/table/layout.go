@@ -66,7 +66,8 @@ func count(cells []string, holds func(string) bool) (n int) {
 
 // findHeader passes over titles and group names. Of the rows above the first
 // numbers that are about as full as the data, the header is the one with the
-// most known names, and then the fullest.
+// most known names, and then the fullest. A title may hold a number, such as a
+// year, so a short row of numbers does not end the search.
 func (l *layout) findHeader(isKnown func(string) bool) {
 	usual, bestFilled := l.usualFill(), 0
 	for i, r := range l.rows {
@@ -78,9 +79,10 @@ func (l *layout) findHeader(isKnown func(string) bool) {
 		}
 		isData := 2*count(names, isNumber) >= filled && !countsUp(names)
 		if isData && (known == 0 || l.header >= 0) {
-			return
-		}
-		if l.header < 0 || known > l.known || known == 0 && l.known == 0 && filled > bestFilled {
+			if max(filled, bestFilled) >= usual {
+				return
+			}
+		} else if l.header < 0 || known > l.known || known == l.known && filled > bestFilled {
 			l.header, l.known, bestFilled = i, known, filled
 		}
 	}
