@@ -3,8 +3,11 @@ package model
 import (
 	"archive/zip"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"slices"
@@ -43,6 +46,21 @@ type header struct {
 	Limit          float64           `json:"limit"`
 	RegionCautions []string          `json:"region_cautions"`
 	Summary        Summary           `json:"summary"`
+	// Digest is that of all the rest. A model that lacks one is checked for sense alone.
+	Digest string `json:"digest"`
+}
+
+// digest sums a header's values and the arrays' checksums. A zip's own checksums
+// do not show an edit, since the tool that makes it renews them.
+func digest(headerText []byte, checksums map[string]uint32) (string, error) {
+	var values map[string]any // in which spacing and the order of keys are lost
+	if err := json.Unmarshal(headerText, &values); err != nil {
+		return "", err
+	}
+	values["digest"] = checksums
+	sum := sha256.New()
+	err := json.NewEncoder(sum).Encode(values)
+	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // training is what Enroll needs of classify.Options.
@@ -63,19 +81,8 @@ func (m *Model) Save(path string) error { return atomicfile.Write(path, m.Write)
 
 // Write writes the model as a zip of model.json and .npy arrays. Equal models give equal bytes.
 func (m *Model) Write(w io.Writer) error {
-	state, o := m.judge.classifier.State(), m.method
-	a := archiveWriter{zip: zip.NewWriter(w)}
-	a.member(headerName, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", " ")
-		return encoder.Encode(header{
-			Format: formatName, Version: FormatVersion,
-			Devices: m.devices, Columns: m.columns, Front: m.front, Pool: m.pool, Classifier: state.Settings,
-			Training: training{o.Prototypes, o.Epochs, o.Batch, o.Tune, o.Nominal, o.SquaredCost, o.Seed, o.Neighbours, o.PlainMDA},
-			Bounds:   m.judge.bounds, FalseReject: m.limit.falseReject, Limit: m.limit.value,
-			RegionCautions: m.regionCautions, Summary: m.summary,
-		})
-	})
+	state := m.judge.classifier.State()
+	a := archiveWriter{zip: zip.NewWriter(w), checksums: map[string]uint32{}}
 	for _, name := range slices.Sorted(maps.Keys(state.Arrays)) {
 		putMatrix(&a, classifierPrefix+name, state.Arrays[name])
 	}
@@ -92,14 +99,40 @@ func (m *Model) Write(w io.Writer) error {
 	if a.err == nil && a.bytes > MaxBytes {
 		return fmt.Errorf("the model would hold %d MiB, over the limit of %d; train on fewer devices or features", a.bytes>>20, MaxBytes>>20)
 	}
+	a.member(headerName, func(w io.Writer) error { return m.header(state.Settings).write(w, a.checksums) })
 	return cmp.Or(a.err, a.zip.Close())
+}
+
+func (m *Model) header(classifier classify.Settings) header {
+	o := m.method
+	return header{
+		Format: formatName, Version: FormatVersion,
+		Devices: m.devices, Columns: m.columns, Front: m.front, Pool: m.pool, Classifier: classifier,
+		Training: training{o.Prototypes, o.Epochs, o.Batch, o.Tune, o.Nominal, o.SquaredCost, o.Seed, o.Neighbours, o.PlainMDA},
+		Bounds:   m.judge.bounds, FalseReject: m.limit.falseReject, Limit: m.limit.value,
+		RegionCautions: m.regionCautions, Summary: m.summary,
+	}
+}
+
+func (h header) write(w io.Writer, checksums map[string]uint32) error {
+	text, err := json.Marshal(h)
+	if err != nil {
+		return err
+	}
+	if h.Digest, err = digest(text, checksums); err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(h)
 }
 
 // archiveWriter keeps the first error of many writes.
 type archiveWriter struct {
-	zip   *zip.Writer
-	bytes int64
-	err   error
+	zip       *zip.Writer
+	bytes     int64
+	checksums map[string]uint32
+	err       error
 }
 
 func (a *archiveWriter) member(name string, write func(io.Writer) error) {
@@ -109,7 +142,9 @@ func (a *archiveWriter) member(name string, write func(io.Writer) error) {
 	// Floats barely compress, and stored ones load at once. The date is 1980's first.
 	var w io.Writer
 	if w, a.err = a.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, ModifiedDate: 1<<5 | 1}); a.err == nil { //nolint:staticcheck // Modified would add a time zone
-		a.err = write(w)
+		sum := crc32.NewIEEE()
+		a.err = write(io.MultiWriter(w, sum))
+		a.checksums[name] = sum.Sum32()
 	}
 }
 

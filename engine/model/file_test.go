@@ -136,7 +136,30 @@ func TestADamagedModelIsRefused(t *testing.T) {
 	wantError(t, err, "profile_gains.npy", "NaN")
 }
 
-// FuzzRead changes a member and mends the checksum, as a careless script would.
+func TestAnEditedModelIsRefused(t *testing.T) {
+	file := encode(t, must(model.Load(fixture)))
+	editHeader := func(edit func(map[string]any)) []byte {
+		return rewrite(file, "model.json", func(text []byte) []byte {
+			var values map[string]any
+			must(0, json.Unmarshal(text, &values))
+			edit(values)
+			return must(json.Marshal(values))
+		})
+	}
+	if _, err := decode(editHeader(func(map[string]any) {})); err != nil {
+		t.Errorf("only respaced: %v", err)
+	}
+	_, err := decode(editHeader(func(values map[string]any) { values["limit"] = 1000 }))
+	wantError(t, err, "devices.rfp", "altered")
+	_, err = decode(rewrite(file, "profile_centres.npy", func(array []byte) []byte {
+		array[len(array)-8]++
+		return array
+	}))
+	wantError(t, err, "devices.rfp", "altered")
+}
+
+// FuzzRead changes a member and mends the checksum, as a careless script would. The fixture has no
+// digest to stop that. Pass -fuzzminimizetime 1x, or shrinking the first find takes the whole run.
 func FuzzRead(f *testing.F) {
 	file := must(os.ReadFile(fixture))
 	members := must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File

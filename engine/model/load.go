@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
@@ -41,12 +42,15 @@ func Read(name string, r io.ReaderAt, size int64, own ...classify.Distance) (*Mo
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; make one with rfprint train", name, ErrNotModel)
 	}
-	a := archiveReader{zip: archive, room: MaxBytes}
+	a := archiveReader{zip: archive, room: MaxBytes, checksums: map[string]uint32{}}
 	h, err := a.header()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	m, err := a.model(h, own)
+	if err == nil && h.Digest != "" {
+		err = a.checkDigest(h.Digest)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, damaged(err))
 	}
@@ -59,9 +63,19 @@ func damaged(cause error) error {
 
 // archiveReader keeps the first error of many reads.
 type archiveReader struct {
-	zip  *zip.Reader
-	room int64
-	err  error
+	zip        *zip.Reader
+	room       int64
+	headerText []byte
+	checksums  map[string]uint32 // of the arrays that were read
+	err        error
+}
+
+func (a *archiveReader) checkDigest(want string) error {
+	got, err := digest(a.headerText, a.checksums)
+	if err == nil && got != want {
+		return errors.New("it was altered after it was saved")
+	}
+	return err
 }
 
 func (a *archiveReader) header() (h header, err error) {
@@ -76,6 +90,7 @@ func (a *archiveReader) header() (h header, err error) {
 	if err != nil {
 		return h, damaged(err)
 	}
+	a.headerText = text
 	// A newer format may give any other key another shape, so the version is judged first.
 	err = json.Unmarshal(text, &struct {
 		Format  *string `json:"format"`
@@ -209,7 +224,9 @@ func getShaped[T npy.Number](a *archiveReader, name string, want ...int) (shape 
 	file, err := a.zip.Open(name + ".npy")
 	if err == nil {
 		defer file.Close()
-		shape, data, err = npy.Read[T](file, a.room)
+		sum := crc32.NewIEEE()
+		shape, data, err = npy.Read[T](io.TeeReader(file, sum), a.room)
+		a.checksums[name+".npy"] = sum.Sum32()
 	}
 	switch {
 	case err != nil:
