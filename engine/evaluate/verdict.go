@@ -69,5 +69,10 @@ func amongDevices(taught *model.Model, others compute.Matrix[float64]) []report.
 	rows := dsp.Spread(sequence(kept.Rows), drawnBursts)
 	x := kept.Take(rows)
 	x.Rows, x.Data = x.Rows+others.Rows, slices.Concat(x.Data, others.Data)
-	return scatters(taught, x, each(rows, func(i int) string { return senders[i] }), "The devices' points are training data.")
+	plots := scatters(taught, x, each(rows, func(i int) string { return senders[i] }), "The devices' points are training data.")
+	// Two features make the plainer plot, if they do most of the work.
+	if shares := slices.Sorted(slices.Values(taught.Summary().Relevances)); len(plots) == 2 && shares[len(shares)-1]+shares[len(shares)-2] < 0.5 {
+		return plots[1:]
+	}
+	return plots[:min(len(plots), 1)]
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/metrics"
@@ -61,14 +62,17 @@ type Scores struct {
 
 func (s Scores) write(m *markup) {
 	var bars []bar
+	// Scores run to many times the limit, which a linear scale would squeeze to the edge.
+	scale, farthest := func(score float64) float64 { return math.Log1p(max(score, 0)) }, 4.0
 	for i, score := range s.Scores[:min(len(s.Scores), len(s.Devices))] {
 		if plottable(score) {
-			bars = append(bars, bar{name: s.Devices[i], text: fmt.Sprintf("%.2f", score), value: score, limit: 1})
+			bars = append(bars, bar{name: s.Devices[i], text: fmt.Sprintf("%.2f", score), value: scale(score), limit: scale(1)})
+			farthest = min(max(farthest, score), 50)
 		}
 	}
 	slices.SortStableFunc(bars, func(a, b bar) int { return cmp.Compare(a.value, b.value) })
-	m.bars(s.Title, bars, Axis{Max: 4})
-	m.closeFigure("The mark is the limit, 1.", s.Caption, omission(mostBars, len(bars), "devices: the nearest"))
+	m.bars(s.Title, bars, Axis{Max: scale(farthest)})
+	m.closeFigure("The mark is the limit of 1, on a scale that shortens long bars.", s.Caption, omission(mostBars, len(bars), "devices: the nearest"))
 }
 
 type bar struct {

@@ -7,7 +7,7 @@
 /** @import { Task } from "./work.js" */
 import { button, download, find, plotsOf } from "./dom.js";
 import { onFiles } from "./files.js";
-import { banner, findingsOf, verdictBanner, verdictTable } from "./verdicts.js";
+import { banner, findingsOf, saveButton, verdictBanner, verdictTable } from "./verdicts.js";
 import { run } from "./work.js";
 
 export class IdentifyTab {
@@ -36,11 +36,7 @@ export class IdentifyTab {
       }),
     );
     find("#per").onchange = find("#claim").onchange = () => this.#given && this.#judge(Promise.resolve(this.#given));
-    find(".save-model").onclick = () => this.saveModel();
-  }
-
-  saveModel() {
-    download("devices.rfp", this.model.bytes);
+    find("#save-model").onclick = () => download("devices.rfp", this.model.bytes);
   }
 
   /** @param {Model} model @param {string} name */
@@ -56,9 +52,9 @@ export class IdentifyTab {
       ...model.summary.devices.map(({ name }) => new Option(name, name)),
     );
     const invitation = isExample
-      ? "It has just learned four simulated Z-Wave radios. Pick one, or the stranger, for a verdict."
+      ? "Your browser has just learned four simulated Z-Wave radios. Pick one, or the stranger, for a verdict."
       : "Drop in a new recording for a verdict.";
-    find("#verdict").replaceChildren(banner("", "→", "Ready", invitation));
+    find("#verdict").replaceChildren(banner("", "✦", "Ready", invitation));
     find("#reasons").replaceChildren(findingsOf(model), ...plotsOf(model.plots));
     find("#verdicts").replaceChildren();
   }
@@ -86,14 +82,15 @@ export class IdentifyTab {
         return;
       }
       const choose = (/** @type {Verdict} */ v) => run("identify", "Drawing", (task) => this.#explain(given, v, task));
-      find("#verdicts").replaceChildren(verdictTable(verdicts, choose));
-      await this.#explain(given, verdicts[0], task);
+      if (verdicts.length > 1) find("#verdicts").append(verdictTable(verdicts, choose));
+      await this.#explain(given, verdicts[0], task, verdicts.length === 1);
     });
   }
 
   /** @param {Given} given @param {Verdict} verdict @param {Task} task */
-  async #explain(given, verdict, { control }) {
+  async #explain(given, verdict, { control }, alone = false) {
     find("#verdict").replaceChildren(verdictBanner(verdict));
+    if (alone) find("#verdict > *").append(saveButton([verdict]));
     find("#verdict").scrollIntoView({ block: "nearest" });
     find("#reasons").replaceChildren();
     if (!this.model.front) return;

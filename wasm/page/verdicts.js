@@ -40,6 +40,9 @@ export function verdictBanner(v) {
   return banner(known ? "known" : "refused", known ? "✓" : "?", outcomeOf(v), reasonFor(v), `${v.file}, ${part}`);
 }
 
+/** @param {Verdict[]} verdicts */
+export const saveButton = (verdicts) => button("Download JSON", () => download("verdicts.jsonl", jsonLines(verdicts)));
+
 /** @param {Verdict[]} verdicts @param {(v: Verdict) => void} choose */
 export function verdictTable(verdicts, choose) {
   /** @type {Map<string, number>} */
@@ -72,14 +75,13 @@ export function verdictTable(verdicts, choose) {
     make("tbody", {}, ...rows),
   );
   const note = verdicts.length > MOST_ROWS ? `The table shows the first ${MOST_ROWS}; the download has all.` : "";
-  const save = button("Download the verdicts", () => download("verdicts.jsonl", jsonLines(verdicts)));
   return make(
     "div",
     { className: "card" },
     make("h2", {}, counted(verdicts.length, "verdict")),
     make("p", { className: "hint" }, Array.from(tally, ([outcome, n]) => `${outcome}: ${n}`).join(" · ")),
     make("div", { className: "scroll" }, table),
-    make("div", { className: "buttons" }, save, make("span", { className: "hint" }, note)),
+    make("div", { className: "buttons" }, saveButton(verdicts), make("span", { className: "hint" }, note)),
   );
 }
 

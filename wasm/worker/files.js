@@ -2,22 +2,28 @@
 // engine finds devices, manifests and SigMF pairs in dropped folders as it does on a disk.
 
 /** @typedef {(error: {code: string} | null, result?: unknown) => void} Done */
-/** @typedef {{id: number, data?: Blob, children: Map<string, Entry>}} Entry A file has data. */
+/** @typedef {{id: number, data?: Blob, head?: Uint8Array, children: Map<string, Entry>}} Entry */
 
 const CHUNK_BYTES = 2 << 20;
+/** Training opens each file many times, so the first chunks of files are kept, up to this much. */
+const HEADS_BYTES = 64 << 20;
 
 /** Reads a Blob a chunk at a time, with the next chunk on its way. */
 class ChunkReader {
   /** Of a read that names none. */
   position = 0;
-  #index = -1;
-  #bytes = new Uint8Array();
+  #index;
+  #bytes;
+  #budget;
   /** @type {Promise<ArrayBuffer> | undefined} */
   #next;
 
-  /** @param {Entry} entry */
-  constructor(entry) {
+  /** @param {Entry} entry @param {{bytes: number}} budget What is left for heads. */
+  constructor(entry, budget) {
     this.entry = entry;
+    this.#budget = budget;
+    this.#index = entry.head ? 0 : -1;
+    this.#bytes = entry.head ?? new Uint8Array();
   }
 
   /** @param {Uint8Array} into @param {number | null} position @param {Done} done */
@@ -41,6 +47,10 @@ class ChunkReader {
     chunk.then(
       (buffer) => {
         [this.#index, this.#bytes] = [index, new Uint8Array(buffer)];
+        if (index === 0 && buffer.byteLength <= this.#budget.bytes) {
+          this.#budget.bytes -= buffer.byteLength;
+          this.entry.head = this.#bytes;
+        }
         this.read(into, position, done);
       },
       () => done({ code: "EIO" }),
@@ -81,6 +91,7 @@ function mount(files) {
   }
   /** @type {Map<number, ChunkReader>} */
   const readers = new Map();
+  const budget = { bytes: HEADS_BYTES };
   /** @param {number} fd @param {Done} done @param {(reader: ChunkReader) => void} use */
   function withReader(fd, done, use) {
     const reader = readers.get(fd);
@@ -96,7 +107,7 @@ function mount(files) {
     /** @param {string} path @param {number} _flags @param {number} _mode @param {Done} done */
     open: (path, _flags, _mode, done) =>
       withEntry(path, done, (entry) => {
-        readers.set(ids, new ChunkReader(entry));
+        readers.set(ids, new ChunkReader(entry, budget));
         return ids++;
       }),
     /** @param {number} fd @param {Done} done */
