@@ -1,5 +1,5 @@
 // Command pack makes Go's WebAssembly modules compress better, in place. It drops
-// their line numbers, and joins their data segments: the linker starts one after
+// what traces need, and joins their data segments: the linker starts one after
 // each run of zeros, and their addresses compress far worse than the zeros would.
 package main
 
@@ -63,7 +63,7 @@ func pack(module []byte) ([]byte, error) {
 			memory = append(memory, make([]byte, max(address+len(segment)-len(memory), 0))...)
 			copy(memory[address:], segment)
 		}
-		err := dropLines(memory)
+		err := dropTraces(memory)
 		oneAtZero := append([]byte{1, 0, i32Const, 0, end}, sized(memory)...)
 		return slices.Concat(before, []byte{dataSection}, sized(oneAtZero), sections.Bytes()), err
 	}

@@ -9,23 +9,25 @@ import (
 // Places in the structs pcHeader and _func of Go's runtime.
 const (
 	headerFunctions = 8
-	headerUnits     = 40
+	headerNames     = 32
 	headerTables    = 56
 	headerIndex     = 64
 
+	funcName       = 4
 	funcStack      = 16
 	funcFile       = 20 // and then its line
 	funcTableCount = 28
-	funcStartLine  = 36
+	funcUnit       = 32 // and then its first line
+	funcID         = 40
 	funcTables     = 44
 )
 
 // pcHeader is how that struct begins on wasm, since Go 1.20.
 var pcHeader = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 
-// dropLines zeroes the tables that give each instruction's file and line, which
-// -ldflags=-s keeps. A panic's trace still names its functions.
-func dropLines(memory []byte) error {
+// dropTraces zeroes the names, files and lines that only a panic's trace needs,
+// and that -ldflags=-s keeps. The tables that stacks and the collector need stay.
+func dropTraces(memory []byte) error {
 	if bytes.Count(memory, pcHeader) != 1 {
 		return errors.New("its table of functions has an unknown layout")
 	}
@@ -33,7 +35,7 @@ func dropLines(memory []byte) error {
 	at := func(b []byte, offset int) int { return int(binary.LittleEndian.Uint32(b[offset:])) }
 	tables, index := header[at(header, headerTables):at(header, headerIndex)], header[at(header, headerIndex):]
 	old := bytes.Clone(tables)
-	clear(header[at(header, headerUnits):at(header, headerIndex)])
+	clear(header[at(header, headerNames):at(header, headerIndex)])
 	keep := func(offset int) {
 		if offset != 0 {
 			copy(tables[offset:], old[offset:][:tableLength(old[offset:])])
@@ -46,7 +48,8 @@ func dropLines(memory []byte) error {
 			keep(at(function, funcTables+4*k))
 		}
 		clear(function[funcFile:funcTableCount])
-		clear(function[funcStartLine:][:4])
+		clear(function[funcUnit:funcID])
+		clear(function[funcName:][:4])
 	}
 	return nil
 }
