@@ -36,4 +36,4 @@ test-web: web build
 
 lint-web: $(NODE_TOOLS)
 	GOOS=js GOARCH=wasm golangci-lint run --allow-parallel-runners ./wasm/bridge
-	cd wasm && npx biome ci --error-on-warnings && npx tsc
+	cd wasm && npx biome check --error-on-warnings && npx tsc

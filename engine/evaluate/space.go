@@ -66,9 +66,13 @@ func column(x compute.Matrix[float64], j int) []float64 {
 	return each(sequence(x.Rows), func(i int) float64 { return x.Row(i)[j] })
 }
 
-// feature returns a column and its axis. The carrier is in kilohertz where the rate is known.
+// feature returns a column and its axis. The carrier is in kilohertz where the rate is known, and the clock in ppm.
 func feature(taught *model.Model, x compute.Matrix[float64], j int) ([]float64, report.Axis) {
 	values, front := column(x, j), taught.Front()
+	if front != nil && taught.Columns()[j] == "clock" {
+		middle := dsp.Median(where(values, func(v float64) bool { return !math.IsNaN(v) }))
+		return each(values, func(logPeriod float64) float64 { return 1e6 * math.Expm1(middle-logPeriod) }), report.Axis{Title: "clock (ppm from the median)"}
+	}
 	if j > 0 || front == nil || !front.Plan.Features.Has(fingerprint.WithTraits) {
 		return values, report.Axis{Title: taught.Columns()[j]}
 	}

@@ -42,7 +42,8 @@ export function onFiles(selector, take) {
   zone.ondragleave = () => zone.classList.remove("over");
   zone.ondrop = ({ dataTransfer }) => {
     zone.classList.remove("over");
-    const found = Array.from(dataTransfer?.items ?? [], (item) => {
+    if (!dataTransfer?.files.length) return;
+    const found = Array.from(dataTransfer.items, (item) => {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
       return entry ? filesIn(entry) : file ? [named(file)] : [];
     });

@@ -10,43 +10,46 @@ import { onFiles } from "./files.js";
 import { banner, findingsOf, saveButton, verdictBanner, verdictTable } from "./verdicts.js";
 import { run } from "./work.js";
 
+/** @param {HTMLElement} [pressed] The example whose verdict is shown. */
+function markPressed(pressed) {
+  for (const choice of find("#examples").children) choice.ariaPressed = String(choice === pressed);
+}
+
 export class IdentifyTab {
   #engine;
-  #example;
   /** @type {Given | undefined} */
   #given;
 
   /** @param {Engine} engine @param {Example} example */
   constructor(engine, example) {
     this.#engine = engine;
-    this.#example = example;
     this.model = example.model;
-    this.use(example.model, "The simulated example");
     for (const [i, file] of example.later.entries()) {
       const choice = button(example.radios[i].name, () =>
         this.#judge(Promise.resolve({ files: [file], reading: {} }), choice),
       );
       find("#examples").append(choice);
     }
+    this.use(example.model, "The simulated example", true);
     onFiles("#recordings-drop", (given) => this.#judge(given));
     onFiles("#model-card", (given) =>
       run("identify", "Opening the model", async ({ control }) => {
         const [file] = (await given).files;
-        this.use(await engine.load(file, control), file.path);
+        this.use(await engine.load(file, control), file.path, false);
       }),
     );
     find("#per").onchange = find("#claim").onchange = () => this.#given && this.#judge(Promise.resolve(this.#given));
     find("#save-model").onclick = () => download("devices.rfp", this.model.bytes);
   }
 
-  /** @param {Model} model @param {string} name */
-  use(model, name) {
-    const isExample = model === this.#example.model;
+  /** @param {Model} model @param {string} name @param {boolean} isExample Whether it knows the simulated radios. */
+  use(model, name, isExample) {
     this.model = model;
     this.#given = undefined;
     find("#model-name").textContent = name;
     find("#model-size").textContent = model.size;
     find("#examples-card").hidden = !isExample;
+    markPressed();
     find("#claim").replaceChildren(
       new Option("none", ""),
       ...model.summary.devices.map(({ name }) => new Option(name, name)),
@@ -63,9 +66,7 @@ export class IdentifyTab {
   #judge(coming, pressed) {
     run("identify", "Identifying", async (task) => {
       const given = await coming;
-      if (given !== this.#given) {
-        for (const choice of find("#examples").children) choice.ariaPressed = String(choice === pressed);
-      }
+      if (given !== this.#given) markPressed(pressed);
       this.#given = given;
       task.reads(given, () => this.#judge(coming));
       const claim = find("#claim").value;

@@ -21,14 +21,14 @@ const METHODS = [
 
 /** @type {[name: string, title: string, unit: string, min: number, max: number, step: number][]} */
 const SLIDERS = [
-  ["snr", "Signal-to-noise ratio", " dB", 0, 40, 1],
+  ["snr", "Signal to noise", " dB", 0, 40, 1],
   ["CarrierPPM", "Carrier error", " ppm", -30, 30, 0.5],
-  ["ClockPPM", "Symbol clock error", " ppm", -2000, 2000, 10],
+  ["ClockPPM", "Clock error", " ppm", -2000, 2000, 10],
   ["DeviationPercent", "Deviation error", "%", -10, 10, 0.1],
-  ["RampPercent", "Turn-on time error", "%", -80, 400, 1],
+  ["RampPercent", "Turn-on time", "%", -80, 400, 1],
   ["OvershootPercent", "Overshoot", "%", 0, 60, 0.5],
-  ["Compression", "Amplifier compression", "", 0, 2, 0.01],
-  ["IQGainDB", "I/Q gain imbalance", " dB", -3, 3, 0.05],
+  ["Compression", "Compression", "", 0, 2, 0.01],
+  ["IQGainDB", "I/Q imbalance", " dB", -3, 3, 0.05],
   ["PhaseNoiseDegrees", "Phase noise", "°", 0, 20, 0.1],
 ];
 

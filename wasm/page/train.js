@@ -65,7 +65,7 @@ export function startTrainTab(engine, example, identifier) {
 
   /** @param {Model} model @param {Task} task */
   async function adopt(model, task) {
-    identifier.use(model, "Trained in this tab");
+    identifier.use(model, "Trained in this tab", data.files === example.files);
     front = model.front;
     await draw(task);
     const next = button("Identify a recording", () => location.assign("#identify"), "primary");
