@@ -10,7 +10,7 @@ import (
 
 // families maps the start of the generated files' names to their kernels.
 var families = map[string][]simd.Func{
-	"signal":      {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits, pairSums, ranks},
+	"signal":      {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits, pairSums, groupPowers, groupEnergies, ranks},
 	"fingerprint": {extremes, countBins, countPatterns, descents, polar, wrapSteps, powerSums, runningSums, shapes},
 	"search": {
 		squaredDistances, pairedDistances, project, weightedProducts, standardize, offsets, countTotals, logRatios, roundToPairs,

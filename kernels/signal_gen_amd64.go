@@ -276,6 +276,40 @@ func pairSumsAVX512(dst, x []float32)
 //go:noescape
 func pairSumsAVX2(dst, x []float32)
 
+func (t Tier) groupPowers(dst []float32, x []complex64, dcRe, dcIm float32) {
+	switch t {
+	case AVX512:
+		groupPowersAVX512(dst, x, dcRe, dcIm)
+	case AVX2:
+		groupPowersAVX2(dst, x, dcRe, dcIm)
+	default:
+		groupPowersGo(dst, x, dcRe, dcIm)
+	}
+}
+
+//go:noescape
+func groupPowersAVX512(dst []float32, x []complex64, dcRe, dcIm float32)
+
+//go:noescape
+func groupPowersAVX2(dst []float32, x []complex64, dcRe, dcIm float32)
+
+func (t Tier) groupEnergies(peaks, totals []float32, blocks []Moments, offset, i, q float32) {
+	switch t {
+	case AVX512:
+		groupEnergiesAVX512(peaks, totals, blocks, offset, i, q)
+	case AVX2:
+		groupEnergiesAVX2(peaks, totals, blocks, offset, i, q)
+	default:
+		groupEnergiesGo(peaks, totals, blocks, offset, i, q)
+	}
+}
+
+//go:noescape
+func groupEnergiesAVX512(peaks, totals []float32, blocks []Moments, offset, i, q float32)
+
+//go:noescape
+func groupEnergiesAVX2(peaks, totals []float32, blocks []Moments, offset, i, q float32)
+
 func (t Tier) ranks(dst []uint32, x []float32) {
 	switch t {
 	case AVX512:

@@ -3524,6 +3524,285 @@ end12:
 end5:
 	RET
 
+TEXT ·groupPowersNEON(SB), NOSPLIT, $0-56
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	FMOVS dcRe+48(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS dcIm+52(FP), F1
+	VDUP V1.S[0], V1.S4
+	VZIP1 V1.S4, V0.S4, V0.S4
+	MOVD dst_len+8(FP), R2
+	LSR $2, R2, R2
+	CMP $1, R2
+	BLT end1
+loop2:
+	FMOVQ 0(R1), F1
+	WORD $0x4ea0d421 // fsub V1, V1, V0
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	FMOVQ 64(R1), F2
+	WORD $0x4ea0d442 // fsub V2, V2, V0
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ 128(R1), F2
+	WORD $0x4ea0d442 // fsub V2, V2, V0
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	FMOVQ 192(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e23d442 // fadd V2, V2, V3
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	WORD $0x4e21d461 // fadd V1, V3, V1
+	FMOVQ 256(R1), F2
+	WORD $0x4ea0d442 // fsub V2, V2, V0
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	FMOVQ 320(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e23d442 // fadd V2, V2, V3
+	FMOVQ 384(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	FMOVQ 448(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	VUZP1 V3.S4, V2.S4, V4.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	WORD $0x4e21d461 // fadd V1, V3, V1
+	FMOVQ 16(R1), F2
+	WORD $0x4ea0d442 // fsub V2, V2, V0
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	FMOVQ 80(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e23d442 // fadd V2, V2, V3
+	FMOVQ 144(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	FMOVQ 208(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	VUZP1 V3.S4, V2.S4, V4.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	FMOVQ 272(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	FMOVQ 336(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	FMOVQ 400(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	FMOVQ 464(R1), F5
+	WORD $0x4ea0d4a5 // fsub V5, V5, V0
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	VUZP1 V3.S4, V2.S4, V4.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ 32(R1), F2
+	WORD $0x4ea0d442 // fsub V2, V2, V0
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	FMOVQ 96(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e23d442 // fadd V2, V2, V3
+	FMOVQ 160(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	FMOVQ 224(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	VUZP1 V3.S4, V2.S4, V4.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	FMOVQ 288(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	FMOVQ 352(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	FMOVQ 416(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	FMOVQ 480(R1), F5
+	WORD $0x4ea0d4a5 // fsub V5, V5, V0
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	VUZP1 V3.S4, V2.S4, V4.S4
+	VUZP2 V3.S4, V2.S4, V2.S4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	FMOVQ 48(R1), F3
+	WORD $0x4ea0d463 // fsub V3, V3, V0
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	FMOVQ 112(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x4e24d463 // fadd V3, V3, V4
+	FMOVQ 176(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	FMOVQ 240(R1), F5
+	WORD $0x4ea0d4a5 // fsub V5, V5, V0
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	FMOVQ 304(R1), F4
+	WORD $0x4ea0d484 // fsub V4, V4, V0
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	FMOVQ 368(R1), F5
+	WORD $0x4ea0d4a5 // fsub V5, V5, V0
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 432(R1), F5
+	WORD $0x4ea0d4a5 // fsub V5, V5, V0
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	FMOVQ 496(R1), F6
+	WORD $0x4ea0d4c6 // fsub V6, V6, V0
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	VUZP1 V5.S4, V4.S4, V6.S4
+	VUZP2 V5.S4, V4.S4, V4.S4
+	WORD $0x4e24d4c4 // fadd V4, V6, V4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	WORD $0x4e23d442 // fadd V2, V2, V3
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $512, R1, R1
+	ADD $-1, R2, R2
+	CMP $1, R2
+	BGE loop2
+end1:
+	RET
+
+TEXT ·groupEnergiesNEON(SB), NOSPLIT, $0-84
+	MOVD peaks_base+0(FP), R0
+	MOVD totals_base+24(FP), R1
+	MOVD blocks_base+48(FP), R2
+	FMOVS offset+72(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS i+76(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS q+80(FP), F2
+	VDUP V2.S[0], V2.S4
+	MOVD peaks_len+8(FP), R3
+	LSR $2, R3, R3
+	CMP $1, R3
+	BLT end1
+loop2:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F6
+	VUZP1 V6.S4, V4.S4, V7.S4
+	VUZP2 V6.S4, V4.S4, V4.S4
+	VUZP1 V7.S4, V5.S4, V6.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	VUZP1 V4.S4, V3.S4, V3.S4
+	WORD $0x4e20d4a4 // fadd V4, V5, V0
+	WORD $0x6e26dc25 // fmul V5, V1, V6
+	WORD $0x6e23dc43 // fmul V3, V2, V3
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	WORD $0x4e23d483 // fadd V3, V4, V3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	VUZP1 V5.S4, V4.S4, V6.S4
+	VUZP2 V5.S4, V4.S4, V4.S4
+	FMOVQ 96(R2), F5
+	FMOVQ 112(R2), F7
+	VUZP1 V7.S4, V5.S4, V8.S4
+	VUZP2 V7.S4, V5.S4, V5.S4
+	VUZP1 V8.S4, V6.S4, V7.S4
+	VUZP2 V8.S4, V6.S4, V6.S4
+	VUZP1 V5.S4, V4.S4, V4.S4
+	WORD $0x4e20d4c5 // fadd V5, V6, V0
+	WORD $0x6e27dc26 // fmul V6, V1, V7
+	WORD $0x6e24dc44 // fmul V4, V2, V4
+	WORD $0x4e24d4c4 // fadd V4, V6, V4
+	WORD $0x4e24d4a4 // fadd V4, V5, V4
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4ea364a4 // smax V4, V5, V3
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	FMOVQ 128(R2), F5
+	FMOVQ 144(R2), F6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	FMOVQ 160(R2), F6
+	FMOVQ 176(R2), F8
+	VUZP1 V8.S4, V6.S4, V9.S4
+	VUZP2 V8.S4, V6.S4, V6.S4
+	VUZP1 V9.S4, V7.S4, V8.S4
+	VUZP2 V9.S4, V7.S4, V7.S4
+	VUZP1 V6.S4, V5.S4, V5.S4
+	WORD $0x4e20d4e6 // fadd V6, V7, V0
+	WORD $0x6e28dc27 // fmul V7, V1, V8
+	WORD $0x6e25dc45 // fmul V5, V2, V5
+	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	WORD $0x4e25d4c5 // fadd V5, V6, V5
+	FMOVQ 192(R2), F6
+	FMOVQ 208(R2), F7
+	VUZP1 V7.S4, V6.S4, V8.S4
+	VUZP2 V7.S4, V6.S4, V6.S4
+	FMOVQ 224(R2), F7
+	FMOVQ 240(R2), F9
+	VUZP1 V9.S4, V7.S4, V10.S4
+	VUZP2 V9.S4, V7.S4, V7.S4
+	VUZP1 V10.S4, V8.S4, V9.S4
+	VUZP2 V10.S4, V8.S4, V8.S4
+	VUZP1 V7.S4, V6.S4, V6.S4
+	WORD $0x4e20d507 // fadd V7, V8, V0
+	WORD $0x6e29dc28 // fmul V8, V1, V9
+	WORD $0x6e26dc46 // fmul V6, V2, V6
+	WORD $0x4e26d506 // fadd V6, V8, V6
+	WORD $0x4e26d4e6 // fadd V6, V7, V6
+	VUZP1 V6.S4, V5.S4, V7.S4
+	VUZP2 V6.S4, V5.S4, V5.S4
+	WORD $0x4ea564e6 // smax V6, V7, V5
+	WORD $0x4e25d4e5 // fadd V5, V7, V5
+	VUZP1 V6.S4, V4.S4, V7.S4
+	VUZP2 V6.S4, V4.S4, V4.S4
+	WORD $0x4ea464e4 // smax V4, V7, V4
+	VEOR V6.B16, V6.B16, V6.B16
+	WORD $0x4ea66484 // smax V4, V4, V6
+	FMOVQ F4, 0(R0)
+	VUZP1 V5.S4, V3.S4, V4.S4
+	VUZP2 V5.S4, V3.S4, V3.S4
+	WORD $0x4e23d483 // fadd V3, V4, V3
+	FMOVQ F3, 0(R1)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $256, R2, R2
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop2
+end1:
+	RET
+
 TEXT ·ranksNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R0
 	MOVD dst_base+0(FP), R1

@@ -68,6 +68,14 @@ func (Tier) pairSums(dst, x []float32) {
 	pairSumsGo(dst, x)
 }
 
+func (Tier) groupPowers(dst []float32, x []complex64, dcRe, dcIm float32) {
+	groupPowersGo(dst, x, dcRe, dcIm)
+}
+
+func (Tier) groupEnergies(peaks, totals []float32, blocks []Moments, offset, i, q float32) {
+	groupEnergiesGo(peaks, totals, blocks, offset, i, q)
+}
+
 func (Tier) ranks(dst []uint32, x []float32) {
 	ranksGo(dst, x)
 }

@@ -196,6 +196,30 @@ func (t Tier) pairSums(dst, x []float32) {
 //go:noescape
 func pairSumsWASM(dst, x []float32)
 
+func (t Tier) groupPowers(dst []float32, x []complex64, dcRe, dcIm float32) {
+	switch t {
+	case WASM:
+		groupPowersWASM(dst, x, dcRe, dcIm)
+	default:
+		groupPowersGo(dst, x, dcRe, dcIm)
+	}
+}
+
+//go:noescape
+func groupPowersWASM(dst []float32, x []complex64, dcRe, dcIm float32)
+
+func (t Tier) groupEnergies(peaks, totals []float32, blocks []Moments, offset, i, q float32) {
+	switch t {
+	case WASM:
+		groupEnergiesWASM(peaks, totals, blocks, offset, i, q)
+	default:
+		groupEnergiesGo(peaks, totals, blocks, offset, i, q)
+	}
+}
+
+//go:noescape
+func groupEnergiesWASM(peaks, totals []float32, blocks []Moments, offset, i, q float32)
+
 func (t Tier) ranks(dst []uint32, x []float32) {
 	switch t {
 	case WASM:

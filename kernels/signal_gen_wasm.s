@@ -3303,6 +3303,482 @@ TEXT ·pairSumsWASM(SB), NOSPLIT, $16-48
 	End
 	RET
 
+TEXT ·groupPowersWASM(SB), NOSPLIT, $0-56
+	I64Load dst_base+0(FP); Set R0
+	I64Load x_base+24(FP); Set R1
+	I32Load dcRe+48(FP); I32x4Splat; Set V0
+	I32Load dcIm+52(FP); I32x4Splat; Set V1
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V2
+	Get V0; Get V2; I8x16Swizzle; Set V0
+	V128Const $216736833734738048, $506097525019672704; Set V2
+	Get V1; Get V2; I8x16Swizzle; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	I64Load dst_len+8(FP); Set R2
+	Get R2; I64Const $2; I64ShrU; Set R2
+	Get R2; I64Const $1; I64GeS; If
+	Loop
+	Get R1; I32WrapI64; V128Load $0; Set V1
+	Get V1; Get V0; F32x4Sub; Set V1
+	Get V1; Get V1; F32x4Mul; Set V1
+	Get R1; I32WrapI64; V128Load $64; Set V2
+	Get V2; Get V0; F32x4Sub; Set V2
+	Get V2; Get V2; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R1; I32WrapI64; V128Load $128; Set V2
+	Get V2; Get V0; F32x4Sub; Set V2
+	Get V2; Get V2; F32x4Mul; Set V2
+	Get R1; I32WrapI64; V128Load $192; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Const $795458214199165184, $-9187201950435737472; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $795458214199165184; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	V128Const $1084818905551471876, $-9187201950435737472; Set V4
+	Get V1; Get V4; I8x16Swizzle; Set V1
+	V128Const $-9187201950435737472, $1084818905551471876; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V2
+	Get V1; Get V2; V128Or; Set V1
+	Get V3; Get V1; F32x4Add; Set V1
+	Get R1; I32WrapI64; V128Load $256; Set V2
+	Get V2; Get V0; F32x4Sub; Set V2
+	Get V2; Get V2; F32x4Mul; Set V2
+	Get R1; I32WrapI64; V128Load $320; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; V128Load $384; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get R1; I32WrapI64; V128Load $448; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V2; Get V5; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V4; Get V2; F32x4Add; Set V2
+	V128Const $795458214199165184, $-9187201950435737472; Set V3
+	Get V1; Get V3; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $795458214199165184; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	V128Const $1084818905551471876, $-9187201950435737472; Set V4
+	Get V1; Get V4; I8x16Swizzle; Set V1
+	V128Const $-9187201950435737472, $1084818905551471876; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V2
+	Get V1; Get V2; V128Or; Set V1
+	Get V3; Get V1; F32x4Add; Set V1
+	Get R1; I32WrapI64; V128Load $16; Set V2
+	Get V2; Get V0; F32x4Sub; Set V2
+	Get V2; Get V2; F32x4Mul; Set V2
+	Get R1; I32WrapI64; V128Load $80; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; V128Load $144; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get R1; I32WrapI64; V128Load $208; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V2; Get V5; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V4; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; V128Load $272; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get R1; I32WrapI64; V128Load $336; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; V128Load $400; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get R1; I32WrapI64; V128Load $464; Set V5
+	Get V5; Get V0; F32x4Sub; Set V5
+	Get V5; Get V5; F32x4Mul; Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V2; Get V5; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V4; Get V2; F32x4Add; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get V2; Get V0; F32x4Sub; Set V2
+	Get V2; Get V2; F32x4Mul; Set V2
+	Get R1; I32WrapI64; V128Load $96; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; V128Load $160; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get R1; I32WrapI64; V128Load $224; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V2; Get V5; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V4; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; V128Load $288; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get R1; I32WrapI64; V128Load $352; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; V128Load $416; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get R1; I32WrapI64; V128Load $480; Set V5
+	Get V5; Get V0; F32x4Sub; Set V5
+	Get V5; Get V5; F32x4Mul; Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V2; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V2; Get V5; I8x16Swizzle; Set V2
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V3
+	Get V2; Get V3; V128Or; Set V2
+	Get V4; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get V3; Get V0; F32x4Sub; Set V3
+	Get V3; Get V3; F32x4Mul; Set V3
+	Get R1; I32WrapI64; V128Load $112; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; V128Load $176; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get R1; I32WrapI64; V128Load $240; Set V5
+	Get V5; Get V0; F32x4Sub; Set V5
+	Get V5; Get V5; F32x4Mul; Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get R1; I32WrapI64; V128Load $304; Set V4
+	Get V4; Get V0; F32x4Sub; Set V4
+	Get V4; Get V4; F32x4Mul; Set V4
+	Get R1; I32WrapI64; V128Load $368; Set V5
+	Get V5; Get V0; F32x4Sub; Set V5
+	Get V5; Get V5; F32x4Mul; Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	Get R1; I32WrapI64; V128Load $432; Set V5
+	Get V5; Get V0; F32x4Sub; Set V5
+	Get V5; Get V5; F32x4Mul; Set V5
+	Get R1; I32WrapI64; V128Load $496; Set V6
+	Get V6; Get V0; F32x4Sub; Set V6
+	Get V6; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	V128Const $795458214199165184, $-9187201950435737472; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $795458214199165184; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	V128Const $1084818905551471876, $-9187201950435737472; Set V7
+	Get V4; Get V7; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $1084818905551471876; Set V7
+	Get V5; Get V7; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	Get V6; Get V4; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R0; I32WrapI64; Get V1; V128Store $0, $0
+	Get R0; I64Const $16; I64Add; Set R0
+	Get R1; I64Const $512; I64Add; Set R1
+	Get R2; I64Const $-1; I64Add; Set R2
+	Get R2; I64Const $1; I64GeS; BrIf $0; End
+	End
+	RET
+
+TEXT ·groupEnergiesWASM(SB), NOSPLIT, $0-84
+	V128Const $795458214199165184, $-9187201950435737472; Set V0
+	V128Const $-9187201950435737472, $795458214199165184; Set V1
+	I64Load peaks_base+0(FP); Set R0
+	I64Load totals_base+24(FP); Set R1
+	I64Load blocks_base+48(FP); Set R2
+	I32Load offset+72(FP); I32x4Splat; Set V2
+	I32Load i+76(FP); I32x4Splat; Set V3
+	I32Load q+80(FP); I32x4Splat; Set V4
+	I64Load peaks_len+8(FP); Set R3
+	Get R3; I64Const $2; I64ShrU; Set R3
+	Get R3; I64Const $1; I64GeS; If
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V5
+	Get R2; I32WrapI64; V128Load $16; Set V6
+	Get V5; Get V0; I8x16Swizzle; Set V7
+	Get V6; Get V1; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get R2; I32WrapI64; V128Load $32; Set V6
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get V6; Get V0; I8x16Swizzle; Set V9
+	Get V8; Get V1; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V6; Get V10; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	Get V7; Get V0; I8x16Swizzle; Set V8
+	Get V9; Get V1; I8x16Swizzle; Set V10
+	Get V8; Get V10; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V9; Get V10; I8x16Swizzle; Set V9
+	Get V7; Get V9; V128Or; Set V7
+	Get V5; Get V0; I8x16Swizzle; Set V5
+	Get V6; Get V1; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V7; Get V2; F32x4Add; Set V6
+	Get V3; Get V8; F32x4Mul; Set V7
+	Get V4; Get V5; F32x4Mul; Set V5
+	Get V7; Get V5; F32x4Add; Set V5
+	Get V6; Get V5; F32x4Add; Set V5
+	Get R2; I32WrapI64; V128Load $64; Set V6
+	Get R2; I32WrapI64; V128Load $80; Set V7
+	Get V6; Get V0; I8x16Swizzle; Set V8
+	Get V7; Get V1; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	V128Const $1084818905551471876, $-9187201950435737472; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	Get R2; I32WrapI64; V128Load $96; Set V7
+	Get R2; I32WrapI64; V128Load $112; Set V9
+	Get V7; Get V0; I8x16Swizzle; Set V10
+	Get V9; Get V1; I8x16Swizzle; Set V11
+	Get V10; Get V11; V128Or; Set V10
+	V128Const $1084818905551471876, $-9187201950435737472; Set V11
+	Get V7; Get V11; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V11
+	Get V9; Get V11; I8x16Swizzle; Set V9
+	Get V7; Get V9; V128Or; Set V7
+	Get V8; Get V0; I8x16Swizzle; Set V9
+	Get V10; Get V1; I8x16Swizzle; Set V11
+	Get V9; Get V11; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V11
+	Get V8; Get V11; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $1084818905551471876; Set V11
+	Get V10; Get V11; I8x16Swizzle; Set V10
+	Get V8; Get V10; V128Or; Set V8
+	Get V6; Get V0; I8x16Swizzle; Set V6
+	Get V7; Get V1; I8x16Swizzle; Set V7
+	Get V6; Get V7; V128Or; Set V6
+	Get V8; Get V2; F32x4Add; Set V7
+	Get V3; Get V9; F32x4Mul; Set V8
+	Get V4; Get V6; F32x4Mul; Set V6
+	Get V8; Get V6; F32x4Add; Set V6
+	Get V7; Get V6; F32x4Add; Set V6
+	Get V5; Get V0; I8x16Swizzle; Set V7
+	Get V6; Get V1; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V7; Get V5; I32x4MaxS; Set V6
+	Get V7; Get V5; F32x4Add; Set V5
+	Get R2; I32WrapI64; V128Load $128; Set V7
+	Get R2; I32WrapI64; V128Load $144; Set V8
+	Get V7; Get V0; I8x16Swizzle; Set V9
+	Get V8; Get V1; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get R2; I32WrapI64; V128Load $160; Set V8
+	Get R2; I32WrapI64; V128Load $176; Set V10
+	Get V8; Get V0; I8x16Swizzle; Set V11
+	Get V10; Get V1; I8x16Swizzle; Set V12
+	Get V11; Get V12; V128Or; Set V11
+	V128Const $1084818905551471876, $-9187201950435737472; Set V12
+	Get V8; Get V12; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $1084818905551471876; Set V12
+	Get V10; Get V12; I8x16Swizzle; Set V10
+	Get V8; Get V10; V128Or; Set V8
+	Get V9; Get V0; I8x16Swizzle; Set V10
+	Get V11; Get V1; I8x16Swizzle; Set V12
+	Get V10; Get V12; V128Or; Set V10
+	V128Const $1084818905551471876, $-9187201950435737472; Set V12
+	Get V9; Get V12; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $1084818905551471876; Set V12
+	Get V11; Get V12; I8x16Swizzle; Set V11
+	Get V9; Get V11; V128Or; Set V9
+	Get V7; Get V0; I8x16Swizzle; Set V7
+	Get V8; Get V1; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V9; Get V2; F32x4Add; Set V8
+	Get V3; Get V10; F32x4Mul; Set V9
+	Get V4; Get V7; F32x4Mul; Set V7
+	Get V9; Get V7; F32x4Add; Set V7
+	Get V8; Get V7; F32x4Add; Set V7
+	Get R2; I32WrapI64; V128Load $192; Set V8
+	Get R2; I32WrapI64; V128Load $208; Set V9
+	Get V8; Get V0; I8x16Swizzle; Set V10
+	Get V9; Get V1; I8x16Swizzle; Set V11
+	Get V10; Get V11; V128Or; Set V10
+	V128Const $1084818905551471876, $-9187201950435737472; Set V11
+	Get V8; Get V11; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $1084818905551471876; Set V11
+	Get V9; Get V11; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	Get R2; I32WrapI64; V128Load $224; Set V9
+	Get R2; I32WrapI64; V128Load $240; Set V11
+	Get V9; Get V0; I8x16Swizzle; Set V12
+	Get V11; Get V1; I8x16Swizzle; Set V13
+	Get V12; Get V13; V128Or; Set V12
+	V128Const $1084818905551471876, $-9187201950435737472; Set V13
+	Get V9; Get V13; I8x16Swizzle; Set V9
+	V128Const $-9187201950435737472, $1084818905551471876; Set V13
+	Get V11; Get V13; I8x16Swizzle; Set V11
+	Get V9; Get V11; V128Or; Set V9
+	Get V10; Get V0; I8x16Swizzle; Set V11
+	Get V12; Get V1; I8x16Swizzle; Set V13
+	Get V11; Get V13; V128Or; Set V11
+	V128Const $1084818905551471876, $-9187201950435737472; Set V13
+	Get V10; Get V13; I8x16Swizzle; Set V10
+	V128Const $-9187201950435737472, $1084818905551471876; Set V13
+	Get V12; Get V13; I8x16Swizzle; Set V12
+	Get V10; Get V12; V128Or; Set V10
+	Get V8; Get V0; I8x16Swizzle; Set V8
+	Get V9; Get V1; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	Get V10; Get V2; F32x4Add; Set V9
+	Get V3; Get V11; F32x4Mul; Set V10
+	Get V4; Get V8; F32x4Mul; Set V8
+	Get V10; Get V8; F32x4Add; Set V8
+	Get V9; Get V8; F32x4Add; Set V8
+	Get V7; Get V0; I8x16Swizzle; Set V9
+	Get V8; Get V1; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V7; Get V10; I8x16Swizzle; Set V7
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V9; Get V7; I32x4MaxS; Set V8
+	Get V9; Get V7; F32x4Add; Set V7
+	Get V6; Get V0; I8x16Swizzle; Set V9
+	Get V8; Get V1; I8x16Swizzle; Set V10
+	Get V9; Get V10; V128Or; Set V9
+	V128Const $1084818905551471876, $-9187201950435737472; Set V10
+	Get V6; Get V10; I8x16Swizzle; Set V6
+	V128Const $-9187201950435737472, $1084818905551471876; Set V10
+	Get V8; Get V10; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	Get V9; Get V6; I32x4MaxS; Set V6
+	V128Const $0, $0; Set V8
+	Get V6; Get V8; I32x4MaxS; Set V6
+	Get R0; I32WrapI64; Get V6; V128Store $0, $0
+	Get V5; Get V0; I8x16Swizzle; Set V6
+	Get V7; Get V1; I8x16Swizzle; Set V8
+	Get V6; Get V8; V128Or; Set V6
+	V128Const $1084818905551471876, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V8
+	Get V7; Get V8; I8x16Swizzle; Set V7
+	Get V5; Get V7; V128Or; Set V5
+	Get V6; Get V5; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V5; V128Store $0, $0
+	Get R0; I64Const $16; I64Add; Set R0
+	Get R1; I64Const $16; I64Add; Set R1
+	Get R2; I64Const $256; I64Add; Set R2
+	Get R3; I64Const $-1; I64Add; Set R3
+	Get R3; I64Const $1; I64GeS; BrIf $0; End
+	End
+	RET
+
 TEXT ·ranksWASM(SB), NOSPLIT, $0-48
 	I64Load dst_base+0(FP); Set R0
 	I64Load x_base+24(FP); Set R1

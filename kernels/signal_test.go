@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"unsafe"
 )
 
 var signalRows = []row{
@@ -45,6 +46,41 @@ var signalRows = []row{
 		const dc = 0.25 - 0.5i
 		x, dst := in.samples(n), output[float32](in, n)
 		return floatTrial(dst, func(t Tier) { t.Power(dst, x, dc) }, func(i int) float64 { return power64(x[i] - dc) })
+	}},
+	{"GroupPowers", true, 1e-6, func(in *inputs, n int) trial {
+		const dc = 0.25 - 0.5i
+		x, dst := in.samples(4*n), output[float32](in, 4*n/GroupSamples)
+		return floatTrial(dst, func(t Tier) { t.GroupPowers(dst, x, dc) }, func(i int) (sum float64) {
+			for _, v := range x[i*GroupSamples:][:GroupSamples] {
+				sum += power64(v - dc)
+			}
+			return sum
+		})
+	}},
+	{"GroupEnergies", true, 1e-6, func(in *inputs, n int) trial {
+		const dc = 0.25 - 0.5i
+		values, groups := in.floats(4*n), n/GroupBlocks
+		blocks := unsafe.Slice((*Moments)(unsafe.Pointer(unsafe.SliceData(values))), n)
+		peaks, totals := output[float32](in, groups), output[float32](in, groups)
+		return trial{
+			run: func(t Tier) { t.GroupEnergies(peaks, totals, blocks, dc) },
+			got: func() []float64 {
+				for g, total := range totals {
+					if total != total {
+						peaks[g] = 0
+					}
+				}
+				return wide(slices.Concat(peaks, totals))
+			},
+			want: func() []float64 {
+				want := make([]float64, 2*groups)
+				for i, b := range blocks[:groups*GroupBlocks] {
+					g, energy := i/GroupBlocks, float64(b.Energy)+BlockLength*power64(dc)-2*real(complex128(b.Sum)*cmplx.Conj(dc))
+					want[g], want[groups+g] = max(want[g], energy), want[groups+g]+energy
+				}
+				return want
+			},
+		}
 	}},
 	{"Magnitude", true, 2e-7, func(in *inputs, n int) trial {
 		x, dst := in.samples(n), output[float32](in, n)

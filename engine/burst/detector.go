@@ -18,7 +18,7 @@ type detector struct {
 	pulse  piece // the run above the threshold that reaches the page being judged
 	inside bool
 
-	page      [pageUnits]verdict
+	page      verdicts
 	burst     Burst
 	neighbour neighbourFilter
 }
@@ -64,11 +64,9 @@ func (d *detector) settled(judged int64) int64 {
 
 func (d *detector) judge(page, reach int64) error {
 	floor := d.floors.floor()
-	if floor.live {
+	if clear(d.page.cells[:]); floor.live {
 		v := d.slicer.look(&d.tape, d.tape.clamp(page-reach), d.tape.clamp(page+pageLength+reach), floor)
 		d.slicer.slice(v, page, &d.page)
-	} else {
-		clear(d.page[:])
 	}
 	if d.inside && page+pageLength-d.pulse.Start > d.joiner.profile.maxLength() {
 		if err := d.endPulse(page); err != nil {
@@ -82,19 +80,21 @@ func (d *detector) judge(page, reach int64) error {
 }
 
 // followCells starts and ends a pulse wherever the cells change.
-func (d *detector) followCells(page int64, floor quiet) error {
+func (d *detector) followCells(page int64, floor *quiet) error {
+	if !d.inside && d.page.cells == [pageUnits]uint64{} {
+		return nil
+	}
 	cell := d.joiner.profile.cellLength()
 	all := ^uint64(0) >> (64 - unitLength/cell)
-	for u := range d.page {
-		word, level := d.page[u].cells[0], d.page[u].threshold
-		before := word << 1
+	for u, word := range &d.page.cells {
+		level, before := d.page.thresholds[u], word<<1
 		if d.inside {
 			before |= 1
 		}
 		for changes := (word ^ before) & all; changes != 0; changes &= changes - 1 {
 			at := min(page+int64(u*unitLength+cell*bits.TrailingZeros64(changes)), d.tape.end())
 			if !d.inside {
-				d.pulse, d.inside = piece{span: span{Start: at}, floor: floor, startLevel: level, endLevel: level}, true
+				d.pulse, d.inside = piece{span: span{Start: at}, floor: *floor, startLevel: level, endLevel: level}, true
 			} else if err := d.endPulse(at); err != nil {
 				return err
 			}
@@ -162,13 +162,17 @@ func (d *detector) cut(p piece) *Burst {
 func sharpenEdges(b *Burst, window int, startLevel, endLevel float32) {
 	inward := min(window, (b.To-b.From-1)/2)
 	edge := func(from, to, step int, level float32) int {
-		best, sum, least := from, float32(0), float32(0)
+		// The bits of a negative sum grow as it falls, so the greatest key is the first
+		// least sum, with no branch. The low half counts steps down from all ones.
+		const minusZero = 1 << 31
+		samples, dc, sum := b.Samples, b.DC, float32(0)
+		left := uint32(math.MaxUint32)
+		best := minusZero<<32 | uint64(left)
 		for i := from; i != to; i += step {
-			if sum += dsp.Norm(b.Samples[i]-b.DC) - level; sum < least {
-				best, least = i+step, sum
-			}
+			sum, left = sum+(dsp.Norm(samples[i]-dc)-level), left-1
+			best = max(best, uint64(math.Float32bits(sum))<<32|uint64(left))
 		}
-		return best
+		return from + step*int(^uint32(best))
 	}
 	b.From, b.To = edge(max(b.From-window, 0), b.From+inward, 1, startLevel),
 		edge(min(b.To+window, len(b.Samples))-1, b.To-1-inward, -1, endLevel)+1

@@ -1,6 +1,10 @@
 package burst
 
-import "github.com/rfprint/rfprint/engine/internal/dsp"
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+)
 
 // LeadingEdge returns where the amplitude of x first reaches half of its level,
 // the -6 dB point of Bihl et al. (2020). x begins at or before the turn-on, and
@@ -24,10 +28,13 @@ func Level(x []complex64, dc complex64) float32 {
 	count, length := len(x)/stride, min(stride, longest)
 	var loudest float32
 	for s := range count {
+		var sum float32
 		for _, v := range x[s*stride:][:length] {
-			sums[s] += dsp.Norm(v - dc)
+			sum += dsp.Norm(v - dc)
 		}
-		loudest = max(loudest, sums[s])
+		if sums[s] = sum; sum > loudest {
+			loudest = sum
+		}
 	}
 	var total, on float32
 	for _, sum := range sums[:count] {
@@ -49,7 +56,9 @@ func quietRun(x []complex64, from, step int, dc complex64, level float32) int {
 	const decisive = 24 // times the level: more than noise under it ever adds up to
 	quiet, excess := 0, float32(0)
 	for n := range x {
-		if excess += min(dsp.Norm(x[from+n*step]-dc), 4*level) - level; excess <= 0 {
+		// Go's min of floats looks for NaN, at several times the cost.
+		power := math.Float32frombits(uint32(min(asInt(dsp.Norm(x[from+n*step]-dc)), asInt(4*level))))
+		if excess += power - level; excess <= 0 {
 			quiet, excess = n+1, 0
 		} else if excess > decisive*level {
 			break

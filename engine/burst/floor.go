@@ -2,6 +2,7 @@ package burst
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
@@ -11,7 +12,7 @@ import (
 // The detector's grid. A unit is long enough to measure noise to 6%.
 const (
 	blockLength = kernels.BlockLength
-	unitBlocks  = 4
+	unitBlocks  = kernels.GroupBlocks
 	unitLength  = unitBlocks * blockLength
 	pageUnits   = 16
 	pageLength  = pageUnits * unitLength
@@ -31,30 +32,28 @@ type quiet struct {
 // leastOfUnits undoes the bias of taking the quietest of a page's units.
 const leastOfUnits = 1.13
 
-func (q quiet) noiselike() bool { return q.crest > 2.5 }
+func (q *quiet) noiselike() bool { return q.crest > 2.5 }
 
 // steady reports whether the floor is mostly one narrow signal that never stops.
-func (q quiet) steady() bool { return dsp.Norm(q.lag) > 0.6*0.6 }
+func (q *quiet) steady() bool { return dsp.Norm(q.lag) > 0.6*0.6 }
 
 // quietestUnit describes the unit of a page with the least power, leaving out padding.
-func quietestUnit(t kernels.Tier, x []complex64, blocks []kernels.Moments, padding []bool) quiet {
-	q := quiet{padded: slices.Contains(padding, true)}
-	at := 0
-	for u := range len(x) / unitLength {
-		first := u * unitBlocks
+func (q *quiet) quietestUnit(t kernels.Tier, x []complex64, blocks []kernels.Moments, padding []bool) {
+	// Powers order as their bits do, so the least key is the first of the quietest units.
+	least := uint64(math.MaxUint64)
+	for first := 0; first+unitBlocks <= len(x)/blockLength; first += unitBlocks {
 		// Padding may reach into the blocks on either side of a whole one.
 		if q.padded && slices.Contains(padding[max(first-1, 0):min(first+unitBlocks+1, len(padding))], true) {
 			continue
 		}
 		b := blocks[first : first+unitBlocks]
-		if power := (b[0].Energy + b[1].Energy + b[2].Energy + b[3].Energy) / unitLength; !q.live || power < q.power {
-			q.power, q.live, at = power, true, first
-		}
+		least = min(least, uint64(math.Float32bits((b[0].Energy+b[1].Energy+b[2].Energy+b[3].Energy)/unitLength))<<32|uint64(first))
 	}
-	if q.live {
+	if q.live = least != math.MaxUint64; q.live {
+		at := int(uint32(least))
+		q.power = math.Float32frombits(uint32(least >> 32))
 		q.describe(t, x[at*blockLength:][:unitLength], blocks[at:at+unitBlocks])
 	}
-	return q
 }
 
 func (q *quiet) describe(t kernels.Tier, x []complex64, b []kernels.Moments) {
@@ -106,28 +105,34 @@ func (f *floorTracker) count(place, change int) {
 }
 
 func updateSorted(sorted []pageKey, key pageKey, change int) []pageKey {
-	i, _ := slices.BinarySearch(sorted, key)
+	i := 0 // a binary search with no branch to mispredict
+	for left := len(sorted); left > 0; left /= 2 {
+		_, below := bits.Sub64(uint64(sorted[i+(left-1)/2]), uint64(key), 0)
+		i += (left + 1) / 2 * int(below)
+	}
 	if change < 0 {
 		return slices.Delete(sorted, i, i+1)
 	}
 	return slices.Insert(sorted, i, key)
 }
 
-func (f *floorTracker) lowFifth(sorted []pageKey) quiet {
-	return f.pages[uint32(sorted[len(sorted)/5])]
+func (f *floorTracker) lowFifth(sorted []pageKey) *quiet {
+	return &f.pages[uint32(sorted[len(sorted)/5])]
 }
+
+var allPadding, noNoise = quiet{}, quiet{live: true}
 
 // floor returns the 20th percentile of the pages. Counting only those that
 // look like noise keeps it true under a burst that fills most of them.
-func (f *floorTracker) floor() quiet {
+func (f *floorTracker) floor() *quiet {
 	if len(f.all) == 0 {
-		return quiet{}
+		return &allPadding
 	}
 	floor := f.lowFifth(f.all)
 	if len(f.noiselike) == 0 {
 		if f.padded > 0 && dsp.Norm(floor.dc) < floor.variance {
 			// Nothing but carriers and padding: a squelched or noise-free recording.
-			return quiet{live: true}
+			return &noNoise
 		}
 		return floor
 	}

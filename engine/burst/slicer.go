@@ -2,7 +2,7 @@ package burst
 
 import (
 	"math"
-	"slices"
+	"math/bits"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
@@ -18,12 +18,6 @@ type view struct {
 	floor   float32
 }
 
-// unit sums up a few blocks.
-type unit struct {
-	peak    int32 // the bits of its loudest block's energy
-	stirred bool
-}
-
 // slicer finds where a page's averaged power is above its threshold.
 type slicer struct {
 	tier    kernels.Tier
@@ -32,16 +26,20 @@ type slicer struct {
 	overFloor float32
 	reach     int
 
+	view          view
 	cleaned       []complex64
 	cleanedBlocks []kernels.Moments
 	lastBlocks    [unitBlocks]kernels.Moments
-	units         []unit
+	peaks, totals []float32 // as survey leaves them
+	stirred       [2]uint64
+	overNoise     [pageUnits]uint64
 	power, summed []float32
 }
 
 // look returns the view of tape.samples[from:to], where from starts a unit.
-func (s *slicer) look(p *tape, from, to int, floor quiet) view {
-	v := view{first: p.first + int64(from), samples: p.samples[from:to], dc: floor.dc, floor: floor.variance}
+func (s *slicer) look(p *tape, from, to int, floor *quiet) *view {
+	v := &s.view
+	*v = view{first: p.first + int64(from), samples: p.samples[from:to], dc: floor.dc, floor: floor.variance}
 	v.blocks = p.blocks[from/blockLength : (to+blockLength-1)/blockLength]
 	if !floor.steady() && !p.padded(from, to) {
 		return v
@@ -74,99 +72,90 @@ func (v *view) whiten(lag complex64) {
 	v.floor = min(1.3*least, 2*v.floor*max(1-dsp.Norm(lag), 1e-4))
 }
 
-// survey notes each unit's loudest block, and whether it stands out from the noise at all.
-func (s *slicer) survey(v view) (anyStirred bool) {
-	units := dsp.Resize(&s.units, (len(v.blocks)+unitBlocks-1)/unitBlocks)
-	offset, i, q := blockLength*dsp.Norm(v.dc), -2*real(v.dc), -2*imag(v.dc)
-	energy := func(b *kernels.Moments) float32 {
-		return b.Energy + offset + (float32(i*real(b.Sum)) + float32(q*imag(b.Sum)))
+// survey notes the energy of each unit, and of its loudest block.
+func (s *slicer) survey(v *view) {
+	whole, count := len(v.blocks)/unitBlocks, (len(v.blocks)+unitBlocks-1)/unitBlocks
+	s.tier.GroupEnergies(dsp.Resize(&s.peaks, count), dsp.Resize(&s.totals, count), v.blocks, v.dc)
+	if whole < count {
+		clear(s.lastBlocks[copy(s.lastBlocks[:], v.blocks[whole*unitBlocks:]):])
+		s.tier.GroupEnergies(s.peaks[whole:], s.totals[whole:], s.lastBlocks[:], v.dc)
 	}
-	loud, raised := 1.6*blockLength*v.floor, max(1.25, 0.8*s.overFloor)*unitLength*v.floor
-	for u := range units {
-		var blocks *[unitBlocks]kernels.Moments
-		if rest := v.blocks[u*unitBlocks:]; len(rest) >= unitBlocks {
-			blocks = (*[unitBlocks]kernels.Moments)(rest)
-		} else {
-			blocks = &s.lastBlocks
-			clear(blocks[copy(blocks[:], rest):])
-		}
-		a, b, c, d := energy(&blocks[0]), energy(&blocks[1]), energy(&blocks[2]), energy(&blocks[3])
-		// Powers order as their bits do, and integers compare with no branch.
-		peak := max(asInt(a), asInt(b), asInt(c), asInt(d), 0)
-		units[u] = unit{peak: peak, stirred: peak > asInt(loud) || (a+b)+(c+d) > raised}
-		anyStirred = anyStirred || units[u].stirred
-	}
-	return anyStirred
 }
 
+// active returns a bit for each of a page's units whose window reaches one that stands out from the noise at all.
+func (s *slicer) active(v *view, firstUnit int) uint64 {
+	near := s.profile.Window/(2*unitLength) + 1
+	from, to := max(firstUnit-near, 0), min(firstUnit+pageUnits+near, len(s.peaks))
+	s.tier.Above(s.stirred[:1], s.peaks[from:to], 1.6*blockLength*v.floor)
+	s.tier.Above(s.stirred[1:], s.totals[from:to], max(1.25, 0.8*s.overFloor)*unitLength*v.floor)
+	units := s.stirred[0] | s.stirred[1]
+	for range near {
+		units |= units<<1 | units>>1
+	}
+	return units >> (firstUnit - from) & (1<<min(pageUnits, len(s.peaks)-firstUnit) - 1)
+}
+
+// asInt orders powers as they are, and integers compare with no branch.
 func asInt(x float32) int32 { return int32(math.Float32bits(x)) }
 
 // threshold lies above the noise, and midway in decibels to a strong pulse
 // nearby, so that edges do not move with gain and litter stays out of a burst.
 func (s *slicer) threshold(v *view, at int) float32 {
 	var loudest int32
-	for _, u := range s.around(at, s.reach) {
-		loudest = max(loudest, u.peak)
+	for _, peak := range s.peaks[max(at-s.reach, 0):min(at+s.reach+1, len(s.peaks))] {
+		loudest = max(loudest, asInt(peak))
 	}
 	peak := math.Float32frombits(uint32(loudest)) / blockLength
 	midway := 0.7 * float32(math.Sqrt(float64(v.floor)*float64(peak)))
 	return math.Float32frombits(uint32(max(asInt(s.overFloor*v.floor), asInt(midway), asInt(peak/64))))
 }
 
-func (s *slicer) around(at, reach int) []unit {
-	return s.units[max(at-reach, 0):min(at+reach+1, len(s.units))]
+// verdicts are what the slicer says of a page's units: a bit for each cell that is above its unit's threshold.
+type verdicts struct {
+	cells      [pageUnits]uint64
+	thresholds [pageUnits]float32 // where a cell is set
 }
 
-// verdict is what the slicer says of a unit: a bit for each of its cells that is above a threshold.
-type verdict struct {
-	cells     [1]uint64
-	threshold float32
-}
-
-// slice judges each unit of the page at start.
-func (s *slicer) slice(v view, start int64, page *[pageUnits]verdict) {
-	clear(page[:])
-	if !s.survey(v) {
-		return
-	}
-	firstUnit, cells := int(start-v.first)/unitLength, unitLength/s.profile.cellLength()
-	units, near := min(pageUnits, len(s.units)-firstUnit), s.profile.Window/(2*unitLength)+1
-	active := func(u int) bool {
-		return u < units && slices.ContainsFunc(s.around(firstUnit+u, near), func(u unit) bool { return u.stirred })
-	}
-	for from := 0; from < units; from++ {
-		to := from
-		for active(to) {
-			to++
-		}
-		if to == from {
-			continue
-		}
+// slice judges each unit of the page at start. Its cells are clear to begin with.
+func (s *slicer) slice(v *view, start int64, page *verdicts) {
+	s.survey(v)
+	firstUnit, cells, window := int(start-v.first)/unitLength, unitLength/s.profile.cellLength(), float32(s.profile.Window)
+	for active := s.active(v, firstUnit); active != 0; active &= active + active&-active {
+		from := bits.TrailingZeros64(active)
+		to := from + bits.TrailingZeros64(^(active >> from))
 		sums := s.movingSums(v, (firstUnit+from)*unitLength, (firstUnit+to)*unitLength)
+		// No threshold is under the noise's, which most units of noise do not reach.
+		s.tier.Above(s.overNoise[:], sums, s.overFloor*v.floor*window)
 		for u := from; u < to; u++ {
-			page[u].threshold = s.threshold(&v, firstUnit+u)
-			s.tier.Above(page[u].cells[:], sums[(u-from)*cells:][:cells], page[u].threshold*float32(s.profile.Window))
+			if at := (u - from) * cells; s.overNoise[at/64]>>(at%64)<<(64-cells) != 0 {
+				page.thresholds[u] = s.threshold(v, firstUnit+u)
+				s.tier.Above(page.cells[u:], sums[at:][:cells], page.thresholds[u]*window)
+			}
 		}
-		from = to
 	}
 }
 
 var windowOfCells = [...]float32{1, 1, 1, 1}
 
 // movingSums returns the power summed over a window about each cell of samples[from:to].
-func (s *slicer) movingSums(v view, from, to int) []float32 {
+func (s *slicer) movingSums(v *view, from, to int) []float32 {
 	cell := s.profile.cellLength()
 	low, high := from-3*cell/2, to+3*cell/2
-	sums, spare := dsp.Resize(&s.power, high-low), dsp.Resize(&s.summed, (high-low)/2)
+	sums, spare, width := dsp.Resize(&s.power, high-low), dsp.Resize(&s.summed, (high-low)/2), 1
 	inside := v.samples[max(low, 0):min(high, len(v.samples))]
-	lead := max(-low, 0)
-	clear(sums[:lead])
-	clear(sums[lead+len(inside):])
-	s.tier.Power(sums[lead:], inside, v.dc)
-	for width := 1; width < cell; width *= 2 {
+	if len(inside) == len(sums) && cell >= kernels.GroupSamples {
+		sums, width = sums[:len(sums)/kernels.GroupSamples], kernels.GroupSamples
+		s.tier.GroupPowers(sums, inside, v.dc)
+	} else {
+		lead := max(-low, 0)
+		clear(sums[:lead])
+		clear(sums[lead+len(inside):])
+		s.tier.Power(sums[lead:], inside, v.dc)
+	}
+	for ; width < cell; width *= 2 {
 		s.tier.PairSums(spare, sums)
 		sums, spare = spare[:len(sums)/2], sums
 	}
 	s.tier.Filter(spare, sums, windowOfCells[:], 1)
-	return spare
+	return spare[:len(sums)-len(windowOfCells)+1]
 }

@@ -15,11 +15,12 @@ type sampleReader interface {
 
 // tape holds the pages of a recording that are still needed, with each block's moments.
 type tape struct {
-	first   int64 // the index of samples[0], at the start of a page
-	samples []complex64
-	blocks  []kernels.Moments
-	padding []bool // for each block: all its samples are equal
-	ended   bool
+	first    int64 // the index of samples[0], at the start of a page
+	samples  []complex64
+	blocks   []kernels.Moments
+	padding  []bool // for each block: all its samples are equal
+	paddedTo int64  // the index past the last such block
+	ended    bool
 }
 
 func (p *tape) reset(first int64) {
@@ -45,11 +46,24 @@ func (p *tape) readPage(t kernels.Tier, r sampleReader) (quiet, error) {
 	p.blocks = slices.Grow(p.blocks, count)[:firstBlock+count]
 	t.BlockMoments(p.blocks[firstBlock:], x)
 	p.padding = slices.Grow(p.padding, count)[:firstBlock+count]
-	for b, m := range p.blocks[firstBlock:] {
-		level := m.Energy >= (blockLength-0.1)*m.Peak || b == n/blockLength
-		p.padding[firstBlock+b] = level && isConstant(x[b*blockLength:min(n, (b+1)*blockLength)])
+	var q quiet
+	blocks, padding := p.blocks[firstBlock:], p.padding[firstBlock:]
+	clear(padding)
+	for b := nextLevel(blocks[:n/blockLength], 0); b < count; b = nextLevel(blocks[:n/blockLength], b+1) {
+		if isConstant(x[b*blockLength : min(n, (b+1)*blockLength)]) {
+			padding[b], q.padded, p.paddedTo = true, true, p.first+int64(from+(b+1)*blockLength)
+		}
 	}
-	return quietestUnit(t, x, p.blocks[firstBlock:], p.padding[firstBlock:]), nil
+	q.quietestUnit(t, x, blocks, padding)
+	return q, nil
+}
+
+// nextLevel returns the first block from b on whose samples may be equal in power, or a place past them all.
+func nextLevel(blocks []kernels.Moments, b int) int {
+	for uint(b) < uint(len(blocks)) && !(blocks[b].Energy >= (blockLength-0.1)*blocks[b].Peak) {
+		b++
+	}
+	return b
 }
 
 func isConstant(x []complex64) bool {
@@ -64,7 +78,7 @@ func isConstant(x []complex64) bool {
 // forget drops the pages before an index, once enough of them have gathered to be worth the copy.
 func (p *tape) forget(index int64) {
 	stale := p.clamp(index) / pageLength * pageLength
-	if stale < max(12*pageLength, len(p.samples)-stale) {
+	if stale < max(16*pageLength, len(p.samples)-stale) {
 		return
 	}
 	p.first += int64(stale)
@@ -97,7 +111,8 @@ func (p *tape) silencePadding(x []complex64, from int, value complex64) {
 
 // padded reports whether padding may reach into samples[from:to].
 func (p *tape) padded(from, to int) bool {
-	return slices.Contains(p.padding[max(from/blockLength-1, 0):min(to/blockLength+2, len(p.padding))], true)
+	low := max(from/blockLength-1, 0)
+	return p.paddedTo > p.first+int64(low*blockLength) && slices.Contains(p.padding[low:min(to/blockLength+2, len(p.padding))], true)
 }
 
 // readFull fills dst, unless the recording ends first.
