@@ -78,6 +78,20 @@ gpu-check:
 	{ git describe --always --dirty; sha256sum kernels/cuda/kernels.fatbin; } >dist/gpu-check/build.txt
 	tar -C dist -cJf dist/gpu-check.tar.xz gpu-check
 
+# rfprint against its peers: see docs/performance.md. Needs micromamba and rtl_433.
+.PHONY: bench
+PEERS := .cache/peers
+RECORDINGS ?= $(wildcard ../shared/captures/tyre-sensors)
+
+bench: build $(PEERS)/installed
+	PYTHONPATH=bench $(PEERS)/bin/python -m peers $(WORKLOADS) --rfprint rfprint \
+		$(if $(BACKEND),--backend $(BACKEND)) $(if $(RECORDINGS),--recordings '$(RECORDINGS)')
+
+$(PEERS)/installed: bench/peers/environment.yml
+	rm -rf $(PEERS)
+	micromamba create --quiet --yes --prefix '$(abspath $(PEERS))' --file $<
+	touch $@
+
 PYTHON_FILES = $(shell git ls-files '*.py')
 
 # Needs golangci-lint, ruff, mypy and Node.js.

@@ -17,9 +17,9 @@ func TestEveryWorkloadRunsAndCanBeCancelled(t *testing.T) {
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, w := range allWorkloads() {
+	for _, w := range inMemory() {
 		got, err := w.measure(t.Context(), m, 5, 0)
-		want := Result{w.Name, "go", 2, got.ItemsPerSecond, w.Unit}
+		want := Result{w.Name, "go", 2, got.ItemsPerSecond, w.Unit, got.ItemsPerCPUSecond}
 		if w.Name == "train" {
 			want.Threads = 1
 		}
@@ -46,9 +46,9 @@ func ExampleWorkloads() {
 
 // BenchmarkWorkloads is for profiling.
 func BenchmarkWorkloads(b *testing.B) {
-	for _, w := range allWorkloads() {
+	for _, w := range inMemory() {
 		b.Run(w.Name, func(b *testing.B) {
-			j, err := w.prepare(w.rows)
+			j, err := w.prepare(b.Context(), w.rows, "")
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 
@@ -24,28 +25,34 @@ func measures(count int, random *rand.Rand) compute.Matrix[uint32] {
 	return counts
 }
 
-// comparison times what bind returns, on queries against a library of histograms.
-func comparison(name string, queries, stored int, bind func(*classify.Library, compute.Matrix[uint32]) task) Workload {
-	return Workload{Name: name, Unit: "pairs", rows: queries, prepare: func(rows int) (job, error) {
+// comparison times the task that bind returns, on queries against a library of histograms.
+func comparison(name string, queries, stored int, bind func(*classify.Library, compute.Matrix[uint32]) (run task, keepAnswers func(folder) error)) Workload {
+	return Workload{Name: name, Unit: "pairs", rows: queries, prepare: func(_ context.Context, rows int, _ folder) (job, error) {
 		random := rand.New(rand.NewPCG(1, 0))
-		library, err := classify.NewLibrary(measures(stored, random))
+		counts, x := measures(stored, random), measures(rows, random)
+		library, err := classify.NewLibrary(counts)
 		if err != nil {
 			return job{}, err
 		}
-		return job{rows * stored, bind(library, measures(rows, random))}, nil
+		run, keepAnswers := bind(library, x)
+		return job{items: rows * stored, run: run, keep: func(f folder) error {
+			return errors.Join(saveMatrix(f, "library", counts), saveMatrix(f, "inputs", x), keepAnswers(f))
+		}}, nil
 	}}
 }
 
 func allPairs(name string, queries, stored int) Workload {
-	return comparison(name, queries, stored, func(l *classify.Library, queries compute.Matrix[uint32]) task {
+	return comparison(name, queries, stored, func(l *classify.Library, queries compute.Matrix[uint32]) (task, func(folder) error) {
 		dst := compute.NewMatrix[float32](l.Len(), queries.Rows)
-		return func(ctx context.Context, m *compute.Machine) error { return l.Divergences(ctx, m, dst, 0, queries) }
+		return func(ctx context.Context, m *compute.Machine) error { return l.Divergences(ctx, m, dst, 0, queries) },
+			func(f folder) error { return saveMatrix(f, "answers", dst) }
 	})
 }
 
 func leastDivergent(name string, queries, stored int) Workload {
-	return comparison(name, queries, stored, func(l *classify.Library, queries compute.Matrix[uint32]) task {
+	return comparison(name, queries, stored, func(l *classify.Library, queries compute.Matrix[uint32]) (task, func(folder) error) {
 		dst := make([]int, queries.Rows)
-		return func(ctx context.Context, m *compute.Machine) error { return l.Nearest(ctx, m, dst, queries) }
+		return func(ctx context.Context, m *compute.Machine) error { return l.Nearest(ctx, m, dst, queries) },
+			func(f folder) error { return saveIndices(f, "answers", dst) }
 	})
 }

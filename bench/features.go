@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -47,9 +48,13 @@ func realPreambles(count, length int) compute.Matrix[float32] {
 func extraction[Sample, Feature compute.Element](family string, length, features int, bursts func(count, length int) compute.Matrix[Sample],
 	extract func(context.Context, *compute.Machine, compute.Matrix[Feature], compute.Matrix[Sample]) error,
 ) Workload {
-	return Workload{Name: fmt.Sprint(family, "-", length), Unit: "samples", rows: signalSamples / length, prepare: func(rows int) (job, error) {
+	return Workload{Name: fmt.Sprint(family, "-", length), Unit: "samples", rows: signalSamples / length, prepare: func(_ context.Context, rows int, _ folder) (job, error) {
 		x, dst := bursts(rows, length), compute.NewMatrix[Feature](rows, features)
-		return job{len(x.Data), func(ctx context.Context, m *compute.Machine) error { return extract(ctx, m, dst, x) }}, nil
+		return job{
+			items: len(x.Data),
+			run:   func(ctx context.Context, m *compute.Machine) error { return extract(ctx, m, dst, x) },
+			keep:  func(f folder) error { return errors.Join(saveMatrix(f, "inputs", x), saveMatrix(f, "answers", dst)) },
+		}, nil
 	}}
 }
 

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -52,30 +53,60 @@ func classifierOf(prototypes compute.Matrix[float64], random *rand.Rand) (classi
 
 // nearest scales each query, finds its nearest prototype, and measures the distance.
 func nearest(queries, stored int) Workload {
-	return Workload{Name: fmt.Sprint("nearest-", stored), Unit: "queries", rows: queries, prepare: func(rows int) (job, error) {
+	return Workload{Name: fmt.Sprint("nearest-", stored), Unit: "queries", rows: queries, prepare: func(_ context.Context, rows int, _ folder) (job, error) {
 		random := rand.New(rand.NewPCG(2, 0))
 		prototypes, x, dst := normals(stored, 0.3, random), normals(rows, 1, random), make([]classify.Match, rows)
 		for i := range rows {
 			floats.Add(x.Row(i), prototypes.Row(random.IntN(stored)))
 		}
 		c, err := classifierOf(prototypes, random)
-		return job{rows, func(ctx context.Context, m *compute.Machine) error { return c.Nearest(ctx, m, dst, x) }}, err
+		return job{
+			items: rows,
+			run:   func(ctx context.Context, m *compute.Machine) error { return c.Nearest(ctx, m, dst, x) },
+			keep: func(f folder) error {
+				return errors.Join(saveMatrix(f, "prototypes", prototypes), save(f, "relevances", c.Relevances()),
+					saveMatrix(f, "inputs", x), saveClasses(f, dst))
+			},
+		}, err
 	}}
 }
 
-// training is online GRLVQI on classes that differ in 30 of their features. A row
-// is an epoch.
+func saveClasses(f folder, matches []classify.Match) error {
+	classes := make([]int, len(matches))
+	for i, match := range matches {
+		classes[i] = match.Class
+	}
+	return saveIndices(f, "answers", classes)
+}
+
+// examples returns classes that differ in 30 of their features. Row i is of class i%3.
+func examples(rows int, centres compute.Matrix[float64], random *rand.Rand) classify.Examples {
+	e := classify.Examples{X: normals(rows, 1, random), Classes: devices}
+	for i := range rows {
+		e.Y = append(e.Y, i%devices)
+		floats.Add(e.X.Row(i)[:30], centres.Row(i % devices)[:30])
+	}
+	return e
+}
+
+// training is online GRLVQI. A row is an epoch, and the answers are for unseen examples.
 func training() Workload {
-	return Workload{Name: "train", Unit: "steps", rows: 1000, serial: true, prepare: func(epochs int) (job, error) {
+	return Workload{Name: "train", Unit: "steps", rows: 1000, serial: true, prepare: func(ctx context.Context, epochs int, _ folder) (job, error) {
 		random := rand.New(rand.NewPCG(3, 0))
-		centres, e := normals(devices, 0.7, random), classify.Examples{X: normals(fingerprints, 1, random), Classes: devices}
-		for i := range fingerprints {
-			e.Y = append(e.Y, i%devices)
-			floats.Add(e.X.Row(i)[:30], centres.Row(i % devices)[:30])
-		}
-		return job{epochs * fingerprints, func(ctx context.Context, m *compute.Machine) error {
-			_, err := classify.Train(ctx, m, e, classify.Options{Prototypes: perClass, Epochs: epochs, Batch: 1})
-			return err
-		}}, nil
+		centres := normals(devices, 0.7, random)
+		e, unseen := examples(fingerprints, centres, random), examples(3000, centres, random)
+		var c classify.Classifier
+		return job{
+			items: epochs * fingerprints,
+			run: func(ctx context.Context, m *compute.Machine) (err error) {
+				c, err = classify.Train(ctx, m, e, classify.Options{Prototypes: perClass, Epochs: epochs, Batch: 1})
+				return err
+			},
+			keep: func(f folder) error {
+				matches := make([]classify.Match, unseen.X.Rows)
+				return errors.Join(c.Nearest(ctx, nil, matches, unseen.X),
+					saveMatrix(f, "inputs", e.X), saveMatrix(f, "unseen", unseen.X), saveClasses(f, matches))
+			},
+		}, nil
 	}}
 }

@@ -17,6 +17,9 @@ type Result struct {
 	Threads        int     `json:"threads"`
 	ItemsPerSecond float64 `json:"items_per_s"`
 	Unit           string  `json:"unit"`
+	// ItemsPerCPUSecond is the best by this process's CPU time, which other programs do not
+	// lengthen. It is 0 where that is unknown, or the work is another process's or a GPU's.
+	ItemsPerCPUSecond float64 `json:"items_per_cpu_s,omitzero"`
 }
 
 // A workload runs at least this often, and for at least this long.
@@ -27,7 +30,11 @@ const (
 
 // Run times a workload by the wall clock.
 func Run(ctx context.Context, m *compute.Machine, w Workload) (Result, error) {
-	return w.measure(ctx, m, w.rows, leastTime)
+	result, err := w.measure(ctx, m, w.rows, leastTime)
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", w.Name, err)
+	}
+	return result, nil
 }
 
 func (w Workload) measure(ctx context.Context, m *compute.Machine, rows int, least time.Duration) (Result, error) {
@@ -35,21 +42,35 @@ func (w Workload) measure(ctx context.Context, m *compute.Machine, rows int, lea
 		m = m.Serial()
 	}
 	runtime.GC() // so that the last workload's inputs are not held beside these
-	j, err := w.prepare(rows)
+	f, remove, err := w.makeFolder()
 	if err != nil {
-		return Result{}, fmt.Errorf("%s: %w", w.Name, err)
+		return Result{}, err
 	}
-	best, backend := time.Duration(math.MaxInt64), ""
+	defer remove()
+	j, err := w.prepare(ctx, rows, f)
+	if err != nil {
+		return Result{}, err
+	}
+	best, bestCPU, backend := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64), ""
 	for runs, first := 0, time.Now(); runs < leastRuns || time.Since(first) < least; runs++ {
-		gpuRuns, start := m.GPURuns(), time.Now()
+		gpuRuns, startCPU, start := m.GPURuns(), cpuTime(), time.Now()
 		if err := j.run(ctx, m); err != nil {
-			return Result{}, fmt.Errorf("%s: %w", w.Name, err)
+			return Result{}, err
 		}
 		if took := max(time.Since(start), 1); took < best {
 			if best, backend = took, m.Kernels().String(); m.GPURuns() > gpuRuns {
 				backend = compute.CUDA
 			}
 		}
+		bestCPU = min(bestCPU, cpuTime()-startCPU)
 	}
-	return Result{w.Name, backend, m.Threads(), math.Round(float64(j.items) / best.Seconds()), w.Unit}, nil
+	if w.keepIn != "" && j.keep != nil {
+		err = j.keep(f)
+	}
+	speed := func(took time.Duration) float64 { return math.Round(float64(j.items) / took.Seconds()) }
+	result := Result{Workload: w.Name, Backend: backend, Threads: m.Threads(), ItemsPerSecond: speed(best), Unit: w.Unit}
+	if bestCPU > 0 && backend != compute.CUDA && !w.onDisk {
+		result.ItemsPerCPUSecond = speed(bestCPU)
+	}
+	return result, err
 }

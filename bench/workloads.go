@@ -16,7 +16,9 @@ type Workload struct {
 
 	rows    int // of input
 	serial  bool
-	prepare func(rows int) (job, error)
+	onDisk  bool // it needs a folder
+	keepIn  string
+	prepare func(ctx context.Context, rows int, f folder) (job, error)
 }
 
 // task is what is timed.
@@ -26,9 +28,10 @@ type task func(context.Context, *compute.Machine) error
 type job struct {
 	items int
 	run   task
+	keep  func(folder) error // saves the inputs and the last run's answers, if they are not files already
 }
 
-func allWorkloads() []Workload {
+func inMemory() []Workload {
 	return []Workload{
 		histograms(320), histograms(1280), histograms(20_000),
 		allPairs("kld", 4096, 4096), leastDivergent("kld-top1", 65_536, 1024), leastDivergent("kld-small", 1_000_000, 4),
@@ -39,10 +42,11 @@ func allWorkloads() []Workload {
 	}
 }
 
-// Workloads returns those of the given names, or all if there is none. A name such
-// as "hist", which no workload has, stands for all that start with it and a dash.
-func Workloads(names ...string) ([]Workload, error) {
-	all := allWorkloads()
+// Workloads returns the in-memory workloads of the given names, or all if there is none.
+// A name such as "hist", which no workload has, stands for all that start with it and a dash.
+func Workloads(names ...string) ([]Workload, error) { return choose(inMemory(), names) }
+
+func choose(all []Workload, names []string) ([]Workload, error) {
 	if len(names) == 0 {
 		return all, nil
 	}
@@ -64,6 +68,13 @@ func Workloads(names ...string) ([]Workload, error) {
 // Part returns the workload on one of so many parts of its input, for a slow or small machine.
 func (w Workload) Part(parts int) Workload {
 	w.rows = max(w.rows/parts, 1)
+	return w
+}
+
+// Keeping returns the workload that leaves its inputs and answers in a folder of
+// its own name under parent, for a peer to read. "" keeps nothing.
+func (w Workload) Keeping(parent string) Workload {
+	w.keepIn = parent
 	return w
 }
 
