@@ -50,7 +50,7 @@ func asCounts(x compute.Matrix[float64]) compute.Matrix[uint32] {
 		for _, v := range x.Row(i) {
 			total += v
 		}
-		if !(total > 0) || slices.Min(x.Row(i)) < 0 {
+		if !(total > 0) || slices.ContainsFunc(x.Row(i), func(v float64) bool { return v < 0 || v != math.Trunc(v) }) {
 			continue
 		}
 		scale := min(math.MaxInt32/total, 1)
