@@ -30,7 +30,7 @@ func addRecordingFlags(cmd *cobra.Command, h *recording.Hints) {
 
 // addDataFlags adds what a user may say about labelled data. Pass o to app.loadData.
 func addDataFlags(cmd *cobra.Command, o *dataset.Options) {
-	cmd.Flags().StringVar(&o.Label, "label", "", "the `COLUMN` of a table or manifest that names the device (default label or device)")
+	cmd.Flags().StringVar(&o.Label, "label", "", "the `COLUMN` of a table or manifest, or the variable beside an array, that names the device (default label or device)")
 	cmd.Flags().StringArrayVar(&o.Labels, "labels", nil, "label bursts from this `FILE`: what rtl_433 -F json printed, or a label for each row of an array")
 	addRecordingFlags(cmd, &o.Hints)
 }

@@ -48,6 +48,7 @@ func readInfo(source recording.Source) (recording.Info, error) {
 // find returns the recordings at a path. One that does not open is listed all
 // the same, so that a bad file does not hide the rest.
 func (o Options) find(path string) ([]Recording, error) {
+	o.Hints.Label = cmp.Or(o.Hints.Label, o.Label)
 	sources, err := recording.Find(path, o.Hints)
 	recordings := make([]Recording, len(sources))
 	for i, source := range sources {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -181,7 +182,15 @@ func (l labelling) apply(r *Recording, names map[sender]string) error {
 	}
 	r.Spans = make([]Span, len(l.rows))
 	for row, device := range l.rows {
-		r.Spans[row] = Span{Start: int64(row) * info.RowLength, Length: info.RowLength, Device: table.CleanLabel(device)}
+		r.Spans[row] = Span{Start: int64(row) * info.RowLength, Length: info.RowLength, Device: plainNumber(table.CleanLabel(device))}
 	}
 	return nil
+}
+
+// plainNumber undoes the default format of NumPy's savetxt, in which 3 is 3.000000000000000000e+00.
+func plainNumber(label string) string {
+	if value, err := strconv.ParseFloat(label, 64); err == nil && strconv.FormatFloat(value, 'e', 18, 64) == label {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return label
 }

@@ -19,6 +19,7 @@ func TestLabelsForAnArray(t *testing.T) {
 		"column.npy":   {content: array(t, []float64{3, 1, 3}, 3, 1)},
 		"strings.npy":  {content: swap(array(t, []uint32{'3', '1', '3'}, 3), "<u4", "<U1")},
 		"lines.txt":    {content: "3\n1\n3\n"},
+		"savetxt.txt":  {content: "3.000000000000000000e+00\n1.000000000000000000e+00\n3.000000000000000000e+00\n"},
 		"windows.txt":  {content: utf16("Label\r\n3\r\n1 \r\n3\r\n\r\n")},
 		"gaps.txt":     {content: "3\r \r1\r3"},
 		"pandas.csv":   {content: ",label\n0,3\n1,1\n2,3\n"},
@@ -40,6 +41,9 @@ func TestLabelsInsideAnArchiveOfArrays(t *testing.T) {
 	inFolder(t)
 	write(t, "x.npz", zipped(t, map[string]string{"X.npy": threeRows(t), "y.npy": array(t, []float64{3, math.NaN(), 1}, 3)}))
 	loading{paths: list("x.npz"), want: list("x.npz [0+16 3] [32+16 1]"), warning: "no label: 1"}.check(t)
+
+	write(t, "named.npz", zipped(t, map[string]string{"X.npy": threeRows(t), "y.npy": array(t, []float64{0, 0, 0}, 3), "tx.npy": array(t, []float64{3, 1, 3}, 3)}))
+	loading{Options: Options{Label: "tx"}, paths: list("named.npz"), want: list(swap(threeLabelled, "x.npy", "named.npz"))}.check(t)
 }
 
 // heard is a line as rtl_433 prints it.

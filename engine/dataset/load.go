@@ -203,7 +203,7 @@ func (o Options) keepLabelled(recordings []Recording) ([]Recording, error) {
 		kept, droppedSpans = append(kept, r), droppedSpans+all-len(r.Spans)
 	}
 	if kept == nil {
-		return nil, fmt.Errorf("%s: nothing says which device sent this; put each device's recordings in a folder of its own and pass the folders, or give a manifest or --labels", unlabelled[0])
+		return nil, fmt.Errorf("%s: nothing says which device sent this; put each device's recordings in a folder of its own and pass the folders, give a manifest or --labels, or name an array's label variable with --label", unlabelled[0])
 	}
 	if unlabelled != nil {
 		o.warnf("left out recordings with no device: %s", table.List(unlabelled))

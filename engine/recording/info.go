@@ -12,7 +12,9 @@ type Hints struct {
 	RateHz, CenterHz float64
 	// Channel picks among several signals in one file: a number from 0, "iq" for
 	// two real channels, or the name of a variable or column.
-	Channel  string
+	Channel string
+	// Label names the variable that labels an array's rows, in a file that has it.
+	Label    string
 	Checksum bool // verify SigMF's SHA-512 sums
 	// Warn hears each doubt once. It is called from whichever goroutine opens or
 	// reads a recording.

@@ -169,10 +169,13 @@ func chooseLabels(variables []variable, samples variable, h Hints) (*variable, e
 	if len(samples.shape) < 2 {
 		return nil, nil
 	}
+	isNamed := func(v variable) bool { return h.Label != "" && key(v.name) == key(h.Label) }
+	if !slices.ContainsFunc(variables, isNamed) {
+		isNamed = func(v variable) bool { return isLabelName(v.name) || key(v.name) == "arr1" }
+	}
 	var named, fitting []variable
 	for _, v := range variables {
-		isNamed := isLabelName(v.name) || key(v.name) == "arr1"
-		if v.name == samples.name || !isNamed {
+		if v.name == samples.name || !isNamed(v) {
 			continue
 		}
 		if v.err != nil {
@@ -196,7 +199,7 @@ func chooseLabels(variables []variable, samples variable, h Hints) (*variable, e
 	case len(fitting) == 1:
 		return &fitting[0], nil
 	case len(fitting) > 1:
-		return nil, fmt.Errorf(`each of %s could label its rows; name the right one "labels"`, listNames(fitting))
+		return nil, fmt.Errorf("each of %s could label its rows; pass --label with the right one", listNames(fitting))
 	case len(named) > 0:
 		h.warnf("%s is not one label for each row of %.80q, and is left out", listNames(named), samples.name)
 	}
