@@ -53,14 +53,14 @@ func (b *broker) stop() {
 }
 
 // provide makes the queue as an operator would, and quick to notice a dead worker.
-func (b *broker) provide(t testing.TB) jetstream.Consumer {
+func (b *broker) provide(t testing.TB, maxDeliver int) jetstream.Consumer {
 	t.Helper()
 	conn := must(nats.Connect(b.ClientURL(), nats.NoReconnect()))
 	t.Cleanup(conn.Close)
 	stream := must(must(jetstream.New(conn)).CreateStream(t.Context(), jetstream.StreamConfig{
 		Name: "RFPRINT", Subjects: []string{"rfprint.pieces.>"}, Retention: jetstream.WorkQueuePolicy,
 	}))
-	return must(stream.CreateConsumer(t.Context(), jetstream.ConsumerConfig{Durable: "workers", AckWait: time.Second}))
+	return must(stream.CreateConsumer(t.Context(), jetstream.ConsumerConfig{Durable: "workers", AckWait: time.Second, MaxDeliver: maxDeliver}))
 }
 
 func must[T any](value T, err error) T {
@@ -104,7 +104,7 @@ func TestQueue(t *testing.T) {
 	}
 
 	scenario("workers and the batch are killed, and the server restarts", natsserver.Options{}, func(t *testing.T, b *broker, flag string) {
-		consumer := b.provide(t)
+		consumer := b.provide(t, -1)
 		batch := start(t, s.dir, siteBatch+"faults"+flag)
 		// Holding a piece until the server stops keeps the job from ending before that.
 		held := must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
@@ -137,7 +137,7 @@ func TestQueue(t *testing.T) {
 	})
 
 	scenario("what the server loses is queued again", natsserver.Options{}, func(t *testing.T, b *broker, flag string) {
-		consumer := b.provide(t)
+		consumer := b.provide(t, -1)
 		batch := start(t, s.dir, siteBatch+"lost"+flag)
 		_ = must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
 		b.stop()
@@ -149,7 +149,7 @@ func TestQueue(t *testing.T) {
 	})
 
 	scenario("a piece acknowledged without its part is queued again, and one that kills its workers is set aside", natsserver.Options{}, func(t *testing.T, b *broker, flag string) {
-		consumer := b.provide(t)
+		consumer := b.provide(t, -1)
 		batch := start(t, s.dir, "batch m.rfp raw/a.cu8 -o deadly"+flag)
 		for try := range 6 {
 			message := must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
@@ -182,6 +182,11 @@ func TestQueue(t *testing.T) {
 		inputs.finish(t, 2, "link.cu8"+outside, "a.cu8"+outside, "empty.cu8: it is empty", "has 2 of its 4 parts")
 		model.finish(t, 2, "m.rfp"+outside, "has 0 of")
 		output.finish(t, 2, "_record.json"+outside, "has 0 of")
+	})
+
+	scenario("a queue that could strand a piece is refused", natsserver.Options{}, func(t *testing.T, b *broker, flag string) {
+		b.provide(t, 3)
+		s.worker(t, flag).finish(t, 2, "must not limit deliveries")
 	})
 
 	certificate := s.certify(t)

@@ -87,10 +87,15 @@ func (d *dispatcher) sweep(ctx context.Context) (err error) {
 	return d.survive(ctx, fault)
 }
 
+// queued counts the messages on each of the job's subjects.
 func (d *dispatcher) queued(ctx context.Context) (map[string]uint64, error) {
-	stream, _, err := d.open(ctx)
+	stream, consumer, err := d.open(ctx)
 	if err != nil {
 		return nil, err
+	}
+	// After a crash the stream may hold messages that its consumer will never deliver.
+	if state := consumer.CachedInfo(); state.NumPending == 0 && state.NumAckPending == 0 {
+		return nil, nil
 	}
 	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(d.subjects+"*"))
 	if err != nil {

@@ -88,14 +88,24 @@ func Connect(ctx context.Context, o Options, warn func(string)) (*Queue, error) 
 		return nil, fmt.Errorf("cannot connect to NATS: %w; check --nats, and the credentials", err)
 	}
 	q := &Queue{conn: conn, warn: warn}
-	if q.stream, err = jetstream.New(conn); err == nil {
-		_, _, err = q.open(ctx)
-	}
-	if err != nil {
+	q.stream, _ = jetstream.New(conn) // only an option can make it fail
+	if err := q.check(ctx); err != nil {
 		conn.Close()
-		return nil, fmt.Errorf("cannot open the work queue: %w; NATS needs JetStream, as with nats-server -js", err)
+		return nil, err
 	}
 	return q, nil
+}
+
+// check refuses an operator's queue on which a job could never end.
+func (q *Queue) check(ctx context.Context) error {
+	stream, consumer, err := q.open(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot open the work queue: %w; NATS needs JetStream, as with nats-server -js", err)
+	}
+	if stream.CachedInfo().Config.Retention != jetstream.WorkQueuePolicy || consumer.CachedInfo().Config.MaxDeliver > 0 {
+		return fmt.Errorf("the stream %s must be a work queue, and its consumer %s must not limit deliveries; change them, or delete the stream", streamName, consumerName)
+	}
+	return nil
 }
 
 // Close sends what is still to be sent, and disconnects.
