@@ -53,9 +53,13 @@ const (
 // WantsGPU reports whether some work should go to OnGPU. The CPU is credited with
 // all its cores, so that the choice does not depend on the number of threads.
 func (m *Machine) WantsGPU(w Work) bool {
+	return cuda.Built && m.wantsGPU(w) // inlined, this drops the callers' GPU code from other builds
+}
+
+func (m *Machine) wantsGPU(w Work) bool {
 	o := m.orDefault().offload
 	switch {
-	case !cuda.Built || o == nil || o.givenUp.Load():
+	case o == nil || o.givenUp.Load():
 		return false
 	case o.required:
 		return true

@@ -3,7 +3,7 @@ package compute
 import (
 	"context"
 	"fmt"
-	"log"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -28,7 +28,7 @@ var defaultMachine = sync.OnceValue(func() *Machine {
 // New returns a Machine on the named back end. An empty name or "auto" picks
 // the fastest, and 0 threads means all cores.
 func New(backend string, threads int) (*Machine, error) {
-	return NewWithGPU(backend, threads, GPU{Warn: func(text string) { log.Print(text) }})
+	return NewWithGPU(backend, threads, GPU{Warn: func(text string) { fmt.Fprintln(os.Stderr, text) }})
 }
 
 // NewWithGPU is New with a choice of card for the back ends auto and cuda.

@@ -99,7 +99,7 @@ func (b *Batcher) postpone(region []complex64, stored *burst.Burst, from int) bo
 // Finish completes the rows that were added to x. It blanks those that turn out to
 // have no fingerprint, and gives failed the cause.
 func (b *Batcher) Finish(ctx context.Context, x compute.Matrix[float64], failed func(row int, cause error)) error {
-	if len(b.rows) == 0 {
+	if !cuda.Built || len(b.rows) == 0 {
 		return nil
 	}
 	defer func() { b.rows, b.waiting.Data = b.rows[:0], b.waiting.Data[:0] }()
