@@ -43,7 +43,7 @@ type call struct {
 	SNR, Title string
 
 	Recording string
-	Front     *engine.Front
+	Front     *portableFront
 	Workload  string
 	Backend   string
 	Scenario  scenario

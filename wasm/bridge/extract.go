@@ -5,7 +5,6 @@ package main
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"math"
 
 	"github.com/rfprint/rfprint/engine"
@@ -22,8 +21,6 @@ type place struct {
 	Start  int64  `json:"start"`
 	Length int64  `json:"length"`
 }
-
-var errTableModel = errors.New("the model was trained on a table, so it cannot read recordings")
 
 func extract(c *call) (extracted, error) {
 	recordings, err := c.recordings()
@@ -44,19 +41,4 @@ func extract(c *call) (extracted, error) {
 	})
 	c.attach(values)
 	return e, err
-}
-
-// frontFor returns the model's front, or learns one if the call has no model.
-func (c *call) frontFor(recordings []engine.Recording) (*engine.Front, error) {
-	if c.modelFile == nil {
-		return engine.LearnFront(context.Background(), c.machine, recordings, c.Cut, c.training().Recipe)
-	}
-	m, err := c.model()
-	switch {
-	case err != nil:
-		return nil, err
-	case m.Front() == nil:
-		return nil, errTableModel
-	}
-	return m.Front(), nil
 }

@@ -16,10 +16,10 @@ import (
 // described is a model, whose file is attached.
 type described struct {
 	engine.Description
-	Summary model.Summary `json:"summary"`
-	Columns []string      `json:"columns"`
-	Front   *engine.Front `json:"front"`
-	Plots   string        `json:"plots"`
+	Summary model.Summary  `json:"summary"`
+	Columns []string       `json:"columns"`
+	Front   *portableFront `json:"front"`
+	Plots   string         `json:"plots"`
 }
 
 func (c *call) describe(m *engine.Model, err error) (described, error) {
@@ -29,7 +29,7 @@ func (c *call) describe(m *engine.Model, err error) (described, error) {
 	var file bytes.Buffer
 	err = m.Write(&file)
 	c.attach(file.Bytes())
-	return described{engine.Describe(m), m.Summary(), m.Columns(), m.Front(), markup(evaluate.DrawModel(m))}, err
+	return described{engine.Describe(m), m.Summary(), m.Columns(), portable(m.Front()), markup(evaluate.DrawModel(m))}, err
 }
 
 func load(c *call) (described, error) {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,9 +14,9 @@ import (
 
 // surveyed is labelled data before training. A table has no recordings or front.
 type surveyed struct {
-	Devices    []string      `json:"devices"`
-	Recordings []labelled    `json:"recordings"`
-	Front      *engine.Front `json:"front"`
+	Devices    []string       `json:"devices"`
+	Recordings []labelled     `json:"recordings"`
+	Front      *portableFront `json:"front"`
 }
 
 type labelled struct {
@@ -31,9 +30,11 @@ func survey(c *call) (surveyed, error) {
 	for _, r := range data.Recordings {
 		s.Recordings = append(s.Recordings, labelled{r.Source.Name, textOrNull(r.Device)})
 	}
-	if err == nil && data.Table == nil {
-		s.Front, err = c.frontFor(data.Recordings)
+	if err != nil || data.Table != nil {
+		return s, err
 	}
+	front, err := c.frontFor(data.Recordings)
+	s.Front = portable(front)
 	return s, err
 }
 
@@ -43,15 +44,16 @@ type pictures struct {
 }
 
 func draw(c *call) (p pictures, err error) {
-	if c.Front == nil {
-		return p, errors.New("there is no front; pass that of a survey or a model")
-	}
-	data, err := dataset.Load(c.Paths, c.reading())
-	r, err := c.chosen(data.Recordings, errors.Join(err, c.Front.Bursts.Validate(), c.Front.Plan.Validate()))
+	front, err := c.Front.restore()
 	if err != nil {
 		return p, err
 	}
-	signal, err := evaluate.DrawRecording(context.Background(), c.machine, c.Front, r)
+	data, err := dataset.Load(c.Paths, c.reading())
+	r, err := c.chosen(data.Recordings, err)
+	if err != nil {
+		return p, err
+	}
+	signal, err := evaluate.DrawRecording(context.Background(), c.machine, front, r)
 	return pictures{Signal: markup(signal)}, err
 }
 

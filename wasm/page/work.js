@@ -20,10 +20,8 @@ find("#cancel").onclick = () => {
 /** The engine's messages name the command line's flags. @param {string} text */
 const inWords = (text) =>
   text
-    .replace(/ pass --type \(.*?\)/, " choose the sample type below")
-    .replace(/ pass (the right )?--type/, " choose the sample type below")
-    .replace(/ pass --(rate|center|channel|cut|region|features|method)\b/g, " set “$1” to")
-    .replace(/(set “\w+”) to(?=[,;.)]|$| or | and | with )/g, "$1");
+    .replace(/ pass (the right )?--type( \(.*?\))?/, " choose the sample type below")
+    .replace(/ --(type|rate|center|channel|cut|region|features|method)\b/g, " the setting “$1”");
 
 /**
  * @typedef {object} Task

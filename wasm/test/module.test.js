@@ -57,6 +57,15 @@ test("fingerprints and verdicts on a table are the command line's", async ({ fol
   expectVerdicts((await engine.identify(model, table)).verdicts, rfprint(folder, "identify", "table.rfp", table));
 });
 
+test("a surveyed recording of any kind of signal is drawn with its regions", async ({ folder }) => {
+  for (const kind of ["ook", "lora", "ble"]) {
+    rfprint(folder, "simulate", kind, "--devices", "2", "--recordings", "2", "-o", kind);
+    const { front, recordings } = await engine.survey(join(folder, kind));
+    const plots = front && (await engine.draw(join(folder, kind), { front, recording: recordings[3].file }));
+    expect(plots?.signal, kind).toMatch(/rf-region.*rf-spectra.*A burst of device-2/s);
+  }
+});
+
 test("a cancelled or mistaken call rejects, and spares the others", async () => {
   const files = await engine.simulate({ radios: (await engine.radios()).slice(0, 2) });
   const [running, queued] = [new AbortController(), new AbortController()];

@@ -18,7 +18,11 @@ const reply = (message, moved = []) => port.postMessage(message, moved);
 const fileSystem = { ...(disk ?? Reflect.get(globalThis, "fs")) };
 fileSystem.constants = disk?.constants ?? { ...fileSystem.constants, O_DIRECTORY: 1 << 16 };
 Object.defineProperty(globalThis, "fs", { value: fileSystem });
-if (!disk) globalThis.process.cwd = () => "/";
+if (!disk) {
+  globalThis.process.cwd = () => "/";
+  // Go also resumes inside promises, and a browser tells the page nothing of a fault there.
+  addEventListener("unhandledrejection", ({ reason }) => reply({ kind: "crashed", text: String(reason) }));
+}
 
 /** @param {MountedFile[]} files @param {(bytes: number) => void} onRead */
 function useFiles(files, onRead) {
