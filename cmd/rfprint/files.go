@@ -68,7 +68,7 @@ func (a *app) listRecordings(ctx context.Context, paths []string, o dataset.Opti
 	faults := make([]error, len(inputs))
 	for i := range inputs {
 		if in := &inputs[i]; in.Table != "" {
-			faults[i] = fmt.Errorf("%s: this is a table of features, not a recording; train and identify read tables", in.Table)
+			faults[i] = fmt.Errorf("%s: this is a table of features, not a recording; train and identify read tables. If it is a waveform, name its column with --channel", in.Table)
 		} else if learns {
 			in.Recording, faults[i] = a.spool(ctx, in.Recording, o)
 		}

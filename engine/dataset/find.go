@@ -99,10 +99,17 @@ func (o Options) readFolder(path string) (folder, error) {
 }
 
 // isTable is table.Is, except that a label or features named by the user make
-// a table of a file that could be a waveform, such as one of x and y.
+// a table of a file that could be a waveform, such as one of x and y, and a
+// channel makes a waveform of a file that has it for a column.
 func (o Options) isTable(path string) bool {
 	isText := slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(path)))
-	return isText && (o.Label != "" || o.Columns != nil) || table.Is(path)
+	switch {
+	case isText && (o.Label != "" || o.Columns != nil):
+		return true
+	case isText && o.Hints.Channel != "" && table.HasColumn(path, o.Hints.Channel):
+		return false
+	}
+	return table.Is(path)
 }
 
 // isSheet is stricter than table.Is, for files that the user did not name.

@@ -19,9 +19,31 @@ func Is(path string) bool {
 	case ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".xls", ".ods":
 		return true
 	case ".csv", ".tsv":
-		return !isWaveform(path) || describesBursts(path)
+		return !hasTimeAxis(path) && (!isWaveform(path) || describesBursts(path))
 	case ".txt", ".tab":
-		return describesBursts(path)
+		return !hasTimeAxis(path) && describesBursts(path)
+	}
+	return false
+}
+
+// hasTimeAxis reports whether a file's last words are a time and channels, with
+// only numbers below. The settings above them can pass for a table, even one with labels.
+func hasTimeAxis(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, whole, err := readHead(asUTF8(file))
+	if err != nil {
+		return false
+	}
+	isWord := func(cell string) bool { return !isMissing(cell) && !isNumber(cell) }
+	for _, r := range slices.Backward(findLayout(head, whole, isNamedAxis).rows) {
+		if slices.ContainsFunc(r.cells, isWord) {
+			names := headerNames(r.cells)
+			return firstWord(names[0]) == "time" && count(names, isAxis) == len(names)
+		}
 	}
 	return false
 }
@@ -40,32 +62,43 @@ func peekHeader(path string, isKnown func(string) bool) ([]string, error) {
 	return sheet.Columns(), nil
 }
 
-func describesBursts(path string) bool {
-	describes := func(name string) bool {
-		return slices.Contains(LabelRole, key(name)) || slices.Contains(FileRole, key(name))
+// HasColumn reports whether a file's header has any of some names.
+func HasColumn(path string, wanted ...string) bool {
+	isWanted := func(name string) bool {
+		return name != "" && slices.ContainsFunc(wanted, func(w string) bool { return key(w) == key(name) })
 	}
-	names, _ := peekHeader(path, describes) // a file that cannot be read names nothing
-	return slices.ContainsFunc(names, describes)
+	names, _ := peekHeader(path, isWanted) // a file that cannot be read names nothing
+	return slices.ContainsFunc(names, isWanted)
 }
 
+func describesBursts(path string) bool { return HasColumn(path, slices.Concat(LabelRole, FileRole)...) }
+
 func isWaveform(path string) bool {
-	names, err := peekHeader(path, func(name string) bool { return name != "" && isAxis(name) })
+	names, err := peekHeader(path, isNamedAxis)
 	if err != nil {
 		return errors.Is(err, errNoHeader)
 	}
 	return !slices.ContainsFunc(names, func(name string) bool { return !isAxis(name) })
 }
 
+func firstWord(name string) string {
+	word, _, _ := strings.Cut(strings.NewReplacer("(", "_", "[", "_").Replace(key(name)), "_")
+	return word
+}
+
+func isNamedAxis(name string) bool { return name != "" && isAxis(name) }
+
 // isAxis reports whether an instrument might give a column this name.
 func isAxis(name string) bool {
 	if isNumber(name) { // how pandas names an array's columns
 		return false
 	}
-	word, _, _ := strings.Cut(strings.NewReplacer("(", "_", "[", "_").Replace(key(name)), "_")
+	word := firstWord(name)
 	switch strings.TrimRight(word, "0123456789") {
 	case "", "t", "time", "s", "second", "seconds", "sample", "index", "start", "increment", "ms", "us", "ns", "μs",
-		"ch", "channel", "v", "mv", "volt", "volts", "voltage", "ampl", "amplitude", "value", "i", "q", "re", "im", "real", "imag":
+		"ch", "channel", "v", "mv", "volt", "volts", "voltage", "ampl", "amplitude", "value", "signal", "waveform",
+		"i", "q", "re", "im", "real", "imag", "imaginary", "in", "inphase", "quadrature":
 		return true
 	}
-	return word == "x" || word == "y"
+	return word == "x" || word == "y" || strings.HasSuffix(key(name), "_in_v")
 }

@@ -48,11 +48,13 @@ func NewSheet(name string, r io.Reader, o Options) (*Sheet, error) {
 // newSheet takes for the header the row with the most names that isKnown.
 func newSheet(name string, r io.Reader, warn func(string), isKnown func(name string) bool) (*Sheet, error) {
 	s := &Sheet{name: name, warn: warn, texts: map[string]string{}}
-	if err := s.start(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), isKnown); err != nil {
+	if err := s.start(asUTF8(r), isKnown); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return s, nil
 }
+
+func asUTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 func (s *Sheet) start(r io.Reader, isKnown func(string) bool) error {
 	head, whole, err := readHead(r)
