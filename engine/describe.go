@@ -100,12 +100,12 @@ func methodOf(m *Model) string {
 
 // DescribeRegion says which part of a burst a plan's features rest on.
 func DescribeRegion(p *fingerprint.Plan) string {
-	switch p.Region.Kind {
-	case fingerprint.Shared:
+	switch kind := p.Region.Kind; {
+	case kind == fingerprint.Shared && p.Signal.Shared > 0:
 		return fmt.Sprintf("the first %d samples, which all devices share", p.RegionLength())
-	case fingerprint.Transient:
+	case kind <= fingerprint.Transient:
 		return fmt.Sprintf("the %d samples of the turn-on", p.RegionLength())
-	case fingerprint.Whole:
+	case kind == fingerprint.Whole:
 		return "whole bursts"
 	}
 	return "samples " + p.Region.String()

@@ -1,6 +1,7 @@
 package burst
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/recording"
@@ -46,15 +47,23 @@ type Burst struct {
 // Body returns the burst's own samples.
 func (b *Burst) Body() []complex64 { return b.Samples[b.From:b.To] }
 
-// Clipped reports whether more than a stray sample reached the converter's full scale.
+// Clipped reports whether the burst's values pile up at their largest, whatever the converter's range.
 func (b *Burst) Clipped() bool {
-	count, body := 0, kernels.Floats(b.Body())
+	body := kernels.Floats(b.Body())
+	var peak uint32
 	for _, v := range body {
-		if max(v, -v) >= b.FullScale {
-			count++
+		peak = max(peak, math.Float32bits(v)&math.MaxInt32)
+	}
+	atPeak, near := 0, 0
+	for _, v := range body {
+		// The two ends of a signed integer's range differ by a step.
+		if share := max(v, -v) / math.Float32frombits(peak); share > 0.9994 {
+			atPeak++
+		} else if share > 0.98 {
+			near++
 		}
 	}
-	return b.FullScale > 0 && count > len(body)/50
+	return atPeak > len(body)/50 && atPeak > near && (near > 0 || math.Float32frombits(peak) >= 0.99*b.FullScale)
 }
 
 // Clone returns a copy that owns its samples.

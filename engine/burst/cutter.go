@@ -128,7 +128,11 @@ func (j *job) detect(ctx context.Context) error {
 	}
 	// A packet cut so tightly that the detector had no silence to compare it with.
 	j.window.next = -1
-	return j.cutWhole(func(x []complex64) bool { return int64(len(x)) >= profile.minLength() && isStructured(j.Tier, x) })
+	return j.cutWhole(func(x []complex64) bool {
+		// OFDM looks like noise, so the usual length is enough.
+		usual := 10*len(x) >= 9*profile.Short && 10*len(x) <= 11*profile.Long
+		return usual || int64(len(x)) >= profile.minLength() && isStructured(j.Tier, x)
+	})
 }
 
 func (j *job) emit(b *Burst, device string) error {

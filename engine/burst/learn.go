@@ -6,12 +6,14 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 // How much Learn looks at.
@@ -124,7 +126,7 @@ func describePulses(witnesses []*witness, window int) Profile {
 		p.Window = max(window, clampWindow(min(typical/8, 32/share)))
 		p.MinPulse = min(p.Window/2+minWindow, int(typical)/2)
 	}
-	p.Gap = min(max(p.Gap, 2*p.Window, int(typical)/20), MaxLength)
+	p.Gap = min(max(p.Gap, p.Window, 2*minWindow, int(typical)/20), MaxLength)
 	bursts := func(w *witness) []pulse { return w.bursts(p) }
 	p.Short, p.Long = int(vote(witnesses, bursts, length, 0.1)), int(vote(witnesses, bursts, length, 0.9))
 	return p
@@ -201,8 +203,7 @@ func learnFromReadyCut(ctx context.Context, m *compute.Machine, s Settings, witn
 		wanted := len(lengths) + max(learnReadyCut/len(witnesses), 1)
 		err := cutter.Each(ctx, w.Recording, func(b *Burst) error {
 			if len(padded) < learnReadyCut/4 {
-				silence := make([]complex64, 2*unitLength)
-				x := slices.Concat(silence, b.Samples[:min(len(b.Samples), 1<<20)], silence)
+				x := inSilence(m.Kernels(), b.Samples[:min(len(b.Samples), 1<<20)])
 				padded = append(padded, &witness{Recording: dataset.Recording{Source: recording.FromSamples(recording.Info{}, x)}})
 			}
 			if lengths = append(lengths, len(b.Body())); len(lengths) == wanted {
@@ -218,4 +219,21 @@ func learnFromReadyCut(ctx context.Context, m *compute.Machine, s Settings, witn
 	short := dsp.Quantile(lengths, 0.1)
 	p.Short, p.Long = min(cmp.Or(p.Short, short), short), dsp.Quantile(lengths, 1)
 	return p, err
+}
+
+// inSilence returns a burst between stretches of noise like its own, or else 15 dB under it.
+func inSilence(t kernels.Tier, x []complex64) []complex64 {
+	level := float64(Level(x, 0))
+	silence := Burst{Samples: make([]complex64, 2*pageLength+len(x)/2)}
+	silence.AddNoise(min(max(1.5*quietPower(t, x), 1e-6*level), level/30), rand.NewPCG(1, 1))
+	return slices.Concat(silence.Samples, x, silence.Samples)
+}
+
+// quietPower returns the power of the quietest short stretch of x.
+func quietPower(t kernels.Tier, x []complex64) float64 {
+	least := dsp.Energy(t, x) / float64(len(x))
+	for from := 0; from+blockLength/2 <= len(x); from += blockLength / 2 {
+		least = min(least, dsp.Energy(t, x[from:][:blockLength/2])/(blockLength/2))
+	}
+	return least
 }

@@ -155,6 +155,9 @@ func (w *witness) isPacket(t kernels.Tier, p Profile) bool {
 	if _, err := readFull(reader, x); err != nil || isConstant(x) {
 		return false
 	}
+	if hasOnlyMargins(t, x) {
+		return true
+	}
 	var inside, atEdge float64
 	for _, b := range w.bursts(p) {
 		if b.Start < int64(p.Window) || b.end() > w.info.Samples-int64(p.Window) {
@@ -164,4 +167,18 @@ func (w *witness) isPacket(t kernels.Tier, p Profile) bool {
 		}
 	}
 	return inside <= atEdge && (len(x) <= shortPacket || atEdge > 0 || isStructured(t, x))
+}
+
+// hasOnlyMargins reports whether x has silence at an end, but too little anywhere to give a noise floor.
+func hasOnlyMargins(t kernels.Tier, x []complex64) bool {
+	if len(x) < 2*blockLength {
+		return false
+	}
+	ends := min(quietPower(t, x[:blockLength]), quietPower(t, x[len(x)-blockLength:]))
+	for from := 0; from+unitLength <= len(x); from += unitLength {
+		if dsp.Energy(t, x[from:][:unitLength]) < 3*ends*unitLength {
+			return false
+		}
+	}
+	return 3*ends < float64(Level(x, 0))
 }

@@ -16,14 +16,12 @@ func (s *Signal) findCenter(t kernels.Tier, x []complex64, dc complex64) float64
 	var turns [most]complex128
 	var sizes [most]float64
 	count := min(max(len(x)/256, 1), most)
-	for i := range count {
-		stretch := x[i*len(x)/count : (i+1)*len(x)/count]
-		if s.Kind == OOK {
-			turns[i] = pulsedTurn(t, stretch, dc, max(int(s.Symbol), 64))
-		} else {
-			turns[i] = meanTurn(t, stretch, dc)
-		}
+	measure := func(i, lag int) {
+		turns[i] = s.turn(t, x[i*len(x)/count:(i+1)*len(x)/count], dc, lag)
 		sizes[i] = math.Sqrt(real(turns[i] * cmplx.Conj(turns[i])))
+	}
+	for i := range count {
+		measure(i, 1)
 	}
 	ranked := sizes
 	ceiling := dsp.Quantile(ranked[:count], 0.6)
@@ -31,32 +29,49 @@ func (s *Signal) findCenter(t kernels.Tier, x []complex64, dc complex64) float64
 	// The stretch that most others agree with leads, and those within the band of it are averaged.
 	var best complex128
 	var bestSupport float64
+	var followers uint
 	near := math.Cos(max(s.Band, 0.3))
 	for _, leader := range []int{count / 2, count / 8, count - 1 - count/8} {
 		var sum complex128
 		var support float64
+		var agree uint
 		for i, turn := range turns[:count] {
 			if sizes[i] > 0 && real(turn*cmplx.Conj(turns[leader])) >= near*sizes[i]*sizes[leader] {
 				weight := min(sizes[i], ceiling)
-				sum, support = sum+turn*complex(weight/sizes[i], 0), support+weight
+				sum, support, agree = sum+turn*complex(weight/sizes[i], 0), support+weight, agree|1<<i
 			}
 		}
 		if support > bestSupport {
-			best, bestSupport = sum, support
+			best, bestSupport, followers = sum, support, agree
 		}
 	}
-	return cmplx.Phase(best)
+
+	// Noise and the harmonics of clipping bend a turn by more than a narrow band, but a longer turn no further.
+	center := cmplx.Phase(best)
+	for lag := 6; float64(lag)*s.Band < 0.7 && 4*lag < len(x)/count && s.Keyed(); lag *= 6 {
+		best = 0
+		for i := range count {
+			if followers>>i&1 == 1 {
+				measure(i, lag)
+				best += turns[i] * complex(1/(sizes[i]+1e-300), 0)
+			}
+		}
+		center += dsp.Wrap(cmplx.Phase(best)-center*float64(lag)) / float64(lag)
+	}
+	return center
 }
 
-// meanTurn returns the sum of the turns from each sample to the next.
-func meanTurn(t kernels.Tier, x []complex64, dc complex64) complex128 {
-	return dsp.Autocorrelation(t, x, 1) - complex(float64(len(x)-1)*float64(dsp.Norm(dc)), 0)
-}
-
-// pulsedTurn favours the blocks that hold a pulse. Between sparse pulses, noise that is not white would win.
-func pulsedTurn(t kernels.Tier, x []complex64, dc complex64, block int) (sum complex128) {
-	for part := range slices.Chunk(x, block) {
-		turn := meanTurn(t, part, dc)
+// turn returns the sum of the turns from each sample to a later one.
+func (s *Signal) turn(t kernels.Tier, x []complex64, dc complex64, lag int) (sum complex128) {
+	plain := func(x []complex64) complex128 {
+		return dsp.Autocorrelation(t, x, lag) - complex(float64(max(len(x)-lag, 0))*float64(dsp.Norm(dc)), 0)
+	}
+	if s.Kind != OOK {
+		return plain(x)
+	}
+	// The blocks that hold a pulse count most. Between sparse pulses, noise that is not white would win.
+	for block := range slices.Chunk(x, max(int(s.Symbol), 64, 4*lag)) {
+		turn := plain(block)
 		sum += turn * complex(real(turn)*real(turn)+imag(turn)*imag(turn), 0)
 	}
 	return sum

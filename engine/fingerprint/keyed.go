@@ -12,7 +12,7 @@ import (
 // ErrOtherSignal says that a burst is not of the kind that was learned, or is too damaged to tell.
 var ErrOtherSignal = errors.New("the burst is not the kind of signal that was learned")
 
-// ErrTooWeak says that a burst barely rises above the noise, even in its own band.
+// ErrTooWeak says that a burst is too near the noise, even in its own band.
 var ErrTooWeak = errors.New("the burst is too weak to measure")
 
 const (
@@ -80,6 +80,9 @@ func (k *keyedMeter) measure(b *burst.Burst) error {
 		if math.Abs(dsp.Wrap(carrier-center)) > k.signal.Band/4 && k.measureNear(x, b.DC, carrier) {
 			return nil
 		}
+	}
+	if k.doubtful {
+		return ErrTooWeak
 	}
 	return ErrOtherSignal
 }

@@ -50,7 +50,8 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 	for _, b := range bursts {
 		x := meter.keying(b)
 		x = x[:min(len(x), int(1000*s.Symbol))]
-		if meter.slice(x, b.DC, s.findCenter(t, x, b.DC)); !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b) {
+		z := meter.slice(x, b.DC, s.findCenter(t, x, b.DC))
+		if !meter.hasTwoLevels() || s.Kind == OOK && !meter.powerIsKeyed(x, b) || s.Kind == FSK && !isSteady(t, z) {
 			continue
 		}
 		lengths := make([]float64, len(meter.clock.runs))
@@ -82,6 +83,19 @@ func try(t kernels.Tier, meter *keyedMeter, s Signal, bursts []*burst.Burst) tri
 	return result
 }
 
+// isSteady reports whether the power keeps to its level as FSK's does, down to about 6 dB over the noise.
+func isSteady(t kernels.Tier, z []complex64) bool {
+	power := make([]float32, len(z))
+	t.Power(power, z, 0)
+	var fourth, second float64
+	// Each stretch has its own level, so fading does not count.
+	for stretch := range slices.Chunk(power, 256) {
+		sum := t.Sum(stretch)
+		fourth, second = fourth+t.Dot(stretch, stretch)*float64(len(stretch)), second+sum*sum
+	}
+	return fourth < 1.4*second
+}
+
 // powerIsKeyed reports whether the unfiltered power is off in the low runs. A
 // sweep through the filter looks keyed too, and so do the dips of PSK.
 func (k *keyedMeter) powerIsKeyed(x []complex64, b *burst.Burst) bool {
@@ -96,9 +110,9 @@ func (k *keyedMeter) powerIsKeyed(x []complex64, b *burst.Burst) bool {
 	}
 	off, on := energy[0]/samples[0], energy[1]/samples[1]
 	if b.Noise == 0 {
-		return on > 6*off
+		return on > 20*off
 	}
-	return on > 1.25*off && off-1.3*float64(b.Noise) < (on-off)/10
+	return on > 1.25*off && off-1.3*float64(b.Noise) < (on-off)/30
 }
 
 // usualRuns finds the clusters of each level's runs, and the share of the runs, less pauses, that they hold.
@@ -154,7 +168,7 @@ func settle(t kernels.Tier, meter *keyedMeter, best trial, bursts []*burst.Burst
 			sweeps = append(sweeps, math.Abs(meter.sweep)/float64(meter.baseband.factor))
 		}
 	}
-	if 3*len(wanders) <= len(bursts) {
+	if 3*len(wanders) < 2*len(bursts) {
 		return Signal{}, false
 	}
 	if s.Kind == FSK {

@@ -23,7 +23,9 @@ func LearnSignal(t kernels.Tier, bursts []*burst.Burst, devices []int) Signal {
 	})
 	s, keyed := learnKeying(t, dsp.Spread(bursts, 48), width)
 	if !keyed {
-		s = Signal{Kind: Other, Symbol: 2 * math.Pi / width, Band: min(width, math.Pi)}
+		// A keyed carrier is narrower than its pulses are short, so a burst is taken to have many symbols.
+		longest := max(float64(dsp.Quantile(lengthsOf(bursts), 0.5))/128, 6)
+		s = Signal{Kind: Other, Symbol: min(2*math.Pi/width, longest), Band: min(width, math.Pi)}
 	} else {
 		bursts, devices = s.measurable(t, bursts, devices)
 	}
@@ -80,8 +82,12 @@ func (s *Signal) learnShared(t kernels.Tier, bursts []*burst.Burst, devices []in
 	if s.Symbol >= fullBand {
 		s.Shared = newTracker(t, s).sharedLength(bursts, devices, most)
 	}
-	if s.Shared == 0 && !s.Keyed() {
-		s.Shared = s.coherentLength(t, bursts, devices, most)
+	// Rows that come aligned may differ in their turn-on by as much as bits do.
+	if s.Shared == 0 && !s.Keyed() && (s.Symbol < fullBand || s.FromStart) {
+		s.Shared = s.coherentLength(t, bursts, devices, most, shortStart)
+		if long := s.coherentLength(t, bursts, devices, most, longStart); float64(long) >= longStart*s.Symbol {
+			s.Shared = max(s.Shared, long)
+		}
 	}
 	if s.Shared > 0 && s.Abrupt {
 		s.Transient = s.Shared

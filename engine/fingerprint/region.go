@@ -97,6 +97,11 @@ func (p *Plan) Locate(b *burst.Burst) (from, to int) {
 	if from = p.Signal.anchor(b); !p.Signal.Abrupt {
 		from, _ = p.Signal.turnOn(b)
 	}
+	if p.Signal.Shared == 0 && !p.Signal.Abrupt {
+		// The id may begin at once, so the region ends inside the first symbol.
+		edge, _ := b.On(p.Signal.edgeHead())
+		from = max(min(from, edge+int(p.Signal.Symbol/4)-p.Signal.Transient), 0)
+	}
 	return from, from + p.Signal.Transient
 }
 

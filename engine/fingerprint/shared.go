@@ -194,6 +194,17 @@ func (a *agreement) scatter(point int) float32 {
 	return dsp.Quantile(distances, 0.7)
 }
 
+// staysScattered reports whether a third of the next points are scattered too.
+func (a *agreement) staysScattered(from, points int, noisy float32) bool {
+	scattered, to := 0, min(from+points, a.points)
+	for point := from; point < to; point++ {
+		if a.scatter(point) > noisy {
+			scattered++
+		}
+	}
+	return 3*scattered > to-from
+}
+
 // firstRun returns where a condition first holds for long enough, or the number of points.
 func (a *agreement) firstRun(holds func(point int) bool) int {
 	run := 0
@@ -217,6 +228,12 @@ func (k tracker) sharedLength(bursts []*burst.Burst, devices []int, most int) in
 	}
 	noisy := min(max(6*dsp.Quantile(early, 0.5), differentBits*differentBits), 1)
 	end := a.firstRun(func(point int) bool { return a.devicesDiffer(point) || a.scatter(point) > noisy })
+	if !k.signal.Keyed() && noisy < 1 {
+		// Where a sweep wraps round, a fraction of a sample's delay shows as a glitch. Data goes on.
+		end = a.firstRun(func(point int) bool {
+			return a.devicesDiffer(point) && a.strayShare(point) < 0.3 || a.scatter(point) > noisy && a.staysScattered(point, k.points(12), noisy)
+		})
+	}
 
 	length := 0
 	switch {
@@ -243,15 +260,15 @@ func (s *Signal) FirstDeviceBit(t kernels.Tier, bursts []*burst.Burst, devices [
 	k := newTracker(t, s)
 	a := k.agreement(analytic(t, bursts), devices, maxHead)
 	// Data that changes from burst to burst makes the medians of a few differ too.
-	point := a.firstRun(func(point int) bool { return a.devicesDiffer(point) && a.devicesRepeat(point) })
+	point := a.firstRun(func(point int) bool { return a.devicesDiffer(point) && a.strayShare(point) < 0.125 })
 	if point == a.points {
 		return -1
 	}
 	return int(float64(point) * a.step)
 }
 
-// devicesRepeat reports whether nearly every burst is like its own device's others at a point.
-func (a *agreement) devicesRepeat(point int) bool {
+// strayShare returns the share of the bursts that are unlike their own device's others at a point.
+func (a *agreement) strayShare(point int) float64 {
 	strays := 0
 	for _, tracks := range a.byDevice {
 		own, _ := typical(tracks, point)
@@ -261,5 +278,5 @@ func (a *agreement) devicesRepeat(point int) bool {
 			}
 		}
 	}
-	return 8*strays < len(a.tracks)
+	return float64(strays) / float64(len(a.tracks))
 }

@@ -58,7 +58,7 @@ func (s *Signal) Validate() error {
 		return !slices.ContainsFunc(values, func(v float64) bool { return !(v >= least && v <= most) })
 	}
 	valid := slices.Contains([]Kind{OOK, FSK, Other}, s.Kind) &&
-		within(1, maxSymbol, s.Symbol) && within(min(1/s.Symbol, math.Pi), math.Pi, s.Band) &&
+		within(1, maxSymbol, s.Symbol) && within(s.leastBand(), math.Pi, s.Band) &&
 		within(-2*math.Pi, 2*math.Pi, s.Carriers...) && len(s.Carriers) <= maxCarriers &&
 		within(0.1, burst.MaxLength, slices.Concat(s.Runs[:]...)...) && (len(s.Runs[0]) == 0) == (len(s.Runs[1]) == 0) &&
 		max(len(s.Runs[0]), len(s.Runs[1])) <= runClasses &&
@@ -68,6 +68,14 @@ func (s *Signal) Validate() error {
 		return errors.New("the description of the signal is out of range")
 	}
 	return nil
+}
+
+// leastBand bounds the length of the filters.
+func (s *Signal) leastBand() float64 {
+	if s.Keyed() {
+		return 1 / s.Symbol
+	}
+	return 1e-3
 }
 
 // edgeHead is how much of a burst's beginning its level is taken from.
@@ -99,4 +107,17 @@ func (s *Signal) TraitNames() []string {
 		return []string{traitNames[traitCarrier], traitNames[traitDrift], traitNames[traitDeviation]}
 	}
 	return traitNames[:traitClock]
+}
+
+// BitEffects returns, for each trait, how far a burst's bits can move it where noise moves it less.
+// The slicer's threshold follows the balance of the bits. Off the grid, so does the mix of runs that are timed.
+func (s *Signal) BitEffects() []float64 {
+	var effects [traitCount]float64
+	if effects[traitBias] = 0.025; s.Kind == FSK {
+		effects[traitBias] = 0.12
+	}
+	if len(s.Runs[0]) > 0 {
+		effects[traitClock], effects[traitBias] = 0.03, 0.12
+	}
+	return effects[:len(s.TraitNames())]
 }

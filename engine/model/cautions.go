@@ -26,7 +26,7 @@ func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s
 	if l := layoutOf(best.front, len(best.examples[0].values())); l.traits > 0 {
 		without := chance
 		if l.width > 1 {
-			rest := layout{width: l.width - 1, traits: l.traits - 1, keyed: l.keyed}
+			rest := layout{width: l.width - 1, traits: l.traits - 1, keyed: l.keyed, bitEffects: l.bitEffects[1:]}
 			var err error
 			if without, err = accuracyOf(ctx, m, project(best.examples, sequence(l.width)[1:]), best, rest, best.method); err != nil {
 				return nil, err

@@ -24,7 +24,7 @@ func featureChoices(s *fingerprint.Signal, devices int) []fingerprint.Features {
 	if len(s.Reference) > 0 {
 		add(fingerprint.WithShape)
 	}
-	if !s.Keyed() && len(choices) == 1 || devices > 1 && devices <= manyDevices {
+	if !s.Keyed() && len(choices) == 1 || s.Shared > 0 && devices > 1 && devices <= manyDevices {
 		add(fingerprint.WithRFDNA)
 	}
 	if devices == 1 {

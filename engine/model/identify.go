@@ -65,7 +65,7 @@ func (m *Model) Identify(ctx context.Context, machine *compute.Machine, inputs [
 
 // Verify is Identify for the claim that one device is the sender. A burst passes
 // if that device is the nearest and within the limit. A whole recording passes
-// if most of its measured bursts do, and none is plainly another radio's.
+// if most of its bursts do, faint ones aside, and none is plainly another radio's.
 func (m *Model) Verify(ctx context.Context, machine *compute.Machine, inputs []dataset.Input, claim string, q Query, emit func(Verdict) error) error {
 	device, err := m.device(claim)
 	if err != nil {
@@ -286,7 +286,7 @@ func (h *hearing) deliver(input int, s *sheet) error {
 			v.Rejected = v.Bursts
 		}
 		if h.PerFile {
-			h.tally.add(v, s.X.Row(i), h.method.Method == KLD)
+			h.tally.add(v, place.Err, s.X.Row(i), h.method.Method == KLD)
 		} else if err := h.emit(v); err != nil {
 			return err
 		}

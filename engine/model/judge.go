@@ -43,7 +43,7 @@ func newLesson(examples []example, devices int, l layout, counts bool) lesson {
 	s := lesson{layout: l, examples: examples, devices: devices}
 	if !counts {
 		own := byDevice(examples, devices)
-		s.scatters = each(sequence(l.width), func(j int) scatter { return scatterOf(own, j) })
+		s.scatters = each(sequence(l.width), func(j int) scatter { return l.scatterOf(own, j) })
 	}
 	return s
 }
@@ -85,8 +85,8 @@ func (s lesson) table() classify.Examples {
 	}
 	for j, scatter := range s.scatters {
 		// A burst's bits pull slightly on the traits of its whole length. A trait
-		// that parts devices by less than its own scatter may show only that.
-		blind := j < s.traits && s.keyed && scatter.between <= scatter.stressed()
+		// that parts devices by little more than its own scatter may show only that.
+		blind := j < s.traits && s.keyed && scatter.between <= 1.5*scatter.stressed()
 		most := 5 * scatter.stressed()
 		for i, device := range t.Y {
 			if v := &t.X.Row(i)[j]; blind {

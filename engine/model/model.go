@@ -64,19 +64,20 @@ const (
 
 // layout says what a fingerprint's columns are.
 type layout struct {
-	width     int
-	traits    int     // the first columns
-	keyed     bool    // the traits are measured over bits that may hold an id
-	band      float64 // the signal's, in radians per sample
-	histogram []int   // counts, which a classifier takes as shares
+	width      int
+	traits     int       // the first columns
+	keyed      bool      // the traits are measured over bits that may hold an id
+	band       float64   // the signal's, in radians per sample
+	bitEffects []float64 // for each trait
+	histogram  []int     // counts, which a classifier takes as shares
 }
 
 func layoutOf(front *Front, width int) layout {
 	if front == nil {
 		return layout{width: width}
 	}
-	traits := len(front.Plan.Columns(fingerprint.WithTraits))
-	return layout{width, traits, traits > 0 && front.Plan.Signal.Keyed(), front.Plan.Signal.Band, front.Plan.Columns(fingerprint.WithHistogram)}
+	traits, s := len(front.Plan.Columns(fingerprint.WithTraits)), &front.Plan.Signal
+	return layout{width, traits, traits > 0 && s.Keyed(), s.Band, s.BitEffects()[:traits], front.Plan.Columns(fingerprint.WithHistogram)}
 }
 
 // normalise turns a row's counts into shares, so that a burst's length does not name it.

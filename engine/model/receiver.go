@@ -69,24 +69,24 @@ func (r *receiver) estimate(ctx context.Context, m *compute.Machine, x compute.M
 		}
 	}
 	guesses = dsp.Spread(slices.Sorted(slices.Values(guesses)), referenceGuesses)
-	if r.found {
-		guesses = append(guesses, r.offset)
-	}
-	trial, matches, best, last := compute.NewMatrix[float64](x.Rows, x.Cols), make([]Match, x.Rows), math.Inf(1), r.offset
-	for _, guess := range guesses {
+	trial, matches := compute.NewMatrix[float64](x.Rows, x.Cols), make([]Match, x.Rows)
+	best, anyHeard := math.Inf(1), false
+	for i, guess := range slices.Insert(guesses, 0, r.offset) {
 		copy(trial.Data, x.Data)
 		r.shift(trial, guess)
 		if err := r.Match(ctx, m, matches, trial); err != nil {
 			return err
 		}
 		cost, heard := r.cost(trial, matches)
-		// Of equal fits, the smaller change is the likelier.
-		cost += 1e-3 * math.Log1p(math.Abs(guess-last)*r.judge.profile.gains[carrierColumn])
-		if (heard || r.found && guess == last) && cost < best {
-			best, r.offset = cost, guess
+		if i == 0 && !heard {
+			// Any one radio fits as the reference, so a change must do clearly better than none.
+			cost -= 0.5
+		}
+		if (heard || i == 0) && cost < best {
+			best, anyHeard, r.offset = cost, heard, guess
 		}
 	}
-	r.found = r.found || !math.IsInf(best, 1)
+	r.found = r.found || anyHeard
 	return nil
 }
 

@@ -17,11 +17,11 @@ type scatter struct {
 	centres []float64 // each device's median
 	within  float64   // about a device's centre
 	fast    float64   // the part of that which changes from one burst to the next
-	stress  float64   // what the stresses add
+	stress  float64   // what the stresses or other bits add
 	between float64   // of the centres
 }
 
-func scatterOf(devices [][]example, j int) scatter {
+func (l layout) scatterOf(devices [][]example, j int) scatter {
 	s := scatter{centres: make([]float64, len(devices))}
 	var residuals, steps, known []float64
 	changes := make([][]float64, len(devices[0][0].copies)-1)
@@ -48,6 +48,9 @@ func scatterOf(devices [][]example, j int) scatter {
 	s.fast = min(s.fast, s.within)
 	for _, change := range changes {
 		s.stress = math.Hypot(s.stress, typicalSize(change)/math.Sqrt(float64(len(changes))))
+	}
+	if j < l.traits {
+		s.stress = max(s.stress, l.bitEffects[j])
 	}
 	if len(known) > 1 {
 		s.between = stat.StdDev(known, nil)
@@ -90,7 +93,7 @@ func cappedRMS(x []float64) float64 {
 func withoutStrays(examples []example, devices int, l layout) (kept []example) {
 	const far, mostShare = 10, 0.3
 	own := byDevice(examples, devices)
-	scatters := each(sequence(l.traits), func(j int) scatter { return scatterOf(own, j) })
+	scatters := each(sequence(l.traits), func(j int) scatter { return l.scatterOf(own, j) })
 	for d := range own {
 		usual := slices.DeleteFunc(slices.Clone(own[d]), func(e example) bool {
 			for j, s := range scatters {

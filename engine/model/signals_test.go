@@ -34,6 +34,9 @@ func TestEveryKindOfSignalIsLearned(t *testing.T) {
 		owners := ask(t, m, record(later(c)))
 		atLeast(t, want.Name+" named", owners.named(), 95)
 		atLeast(t, want.Name+" accepted", owners.accepted(), 85)
+		if apartHz := 3e-6 * want.CarrierHz; m.Summary().Devices[0].ToleranceHz > 2*apartHz {
+			t.Errorf("%s: carriers %.0f Hz apart may each drift by %.0f", want.Name, apartHz, m.Summary().Devices[0].ToleranceHz)
+		}
 	}
 }
 
@@ -122,6 +125,10 @@ func TestReadyCutBurstsInEveryForm(t *testing.T) {
 		"one packet a file": func(c simulate.Campaign) (takes []take) {
 			c.Recordings, c.Bursts = 10, 1
 			return spoil(rows(c, 5, 2400), func(a *air) { a.RowLength = 0 })
+		},
+		"one packet a file, with margins": func(c simulate.Campaign) (takes []take) {
+			c.Recordings, c.Bursts = 10, 1
+			return spoil(rows(c, 200, 2810), func(a *air) { a.RowLength = 0 })
 		},
 		"annotations": func(c simulate.Campaign) (takes []take) {
 			takes = record(c)

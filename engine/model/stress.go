@@ -89,7 +89,8 @@ func (m *meter) measure(e *example, b *burst.Burst, extract func([]float64, *bur
 	return nil
 }
 
-// misread reports whether a stress put a keyed burst on the wrong symbol grid.
+// misread reports whether a stress put a keyed burst on the wrong symbol grid or carrier.
 func (m *meter) misread(clean, stressed []float64) bool {
-	return m.plan.Signal.Keyed() && math.Abs(stressed[clockColumn]-clean[clockColumn]) > 0.01
+	s := &m.plan.Signal
+	return s.Keyed() && (math.Abs(stressed[clockColumn]-clean[clockColumn]) > 0.01 || math.Abs(stressed[carrierColumn]-clean[carrierColumn]) > s.Band/4)
 }

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"errors"
 	"math"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 )
 
@@ -30,12 +32,16 @@ func newTally() tally {
 	return tally{named: map[string]int{}, rows: sieve[[]float64]{size: tallyRows}, scores: sieve[float64]{size: tallyRows}}
 }
 
-func (t *tally) add(v Verdict, row []float64, counts bool) {
+func (t *tally) add(v Verdict, failure error, row []float64, counts bool) {
 	if t.bursts == 0 {
 		t.Start = v.Start
 	}
 	t.Length, t.bursts = max(t.Length, v.Start+v.Length-t.Start), t.bursts+v.Bursts
 	if t.named[v.Device] += v.Bursts; v.Nearest == "" {
+		// A clear burst of another kind counts against a claim. Faint litter does not.
+		if errors.Is(failure, fingerprint.ErrOtherSignal) && t.scores.wants() {
+			t.scores.keep(maxScore)
+		}
 		return
 	}
 	if t.worst = max(t.worst, v.Score); t.scores.wants() {
@@ -77,7 +83,7 @@ func (h *hearing) sumUp(input int) (Verdict, error) {
 		return v, nil
 	}
 	claim := h.devices[h.claim]
-	v.Nearest, v.Score = h.devices[nearest], max(dsp.Median(t.scores.kept), t.worst/plainStranger)
+	v.Nearest, v.Score = h.devices[nearest], max(dsp.Quantile(t.scores.kept, 0.5), t.worst/plainStranger)
 	if v.Rejected -= t.named[claim]; v.Score <= 1 {
 		v.Device = claim
 	}

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/simulate"
 )
 
@@ -40,6 +42,24 @@ func TestOneRadioWithFiveIDsScoresChance(t *testing.T) {
 				t.Errorf("%s, %+v: %.0f%% were named by their ids; chance is 20%%", p.Name, o, named)
 			}
 			wantCaution(t, m, "cannot be told apart", true)
+		}
+	}
+}
+
+func TestAwkwardCodesDoNotGiveTheIDAway(t *testing.T) {
+	fixedMessage, noPreamble, offGrid, fewPulses := simulate.ZWaveR3(), simulate.GenericFSK(10e3, 16), simulate.OOKPWM(), simulate.OOKPWM()
+	fixedMessage.Preamble, fixedMessage.IDBits, fixedMessage.DataBits = strings.Repeat("01", 20), 16, 0
+	noPreamble.Preamble, noPreamble.LeadSeconds = "", 0
+	offGrid.ZeroSymbols, offGrid.OneSymbols, offGrid.DataBits = 0.8, 2.1, 0
+	fewPulses.Preamble, fewPulses.IDBits, fewPulses.DataBits, fewPulses.Repeats = "", 7, 0, 0
+	for name, p := range map[string]simulate.Protocol{"fixed message": fixedMessage, "no preamble": noPreamble, "off the grid": offGrid, "few pulses": fewPulses} {
+		c := oneRadio(fleet(p, 5, 0))
+		c.Recordings, c.Bursts = 6, 2
+		training, testing := recordingsOf(record(c)), record(later(c))
+		for _, o := range []model.Options{{}, using(fingerprint.WithRFDNA, classify.MDA)} {
+			if named := ask(t, train(t, training, o), testing).named(); named > 36 {
+				t.Errorf("%s, %s: %.0f%% were named by their ids; chance is 20%%", name, o.Recipe.Features, named)
+			}
 		}
 	}
 }
@@ -82,7 +102,7 @@ func TestCautions(t *testing.T) {
 	for i, device := range c.Devices {
 		placed := c
 		placed.Devices, placed.Recordings, placed.Bursts = []simulate.Device{device}, 1, 8
-		placed.Scene.GainDB, placed.Scene.Bits, placed.Variation.GainDB = 8*float64(i), 8, 0
+		placed.Scene.GainDB, placed.Scene.Clip, placed.Variation.GainDB = 8*float64(i), true, 0
 		takes = append(takes, record(placed)...)
 	}
 	m = train(t, recordingsOf(takes), model.Options{})
@@ -131,6 +151,12 @@ func TestVerifyRefusesSilenceAndRiders(t *testing.T) {
 		if v := got[0]; len(got) != 1 || v.Accepted() != want.accepted || v.Accepted() != (v.Score <= 1) || v.Bursts != len(want.senders) || v.Rejected != want.rejected {
 			t.Errorf("%s: got %+v", name, got)
 		}
+	}
+	slower := c.Protocol
+	slower.SymbolRateHz /= 1.5
+	crowd := slices.Concat(must(scene.Record(c.Protocol, owner)).Samples, must(scene.Record(slower, stranger, stranger, stranger)).Samples)
+	if v := verify(t, m, owner.Name, model.Query{PerFile: true}, dataset.Recording{Source: recording.FromSamples(recording.Info{}, crowd)})[0]; v.Accepted() || v.Rejected != 3 {
+		t.Errorf("mostly another kind of signal: got %+v", v)
 	}
 	wantError(t, m.Verify(t.Context(), nil, nil, "nobody", model.Query{}, nil), `"nobody"`, owner.Name)
 }
@@ -193,5 +219,10 @@ func TestAReferenceCancelsTheReceiversError(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	name := c.Devices[0].Name
+	without, warned := dataset.Recording{Source: must(later(c).Scene.Record(c.Protocol, c.Devices[2])).Source("no reference")}, false
+	got = identify(t, m, model.Query{Reference: name, Listener: model.Listener{Warn: func(string) { warned = true }}}, without)
+	if got[0].Device != c.Devices[2].Name || !warned {
+		t.Errorf("without the reference: got %+v, and a warning: %v", got, warned)
+	}
 	wantError(t, m.Verify(t.Context(), nil, nil, name, model.Query{Reference: name}, nil), "its own claim")
 }
