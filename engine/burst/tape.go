@@ -13,6 +13,9 @@ type sampleReader interface {
 	Read(dst []complex64) (int, error)
 }
 
+// stalePages is how many pages may gather that are no longer needed.
+const stalePages = 16
+
 // tape holds the pages of a recording that are still needed, with each block's moments.
 type tape struct {
 	first    int64 // the index of samples[0], at the start of a page
@@ -35,7 +38,10 @@ func (p *tape) clamp(index int64) int { return int(min(max(index, p.first), p.en
 // readPage adds a page, or what is left of the recording, and returns its quietest unit.
 func (p *tape) readPage(t kernels.Tier, r sampleReader) (quiet, error) {
 	from := len(p.samples)
-	p.samples = slices.Grow(p.samples, pageLength)
+	if from+pageLength > cap(p.samples) {
+		// Past a first page, go straight to the usual need: each step of growth is fresh memory to fault in.
+		p.samples = slices.Grow(p.samples, max(pageLength, min(from, pageLength)*(stalePages+8)))
+	}
 	n, err := readFull(r, p.samples[from:from+pageLength])
 	if err != nil {
 		return quiet{}, err
@@ -78,7 +84,7 @@ func isConstant(x []complex64) bool {
 // forget drops the pages before an index, once enough of them have gathered to be worth the copy.
 func (p *tape) forget(index int64) {
 	stale := p.clamp(index) / pageLength * pageLength
-	if stale < max(16*pageLength, len(p.samples)-stale) {
+	if stale < max(stalePages*pageLength, len(p.samples)-stale) {
 		return
 	}
 	p.first += int64(stale)

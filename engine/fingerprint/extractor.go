@@ -21,10 +21,11 @@ type Extractor struct {
 	plan *Plan
 	tier kernels.Tier
 
-	length, traits, shapes int
-	keyed                  keyedMeter
-	matcher                matcher
-	channel                []float32 // keeps the signal's band of a region, if that is narrow
+	length, traits, shapes, rfdnas int
+	rfdna                          RFDNA // the plan's, with its defaults
+	keyed                          keyedMeter
+	matcher                        matcher
+	channel                        []float32 // keeps the signal's band of a region, if that is narrow
 
 	scratch  Scratch
 	filterer dsp.Filterer
@@ -40,6 +41,7 @@ type Extractor struct {
 // NewExtractor returns an Extractor for a valid plan, which must not change.
 func NewExtractor(t kernels.Tier, p *Plan) *Extractor {
 	e := &Extractor{plan: p, tier: t, length: len(p.Names()), traits: len(p.namesOf(WithTraits)), shapes: len(p.namesOf(WithShape))}
+	e.rfdna, e.rfdnas = p.RFDNA.withDefaults(), p.RFDNA.Len()
 	if !p.NeedsSignal() {
 		return e
 	}
@@ -147,10 +149,10 @@ func (e *Extractor) condition(b *burst.Burst, from, to int) []complex64 {
 func (e *Extractor) describe(dst []float64, region []complex64, stored *burst.Burst, from int) error {
 	p := e.plan
 	if p.Features.Has(WithRFDNA) {
-		if err := p.RFDNA.Extract(e.tier, dst[:p.RFDNA.Len()], region, &e.scratch); err != nil {
+		if err := e.rfdna.extractOrBlank(e.tier, dst[:e.rfdnas], region, &e.scratch); err != nil {
 			return err
 		}
-		dst = dst[p.RFDNA.Len():]
+		dst = dst[e.rfdnas:]
 	}
 	if !p.Features.Has(WithHistogram | WithEntropy) {
 		return nil

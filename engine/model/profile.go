@@ -95,13 +95,14 @@ func (p *profile) carrier(x []float64, device int) float64 {
 // misfit returns the root mean square of some columns' distances, in scatters.
 func (p *profile) misfit(row []float64, device, from, to int) float64 {
 	var sum, weights float64
-	x, centres, gains := row[from:to], p.centres.Row(device)[from:to], p.gains[from:to]
-	for j, weight := range p.weights[from:to] {
-		z := math.Abs(x[j]-centres[j]) * gains[j]
-		if z <= farScatters {
+	x := row[from:to]
+	centres, gains, shares := p.centres.Row(device)[from:][:len(x)], p.gains[from:][:len(x)], p.weights[from:][:len(x)]
+	for j, v := range x {
+		z, weight := (v-centres[j])*gains[j], shares[j]
+		if z*z <= farScatters*farScatters {
 			sum, weights = sum+weight*z*z, weights+weight
-		} else if z > farScatters {
-			sum, weights = sum+weight*farScatters*(2*min(z, 1e15)-farScatters), weights+weight
+		} else if !math.IsNaN(z) {
+			sum, weights = sum+weight*farScatters*(2*min(math.Abs(z), 1e15)-farScatters), weights+weight
 		}
 	}
 	return math.Sqrt(sum / max(weights, 1e-300))
