@@ -38,7 +38,7 @@ type Burst struct {
 	Live bool
 	// ReadyCut says that the burst was not detected, so it may begin or end in silence.
 	ReadyCut bool
-	// Truncated says that the recording begins or ends inside the burst.
+	// Truncated says that the recording begins inside the burst, or ends well short of its usual end.
 	Truncated bool
 	// OutOfBand says that the burst lies outside the band that the Cutter is tuned to.
 	OutOfBand bool

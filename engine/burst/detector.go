@@ -153,7 +153,9 @@ func (d *detector) cut(p piece) *Burst {
 		sharpenEdges(b, int(window), p.startLevel, p.endLevel)
 	}
 	b.Start, b.Length = d.tape.first+int64(low+b.From), int64(b.To-b.From)
-	b.Truncated = b.Start < window/2 || d.tape.ended && b.Start+b.Length > d.tape.end()-window/2
+	// A triggered capture ends inside every burst, and then that is the usual length.
+	endsInside := d.tape.ended && b.Start+b.Length > d.tape.end()-window/2 && 10*b.Length < 9*int64(d.joiner.profile.Short)
+	b.Truncated = b.Start < window/2 || endsInside
 	return b
 }
 

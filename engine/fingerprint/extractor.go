@@ -85,7 +85,10 @@ func (e *Extractor) extract(dst []float64, stored *burst.Burst, whole bool) erro
 	b := stored
 	if b.Real && (e.plan.NeedsSignal() || e.plan.Features.Has(WithRFDNA)) {
 		b = &e.complete
-		addQuadrature(e.tier, &e.filterer, b, stored)
+		if addQuadrature(e.tier, &e.filterer, b, stored); e.plan.Region.Kind == Whole {
+			b.DC = dsp.Mean(stored.Samples)
+			e.tier.Mix(b.Samples, b.Samples, -b.DC, 0)
+		}
 	}
 	if e.traits+e.shapes > 0 && (whole || !e.plan.Signal.Keyed()) {
 		if err := e.measureTraits(dst[:e.traits], dst[e.traits:][:e.shapes], b); err != nil {

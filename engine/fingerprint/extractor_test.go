@@ -94,6 +94,17 @@ func TestTraitsAreTheSameOnEveryTierAndAllocateNothing(t *testing.T) {
 	}
 }
 
+func TestAConstantRealRowHasZeroStatistics(t *testing.T) {
+	plan := fingerprint.Plan{Recipe: fingerprint.Recipe{Features: fingerprint.WithRFDNA, Region: fingerprint.Region{Kind: fingerprint.Whole}}}
+	for _, tier := range kernels.Available() {
+		got := make([]float64, len(plan.Names()))
+		err := fingerprint.NewExtractor(tier, &plan).Extract(got, &burst.Burst{Samples: slices.Repeat([]complex64{14.3}, 140), To: 140, Real: true, ReadyCut: true})
+		if err != nil || slices.Min(got) != 0 || slices.Max(got) != 0 {
+			t.Errorf("%s: got %v and %v", tier, got, err)
+		}
+	}
+}
+
 func TestABurstOfAnotherKindHasNoFingerprint(t *testing.T) {
 	p, other := simulate.GenericFSK(10e3, 64), simulate.OOKPWM()
 	bursts, devices := sentBursts(t, p, p.Fleet(2, 1))

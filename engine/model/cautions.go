@@ -15,6 +15,10 @@ import (
 // caution returns the reasons why a model's figures may mislead.
 func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s Summary) ([]string, error) {
 	cautions := slices.Concat(c.regionCautions, splitCautions(best, c.devices), pairCautions(best.outcomes, c.devices))
+	if bursts := each(s.Devices, func(d DeviceSummary) int { return d.Bursts }); s.Method == KLD && 2*slices.Max(bursts) > 3*slices.Min(bursts) {
+		cautions = append(cautions, "The devices have unequal numbers of bursts, and kld's rule for empty bins favours the one with the fewest. "+
+			"Record equally many, or use --pool or fewer --bins.")
+	}
 	if c.front == nil {
 		return cautions, nil
 	}

@@ -81,6 +81,10 @@ func choose(ctx context.Context, m *compute.Machine, front *Front, features []fi
 			return choice{}, nil, err
 		}
 		methods := methodChoices(o.Classifier, len(examples)*len(examples[0].copies), l.width, devices)
+		if front == nil && len(methods) > 1 && methods[1].Method == classify.MDA {
+			// A table's many weak columns add up under MDA, by less than a few hundred rows can prove.
+			methods[0], methods[1] = methods[1], methods[0]
+		}
 		for i, method := range methods {
 			if c.outcomes, err = c.trial.run(ctx, m, method); err != nil {
 				return choice{}, nil, err
