@@ -30,6 +30,7 @@ func textReadings() []reading {
 		{about: "gzip", files: files{"x.csv.gz": gzipped(rows)}, want: volts},
 		{about: "I and Q", files: files{"x.txt": "  1  -0.5\n  -2  3\n  0  1\n"}, want: []complex64{1 - 0.5i, -2 + 3i, 1i}},
 		{about: "I and Q by name", files: csv("t,I,Q\n0,1,2\n1,3,4\n2,5,6\n"), want: []complex64{1 + 2i, 3 + 4i, 5 + 6i}, rateHz: 1},
+		{about: "I and Q spelled out", files: csv("In-phase,Quadrature\n1,2\n-3,4\n"), want: []complex64{1 + 2i, -3 + 4i}},
 		{about: "a rising I", files: files{"x.txt": "# re im\n1 2\n3 4\n5 6\n"}, want: []complex64{1 + 2i, 3 + 4i, 5 + 6i}},
 		{about: "NumPy's complex numbers", files: files{"x.txt": " (1e+00+2e+00j)\n (3e+00-4e+00j)\n"}, want: []complex64{1 + 2i, 3 - 4i}},
 		{about: "MATLAB's complex numbers", files: csv("1+2i\n3\n-4i\n"), want: []complex64{1 + 2i, 3, -4i}},

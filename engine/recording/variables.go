@@ -144,7 +144,7 @@ func listNames(variables []variable) string {
 
 // isPair reports whether two names stand for I and Q.
 func isPair(i, q string) bool {
-	return isAmong(i+"/"+q, "i/q re/im real/imag real/imaginary idata/qdata inphase/quadrature")
+	return isAmong(i+"/"+q, "i/q re/im real/imag real/imaginary idata/qdata in/quadrature inphase/quadrature")
 }
 
 // joinPlanes makes one complex variable of two named like I and Q.
