@@ -18,43 +18,49 @@ import (
 	"github.com/rfprint/rfprint/internal/testenv"
 )
 
-// BenchmarkLiveDelay plays real recordings at 250 kS/s, in the blocks of rtl_sdr -b 16384,
-// and times each verdict from the arrival of its burst's last sample.
+// BenchmarkLiveDelay plays real recordings at 250 kS/s, in the blocks of rtl_sdr -b 16384
+// and in its default ones, and times each verdict from the arrival of its burst's last sample.
 func BenchmarkLiveDelay(b *testing.B) {
-	const blockSamples, rateHz, seconds = 8192, 250_000, 20
 	for _, set := range []string{"tyre-sensors", "door-contacts", "thermometers"} {
-		b.Run(set, func(b *testing.B) {
-			s, captures := &site{dir: b.TempDir()}, filepath.Join(testenv.Shared(b), "captures", set)
-			s.run(b, "train -o m.rfp "+captures)
-			var samples []byte
-			for _, path := range must(filepath.Glob(filepath.Join(captures, "*", "*"))) {
-				samples = append(samples, must(os.ReadFile(path))...)
-			}
-			blocks := min(len(samples)/2, seconds*rateHz) / blockSamples
-			live, began := start(b, s.dir, "identify m.rfp - --type cu8 --rate 250k --format json"), time.Now()
-			arrival := func(block int) time.Time {
-				return began.Add(time.Duration(block+1) * blockSamples * time.Second / rateHz)
-			}
-			go func() {
-				defer live.stdin.Close()
-				for block := range blocks {
-					time.Sleep(time.Until(arrival(block)))
-					must(live.stdin.Write(samples[2*block*blockSamples:][:2*blockSamples]))
-				}
-			}()
-			var delays []time.Duration
-			for lines := bufio.NewScanner(live.stdout); lines.Scan(); {
-				var v struct{ Start, Length int }
-				must(0, json.Unmarshal(lines.Bytes(), &v))
-				delays = append(delays, time.Since(arrival((v.Start+v.Length-1)/blockSamples)))
-			}
-			live.finish(b, 0)
-			slices.Sort(delays)
-			b.ReportMetric(float64(len(delays)), "verdicts")
-			b.ReportMetric(delays[len(delays)/2].Seconds(), "median-s")
-			b.ReportMetric(delays[len(delays)-1].Seconds(), "worst-s")
-		})
+		s, captures := &site{dir: b.TempDir()}, testenv.Shared(b, "captures", set)
+		s.run(b, "train -o m.rfp "+captures)
+		for _, path := range must(filepath.Glob(filepath.Join(captures, "*", "*"))) {
+			s.samples = append(s.samples, must(os.ReadFile(path))...)
+		}
+		for _, blockBytes := range []int{16384, 262144} {
+			b.Run(fmt.Sprint(set, "/", blockBytes), func(b *testing.B) {
+				delays := s.play(b, blockBytes/2)
+				slices.Sort(delays)
+				inTime, _ := slices.BinarySearch(delays, time.Second/2)
+				b.ReportMetric(float64(len(delays)), "verdicts")
+				b.ReportMetric(float64(len(delays)-inTime), "late")
+				b.ReportMetric(delays[len(delays)/2].Seconds(), "median-s")
+				b.ReportMetric(delays[len(delays)-1].Seconds(), "worst-s")
+			})
+		}
 	}
+}
+
+func (s *site) play(b *testing.B, blockSamples int) (delays []time.Duration) {
+	const rateHz, seconds = 250_000, 20
+	live, began := start(b, s.dir, "identify m.rfp - --type cu8 --rate 250k --format json"), time.Now()
+	arrival := func(block int) time.Time {
+		return began.Add(time.Duration((block+1)*blockSamples) * time.Second / rateHz)
+	}
+	go func() {
+		defer live.stdin.Close()
+		for block := range min(len(s.samples)/2, seconds*rateHz) / blockSamples {
+			time.Sleep(time.Until(arrival(block)))
+			must(live.stdin.Write(s.samples[2*block*blockSamples:][:2*blockSamples]))
+		}
+	}()
+	for lines := bufio.NewScanner(live.stdout); lines.Scan(); {
+		var v struct{ Start, Length int }
+		must(0, json.Unmarshal(lines.Bytes(), &v))
+		delays = append(delays, time.Since(arrival((v.Start+v.Length-1)/blockSamples)))
+	}
+	live.finish(b, 0)
+	return delays
 }
 
 // BenchmarkQueue gives the processor time that each process spends on a piece
