@@ -22,7 +22,7 @@ The score is the distance from the nearest device: lower is closer, and above
 1 the sender is unknown. Start and length count samples.`,
 		Example: `  rfprint identify devices.rfp new_433.92M_250k.cu8
   rfprint identify devices.rfp today/ --per file --format csv
-  rtl_sdr -f 433.92M -s 250k - | rfprint identify devices.rfp - --type cu8 --rate 250k`,
+  rtl_sdr -f 433.92M -s 250k -b 16384 - | rfprint identify devices.rfp - --type cu8 --rate 250k`,
 		Args: takes(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.newScoring(cmd.Context(), args, flags)

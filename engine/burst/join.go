@@ -36,17 +36,25 @@ func (j *joiner) add(pulse piece) error {
 func (j *joiner) advance(index int64) error {
 	if j.open.Length > 0 {
 		if index-j.open.end() <= int64(j.profile.Gap) {
-			return nil
+			// The open piece can only grow, so once it cannot mend the held one, that need not wait.
+			return j.releaseUnless(j.mends(j.open))
 		}
 		if err := j.close(); err != nil {
 			return err
 		}
 	}
-	if !j.canMend(index, index) {
-		return j.release()
-	}
-	return nil
+	return j.releaseUnless(j.canMend(index, index))
 }
+
+func (j *joiner) releaseUnless(waits bool) error {
+	if waits {
+		return nil
+	}
+	return j.release()
+}
+
+// mends reports whether a piece is the rest of the held one.
+func (j *joiner) mends(p piece) bool { return j.isFragment(p) && j.canMend(p.Start, p.end()) }
 
 func (j *joiner) close() error {
 	done := j.open
@@ -54,7 +62,7 @@ func (j *joiner) close() error {
 	if done.Length == 0 {
 		return nil
 	}
-	if j.isFragment(done) && j.canMend(done.Start, done.end()) {
+	if j.mends(done) {
 		j.held.extend(done)
 	} else {
 		if err := j.release(); err != nil {
@@ -62,10 +70,7 @@ func (j *joiner) close() error {
 		}
 		j.held = done
 	}
-	if j.isFragment(j.held) {
-		return nil
-	}
-	return j.release()
+	return j.releaseUnless(j.isFragment(j.held))
 }
 
 func (j *joiner) isFragment(p piece) bool { return p.Length < int64(j.profile.Short)*3/4 }
