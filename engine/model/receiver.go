@@ -79,8 +79,10 @@ func (r *receiver) estimate(ctx context.Context, m *compute.Machine, x compute.M
 		}
 		cost, heard := r.cost(trial, matches)
 		if i == 0 && !heard {
-			// Any one radio fits as the reference, so a change must do clearly better than none.
-			cost -= 0.5
+			// Any one radio fits as the reference, so then a change must do clearly better than none. Among several, the user's word decides.
+			if cost += 0.3; !slices.ContainsFunc(matches, func(m Match) bool { return m.Device != matches[0].Device }) {
+				cost -= 0.8
+			}
 		}
 		if (heard || i == 0) && cost < best {
 			best, anyHeard, r.offset = cost, heard, guess

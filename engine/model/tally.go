@@ -54,6 +54,15 @@ func (t *tally) add(v Verdict, failure error, row []float64, counts bool) {
 	}
 }
 
+// claimScore is over the limit if half of the bursts are, or a fifth of the measured
+// ones and at least two, or any by far.
+func (t *tally) claimScore() float64 {
+	scores := t.scores.kept
+	slices.Sort(scores)
+	measured, _ := slices.BinarySearch(scores, maxScore)
+	return max(scores[len(scores)/2], scores[max(measured-max((measured+4)/5, 2), 0)], t.worst/plainStranger)
+}
+
 // sumUp returns the verdict on a whole recording.
 func (h *hearing) sumUp(input int) (Verdict, error) {
 	t := &h.tally
@@ -83,7 +92,7 @@ func (h *hearing) sumUp(input int) (Verdict, error) {
 		return v, nil
 	}
 	claim := h.devices[h.claim]
-	v.Nearest, v.Score = h.devices[nearest], max(dsp.Quantile(t.scores.kept, 0.5), t.worst/plainStranger)
+	v.Nearest, v.Score = h.devices[nearest], t.claimScore()
 	if v.Rejected -= t.named[claim]; v.Score <= 1 {
 		v.Device = claim
 	}

@@ -219,6 +219,13 @@ func TestAReferenceCancelsTheReceiversError(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	name := c.Devices[0].Name
+	even := sensors(4)
+	scene.ReceiverPPM = -10 // every radio lands on its neighbour's carrier
+	r = dataset.Recording{Source: must(scene.Record(c.Protocol, even.Devices[:3]...)).Source("one step off")}
+	got = identify(t, train(t, recordingsOf(record(even)), model.Options{}), model.Query{Reference: name}, r)
+	if !slices.EqualFunc(got, even.Devices[:3], func(v model.Verdict, d simulate.Device) bool { return v.Device == d.Name }) {
+		t.Errorf("one step off: got %+v", got)
+	}
 	without, warned := dataset.Recording{Source: must(later(c).Scene.Record(c.Protocol, c.Devices[2])).Source("no reference")}, false
 	got = identify(t, m, model.Query{Reference: name, Listener: model.Listener{Warn: func(string) { warned = true }}}, without)
 	if got[0].Device != c.Devices[2].Name || !warned {
