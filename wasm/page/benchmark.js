@@ -12,8 +12,8 @@ const WORKLOADS = [
   ["kld-top1", "KL search", "the least divergent of 1,024 histograms"],
   ["nearest-2560", "Prototype search", "the nearest of 2,560 prototypes"],
 ];
-const PIPELINE = ["pipeline", "The default pipeline", "a cu8 file to verdicts, with bursts in a tenth of it"];
-/** The least silence between bursts that makes them a tenth of a recording. */
+const PIPELINE = ["pipeline", "The default pipeline", "a cu8 file to verdicts, about a tenth of it bursts"];
+/** The least silence between bursts that makes them about a tenth of a recording. */
 const GAP_SECONDS = 0.042;
 const PIPELINE_BYTES = 64e6;
 const PIPELINE_RUNS = 3;

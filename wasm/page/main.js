@@ -51,5 +51,6 @@ run(showTab(), "Loading", async ({ control }) => {
     ["#benchmark", () => startBenchmarkTab(engine, example)],
   ]);
   find("#cancel").hidden = false;
+  for (const control of document.querySelectorAll("[inert]")) control.removeAttribute("inert");
   showTab();
 });

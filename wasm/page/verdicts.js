@@ -6,6 +6,7 @@ import { button, counted, download, jsonLines, make } from "./dom.js";
 /** @typedef {Identified | Verified} Verdict */
 
 const MOST_ROWS = 500;
+const MANY_BURSTS = 20;
 
 /** @param {Verdict} v */
 function outcomeOf(v) {
@@ -19,7 +20,8 @@ function reasonFor(v) {
   const score = `Its score is ${v.score.toFixed(2)}, ${v.score <= 1 ? "within" : "beyond"} the limit of 1.`;
   if ("claim" in v)
     return `${v.bursts - v.rejected_bursts} of ${counted(v.bursts, "burst")} passed as ${v.claim}. ${score}`;
-  return v.device === null ? `The nearest device is ${v.nearest}. ${score}` : score;
+  const advice = v.bursts >= MANY_BURSTS ? " If it holds several devices, ask for a verdict for each burst." : "";
+  return (v.device === null ? `The nearest device is ${v.nearest}. ${score}` : score) + advice;
 }
 
 /** @param {string} kind @param {string} mark @param {string} title @param {string} text @param {string} [source] */
