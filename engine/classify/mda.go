@@ -66,7 +66,7 @@ func (c *classifier) fitMDA(t kernels.Tier, e scaledExamples, plain bool) error 
 	for class := range means.Rows {
 		floats.ScaleTo(between.Row(class), math.Sqrt(counts.Row(class)[0]/float64(e.X.Rows)), means.Row(class))
 	}
-	axes, err := fisherAxes(withinScatter(e.X, plain), dense(between))
+	axes, err := fisherAxes(withinScatter(t, e.X, plain), dense(between))
 	if err != nil {
 		return err
 	}
@@ -82,20 +82,40 @@ func (c *classifier) fitMDA(t kernels.Tier, e scaledExamples, plain bool) error 
 
 // withinScatter returns the covariance of the residuals, shrunk towards a
 // multiple of the identity.
-func withinScatter(residuals compute.Matrix[float64], plain bool) *mat.SymDense {
-	var scatter mat.SymDense
-	scatter.SymOuterK(1/float64(residuals.Rows), dense(residuals).T())
+func withinScatter(t kernels.Tier, residuals compute.Matrix[float64], plain bool) *mat.SymDense {
+	scatter := covariance(t, residuals)
 	target, shrinkage := scatter.Trace()/float64(residuals.Cols), leastShrinkage
 	if target < leastScatterShare { // the rows are their classes' means
 		target, shrinkage = 1, 1
 	} else if !plain {
-		shrinkage = max(shrinkage, ledoitWolf(residuals, &scatter, target))
+		shrinkage = max(shrinkage, ledoitWolf(residuals, scatter, target))
 	}
-	scatter.ScaleSym(1-shrinkage, &scatter)
+	scatter.ScaleSym(1-shrinkage, scatter)
 	for j := range residuals.Cols {
 		scatter.SetSym(j, j, scatter.At(j, j)+shrinkage*target)
 	}
-	return &scatter
+	return scatter
+}
+
+// covariance returns x'x over the number of rows. It turns a block of rows into
+// columns at a time, which then stay in the cache for all their products.
+func covariance(t kernels.Tier, x compute.Matrix[float64]) *mat.SymDense {
+	const blockRows = 256
+	sums, products, columns := compute.NewMatrix[float64](x.Cols, x.Cols), make([]float64, x.Cols), make([]float64, blockRows*x.Cols)
+	for from := 0; from < x.Rows; from += blockRows {
+		n := min(blockRows, x.Rows-from)
+		for i := range n {
+			for j, v := range x.Row(from + i) {
+				columns[j*n+i] = v
+			}
+		}
+		for j := range x.Cols {
+			t.Project(products[j:], columns[j*n:][:n], columns[j*n:x.Cols*n])
+			floats.Add(sums.Row(j)[j:], products[j:])
+		}
+	}
+	floats.Scale(1/float64(x.Rows), sums.Data)
+	return mat.NewSymDense(x.Cols, sums.Data)
 }
 
 // ledoitWolf returns the shrinkage of Ledoit and Wolf (2004): the estimate's own

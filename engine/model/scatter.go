@@ -23,8 +23,13 @@ type scatter struct {
 
 func (l layout) scatterOf(devices [][]example, j int) scatter {
 	s := scatter{centres: make([]float64, len(devices))}
-	var residuals, steps, known []float64
-	changes := make([][]float64, len(devices[0][0].copies)-1)
+	count := 0
+	for _, own := range devices {
+		count += len(own)
+	}
+	room := func(int) []float64 { return make([]float64, 0, count) }
+	residuals, steps, changes := room(0), room(0), each(sequence(len(devices[0][0].copies)-1), room)
+	var known []float64
 	for d, own := range devices {
 		values := column(own, j)
 		for i := 1; i < len(values); i++ {
@@ -34,7 +39,10 @@ func (l layout) scatterOf(devices [][]example, j int) scatter {
 			known = append(known, s.centres[d])
 		}
 		if n := float64(len(values)); n > 1 {
-			residuals = append(residuals, each(values, func(v float64) float64 { return (v - s.centres[d]) * math.Sqrt(n/(n-1)) })...)
+			unbias := math.Sqrt(n / (n - 1))
+			for _, v := range values {
+				residuals = append(residuals, (v-s.centres[d])*unbias)
+			}
 		}
 		for _, e := range own {
 			for i := range changes {
