@@ -66,6 +66,7 @@ func (a *app) plan(ctx context.Context, args []string, f scoringFlags, r batch.R
 			return nil, fmt.Errorf("%s: a batch may read an input twice, so it cannot take a stream; use identify, or save it to a file", path)
 		}
 	}
+	f.hashed = true
 	s, err := a.newScoring(ctx, args, f)
 	if err == nil {
 		// With no input this only checks the query, before the folder is tied to it.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/verdicts"
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/table"
@@ -34,7 +35,7 @@ the device on both days. The model's file is replaced whole or not at all.`,
 			if len(args) == 1 && change.Remove == nil {
 				return usageError(cmd, errors.New("enroll needs a device's folder, or --remove NAME"))
 			}
-			old, err := loadModel(args[0])
+			old, err := verdicts.LoadWhole(args[0])
 			if err != nil {
 				return err
 			}

@@ -101,7 +101,7 @@ func (a *app) listRecordings(ctx context.Context, paths []string, o dataset.Opti
 
 // frontOf loads the model that --model names, and returns how it reads recordings.
 func frontOf(path string) (*engine.Front, error) {
-	m, err := loadModel(path)
+	m, err := verdicts.LoadModel(path, 0, false)
 	if err != nil {
 		return nil, err
 	}
@@ -112,11 +112,6 @@ func frontOf(path string) (*engine.Front, error) {
 }
 
 func nameOf(in dataset.Input) string { return cmp.Or(in.Table, in.Source.Name) }
-
-func loadModel(path string) (*engine.Model, error) {
-	m, err := verdicts.LoadModel(path, 0)
-	return m.Model, err
-}
 
 // refuseOverwrite fails if the output is one of the paths, or holds part of a recording.
 func refuseOverwrite(out string, paths []string, recordings []dataset.Recording) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/output"
+	"github.com/rfprint/rfprint/cmd/rfprint/internal/verdicts"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/internal/words"
@@ -35,7 +36,7 @@ summary that its training gave.`,
 			for _, path := range args {
 				if !isModel(path) {
 					paths = append(paths, path)
-				} else if m, err := loadModel(path); err != nil {
+				} else if m, err := verdicts.LoadWhole(path); err != nil {
 					a.fail(err)
 				} else if err := a.describeModel(path, m, math.MaxInt); err != nil {
 					return err

@@ -20,6 +20,7 @@ type scoringFlags struct {
 	model.Query
 	reading     dataset.Options
 	falseReject float64
+	hashed      bool // the command records which model scored
 }
 
 func (f *scoringFlags) addTo(cmd *cobra.Command) {
@@ -49,7 +50,7 @@ type scoring struct {
 }
 
 func (a *app) newScoring(ctx context.Context, args []string, f scoringFlags) (*scoring, error) {
-	m, err := verdicts.LoadModel(args[0], f.falseReject)
+	m, err := verdicts.LoadModel(args[0], f.falseReject, f.hashed)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,9 @@ type Change struct {
 // recordings: it trains again on the sample of fingerprints that the model
 // keeps, with the same features and method.
 func (m *Model) Enroll(ctx context.Context, machine *compute.Machine, change Change) (*Model, error) {
+	if m.sample == nil {
+		return nil, errNoSample
+	}
 	added := change.Add.Devices()
 	dropped := make([]bool, len(m.devices))
 	for _, name := range change.Remove {

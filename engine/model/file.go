@@ -81,6 +81,9 @@ func (m *Model) Save(path string) error { return atomicfile.Write(path, m.Write)
 
 // Write writes the model as a zip of model.json and .npy arrays. Equal models give equal bytes.
 func (m *Model) Write(w io.Writer) error {
+	if m.sample == nil {
+		return errNoSample
+	}
 	state := m.judge.classifier.State()
 	a := archiveWriter{zip: zip.NewWriter(w), checksums: map[string]uint32{}}
 	for _, name := range slices.Sorted(maps.Keys(state.Arrays)) {

@@ -48,6 +48,26 @@ func reload(t testing.TB, m *model.Model) *model.Model {
 	return loaded
 }
 
+func TestAModelReadForScoringGivesTheSameVerdictsAndShowsDamage(t *testing.T) {
+	recordings := recordingsOf(record(fleet(simulate.GenericQPSK(), 3, 1)))
+	whole := train(t, recordings, model.Options{})
+	file := encode(t, whole)
+	read := func() (*model.Model, error) {
+		return model.ReadForScoring("devices.rfp", bytes.NewReader(file), int64(len(file)))
+	}
+	light := must(read())
+	if got, want := identify(t, light, model.Query{}, recordings...), identify(t, whole, model.Query{}, recordings...); !reflect.DeepEqual(got, want) {
+		t.Error("the verdicts differ")
+	}
+	wantError(t, light.Write(io.Discard), "only for scoring")
+	_, err := light.Enroll(t.Context(), nil, model.Change{Remove: light.Devices()[:1]})
+	wantError(t, err, "only for scoring")
+
+	file[bytes.Index(file, []byte("sample_fingerprints"))+1000] ^= 1
+	_, err = read()
+	wantError(t, err, "damaged", "sample_fingerprints")
+}
+
 func TestAModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 	takes := record(fleet(simulate.GenericQPSK(), 3, 1))
 	pooling := using(0, model.KLD)

@@ -38,11 +38,24 @@ func Load(path string, own ...classify.Distance) (*Model, error) {
 
 // Read is Load for what Write wrote. The name is for messages.
 func Read(name string, r io.ReaderAt, size int64, own ...classify.Distance) (*Model, error) {
+	return read(name, r, size, true, own)
+}
+
+// ReadForScoring is Read without the training sample, which is most of a large
+// model and is only checked against its checksums. The model has nothing for
+// Kept, and cannot enrol or be written.
+func ReadForScoring(name string, r io.ReaderAt, size int64, own ...classify.Distance) (*Model, error) {
+	return read(name, r, size, false, own)
+}
+
+var errNoSample = errors.New("the model was read only for scoring; read it with Load or Read")
+
+func read(name string, r io.ReaderAt, size int64, withSample bool, own []classify.Distance) (*Model, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; make one with rfprint train", name, ErrNotModel)
 	}
-	a := archiveReader{zip: archive, room: MaxBytes, checksums: map[string]uint32{}}
+	a := archiveReader{zip: archive, room: MaxBytes, checksums: map[string]uint32{}, withSample: withSample}
 	h, err := a.header()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -65,6 +78,7 @@ func damaged(cause error) error {
 type archiveReader struct {
 	zip        *zip.Reader
 	room       int64
+	withSample bool
 	headerText []byte
 	checksums  map[string]uint32 // of the arrays that were read
 	err        error
@@ -155,7 +169,11 @@ func (a *archiveReader) model(h header, own []classify.Distance) (*Model, error)
 	}
 	a.require(m.method.Method != KLD || m.front == nil || len(m.judge.histogram) == width, "kld has features that are no histogram")
 	a.require(slices.IsSorted(m.limit.heldOut) && (len(m.limit.heldOut) == 0 || m.limit.heldOut[0] >= 0), "its held-out scores are out of order")
-	m.sample = readSample(a, m)
+	if a.withSample {
+		m.sample = readSample(a, m)
+	} else {
+		checkSample(a)
+	}
 	err := a.restoreClassifier(m, h.Classifier, own)
 	return m, cmp.Or(a.err, err)
 }
@@ -239,6 +257,24 @@ func getShaped[T npy.Number](a *archiveReader, name string, want ...int) (shape 
 		a.err = fmt.Errorf("%s.npy: %w", name, err)
 	}
 	return shape, data
+}
+
+// skip reads an array only for its checksum.
+func (a *archiveReader) skip(name string) {
+	if a.err != nil {
+		return
+	}
+	file, err := a.zip.Open(name + ".npy")
+	if err == nil {
+		defer file.Close()
+		sum, size := crc32.NewIEEE(), int64(0)
+		size, err = io.Copy(sum, io.LimitReader(file, a.room))
+		a.checksums[name+".npy"], a.room = sum.Sum32(), a.room-size
+	}
+	if err != nil {
+		a.err = fmt.Errorf("%s.npy: %w", name, err)
+	}
+	a.require(a.room > 0, "its arrays are too large")
 }
 
 // isCount reports whether a value is a whole number below a bound.

@@ -45,7 +45,13 @@ func writeSample(a *archiveWriter, sample []example) {
 		}
 	}
 	var origins, heads []float64
-	var samples []complex64
+	length := 0
+	for _, e := range sample {
+		if e.head != nil {
+			length += len(e.head.Samples)
+		}
+	}
+	samples := make([]complex64, 0, length)
 	for _, e := range sample {
 		origins = append(origins, float64(e.device), float64(e.recording), float64(e.group), e.levelDB, flag(e.clipped))
 		if b := e.head; b != nil {
@@ -59,6 +65,12 @@ func writeSample(a *archiveWriter, sample []example) {
 	put(a, "sample_missing", missing, len(sample), len(sample[0].copies), x.Cols)
 	put(a, "sample_heads", heads, len(heads)/headColumns, headColumns)
 	put(a, "sample_samples", samples)
+}
+
+func checkSample(a *archiveReader) {
+	for _, part := range []string{"origins", "fingerprints", "missing", "heads", "samples"} {
+		a.skip("sample_" + part)
+	}
 }
 
 func readSample(a *archiveReader, m *Model) []example {

@@ -53,7 +53,7 @@ func request() batch.Request {
 	o.Recipe.RFDNA.Regions = 1
 	must(0, must(model.Train(context.Background(), nil, must(dataset.Load([]string{"in"}, dataset.Options{})), o)).Save("m.rfp"))
 	return batch.Request{
-		Output: "out", ModelPath: "m.rfp", Model: must(verdicts.LoadModel("m.rfp", 0)), PieceBytes: 4 << 10,
+		Output: "out", ModelPath: "m.rfp", Model: must(verdicts.LoadModel("m.rfp", 0, true)), PieceBytes: 4 << 10,
 		Inputs: must(dataset.Inputs([]string{"in", "listed.csv"}, dataset.Options{})),
 	}
 }

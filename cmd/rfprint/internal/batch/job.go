@@ -40,7 +40,7 @@ func Open(folder string, fence Fence) (j *Job, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.model, err = verdicts.LoadModel(path, j.Options.FalseReject); err == nil && j.model.SHA256 != j.ModelSHA256 {
+	if j.model, err = verdicts.LoadModel(path, j.Options.FalseReject, true); err == nil && j.model.SHA256 != j.ModelSHA256 {
 		err = fmt.Errorf("%s: the model has changed since the job began", j.Model)
 	}
 	return j, err

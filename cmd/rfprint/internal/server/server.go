@@ -73,7 +73,7 @@ func (s *Server) Reload() {
 }
 
 func (s *Server) load() error {
-	m, err := verdicts.LoadModel(s.ModelPath, s.FalseReject)
+	m, err := verdicts.LoadModel(s.ModelPath, s.FalseReject, true)
 	if err != nil {
 		return err
 	}

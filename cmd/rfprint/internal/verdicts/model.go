@@ -18,10 +18,11 @@ type Model struct {
 	SHA256 string
 }
 
-// LoadModel reads a model's file. A falseReject above 0 moves its limit.
-func LoadModel(path string, falseReject float64) (m Model, err error) {
+// LoadModel reads a model's file for scoring. A falseReject above 0 moves its limit.
+// Without hashed, SHA256 stays empty, which spares most of a large model's time.
+func LoadModel(path string, falseReject float64, hashed bool) (m Model, err error) {
 	err = withFile(path, func(file *io.SectionReader) (err error) {
-		if m.Model, err = model.Read(path, file, file.Size()); err != nil {
+		if m.Model, err = model.ReadForScoring(path, file, file.Size()); err != nil || !hashed {
 			return err
 		}
 		digest := sha256.New()
@@ -29,16 +30,27 @@ func LoadModel(path string, falseReject float64) (m Model, err error) {
 		m.SHA256 = hex.EncodeToString(digest.Sum(nil))
 		return err
 	})
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = fmt.Errorf("%s: cannot read the model: %w", path, pathErr.Err)
-	}
 	if err == nil && falseReject > 0 {
 		m.Model, err = m.WithFalseReject(falseReject)
 	}
 	return m, err
 }
 
-func withFile(path string, read func(*io.SectionReader) error) error {
+// LoadWhole reads a model's file with the training sample that it keeps.
+func LoadWhole(path string) (m *model.Model, err error) {
+	err = withFile(path, func(file *io.SectionReader) (err error) {
+		m, err = model.Read(path, file, file.Size())
+		return err
+	})
+	return m, err
+}
+
+func withFile(path string, read func(*io.SectionReader) error) (err error) {
+	defer func() {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = fmt.Errorf("%s: cannot read the model: %w", path, pathErr.Err)
+		}
+	}()
 	file, err := os.Open(path)
 	if err != nil {
 		return err
