@@ -151,8 +151,14 @@ func (j *job) errorf(format string, args ...any) error {
 
 // Split cuts a long recording into parts that can be scanned at the same time,
 // and that together give its bursts exactly once. Each has about length
-// samples, or more if starting one would otherwise cost too much.
+// samples, or more if starting one would otherwise cost too much. Text and
+// compressed data stay whole, since each part would decode all before it.
 func (s Settings) Split(rec dataset.Recording, length int64) ([]dataset.Recording, error) {
+	return s.split(rec, length, math.MaxInt64)
+}
+
+// split lets the parts grow further, to waste less on starting each, while there are so many of them.
+func (s Settings) split(rec dataset.Recording, length, enoughParts int64) ([]dataset.Recording, error) {
 	whole := []dataset.Recording{rec}
 	reader, err := rec.Source.Open(kernels.Go)
 	if err != nil {
@@ -160,7 +166,7 @@ func (s Settings) Split(rec dataset.Recording, length int64) ([]dataset.Recordin
 	}
 	defer reader.Close()
 	info := reader.Info()
-	if info.Samples < 2*length {
+	if info.Samples < 2*length || reader.SeeksSlowly() {
 		return whole, nil
 	}
 	spans, rowLength, err := s.layout(rec, reader)
@@ -170,7 +176,8 @@ func (s Settings) Split(rec dataset.Recording, length int64) ([]dataset.Recordin
 	if len(spans) > 0 {
 		rec.Spans = spans
 	} else if rowLength == 0 {
-		length = max(length, 16*s.Profile.scaled(1/s.Tuning.ratio(info)).memory())
+		lead := s.Profile.scaled(1 / s.Tuning.ratio(info)).memory()
+		length = max(length, 16*lead, min(info.Samples/enoughParts, 32*lead))
 	}
 	var parts []dataset.Recording
 	for end := cmp.Or(rec.To, info.Samples); rec.From < end; rec.From = rec.To {

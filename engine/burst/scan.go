@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	partLength   = 1 << 22 // samples that one thread takes at a time
+	partLength   = 1 << 19 // samples that one thread takes at a time
 	batchBursts  = 256
 	batchSamples = 1 << 22
 	partBatches  = 32 // how far a part may run ahead of those before it
@@ -115,7 +115,7 @@ func (s *Scan[B]) runHere(ctx context.Context, m *compute.Machine, recordings []
 // pieces splits a large file. A fault in it shows when it is opened again.
 func (s *Scan[B]) pieces(m *compute.Machine, rec dataset.Recording) []dataset.Recording {
 	if m.Threads() > 1 && isLarge(os.Stat(rec.Source.Path)) {
-		if pieces, err := s.Split(rec, partLength); err == nil && len(pieces) > 0 {
+		if pieces, err := s.split(rec, partLength, 4*int64(m.Threads())); err == nil && len(pieces) > 0 {
 			return pieces
 		}
 	}
@@ -123,7 +123,7 @@ func (s *Scan[B]) pieces(m *compute.Machine, rec dataset.Recording) []dataset.Re
 }
 
 func isLarge(file fs.FileInfo, err error) bool {
-	return err == nil && file.Mode().IsRegular() && file.Size() >= 2*partLength
+	return err == nil && file.Mode().IsRegular() && file.Size() >= 16*partLength
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) bool {

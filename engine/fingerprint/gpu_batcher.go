@@ -67,7 +67,10 @@ func (b *Batcher) Release() {
 // Add appends a row to x for a burst, which is complete after Finish. Its error is that of Extract.
 func (b *Batcher) Add(x *compute.Matrix[float64], next *burst.Burst) error {
 	n := b.extractor.Len()
-	b.row, x.Rows, x.Cols, x.Data = x.Rows, x.Rows+1, n, slices.Grow(x.Data, n)[:len(x.Data)+n]
+	if len(x.Data)+n > cap(x.Data) {
+		x.Data = slices.Grow(x.Data, max(n, 3*len(x.Data))) // smaller steps leave more garbage
+	}
+	b.row, x.Rows, x.Cols, x.Data = x.Rows, x.Rows+1, n, x.Data[:len(x.Data)+n]
 	return b.extractor.Extract(x.Row(b.row), next)
 }
 

@@ -61,6 +61,17 @@ func (f *inflater) inflated(compressed content, size int64) content {
 	return content{inflation{f, compressed}, compressed.Closer, size}.section(0, size)
 }
 
+func (c content) isInflated() bool {
+	for at := c.ReaderAt; ; {
+		section, isSection := at.(*io.SectionReader)
+		if !isSection {
+			_, inflates := at.(inflation)
+			return inflates
+		}
+		at, _, _ = section.Outer()
+	}
+}
+
 type inflation struct {
 	*inflater
 	compressed content

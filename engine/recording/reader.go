@@ -97,6 +97,17 @@ func (r *Reader) SeekSample(index int64) error {
 	return nil
 }
 
+// SeeksSlowly reports whether SeekSample has to decode all that it passes, as in text or compressed data.
+func (r *Reader) SeeksSlowly() bool {
+	switch d := r.decoder.(type) {
+	case *textDecoder:
+		return true
+	case *unpacker:
+		return d.iWindow.isInflated()
+	}
+	return r.content.isInflated()
+}
+
 // Close releases the file. It does not close a reader given to FromReader.
 func (r *Reader) Close() error {
 	if r.decoder == nil {

@@ -1,6 +1,8 @@
 package recording
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -145,4 +147,27 @@ func TestLongStreamIsCopiedAndLeavesNoFile(t *testing.T) {
 	must(t, r.Close())
 	left, _ := os.ReadDir(folder)
 	checkEqual(t, len(left), 0)
+}
+
+func TestOnlyTextAndCompressedDataSeekSlowly(t *testing.T) {
+	plain := bytes.Repeat([]byte{100, 140, 131, 90}, 500)
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if _, err := w.Write(plain); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	for name, data := range map[string][]byte{"a.cu8": plain, "a.cu8.gz": packed.Bytes(), "a.csv": bytes.Repeat([]byte("0.5,-0.25\n"), 500)} {
+		source, err := FromReader(name, bytes.NewReader(data), Hints{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := source.Open(kernels.Go)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := r.SeeksSlowly(); got != (name != "a.cu8") {
+			t.Errorf("%s: got %v", name, got)
+		}
+		r.Close()
+	}
 }
