@@ -94,6 +94,10 @@ func (e *Extractor) extract(dst []float64, stored *burst.Burst, whole bool) erro
 		if err := e.measureTraits(dst[:e.traits], dst[e.traits:][:e.shapes], b); err != nil {
 			return err
 		}
+	} else if whole && e.plan.ChecksKind {
+		if err := e.checkKind(b); err != nil {
+			return err
+		}
 	}
 	if !e.plan.UsesRegion() {
 		return nil
@@ -107,6 +111,20 @@ func (e *Extractor) extract(dst []float64, stored *burst.Burst, whole bool) erro
 		return nil
 	}
 	return e.describe(dst[e.traits+e.shapes:], region, stored, from)
+}
+
+// checkKind says why a burst from a continuous recording is not the plan's signal.
+func (e *Extractor) checkKind(b *burst.Burst) error {
+	s := &e.plan.Signal
+	switch {
+	case b.Noise == 0 || !e.plan.NeedsSignal():
+		return nil
+	case s.Keyed():
+		return e.keyed.measure(b)
+	case len(s.Reference) > 0:
+		return e.matcher.lay(b)
+	}
+	return nil
 }
 
 func (e *Extractor) measureTraits(traits, shape []float64, b *burst.Burst) error {

@@ -82,6 +82,8 @@ func (r Recipe) NeedsSignal() bool { return r.Features.Has(^regional) || r.Regio
 type Plan struct {
 	Recipe
 	Signal Signal `json:"signal"`
+	// ChecksKind gives no fingerprint to a burst of another kind of signal. Traits do so in any case.
+	ChecksKind bool `json:"checks_kind"`
 }
 
 // Validate reports a plan that cannot be followed.

@@ -62,7 +62,9 @@ func (c *course) read(ctx context.Context, m *compute.Machine, recordings []data
 	if err != nil {
 		return err
 	}
-	c.front = &Front{Bursts: *o.Bursts, Plan: fingerprint.Plan{Recipe: o.Recipe}}
+	// An experiment with added noise is to show the features' own limit, not that of the check.
+	checksKind := o.Recipe.Region.Kind <= fingerprint.Transient && o.Alter == nil
+	c.front = &Front{Bursts: *o.Bursts, Plan: fingerprint.Plan{Recipe: o.Recipe, ChecksKind: checksKind}}
 	c.front.learnSignal(m, s)
 	if c.features[0] = o.Recipe.Features; o.Recipe.Features == 0 {
 		c.features = featureChoices(&c.front.Plan.Signal, len(c.devices))

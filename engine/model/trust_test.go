@@ -176,9 +176,7 @@ func TestTheScoreMeansTheSameForEveryMethod(t *testing.T) {
 			m := train(t, training, using(features, method))
 			what := fmt.Sprint(method, " on ", m.Summary().Features)
 			atLeast(t, what+", owners within the limit", 100-ask(t, m, owners).refused(), 88)
-			if method != model.KLD {
-				atLeast(t, what+", another kind of signal refused", ask(t, m, others).refused(), 100)
-			}
+			atLeast(t, what+", another kind of signal refused", ask(t, m, others).refused(), 100)
 		}
 	}
 }
