@@ -45,16 +45,17 @@ func poolCautions(tested []answer, pool int) []string {
 // strayCautions says when many labels look wrong. Testing cannot pass over such
 // bursts as training does, since that would take the model's word for the truth.
 func (s *study) strayCautions(tested int) []string {
-	strays := 0
+	var strays, found int
 	for _, d := range s.full[0].Summary().Devices {
-		strays += d.LeftOut
+		strays, found = strays+d.LeftOut, found+d.LeftOut+d.Bursts
 	}
 	byFolder := slices.ContainsFunc(s.set.Recordings, func(r dataset.Recording) bool { return len(r.Marks)+len(r.Spans) == 0 })
 	if !byFolder || !isEmpty(s.Test) || 20*strays <= tested {
 		return nil
 	}
-	return []string{fmt.Sprintf("Training passed over %d of %d bursts as cut off, of another kind, or far from their device's others, but such bursts are tested "+
-		"like the rest. If they are other senders' or noise, bursts seem named less often and refused more often than they are: mark the real ones with --labels or a manifest.", strays, tested)}
+	return []string{fmt.Sprintf("Training passed over %d of %d bursts as cut off, of another kind, or far from their device's others. Testing passes over only those %d dB "+
+		"under their recording's strongest, which leaves %d. If some are other senders' or noise, bursts seem named less often and refused more often than they are: "+
+		"mark the real ones with --labels or a manifest.", strays, found, backgroundDB, tested)}
 }
 
 // gatherCautions says once what holds for every method.

@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -67,6 +68,7 @@ type heard struct {
 	model.Place
 	row     []float64
 	noisier bool
+	level   float32 // if it was detected, before any noise is added
 }
 
 func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, recordings []dataset.Recording, added *noise) (*exam, error) {
@@ -83,6 +85,9 @@ func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, r
 				return nil
 			}
 			h := heard{Place: model.Place{Start: b.Start, Length: b.Length, Device: b.Device}, row: make([]float64, w.x.Cols)}
+			if !b.ReadyCut {
+				h.level = burst.Level(b.Body(), b.DC)
+			}
 			if added != nil {
 				b.CopyTo(&noisy[worker])
 				b = &noisy[worker]
@@ -98,13 +103,25 @@ func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, r
 		},
 		Done: func(i int, err error) error {
 			if err == nil {
-				err = w.add(m, recordings[i], i, bursts)
+				err = w.add(m, recordings[i], i, withoutBackground(recordings[i], bursts))
 			}
 			bursts = bursts[:0]
 			return err
 		},
 	}
 	return &w.exam, scan.Run(ctx, m, recordings)
+}
+
+// backgroundDB is how much fainter than its recording's strongest a burst must be for a folder's name not to label it.
+const backgroundDB = 15
+
+// withoutBackground goes by power alone, so no model has a say in what it is tested on.
+func withoutBackground(r dataset.Recording, bursts []heard) []heard {
+	if len(r.Marks)+len(r.Spans) > 0 || len(bursts) == 0 {
+		return bursts
+	}
+	strongest := slices.MaxFunc(bursts, func(a, b heard) int { return cmp.Compare(a.level, b.level) }).level
+	return slices.DeleteFunc(bursts, func(b heard) bool { return float64(b.level) < float64(strongest)*math.Pow(10, -backgroundDB/10.0) })
 }
 
 // examWriter numbers the recordings and trials of an exam.
