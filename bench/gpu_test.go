@@ -17,6 +17,7 @@ import (
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/internal/npy"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -31,17 +32,10 @@ func scaled(full, short int) int {
 	return full
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func keep[T npy.Number](name string, data []T, shape ...int) {
-	file := must(os.Create(filepath.Join(os.Getenv("GPU_ARRAYS"), name+".npy")))
-	must(0, npy.Write(file, shape, data))
-	must(0, file.Close())
+	file := testenv.Must(os.Create(filepath.Join(os.Getenv("GPU_ARRAYS"), name+".npy")))
+	testenv.Must(0, npy.Write(file, shape, data))
+	testenv.Must(0, file.Close())
 }
 
 func keepRows(name string, rows []int) {
@@ -54,11 +48,11 @@ func keepRows(name string, rows []int) {
 
 func timeBoth(b *testing.B, name string, items int, unit string, run func(m *compute.Machine) error) {
 	for _, backend := range []string{kernels.Best().String(), compute.CUDA} {
-		m := must(compute.New(backend, 0))
-		must(0, run(m)) // which checks the card, and leaves any library there
+		m := testenv.Must(compute.New(backend, 0))
+		testenv.Must(0, run(m)) // which checks the card, and leaves any library there
 		b.Run(name+"/"+backend, func(b *testing.B) {
 			for b.Loop() {
-				must(0, run(m))
+				testenv.Must(0, run(m))
 			}
 			b.ReportMetric(float64(items)*float64(b.N)/b.Elapsed().Seconds(), unit+"/s")
 		})
@@ -84,7 +78,7 @@ func BenchmarkGPUFingerprints(b *testing.B) {
 func BenchmarkGPUDivergences(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 0))
 	stored, queries := measures(scaled(1024, 30), random), measures(scaled(65_536, 30), random)
-	library, few := must(classify.NewLibrary(stored)), queries.Slice(0, queries.Rows/4)
+	library, few := testenv.Must(classify.NewLibrary(stored)), queries.Slice(0, queries.Rows/4)
 	matrix, winners := compute.NewMatrix[float32](stored.Rows, few.Rows), make([]int, queries.Rows)
 	timeBoth(b, "kld", len(matrix.Data), "pairs", func(m *compute.Machine) error { return library.Divergences(b.Context(), m, matrix, 0, few) })
 	timeBoth(b, "kld-top1", stored.Rows*queries.Rows, "pairs", func(m *compute.Machine) error { return library.Nearest(b.Context(), m, winners, queries) })
@@ -101,7 +95,7 @@ func BenchmarkGPUPrototypes(b *testing.B) {
 	for i := range e.X.Rows {
 		e.Y = append(e.Y, i%classes)
 	}
-	c, matches, found := must(classifierOf(prototypes, random)), make([]classify.Match, e.X.Rows), []int{}
+	c, matches, found := testenv.Must(classifierOf(prototypes, random)), make([]classify.Match, e.X.Rows), []int{}
 	timeBoth(b, "nearest", e.X.Rows, "queries", func(m *compute.Machine) error { return c.Nearest(b.Context(), m, matches, e.X) })
 	epochs := scaled(10, 1)
 	timeBoth(b, "train-batch", epochs*e.X.Rows, "rows", func(m *compute.Machine) error {
@@ -125,7 +119,7 @@ func BenchmarkGPUVerdicts(b *testing.B) {
 		source := recording.FromSamples(recording.Info{Name: fmt.Sprint(i)}, z.Row(i))
 		set.Recordings = append(set.Recordings, dataset.Recording{Source: source, Device: fmt.Sprint(i % devices)})
 	}
-	trained := must(model.Train(b.Context(), nil, set, model.Options{
+	trained := testenv.Must(model.Train(b.Context(), nil, set, model.Options{
 		Cut: length, Classifier: classify.Options{Method: classify.MDA},
 		Recipe: fingerprint.Recipe{Features: fingerprint.WithRFDNA, Region: fingerprint.Region{Kind: fingerprint.Whole}},
 	}))
@@ -134,8 +128,8 @@ func BenchmarkGPUVerdicts(b *testing.B) {
 		stored = binary.LittleEndian.AppendUint16(stored, uint16(int16(v*8192)))
 	}
 	path := filepath.Join(b.TempDir(), "bursts.ci16")
-	must(0, os.WriteFile(path, stored, 0o666))
-	inputs := must(dataset.Inputs([]string{path}, dataset.Options{}))
+	testenv.Must(0, os.WriteFile(path, stored, 0o666))
+	inputs := testenv.Must(dataset.Inputs([]string{path}, dataset.Options{}))
 	timeBoth(b, "identify", len(stored), "bytes", func(m *compute.Machine) error {
 		return trained.Identify(b.Context(), m, inputs, model.Query{}, func(model.Verdict) error { return nil })
 	})

@@ -185,11 +185,6 @@ func (v Vec) MulAdd64(w, c Vec) Vec {
 	return v.k.Do(Op{X86: "d=c; VFMADD231PD B, a, d", NEON: "d=c; 0x4e60cc00 fmla d, a, b", WASM: "a; b; F64x2Mul; c; F64x2Add"}, v, w, c)
 }
 
-// Widen64 returns the low half of the lanes as float64.
-func (v Vec) Widen64() Vec {
-	return v.k.Do(Op{X86: "VCVTPS2PD a.x, d", AVX512: "VCVTPS2PD a.y, d", NEON: "0x0e617800 fcvtl d, a", WASM: "a; F64x2PromoteLowF32x4"}, v)
-}
-
 // Narrow64 rounds float64 lanes to float32, in the low half. The rest is zero.
 func (v Vec) Narrow64() Vec {
 	return v.k.Do(Op{X86: "VCVTPD2PSY a, d.x", AVX512: "VCVTPD2PS a, d.y", NEON: "0x0e616800 fcvtn d, a", WASM: "a; F32x4DemoteF64x2Zero"}, v)

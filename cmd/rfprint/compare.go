@@ -124,7 +124,7 @@ func (a *app) countBursts(ctx context.Context, paths []string, f compareFlags) (
 			return p.add(sender{filepath.Dir(name), b.Device}, counts)
 		})
 		if sets[i] = p.Counts; err == nil && p.Rows == 0 {
-			err = noBurstIn(recordings)
+			err = model.NoBurstIn(recordings)
 		}
 		if err != nil {
 			return sets, err

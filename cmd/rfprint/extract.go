@@ -143,7 +143,7 @@ func (a *app) writeFingerprints(ctx context.Context, out string, recordings []da
 	case a.failures > 0 && isArray(out):
 		return fmt.Errorf("%s was not written, since an array cannot show which bursts are missing; leave out what cannot be read, or write .csv", out)
 	case tally.bursts == 0 && a.failures == 0:
-		return noBurstIn(recordings)
+		return model.NoBurstIn(recordings)
 	}
 	if err := w.Close(); err != nil {
 		return err
@@ -156,10 +156,6 @@ func (a *app) writeFingerprints(ctx context.Context, out string, recordings []da
 }
 
 func isArray(path string) bool { return strings.EqualFold(filepath.Ext(path), ".npy") }
-
-func noBurstIn(recordings []dataset.Recording) error {
-	return fmt.Errorf("%s: %w; check the sample type, or pass --cut whole if each file is one burst", recordings[0].Source.Name, model.ErrNoBurst)
-}
 
 // burstTally counts bursts, and remembers the first that has no fingerprint.
 type burstTally struct {

@@ -24,8 +24,8 @@ func BenchmarkLiveDelay(b *testing.B) {
 	for _, set := range []string{"tyre-sensors", "door-contacts", "thermometers"} {
 		s, captures := &site{dir: b.TempDir()}, testenv.Shared(b, "captures", set)
 		s.run(b, "train -o m.rfp "+captures)
-		for _, path := range must(filepath.Glob(filepath.Join(captures, "*", "*"))) {
-			s.samples = append(s.samples, must(os.ReadFile(path))...)
+		for _, path := range testenv.Must(filepath.Glob(filepath.Join(captures, "*", "*"))) {
+			s.samples = append(s.samples, testenv.Must(os.ReadFile(path))...)
 		}
 		for _, blockBytes := range []int{16384, 262144} {
 			b.Run(fmt.Sprint(set, "/", blockBytes), func(b *testing.B) {
@@ -51,12 +51,12 @@ func (s *site) play(b *testing.B, blockSamples int) (delays []time.Duration) {
 		defer live.stdin.Close()
 		for block := range min(len(s.samples)/2, seconds*rateHz) / blockSamples {
 			time.Sleep(time.Until(arrival(block)))
-			must(live.stdin.Write(s.samples[2*block*blockSamples:][:2*blockSamples]))
+			testenv.Must(live.stdin.Write(s.samples[2*block*blockSamples:][:2*blockSamples]))
 		}
 	}()
 	for lines := bufio.NewScanner(live.stdout); lines.Scan(); {
 		var v struct{ Start, Length int }
-		must(0, json.Unmarshal(lines.Bytes(), &v))
+		testenv.Must(0, json.Unmarshal(lines.Bytes(), &v))
 		delays = append(delays, time.Since(arrival((v.Start+v.Length-1)/blockSamples)))
 	}
 	live.finish(b, 0)
@@ -74,7 +74,7 @@ func BenchmarkQueue(b *testing.B) {
 	spent := func(p *os.ProcessState) time.Duration { return p.UserTime() + p.SystemTime() }
 	own := func() time.Duration {
 		var usage syscall.Rusage
-		must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		testenv.Must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	const line = "batch m.rfp tiny --piece-size 1k --threads 1 -o "

@@ -19,6 +19,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func (s *site) serve(t *testing.T, flags string) (server *session, url string) {
@@ -30,7 +32,7 @@ func (s *site) serve(t *testing.T, flags string) (server *session, url string) {
 
 // post returns an answer's status and body.
 func post(client *http.Client, url, token string, body io.Reader) (string, error) {
-	r := must(http.NewRequest(http.MethodPost, url+"/v1/identify?type=cu8&rate=250000", body))
+	r := testenv.Must(http.NewRequest(http.MethodPost, url+"/v1/identify?type=cu8&rate=250000", body))
 	r.Header.Set("Authorization", "Bearer "+token)
 	answer, err := client.Do(r)
 	if err != nil {
@@ -54,7 +56,7 @@ func TestServer(t *testing.T) {
 		s.save(t, "short", []byte("1234\n"))
 		start(t, s.dir, "serve m.rfp --listen 127.0.0.1:0 --token-file short").finish(t, 2, "16 characters or more")
 		authorities := x509.NewCertPool()
-		authorities.AddCert(must(x509.ParseCertificate(s.certify(t).Certificate[0])))
+		authorities.AddCert(testenv.Must(x509.ParseCertificate(s.certify(t).Certificate[0])))
 		_, url := s.serve(t, "--token-file token --tls-cert cert.pem --tls-key key.pem")
 		client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: authorities}}}
 		if got, err := post(client, url, token, bytes.NewReader(s.samples)); got != before {
@@ -67,7 +69,7 @@ func TestServer(t *testing.T) {
 
 	t.Run("a body that never comes", func(t *testing.T) {
 		_, url := s.serve(t, "--timeout 1s")
-		conn := must(net.Dial("tcp", strings.TrimPrefix(url, "http://")))
+		conn := testenv.Must(net.Dial("tcp", strings.TrimPrefix(url, "http://")))
 		defer conn.Close()
 		fmt.Fprint(conn, "POST /v1/identify?type=cu8 HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n")
 		if answer, err := io.ReadAll(conn); !bytes.HasPrefix(answer, []byte("HTTP/1.1 408")) {
@@ -77,9 +79,9 @@ func TestServer(t *testing.T) {
 
 	t.Run("reloads and shutdown drop no request", func(t *testing.T) {
 		server, url := s.serve(t, "")
-		good := must(os.ReadFile(filepath.Join(s.dir, "m.rfp")))
+		good := testenv.Must(os.ReadFile(filepath.Join(s.dir, "m.rfp")))
 		s.run(t, "enroll m.rfp --remove device-2")
-		after, changed := identify(), must(os.ReadFile(filepath.Join(s.dir, "m.rfp")))
+		after, changed := identify(), testenv.Must(os.ReadFile(filepath.Join(s.dir, "m.rfp")))
 		if after == before {
 			t.Fatal("the two models agree")
 		}
@@ -112,7 +114,7 @@ func TestServer(t *testing.T) {
 		}
 		reload := func(model []byte, said string, answers *atomic.Int64) {
 			s.save(t, "m.rfp", model)
-			must(0, server.Process.Signal(syscall.SIGHUP))
+			testenv.Must(0, server.Process.Signal(syscall.SIGHUP))
 			server.await(t, said)
 			awaitMore(answers)
 		}
@@ -126,13 +128,13 @@ func TestServer(t *testing.T) {
 				t.Errorf("the slow request got %s, %v", got, err)
 			}
 		})
-		must(sender.Write(s.samples[:len(s.samples)/2]))
+		testenv.Must(sender.Write(s.samples[:len(s.samples)/2]))
 		awaitMore(&renewed)
 		stopping.Store(true)
-		must(0, server.Process.Signal(syscall.SIGTERM))
+		testenv.Must(0, server.Process.Signal(syscall.SIGTERM))
 		server.await(t, "draining")
 		time.Sleep(time.Second)
-		must(sender.Write(s.samples[len(s.samples)/2:]))
+		testenv.Must(sender.Write(s.samples[len(s.samples)/2:]))
 		sender.Close()
 		clients.Wait()
 		server.finish(t, 0, `"route":"identify"`, `"verdicts":4`)

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 // session is a command whose standard input is a pipe that stays open.
@@ -128,7 +130,7 @@ func TestLiveStreams(t *testing.T) {
 			rest = rest[n:]
 		}
 		s.stdin.Close()
-		got := string(must(io.ReadAll(s.stdout)))
+		got := string(testenv.Must(io.ReadAll(s.stdout)))
 		times := regexp.MustCompile(`"time":"[^"]{24,}",`)
 		if s.finish(t, 0); times.ReplaceAllString(got, "") != want || len(times.FindAllString(got, -1)) != 16 {
 			t.Errorf("got %s, want %s", got, want)

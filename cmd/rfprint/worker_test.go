@@ -18,6 +18,8 @@ import (
 	natsserver "github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 // broker is a real NATS server on loopback.
@@ -55,19 +57,12 @@ func (b *broker) stop() {
 // provide makes the queue as an operator would, and quick to notice a dead worker.
 func (b *broker) provide(t testing.TB, maxDeliver int) jetstream.Consumer {
 	t.Helper()
-	conn := must(nats.Connect(b.ClientURL(), nats.NoReconnect()))
+	conn := testenv.Must(nats.Connect(b.ClientURL(), nats.NoReconnect()))
 	t.Cleanup(conn.Close)
-	stream := must(must(jetstream.New(conn)).CreateStream(t.Context(), jetstream.StreamConfig{
+	stream := testenv.Must(testenv.Must(jetstream.New(conn)).CreateStream(t.Context(), jetstream.StreamConfig{
 		Name: "RFPRINT", Subjects: []string{"rfprint.pieces.>"}, Retention: jetstream.WorkQueuePolicy,
 	}))
-	return must(stream.CreateConsumer(t.Context(), jetstream.ConsumerConfig{Durable: "workers", AckWait: time.Second, MaxDeliver: maxDeliver}))
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	return testenv.Must(stream.CreateConsumer(t.Context(), jetstream.ConsumerConfig{Durable: "workers", AckWait: time.Second, MaxDeliver: maxDeliver}))
 }
 
 // finish waits for a command, which must end with a status and have said some things.
@@ -107,7 +102,7 @@ func TestQueue(t *testing.T) {
 		consumer := b.provide(t, -1)
 		batch := start(t, s.dir, siteBatch+"faults"+flag)
 		// Holding a piece until the server stops keeps the job from ending before that.
-		held := must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
+		held := testenv.Must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
 		go func() {
 			for held.InProgress() == nil {
 				time.Sleep(50 * time.Millisecond)
@@ -139,7 +134,7 @@ func TestQueue(t *testing.T) {
 	scenario("what the server loses is queued again", natsserver.Options{}, func(t *testing.T, b *broker, flag string) {
 		consumer := b.provide(t, -1)
 		batch := start(t, s.dir, siteBatch+"lost"+flag)
-		_ = must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
+		_ = testenv.Must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
 		b.stop()
 		b.options.StoreDir = filepath.Join(b.options.StoreDir, "empty")
 		b.start(t)
@@ -152,7 +147,7 @@ func TestQueue(t *testing.T) {
 		consumer := b.provide(t, -1)
 		batch := start(t, s.dir, "batch m.rfp raw/a.cu8 -o deadly"+flag)
 		for try := range 6 {
-			message := must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
+			message := testenv.Must(consumer.Next(jetstream.FetchMaxWait(time.Minute)))
 			if len(message.Data()) > 1000 {
 				t.Errorf("%d bytes are more than a reference", len(message.Data()))
 			}
@@ -168,7 +163,7 @@ func TestQueue(t *testing.T) {
 	})
 
 	scenario("a worker keeps to its folders", natsserver.Options{}, func(t *testing.T, _ *broker, flag string) {
-		s.save(t, "fenced/m.rfp", must(os.ReadFile(filepath.Join(s.dir, "m.rfp"))))
+		s.save(t, "fenced/m.rfp", testenv.Must(os.ReadFile(filepath.Join(s.dir, "m.rfp"))))
 		s.save(t, "fenced/own.cu8", s.samples)
 		s.save(t, "fenced/empty.cu8", nil)
 		if err := os.Symlink("../raw/a.cu8", filepath.Join(s.dir, "fenced", "link.cu8")); err != nil {
@@ -212,6 +207,6 @@ func (s *site) certify(t testing.TB) tls.Certificate {
 	defer lender.Close()
 	c := lender.TLS.Certificates[0]
 	s.save(t, "cert.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Certificate[0]}))
-	s.save(t, "key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(c.PrivateKey))}))
+	s.save(t, "key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testenv.Must(x509.MarshalPKCS8PrivateKey(c.PrivateKey))}))
 	return c
 }

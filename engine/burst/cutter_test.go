@@ -17,22 +17,16 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 type place struct{ start, length int64 }
 
 func record(p simulate.Protocol, snrDB float64, bursts int) simulate.Recording {
 	scene := p.Scene(1)
 	scene.SNRdB = snrDB
-	return must(scene.Record(p, p.Fleet(bursts, 1)...))
+	return testenv.Must(scene.Record(p, p.Fleet(bursts, 1)...))
 }
 
 func inMemory(x []complex64) dataset.Recording {
@@ -41,7 +35,7 @@ func inMemory(x []complex64) dataset.Recording {
 
 func learn(t *testing.T, recordings ...dataset.Recording) burst.Settings {
 	t.Helper()
-	return must(burst.Learn(t.Context(), nil, recordings, burst.Auto))
+	return testenv.Must(burst.Learn(t.Context(), nil, recordings, burst.Auto))
 }
 
 func cut(t *testing.T, s burst.Settings, tier kernels.Tier, recordings ...dataset.Recording) (found []place) {
@@ -83,7 +77,7 @@ func TestBurstsAreFoundWhereTheyWereSent(t *testing.T) {
 
 func TestNoiseAndPaddingHoldNoBurst(t *testing.T) {
 	p := simulate.GenericFSK(10e3, 16)
-	settings, noise := learn(t, inMemory(record(p, 20, 4).Samples)), must(p.Scene(2).Render(400_000)).Samples
+	settings, noise := learn(t, inMemory(record(p, 20, 4).Samples)), testenv.Must(p.Scene(2).Render(400_000)).Samples
 	louder := slices.Clone(noise)
 	for i := range louder {
 		louder[i] *= 2
@@ -98,7 +92,7 @@ func TestNoiseAndPaddingHoldNoBurst(t *testing.T) {
 	}
 }
 
-func asBytes(x []complex64) []byte { return must(binary.Append(nil, binary.LittleEndian, x)) }
+func asBytes(x []complex64) []byte { return testenv.Must(binary.Append(nil, binary.LittleEndian, x)) }
 
 func TestAStreamAndPartsGiveTheFilesBursts(t *testing.T) {
 	r := record(simulate.GenericFSK(10e3, 16), 12, 40)
@@ -106,11 +100,11 @@ func TestAStreamAndPartsGiveTheFilesBursts(t *testing.T) {
 	settings := learn(t, whole)
 	want := cut(t, settings, kernels.Best(), whole)
 
-	parts := must(settings.Split(whole, 1<<20))
+	parts := testenv.Must(settings.Split(whole, 1<<20))
 	if got := cut(t, settings, kernels.Best(), parts...); len(parts) < 2 || !slices.Equal(got, want) {
 		t.Errorf("%d parts hold %d bursts, and the whole %d", len(parts), len(got), len(want))
 	}
-	stream := must(recording.FromReader("live.cf32", iotest.HalfReader(bytes.NewBuffer(asBytes(r.Samples))), recording.Hints{}))
+	stream := testenv.Must(recording.FromReader("live.cf32", iotest.HalfReader(bytes.NewBuffer(asBytes(r.Samples))), recording.Hints{}))
 	if got := cut(t, settings, kernels.Best(), dataset.Recording{Source: stream}); !slices.Equal(got, want[:40]) {
 		t.Errorf("the stream holds %v, and the file %v", got, want[:40])
 	}
@@ -145,12 +139,12 @@ func TestAFarTuningIsRefused(t *testing.T) {
 func TestScanKeepsOrderOnAnyThreadsAndGoesOnPastABadFile(t *testing.T) {
 	r := record(simulate.GenericFSK(10e3, 16), 15, 30)
 	path := filepath.Join(t.TempDir(), "long.cf32")
-	must(0, os.WriteFile(path, bytes.Repeat(asBytes(r.Samples), 15_000_000/len(r.Samples)), 0o600))
-	long := dataset.Recording{Source: must(recording.Find(path, recording.Hints{}))[0]}
+	testenv.Must(0, os.WriteFile(path, bytes.Repeat(asBytes(r.Samples), 15_000_000/len(r.Samples)), 0o600))
+	long := dataset.Recording{Source: testenv.Must(recording.Find(path, recording.Hints{}))[0]}
 	settings := learn(t, inMemory(r.Samples))
 	want := cut(t, settings, kernels.Best(), inMemory(r.Samples), long, inMemory(r.Samples))
 	for _, threads := range []int{1, 3} {
-		broken := must(recording.FromReader("broken.cu8", iotest.ErrReader(io.ErrClosedPipe), recording.Hints{}))
+		broken := testenv.Must(recording.FromReader("broken.cu8", iotest.ErrReader(io.ErrClosedPipe), recording.Hints{}))
 		var got []place
 		var failed []bool
 		scan := burst.Scan[[]place]{
@@ -162,7 +156,7 @@ func TestScanKeepsOrderOnAnyThreadsAndGoesOnPastABadFile(t *testing.T) {
 			Emit: func(_ int, batch *[]place) error { got, *batch = append(got, *batch...), nil; return nil },
 			Done: func(_ int, err error) error { failed = append(failed, errors.Is(err, io.ErrClosedPipe)); return nil },
 		}
-		must(0, scan.Run(t.Context(), must(compute.New("", threads)), []dataset.Recording{inMemory(r.Samples), long, {Source: broken}, inMemory(r.Samples)}))
+		testenv.Must(0, scan.Run(t.Context(), testenv.Must(compute.New("", threads)), []dataset.Recording{inMemory(r.Samples), long, {Source: broken}, inMemory(r.Samples)}))
 		if !slices.Equal(got, want) || !slices.Equal(failed, []bool{false, false, true, false}) {
 			t.Errorf("%d threads: got %d bursts of %d, and the failures %v", threads, len(got), len(want), failed)
 		}
@@ -174,10 +168,10 @@ func TestABurstPastTwoBillionSamples(t *testing.T) {
 	r := record(simulate.GenericFSK(10e3, 16), 25, 2)
 	settings := learn(t, inMemory(r.Samples))
 	want := cut(t, settings, kernels.Best(), inMemory(r.Samples))
-	file := must(os.Create(filepath.Join(t.TempDir(), "sparse.cf32")))
-	must(file.WriteAt(asBytes(r.Samples), 8*offset))
-	must(0, file.Close())
-	end := dataset.Recording{Source: must(recording.Find(file.Name(), recording.Hints{}))[0], From: 1 << 31, To: 1 << 32}
+	file := testenv.Must(os.Create(filepath.Join(t.TempDir(), "sparse.cf32")))
+	testenv.Must(file.WriteAt(asBytes(r.Samples), 8*offset))
+	testenv.Must(0, file.Close())
+	end := dataset.Recording{Source: testenv.Must(recording.Find(file.Name(), recording.Hints{}))[0], From: 1 << 31, To: 1 << 32}
 	if got := cut(t, settings, kernels.Best(), end); !slices.EqualFunc(got, want, func(g, w place) bool { return max(g.start-offset-w.start, w.start+offset-g.start) <= 1 }) {
 		t.Errorf("got %v, want %v past %d", got, want, int64(offset))
 	}

@@ -8,16 +8,8 @@ import (
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
-
-func onGPU(t *testing.T) *compute.Machine {
-	t.Helper()
-	m, err := compute.New(compute.CUDA, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 func TestGPUGivesTheMatchesOfTheCPU(t *testing.T) {
 	train, test := halves(clouds(1, 5, 16, 21, 0.5))
@@ -27,7 +19,7 @@ func TestGPUGivesTheMatchesOfTheCPU(t *testing.T) {
 	test.X.Row(1)[0], test.X.Row(2)[0], test.X.Row(3)[1] = math.NaN(), 1e300, math.Inf(-1)
 	fill(test.X.Row(4), math.NaN())
 	for _, o := range everyKind() {
-		m, c, got := onGPU(t), mustTrain(t, nil, train, o), make([]Match, test.X.Rows)
+		m, c, got := testenv.Must(compute.New(compute.CUDA, 0)), mustTrain(t, nil, train, o), make([]Match, test.X.Rows)
 		if err := c.Nearest(t.Context(), m, got, test.X); err != nil || m.GPURuns() != 1 {
 			t.Fatalf("%+v: %d runs on the card, and the error %v", o, m.GPURuns(), err)
 		}
@@ -46,7 +38,7 @@ func TestGPUTrainsTheClassifierOfTheCPU(t *testing.T) {
 		"many features":   {clouds(2, 3, 6, 140, 0.1), Options{Method: GRLVQ, Batch: 64, Epochs: 2, SquaredCost: true}},
 		"rivals ahead":    {clouds(3, manyPrototypes/8, 2, 3, 1), Options{Batch: 100, Epochs: 2, Prototypes: 8}},
 	} {
-		m := onGPU(t)
+		m := testenv.Must(compute.New(compute.CUDA, 0))
 		if got, want := mustTrain(t, m, trial.e, trial.o).State(), mustTrain(t, nil, trial.e, trial.o).State(); !reflect.DeepEqual(got, want) || m.GPURuns() != 1 {
 			t.Errorf("%s: %d runs on the card gave %v, want %v", name, m.GPURuns(), got, want)
 		}

@@ -12,22 +12,16 @@ import (
 
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/internal/npy"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 // quiet is 1,000 samples of cu8.
 var quiet = strings.Repeat("\x7f\x80\x81\x7e", 500)
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func write(t testing.TB, path, content string) {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	must(t, os.WriteFile(path, []byte(content), 0o666))
+	testenv.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	testenv.NoError(t, os.WriteFile(path, []byte(content), 0o666))
 }
 
 // inFolder moves to a new folder that holds these recordings. A last slash makes an empty folder.
@@ -36,7 +30,7 @@ func inFolder(t testing.TB, paths ...string) {
 	t.Chdir(t.TempDir())
 	for _, path := range paths {
 		if strings.HasSuffix(path, "/") {
-			must(t, os.MkdirAll(path, 0o777))
+			testenv.NoError(t, os.MkdirAll(path, 0o777))
 		} else {
 			write(t, path, quiet)
 		}
@@ -50,14 +44,14 @@ func writeSigMF(t testing.TB, base string, labels ...string) {
 	for i, label := range labels {
 		meta.Annotations = append(meta.Annotations, recording.Annotation{Start: int64(100 * i), Length: 10, Label: label})
 	}
-	must(t, os.MkdirAll(filepath.Dir(base), 0o777))
-	must(t, recording.WriteSigMF(base, meta, slices.Repeat([]complex64{0.25 + 0.5i}, 1000)))
+	testenv.NoError(t, os.MkdirAll(filepath.Dir(base), 0o777))
+	testenv.NoError(t, recording.WriteSigMF(base, meta, slices.Repeat([]complex64{0.25 + 0.5i}, 1000)))
 }
 
 func array[T npy.Number](t testing.TB, data []T, shape ...int) string {
 	t.Helper()
 	var b bytes.Buffer
-	must(t, npy.Write(&b, shape, data))
+	testenv.NoError(t, npy.Write(&b, shape, data))
 	return b.String()
 }
 
@@ -70,11 +64,11 @@ func zipped(t testing.TB, members map[string]string) string {
 	archive := zip.NewWriter(&b)
 	for name, content := range members {
 		w, err := archive.Create(name)
-		must(t, err)
+		testenv.NoError(t, err)
 		_, err = w.Write([]byte(content))
-		must(t, err)
+		testenv.NoError(t, err)
 	}
-	must(t, archive.Close())
+	testenv.NoError(t, archive.Close())
 	return b.String()
 }
 
@@ -116,7 +110,7 @@ func (l loading) check(t *testing.T) Set {
 		}
 		return set
 	}
-	must(t, err)
+	testenv.NoError(t, err)
 	for _, r := range set.Recordings {
 		got = append(got, describe(r))
 	}

@@ -54,7 +54,7 @@ func TestDevicesWithTheSameSubfolders(t *testing.T) {
 
 func TestOneFileCannotBeTwoDevices(t *testing.T) {
 	inFolder(t, "c/a/1.cu8", "c/b/")
-	must(t, os.Symlink("../a/1.cu8", "c/b/1.cu8"))
+	testenv.NoError(t, os.Symlink("../a/1.cu8", "c/b/1.cu8"))
 	loading{paths: list("c"), fault: `given twice, as "a" and as "b"`}.check(t)
 }
 
@@ -103,7 +103,7 @@ func TestRealCaptures(t *testing.T) {
 		"lora-boards": {6, 480}, "lora-boards.manifest.csv": {6, 480}, "tyre-sensors.decodes.csv": {4, 48},
 	} {
 		set, err := Load([]string{testenv.Shared(t, "captures", name)}, Options{})
-		must(t, err)
+		testenv.NoError(t, err)
 		if len(set.Devices()) != want.devices || len(set.Recordings) != want.recordings {
 			t.Errorf("%s: devices %q in %d recordings, want %+v", name, set.Devices(), len(set.Recordings), want)
 		}

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 // keyed returns 250 kS/s of cu8 in which each id sends one packet in turn, and where each starts.
@@ -50,11 +52,11 @@ func TestLabelsFromRTL433(t *testing.T) {
 			if command.Stdout = &printed; len(files) > 1 {
 				command.Stderr = &printed
 			}
-			must(t, command.Run())
+			testenv.NoError(t, command.Run())
 			write(t, "labels.json", printed.String())
 
 			set, err := Load(files, Options{Labels: list("labels.json")})
-			must(t, err)
+			testenv.NoError(t, err)
 			if len(set.Recordings) != len(files) {
 				t.Fatalf("%d recordings from\n%s", len(set.Recordings), &printed)
 			}

@@ -14,6 +14,7 @@ const threeLabelled = "x.npy [0+16 3] [16+16 1] [32+16 3]"
 func TestLabelsForAnArray(t *testing.T) {
 	inFolder(t)
 	write(t, "x.npy", threeRows(t))
+	loading{paths: list("x.npy"), fault: "a label for each row with --labels"}.check(t)
 	for name, c := range map[string]struct{ content, fault string }{
 		"integers.npy": {content: array(t, []uint32{3, 1, 3}, 3)},
 		"column.npy":   {content: array(t, []float64{3, 1, 3}, 3, 1)},

@@ -203,7 +203,11 @@ func (o Options) keepLabelled(recordings []Recording) ([]Recording, error) {
 		kept, droppedSpans = append(kept, r), droppedSpans+all-len(r.Spans)
 	}
 	if kept == nil {
-		return nil, fmt.Errorf("%s: nothing says which device sent this; put each device's recordings in a folder of its own and pass the folders, give a manifest or --labels, or name an array's label variable with --label", unlabelled[0])
+		wayOut := "put each device's recordings in a folder of its own and pass the folders, or give a manifest or --labels"
+		if info, _ := readInfo(recordings[0].Source); info.RowLength > 0 {
+			wayOut = "pass a label for each row with --labels FILE, or name the variable that holds them with --label"
+		}
+		return nil, fmt.Errorf("%s: nothing says which device sent this; %s", unlabelled[0], wayOut)
 	}
 	if unlabelled != nil {
 		o.warnf("left out recordings with no device: %s", table.List(unlabelled))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -70,7 +71,7 @@ func TestInputs(t *testing.T) {
 		{paths: "x.csv", Options: Options{Columns: list("x")}, want: "table x.csv"},
 	} {
 		inputs, err := Inputs(list(c.paths), c.Options)
-		must(t, err)
+		testenv.NoError(t, err)
 		var got []string
 		for _, in := range inputs {
 			if in.Table != "" {
@@ -89,9 +90,9 @@ func TestStandardInputIsLeftUnread(t *testing.T) {
 	o := Options{Stdin: strings.NewReader(quiet)}
 	o.Hints.Type = "cu8"
 	inputs, err := Inputs(list("-"), o)
-	must(t, err)
+	testenv.NoError(t, err)
 	reader, err := inputs[0].Source.Open(kernels.Go)
-	must(t, err)
+	testenv.NoError(t, err)
 	defer reader.Close()
 	if n, err := reader.Read(make([]complex64, 2000)); n != 1000 {
 		t.Errorf("read %d samples: %v", n, err)

@@ -7,6 +7,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // answer is what a model made of a burst, or of a device's share of a recording.
@@ -28,7 +29,7 @@ type answers struct {
 // join adds another round's answers, whose trials are other ones.
 func (a *answers) join(b answers) {
 	shifted := func(one answer) answer { one.trial += a.trials; return one }
-	a.bursts, a.recordings = append(a.bursts, each(b.bursts, shifted)...), append(a.recordings, each(b.recordings, shifted)...)
+	a.bursts, a.recordings = append(a.bursts, lists.Map(b.bursts, shifted)...), append(a.recordings, lists.Map(b.recordings, shifted)...)
 	a.trials += b.trials
 	if a.genuine == nil {
 		a.genuine, a.impostor = b.genuine, b.impostor
@@ -51,7 +52,7 @@ type sitting struct {
 // sit has a model name each burst.
 func sit(ctx context.Context, m *compute.Machine, taught *model.Model, e *exam) (*sitting, error) {
 	s := &sitting{machine: m, model: taught, exam: e, pooled: e}
-	matches := each(e.questions, func(question) model.Match { return noMatch })
+	matches := lists.Map(e.questions, func(question) model.Match { return noMatch })
 	if taught != nil {
 		s.pooled = e.pooled(taught.Pool())
 		if err := taught.Match(ctx, m, matches, s.pooled.x); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // modelCautions returns all but those about training's own split, which is not the one that is measured here.
@@ -61,7 +62,7 @@ func (s *study) strayCautions(tested int) []string {
 // gatherCautions says once what holds for every method.
 func (r *Result) gatherCautions() {
 	first := r.Methods[0]
-	untested := where(r.Devices, func(device string) bool { return first.Devices[numberOf(r.Devices, device)].Bursts.Named.Items == 0 })
+	untested := where(r.Devices, func(device string) bool { return first.Devices[lists.Place(r.Devices, device)].Bursts.Named.Items == 0 })
 	if untested != nil {
 		r.Cautions = append(r.Cautions, fmt.Sprintf("No burst of %s could be tested, so the figures leave them out.", table.List(untested)))
 	}

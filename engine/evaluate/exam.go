@@ -12,6 +12,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/table"
 )
@@ -201,10 +202,6 @@ func (e *exam) shares() (shares [][]int) {
 	return shares
 }
 
-func isMeasured(row []float64) bool {
-	return slices.ContainsFunc(row, func(v float64) bool { return !math.IsNaN(v) })
-}
-
 // pooled returns a copy in which each measured burst has the summed counts of its
 // run of consecutive ones from the same device and recording.
 func (e *exam) pooled(size int) *exam {
@@ -213,7 +210,7 @@ func (e *exam) pooled(size int) *exam {
 		return p
 	}
 	for _, share := range e.shares() {
-		for run := range slices.Chunk(where(share, func(i int) bool { return isMeasured(e.x.Row(i)) }), size) {
+		for run := range slices.Chunk(where(share, func(i int) bool { return dsp.IsMeasured(e.x.Row(i)) }), size) {
 			sum := sumOf(e.x, run)
 			for _, i := range run {
 				copy(p.x.Row(i), sum)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/metrics"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // sumUp turns the rounds' answers into the result's figures.
@@ -73,9 +74,9 @@ func (s *study) measure(m *Method, plain answers, leftOut []answer, strangers []
 			metrics.NewROC(plain.genuine[d], plain.impostor[d]),
 		})
 	}
-	m.Verification = metrics.Summarize(each(m.Devices, func(d Device) metrics.ROC { return d.ROC }))
+	m.Verification = metrics.Summarize(lists.Map(m.Devices, func(d Device) metrics.ROC { return d.ROC }))
 	for _, a := range owners {
-		if d := &m.Devices[numberOf(s.devices, a.device)]; a.missed {
+		if d := &m.Devices[lists.Place(s.devices, a.device)]; a.missed {
 			m.Missed, d.Missed = m.Missed+1, d.Missed+1
 		} else if a.Device == metrics.Unknown {
 			m.Unmeasured, d.Unmeasured = m.Unmeasured+1, d.Unmeasured+1
@@ -85,7 +86,7 @@ func (s *study) measure(m *Method, plain answers, leftOut []answer, strangers []
 		}
 	}
 	score := func(a answer) float64 { return a.Score }
-	m.ownerScores, m.strangerScores = each(owners, score), each(slices.Concat(leftOut, others), score)
+	m.ownerScores, m.strangerScores = lists.Map(owners, score), lists.Map(slices.Concat(leftOut, others), score)
 }
 
 func nearest(a answer, _ int) int { return a.Device }
@@ -101,7 +102,7 @@ func known(a answer, _ int) int {
 func verdicts(all []answer, devices []string, named func(a answer, sender int) int) metrics.Verdicts {
 	v := metrics.Verdicts{Classes: len(devices), Group: trialsOf(all)}
 	for _, a := range all {
-		sender := numberOf(devices, a.device)
+		sender := lists.Place(devices, a.device)
 		v.Truth, v.Named = append(v.Truth, sender), append(v.Named, named(a, sender))
 	}
 	return v
@@ -118,7 +119,7 @@ func trialsOf(all []answer) []int {
 		last[a.device] = a.session
 	}
 	sessions := numbering[[2]string]{}
-	return each(all, func(a answer) int {
+	return lists.Map(all, func(a answer) int {
 		if several[a.device] && a.session != "" {
 			return -1 - sessions.of([2]string{a.device, a.session})
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // checkTest refuses test data that was trained on, and says what else the two sides share.
@@ -30,7 +31,7 @@ func checkTest(train, test dataset.Set) (cautions []string, err error) {
 }
 
 func sessionsOf(set dataset.Set) []string {
-	sessions := each(set.Recordings, func(r dataset.Recording) string { return r.Session })
+	sessions := lists.Map(set.Recordings, func(r dataset.Recording) string { return r.Session })
 	if set.Table != nil {
 		sessions = slices.Clone(set.Table.Sessions)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/report"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Page lays the result out as a report. It shows waveforms and fingerprints if Options.Pictures gathered them.
@@ -46,7 +47,7 @@ func (r *Result) Page(title string) report.Page {
 }
 
 func warnings(cautions []string) []report.Block {
-	return each(cautions, func(caution string) report.Block { return report.Warning(caution) })
+	return lists.Map(cautions, func(caution string) report.Block { return report.Warning(caution) })
 }
 
 func (r *Result) overview() []report.Block {
@@ -54,15 +55,15 @@ func (r *Result) overview() []report.Block {
 		return append([]report.Block{r.headlines(r.Methods[0])}, warnings(r.Cautions)...)
 	}
 	burst, _ := r.units()
-	names := each(r.Methods, func(m Method) string { return m.Name })
+	names := lists.Map(r.Methods, func(m Method) string { return m.Name })
 	blocks := []report.Block{report.Rates{
 		Title: "Named right", Caption: fmt.Sprintf("Held-out %ss, with 95%% intervals.", burst),
-		Names: names, Rates: each(r.Methods, func(m Method) metrics.Rate { return m.Bursts.Named }),
+		Names: names, Rates: lists.Map(r.Methods, func(m Method) metrics.Rate { return m.Bursts.Named }),
 	}}
 	if r.Methods[0].Refused.Items > 0 {
 		blocks = append(blocks, report.Rates{
 			Title: "Left-out devices refused", Caption: "Called unknown by a model trained without the device.",
-			Names: names, Rates: each(r.Methods, func(m Method) metrics.Rate { return m.Refused }),
+			Names: names, Rates: lists.Map(r.Methods, func(m Method) metrics.Rate { return m.Refused }),
 		})
 	}
 	return slices.Concat(blocks, []report.Block{r.accuracyTable(), r.verificationTable()}, warnings(r.Cautions))
@@ -90,7 +91,7 @@ func (r *Result) headlines(m Method) (headlines report.Headlines) {
 func (r *Result) sweeps() report.Block {
 	return report.Sweeps{
 		Title:   "Accuracy against SNR",
-		Methods: each(r.Methods, func(m Method) report.Sweep { return report.Sweep{Name: m.Name, Sweep: m.Sweep()} }),
+		Methods: lists.Map(r.Methods, func(m Method) report.Sweep { return report.Sweep{Name: m.Name, Sweep: m.Sweep()} }),
 	}
 }
 
@@ -104,7 +105,7 @@ func (r *Result) details(m Method) []report.Block {
 		}
 		blocks = append(blocks, confusion, report.Rates{
 			Title: "Named right", Caption: "With 95% intervals.",
-			Names: r.Devices, Rates: each(m.Devices, func(d Device) metrics.Rate { return d.Bursts.Named }),
+			Names: r.Devices, Rates: lists.Map(m.Devices, func(d Device) metrics.Rate { return d.Bursts.Named }),
 		})
 	}
 	if m.Verification.Devices > 0 {

@@ -3,6 +3,7 @@ package evaluate
 import (
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Result is what an evaluation measured. Rates are shares from 0 to 1, and one
@@ -95,8 +96,8 @@ type NoisePoint struct {
 // Sweep returns the share of bursts named right against SNR.
 func (m Method) Sweep() metrics.Sweep {
 	return metrics.Sweep{
-		SNRdB:    each(m.Noise, func(p NoisePoint) float64 { return p.SNRdB }),
-		Accuracy: each(m.Noise, func(p NoisePoint) float64 { return p.Named.Value }),
+		SNRdB:    lists.Map(m.Noise, func(p NoisePoint) float64 { return p.SNRdB }),
+		Accuracy: lists.Map(m.Noise, func(p NoisePoint) float64 { return p.Named.Value }),
 	}
 }
 

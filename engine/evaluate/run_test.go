@@ -17,6 +17,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 func says(cautions []string, words string) bool {
@@ -40,7 +41,7 @@ func TestDistinctRadiosAreNamedAndLeftOutOnesRefused(t *testing.T) {
 func TestASessionsOwnMarkDoesNotNameItsDevice(t *testing.T) {
 	const sessions, rows = 40, 10
 	data, random := blobs(2, sessions*rows/2, 0, 1), rand.New(rand.NewPCG(2, 0))
-	marks := each(sequence(sessions), func(int) float64 { return 1000 * random.NormFloat64() })
+	marks := lists.Map(lists.Sequence(sessions), func(int) float64 { return 1000 * random.NormFloat64() })
 	for row := range data.Labels {
 		session := row/(2*rows)*2 + row%2
 		data.Sessions = append(data.Sessions, fmt.Sprint(session))
@@ -141,7 +142,7 @@ func TestVerdictsAreThoseOfIdentify(t *testing.T) {
 	train := recorded(t, alike)
 	alike.Scene.Seed++
 	test := recorded(t, alike)
-	inputs := each(test.Recordings, func(r dataset.Recording) dataset.Input { return dataset.Input{Recording: r} })
+	inputs := lists.Map(test.Recordings, func(r dataset.Recording) dataset.Input { return dataset.Input{Recording: r} })
 	pooling := model.Options{Pool: 2}
 	pooling.Classifier.Method = model.KLD
 	for _, o := range []model.Options{onTraits, pooling} {

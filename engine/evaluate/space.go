@@ -12,6 +12,7 @@ import (
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/report"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 const (
@@ -25,11 +26,11 @@ const (
 // drawSpace shows where a model puts the bursts of an exam.
 func drawSpace(taught *model.Model, e *exam, caption string) []report.Block {
 	rows := dsp.Spread(measuredRows(e.x), drawnBursts)
-	return scatters(taught, e.x.Take(rows), each(rows, func(i int) string { return e.questions[i].device }), caption)
+	return scatters(taught, e.x.Take(rows), lists.Map(rows, func(i int) string { return e.questions[i].device }), caption)
 }
 
 func measuredRows(x compute.Matrix[float64]) []int {
-	return where(sequence(x.Rows), func(i int) bool { return isMeasured(x.Row(i)) })
+	return where(lists.Sequence(x.Rows), func(i int) bool { return dsp.IsMeasured(x.Row(i)) })
 }
 
 // scatters plots fingerprints by their senders. Those past the last sender are ringed.
@@ -46,7 +47,7 @@ func scatters(taught *model.Model, x compute.Matrix[float64], senders []string, 
 	relevances := taught.Summary().Relevances
 	order := descending(relevances)
 	across, acrossAxis := feature(taught, x, order[0])
-	up, upAxis := each(sequence(x.Rows), func(i int) float64 { return float64(i) }), report.Axis{Title: "Place in the data"}
+	up, upAxis := lists.Map(lists.Sequence(x.Rows), func(i int) float64 { return float64(i) }), report.Axis{Title: "Place in the data"}
 	if len(order) > 1 {
 		up, upAxis = feature(taught, x, order[1])
 	}
@@ -63,7 +64,7 @@ func scatters(taught *model.Model, x compute.Matrix[float64], senders []string, 
 }
 
 func column(x compute.Matrix[float64], j int) []float64 {
-	return each(sequence(x.Rows), func(i int) float64 { return x.Row(i)[j] })
+	return lists.Map(lists.Sequence(x.Rows), func(i int) float64 { return x.Row(i)[j] })
 }
 
 // feature returns a column and its axis. The carrier is in kilohertz where the rate is known, and the clock in ppm.
@@ -71,22 +72,22 @@ func feature(taught *model.Model, x compute.Matrix[float64], j int) ([]float64, 
 	values, front := column(x, j), taught.Front()
 	if front != nil && taught.Columns()[j] == "clock" {
 		middle := dsp.Median(where(values, func(v float64) bool { return !math.IsNaN(v) }))
-		return each(values, func(logPeriod float64) float64 { return 1e6 * math.Expm1(middle-logPeriod) }), report.Axis{Title: "clock (ppm from the median)"}
+		return lists.Map(values, func(logPeriod float64) float64 { return 1e6 * math.Expm1(middle-logPeriod) }), report.Axis{Title: "clock (ppm from the median)"}
 	}
 	if j > 0 || front == nil || !front.Plan.Features.Has(fingerprint.WithTraits) {
 		return values, report.Axis{Title: taught.Columns()[j]}
 	}
 	if rateHz := front.Bursts.Tuning.RateHz; rateHz > 0 {
-		return each(values, func(v float64) float64 { return v * rateHz / (2e3 * math.Pi) }), report.Axis{Title: "carrier (kHz from the centre)"}
+		return lists.Map(values, func(v float64) float64 { return v * rateHz / (2e3 * math.Pi) }), report.Axis{Title: "carrier (kHz from the centre)"}
 	}
 	return values, report.Axis{Title: "carrier (radians a sample)"}
 }
 
 func clouds(senders []string, across, up []float64) []report.Series {
 	devices := slices.Compact(slices.Sorted(slices.Values(senders)))
-	series := each(devices, func(name string) report.Series { return report.Series{Name: name} })
+	series := lists.Map(devices, func(name string) report.Series { return report.Series{Name: name} })
 	for i, sender := range senders {
-		s := &series[numberOf(devices, sender)]
+		s := &series[lists.Place(devices, sender)]
 		s.X, s.Y = append(s.X, across[i]), append(s.Y, up[i])
 	}
 	return series

@@ -13,6 +13,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // item is the least that a split moves: a table's row, a device's share of a
@@ -44,7 +45,7 @@ func newSplit(ctx context.Context, m *compute.Machine, set dataset.Set, folds in
 	} else if err := s.listRecordings(ctx, m, settings()); err != nil {
 		return nil, err
 	}
-	s.folds = metrics.Blocks(each(s.items, func(it item) int { return it.device }), s.groups(), folds).Folds
+	s.folds = metrics.Blocks(lists.Map(s.items, func(it item) int { return it.device }), s.groups(), folds).Folds
 	if len(s.folds) == 0 {
 		return nil, errors.New("no device has two bursts, so nothing can be held out; record more, or pass other recordings with --test")
 	}
@@ -57,7 +58,7 @@ func (s *split) listRows() {
 		if device == "" {
 			continue
 		}
-		it := item{device: numberOf(s.devices, device), place: row, file: origin{place: row}}
+		it := item{device: lists.Place(s.devices, device), place: row, file: origin{place: row}}
 		if it.session = it.file; t.Sessions != nil {
 			it.session = originOf(t.Sessions[row], row)
 		}
@@ -74,7 +75,7 @@ func (s *split) listRecordings(ctx context.Context, m *compute.Machine, settings
 			it.session = origin{session: true, name: r.Session}
 		}
 		for _, device := range (dataset.Set{Recordings: []dataset.Recording{r}}).Devices() {
-			it.device = numberOf(s.devices, device)
+			it.device = lists.Place(s.devices, device)
 			shares = append(shares, it)
 			count[it.device]++
 		}
@@ -124,7 +125,7 @@ func (s *split) groups() []int {
 		several[it.device] = several[it.device] || it.session != *first[it.device]
 	}
 	numbers := numbering[origin]{}
-	return each(s.items, func(it item) int {
+	return lists.Map(s.items, func(it item) int {
 		if several[it.device] {
 			return numbers.of(it.session)
 		}
@@ -134,9 +135,9 @@ func (s *split) groups() []int {
 
 // take returns the data of some items, which are in ascending order.
 func (s *split) take(places []int) (set dataset.Set) {
-	items := each(places, func(i int) item { return s.items[i] })
+	items := lists.Map(places, func(i int) item { return s.items[i] })
 	if s.set.Table != nil {
-		return dataset.Set{Table: s.set.Table.Take(each(items, func(it item) int { return it.place }))}
+		return dataset.Set{Table: s.set.Table.Take(lists.Map(items, func(it item) int { return it.place }))}
 	}
 	for len(items) > 0 {
 		count := slices.IndexFunc(items, func(it item) bool { return it.place != items[0].place })

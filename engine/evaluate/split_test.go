@@ -10,6 +10,7 @@ import (
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -41,7 +42,7 @@ func mixed(t *testing.T, name string, readyCut bool) dataset.Recording {
 	}
 	r := made.Labelled(name)
 	if readyCut {
-		r.Marks, r.Spans = nil, each(made.Bursts, func(b simulate.Burst) dataset.Span {
+		r.Marks, r.Spans = nil, lists.Map(made.Bursts, func(b simulate.Burst) dataset.Span {
 			return dataset.Span{Start: b.Start, Length: b.Length, Device: b.Device}
 		})
 	}
@@ -119,7 +120,7 @@ func TestTablesSplitBySessionOrIntoBlocks(t *testing.T) {
 	if !slices.Equal(s.folds[1].Test, []int{4, 5, 6, 7}) || s.describe() != "5-fold cross-validation by blocks of consecutive rows" || s.cautions() != nil {
 		t.Errorf("%s tests rows %v, with cautions %q", s.describe(), s.folds[1].Test, s.cautions())
 	}
-	rows.Sessions = each(sequence(20), func(row int) string { return fmt.Sprint(row / 2 % 3) })
+	rows.Sessions = lists.Map(lists.Sequence(20), func(row int) string { return fmt.Sprint(row / 2 % 3) })
 	if s, err = newSplit(t.Context(), nil, dataset.Set{Table: rows}, 5, nil); err != nil {
 		t.Fatal(err)
 	}

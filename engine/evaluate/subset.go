@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // origin identifies a file or a session by its name, or by its place if it has none.
@@ -39,9 +40,9 @@ func countRecordings(set dataset.Set) int {
 func labelsOf(r dataset.Recording) []string {
 	switch {
 	case len(r.Marks) > 0:
-		return each(r.Marks, func(m dataset.Mark) string { return m.Device })
+		return lists.Map(r.Marks, func(m dataset.Mark) string { return m.Device })
 	case len(r.Spans) > 0:
-		return each(r.Spans, func(s dataset.Span) string { return cmp.Or(s.Device, r.Device) })
+		return lists.Map(r.Spans, func(s dataset.Span) string { return cmp.Or(s.Device, r.Device) })
 	}
 	return nil
 }

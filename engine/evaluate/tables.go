@@ -8,6 +8,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/report"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // A terminal has room for so many columns of a confusion matrix, and rows of devices and features.
@@ -35,7 +36,7 @@ func withoutBlanks(t report.Table) report.Table {
 			continue
 		}
 		t.Head = slices.Delete(t.Head, j, j+1)
-		t.Rows = each(t.Rows, func(row []string) []string { return slices.Delete(row, j, j+1) })
+		t.Rows = lists.Map(t.Rows, func(row []string) []string { return slices.Delete(row, j, j+1) })
 	}
 	return t
 }
@@ -112,13 +113,13 @@ func (r *Result) sweepTable() report.Table {
 
 func (r *Result) noiseTable() report.Table {
 	t := report.Table{Title: "Named right at each SNR", Labels: 1, Caption: r.noiseText()}
-	t.Head = slices.Concat([]string{"SNR"}, each(r.Methods, func(m Method) string { return m.Name }), []string{"already noisier"})
+	t.Head = slices.Concat([]string{"SNR"}, lists.Map(r.Methods, func(m Method) string { return m.Name }), []string{"already noisier"})
 	for i, point := range r.Methods[0].Noise {
 		noisier := blank
 		if point.Noisier > 0 {
 			noisier = percent(point.Noisier)
 		}
-		named := each(r.Methods, func(m Method) string { return rateText(m.Noise[i].Named) })
+		named := lists.Map(r.Methods, func(m Method) string { return rateText(m.Noise[i].Named) })
 		t.Rows = append(t.Rows, slices.Concat([]string{fmt.Sprintf("%g dB", point.SNRdB)}, named, []string{noisier}))
 	}
 	if t = withoutBlanks(t); len(t.Head) > 1+len(r.Methods) {
@@ -137,7 +138,7 @@ func (r *Result) deviceTable(m Method) report.Table {
 		Head: []string{"device", burst + "s", "missed", "unmeasured", "named", "accepted", recording + "s named", "AUC", "EER", "left-out refused"},
 	}
 	if m.Choices != nil {
-		t.Caption = "Trained as " + m.Chosen() + "."
+		t.Caption = "Trained as " + m.chosenText() + "."
 	}
 	if m.Missed+m.Unmeasured > 0 {
 		t.Caption += fmt.Sprintf(" A %s that was missed or not measured counts as wrong.", burst) + faultsText(m.Faults)
@@ -173,9 +174,9 @@ func (r *Result) worstDevicesTable(m Method) report.Table {
 	if len(t.Rows) <= listedDevices {
 		return t
 	}
-	worst := descending(each(m.Devices, func(d Device) float64 { return -d.Bursts.Named.Value }))[:listedDevices]
+	worst := descending(lists.Map(m.Devices, func(d Device) float64 { return -d.Bursts.Named.Value }))[:listedDevices]
 	t.Caption += fmt.Sprintf(" These are the %d of %d devices that are named least well.", listedDevices, len(t.Rows))
-	t.Rows = each(worst, func(d int) []string { return t.Rows[d] })
+	t.Rows = lists.Map(worst, func(d int) []string { return t.Rows[d] })
 	return t
 }
 
@@ -203,7 +204,7 @@ func (r *Result) confusionTable(m Method) report.Table {
 		t.Head = append(t.Head, "none")
 	}
 	for d, counts := range m.Confusion {
-		t.Rows = append(t.Rows, append([]string{r.Devices[d]}, each(counts[:len(t.Head)-1], strconv.Itoa)...))
+		t.Rows = append(t.Rows, append([]string{r.Devices[d]}, lists.Map(counts[:len(t.Head)-1], strconv.Itoa)...))
 	}
 	return t
 }
@@ -222,7 +223,7 @@ func (r *Result) mistakeTable(m Method) report.Table {
 	burst, _ := r.units()
 	return report.Table{
 		Title: r.titled("Commonest confusions", m), Labels: 2, Head: []string{"sender", "nearest", burst + "s"},
-		Rows: each(mistakes[:min(len(mistakes), confusionColumns)], func(x mistake) []string {
+		Rows: lists.Map(mistakes[:min(len(mistakes), confusionColumns)], func(x mistake) []string {
 			return []string{r.Devices[x.sender], r.Devices[x.nearest], strconv.Itoa(x.count)}
 		}),
 	}

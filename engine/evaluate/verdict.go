@@ -9,6 +9,8 @@ import (
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/report"
+	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 const (
@@ -47,8 +49,8 @@ func DrawVerdict(ctx context.Context, m *compute.Machine, taught *model.Model, r
 	if err := taught.Claims(ctx, m, claims, x); err != nil {
 		return nil, err
 	}
-	plot.Scores = each(sequence(claims.Cols), func(d int) float64 { return dsp.Quantile(column(claims, d), 0.5-1e-9) })
-	plot.Caption = "The median of " + counted(x.Rows, "burst") + ". Only the nearest device can be within the limit."
+	plot.Scores = lists.Map(lists.Sequence(claims.Cols), func(d int) float64 { return dsp.Quantile(column(claims, d), 0.5-1e-9) })
+	plot.Caption = "The median of " + words.Counted(x.Rows, "burst") + ". Only the nearest device can be within the limit."
 	return append([]report.Block{plot}, amongDevices(taught, x)...), nil
 }
 
@@ -58,18 +60,18 @@ func amongDevices(taught *model.Model, others compute.Matrix[float64]) []report.
 	if taught.Summary().Method == model.KLD && taught.Front() != nil {
 		plot := naturalMeasure(taught.Front())
 		if others.Rows > 0 {
-			plot.Series = append(plot.Series, report.Histogram{Name: judged, Counts: sumOf(others, sequence(others.Rows))})
+			plot.Series = append(plot.Series, report.Histogram{Name: judged, Counts: sumOf(others, lists.Sequence(others.Rows))})
 		}
 		for _, device := range taught.Devices() {
-			own := where(sequence(kept.Rows), func(i int) bool { return senders[i] == device })
+			own := where(lists.Sequence(kept.Rows), func(i int) bool { return senders[i] == device })
 			plot.Series = append(plot.Series, report.Histogram{Name: device, Counts: sumOf(kept, own)})
 		}
 		return []report.Block{plot}
 	}
-	rows := dsp.Spread(sequence(kept.Rows), drawnBursts)
+	rows := dsp.Spread(lists.Sequence(kept.Rows), drawnBursts)
 	x := kept.Take(rows)
 	x.Rows, x.Data = x.Rows+others.Rows, slices.Concat(x.Data, others.Data)
-	plots := scatters(taught, x, each(rows, func(i int) string { return senders[i] }), "The devices' points are training data.")
+	plots := scatters(taught, x, lists.Map(rows, func(i int) string { return senders[i] }), "The devices' points are training data.")
 	// Two features make the plainer plot, if they do most of the work.
 	if shares := slices.Sorted(slices.Values(taught.Summary().Relevances)); len(plots) == 2 && shares[len(shares)-1]+shares[len(shares)-2] < 0.5 {
 		return plots[1:]

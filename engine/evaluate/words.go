@@ -5,11 +5,12 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rfprint/rfprint/engine/metrics"
 	"github.com/rfprint/rfprint/engine/model"
+	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // blank stands for a figure that was not measured.
@@ -60,13 +61,6 @@ func figureText(format string, x float64, otherwise string) string {
 	return fmt.Sprintf(format, x)
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 // units returns the words for a burst and a recording.
@@ -81,14 +75,14 @@ func (r *Result) units() (burst, recording string) {
 func (r *Result) Summary() string {
 	burst, recording := r.units()
 	first := r.Methods[0]
-	text := counted(first.Bursts.Named.Items, burst) + " of " + counted(len(r.Devices), "device")
-	if strangers := counted(first.StrangersRefused.Items, burst) + " of " + counted(len(r.Strangers), "stranger"); r.Strangers != nil {
+	text := words.Counted(first.Bursts.Named.Items, burst) + " of " + words.Counted(len(r.Devices), "device")
+	if strangers := words.Counted(first.StrangersRefused.Items, burst) + " of " + words.Counted(len(r.Strangers), "stranger"); r.Strangers != nil {
 		if text += " and " + strangers; first.Bursts.Named.Items == 0 {
 			text = strangers
 		}
 	}
 	if r.Recordings > 0 {
-		text += " in " + counted(r.Recordings, recording)
+		text += " in " + words.Counted(r.Recordings, recording)
 	}
 	return fmt.Sprintf("%s, seed %d: %s.", capital(r.Design), r.Seed, text)
 }
@@ -104,8 +98,8 @@ func (r *Result) Warnings() []string {
 	return warnings
 }
 
-// Chosen says what the folds trained, such as "grlvqi on traits (4 folds); mda on traits (1 fold)".
-func (m Method) Chosen() string {
+// chosenText says what the folds trained, such as "grlvqi on traits (4 folds); mda on traits (1 fold)".
+func (m Method) chosenText() string {
 	var kinds []string
 	counts := map[string]int{}
 	for _, c := range m.Choices {
@@ -116,7 +110,7 @@ func (m Method) Chosen() string {
 	}
 	if len(kinds) > 1 {
 		slices.SortStableFunc(kinds, func(a, b string) int { return counts[b] - counts[a] })
-		kinds = each(kinds, func(kind string) string { return kind + " (" + counted(counts[kind], "fold") + ")" })
+		kinds = lists.Map(kinds, func(kind string) string { return kind + " (" + words.Counted(counts[kind], "fold") + ")" })
 	}
 	return strings.Join(kinds, "; ")
 }

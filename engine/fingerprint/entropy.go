@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -66,7 +67,7 @@ func (e Entropy) measure(t kernels.Tier, dst []float64, x []float32, s *Scratch)
 	group := max(1, kernels.Chunk/max(patterns, length/4)) // rows whose samples and counts stay in the cache
 	for len(dst) > 0 {
 		rows := min(group, len(dst))
-		counts := resize(&s.patterns, rows*patterns)
+		counts := dsp.Resize(&s.patterns, rows*patterns)
 		if !t.Patterns(counts, x[:rows*length], rows, e.Order, e.Delay, s.forKernels()) {
 			return blank(dst, ErrNotFinite)
 		}
@@ -108,7 +109,7 @@ func (s *Scratch) entropyTerms(largest int) []float64 {
 
 // MeasureEnvelope is Measure for |x|.
 func (e Entropy) MeasureEnvelope(t kernels.Tier, x []complex64, s *Scratch) (float64, error) {
-	envelope := resize(&s.envelope, len(x))
+	envelope := dsp.Resize(&s.envelope, len(x))
 	t.Magnitude(envelope, x)
 	return e.Measure(t, envelope, s)
 }

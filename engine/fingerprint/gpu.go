@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
@@ -27,10 +27,6 @@ func sameFeatures(a, b []float64) bool {
 
 func hasNoCounts(counts []uint32) bool { return slices.Max(counts) == 0 }
 
-func bytesOf(x []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 4*len(x))
-}
-
 // rowsOnGPU fills dst from rows of values, if it reports true. measure does the same
 // for one row on the CPU, and says why a row has no fingerprint. Copying floats takes
 // as long as measuring them, so auto never gains here.
@@ -38,7 +34,7 @@ func rowsOnGPU(ctx context.Context, m *compute.Machine, dst cuda.Fingerprints, v
 	if !m.WantsGPU(compute.Work{}) || rows == 0 {
 		return false, nil
 	}
-	kind, bursts := "RF-DNA", cuda.Bursts{Real: isReal, Data: bytesOf(values), Starts: make([]int, rows+1)}
+	kind, bursts := "RF-DNA", cuda.Bursts{Real: isReal, Data: lists.Bytes(values), Starts: make([]int, rows+1)}
 	for row := range bursts.Starts {
 		bursts.Starts[row] = row * (len(values) / rows)
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 	"github.com/rfprint/rfprint/kernels/cuda"
 )
@@ -90,7 +92,7 @@ func (b *Batcher) postpone(region []complex64, stored *burst.Burst, from int) bo
 			w.Data = binary.LittleEndian.AppendUint32(w.Data, math.Float32bits(real(v)))
 		}
 	default:
-		w.Data = append(w.Data, bytesOf(kernels.Floats(region))...)
+		w.Data = append(w.Data, lists.Bytes(kernels.Floats(region))...)
 	}
 	if len(b.rows) == 0 {
 		w.Starts = append(w.Starts[:0], 0)
@@ -135,11 +137,11 @@ func (b *Batcher) makeRoom() cuda.Fingerprints {
 	p, m := b.extractor.plan, &b.measured
 	if p.Features.Has(WithRFDNA) {
 		m.RFDNA = p.RFDNA.forGPU()
-		resize(&m.Features, len(b.rows)*p.RFDNA.Len())
+		dsp.Resize(&m.Features, len(b.rows)*p.RFDNA.Len())
 	}
 	if p.Features.Has(WithHistogram) {
 		m.Bins = p.Histogram.Len()
-		resize(&m.Counts, len(b.rows)*m.Bins)
+		dsp.Resize(&m.Counts, len(b.rows)*m.Bins)
 	}
 	return *m
 }
@@ -165,13 +167,13 @@ func decode(t kernels.Tier, buffer *[]complex64, b cuda.Bursts, i int) []complex
 	count := b.Starts[i+1] - b.Starts[i]
 	data := b.Data[b.Starts[i]*b.Encoding.Bytes():][:count*b.Encoding.Bytes()]
 	if b.Real {
-		x := resize(buffer, count)
+		x := dsp.Resize(buffer, count)
 		for j := range x {
 			x[j] = complex(math.Float32frombits(binary.LittleEndian.Uint32(data[4*j:])), 0)
 		}
 		return x
 	}
-	x := resize(buffer, count/2)
+	x := dsp.Resize(buffer, count/2)
 	switch values := kernels.Floats(x); b.Encoding {
 	case cuda.U8:
 		t.ConvertU8(values, data)
@@ -180,7 +182,7 @@ func decode(t kernels.Tier, buffer *[]complex64, b cuda.Bursts, i int) []complex
 	case cuda.I16:
 		t.ConvertI16(values, data)
 	default:
-		copy(bytesOf(values), data)
+		copy(lists.Bytes(values), data)
 	}
 	return x
 }

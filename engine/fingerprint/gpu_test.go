@@ -14,21 +14,14 @@ import (
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
-func onGPU(t *testing.T) *compute.Machine {
-	t.Helper()
-	m, err := compute.New(compute.CUDA, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 func TestGPURFDNAIsCloseToFloat64(t *testing.T) {
-	m := onGPU(t)
+	m := testenv.Must(compute.New(compute.CUDA, 1))
 	for name, burst := range hardBursts {
 		random := rand.New(rand.NewPCG(4, 0))
 		for trial, f := range []RFDNA{{}, {KeepCarrier: true, Regions: 3}, {PeakNormalize: true, Regions: 5}, {Responses: Phase | Frequency, Statistics: Variance | Kurtosis}} {
@@ -56,7 +49,7 @@ func TestGPURFDNAIsCloseToFloat64(t *testing.T) {
 func TestGPUNamesTheRowWithNoHistogram(t *testing.T) {
 	h, x := Histogram{Bins: 5000}, compute.Matrix[complex64]{Rows: 3, Cols: 3, Data: []complex64{1, 2i, 4, 1, 1i, -1, 0, 3, 5}}
 	got, want := compute.NewMatrix[uint32](3, h.Bins), compute.NewMatrix[uint32](3, h.Bins)
-	err, wantErr := h.CountEnvelopes(t.Context(), onGPU(t), got, x), h.CountEnvelopes(t.Context(), nil, want, x)
+	err, wantErr := h.CountEnvelopes(t.Context(), testenv.Must(compute.New(compute.CUDA, 1)), got, x), h.CountEnvelopes(t.Context(), nil, want, x)
 	if !errors.Is(err, ErrConstant) || err.Error() != wantErr.Error() || !slices.Equal(got.Data, want.Data) {
 		t.Errorf("the error is %v, want %v, with the same counts", err, wantErr)
 	}
@@ -71,7 +64,7 @@ func raggedBursts(sampleType string, isReal bool) (bursts []*burst.Burst) {
 			clear(b.Samples)
 		}
 		if encoding != cuda.F32 {
-			b.Stored = recording.Stored{Type: sampleType, Bytes: bytesOf(kernels.Floats(b.Samples))[:2*n*encoding.Bytes()]}
+			b.Stored = recording.Stored{Type: sampleType, Bytes: lists.Bytes(kernels.Floats(b.Samples))[:2*n*encoding.Bytes()]}
 			b.Samples = decode(kernels.Go, new([]complex64), cuda.Bursts{Encoding: encoding, Data: b.Stored.Bytes, Starts: []int{0, 2 * n}}, 0)
 		}
 		bursts = append(bursts, b)
@@ -102,7 +95,7 @@ func checkBatcher(t *testing.T, m *compute.Machine, features Features, bursts []
 }
 
 func TestGPUMeasuresRaggedBurstsAsStored(t *testing.T) {
-	m := onGPU(t)
+	m := testenv.Must(compute.New(compute.CUDA, 1))
 	for _, sampleType := range []string{"cu8", "ci8", "ci16_le", ""} {
 		checkBatcher(t, m, WithRFDNA|WithHistogram, raggedBursts(sampleType, false))
 	}

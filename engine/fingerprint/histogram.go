@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 	"github.com/rfprint/rfprint/kernels/cuda"
 )
@@ -66,7 +67,7 @@ func (h Histogram) CountEnvelope(t kernels.Tier, dst []uint32, x []complex64, s 
 	if err := h.Validate(); err != nil {
 		return err
 	}
-	if !t.EnvelopeHistogram(dst[:h.Len()], x, resize(&s.envelope, len(x)), s.forKernels()) {
+	if !t.EnvelopeHistogram(dst[:h.Len()], x, dsp.Resize(&s.envelope, len(x)), s.forKernels()) {
 		return whyNoRange(t, kernels.Floats(x))
 	}
 	return nil

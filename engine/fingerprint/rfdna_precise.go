@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -13,7 +14,7 @@ type preciseScratch struct {
 
 // extractPrecisely is the definition of RF-DNA, in float64.
 func (f *RFDNA) extractPrecisely(dst []float64, x []complex64, s *preciseScratch) error {
-	response := resize(&s.response, len(x))
+	response := dsp.Resize(&s.response, len(x))
 	for i, v := range x {
 		response[i] = kernels.Magnitude64(v)
 	}
@@ -29,7 +30,7 @@ func (f *RFDNA) extractPrecisely(dst []float64, x []complex64, s *preciseScratch
 		return nil
 	}
 
-	steps := resize(&s.steps, len(x))
+	steps := dsp.Resize(&s.steps, len(x))
 	steps[0] = 0
 	for i := 1; i < len(x); i++ {
 		steps[i] = kernels.PhaseStep64(x[i-1], x[i])

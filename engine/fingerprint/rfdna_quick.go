@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"math"
 
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -48,8 +49,8 @@ func (f *RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *
 // sumPolar sums up the amplitude and the frequency, and keeps the phase steps.
 func (f *RFDNA) sumPolar(t kernels.Tier, l layout, x []complex64, s *Scratch) {
 	q := &s.quick
-	resize(&q.chunk, kernels.Chunk+kernels.Padding)
-	clear(resize(&q.steps, len(x)+kernels.Padding)[len(x):])
+	dsp.Resize(&q.chunk, kernels.Chunk+kernels.Padding)
+	clear(dsp.Resize(&q.steps, len(x)+kernels.Padding)[len(x):])
 	q.amplitude.reset(f.Regions * l.piecesPerRegion)
 	q.frequency.reset(f.Regions * l.piecesPerRegion)
 	for start := 0; start < len(x); {
@@ -91,7 +92,7 @@ func (f *RFDNA) sumPhase(t kernels.Tier, l layout, q *quickScratch, carrier floa
 	q.phase.reset(f.Regions * l.piecesPerRegion)
 	for start := 0; start < l.samples; {
 		end, length := l.chunkAt(start)
-		phase, offsets := q.chunk[:end-start], resize(&q.offsets, (end-start)/length)
+		phase, offsets := q.chunk[:end-start], dsp.Resize(&q.offsets, (end-start)/length)
 		t.RunningSums(phase, q.steps[start:end], length, carrier)
 		for i := range offsets {
 			offsets[i] = float32(last)
@@ -123,7 +124,7 @@ func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, unit float64, fl
 		r.scale = peakScale(r.low, r.mean, r.high, r.scale)
 		unit = 1 / r.scale
 	}
-	r.shapes = resize(&r.shapes, f.Regions+kernels.Padding)[:f.Regions]
+	r.shapes = dsp.Resize(&r.shapes, f.Regions+kernels.Padding)[:f.Regions]
 	share := 4 / float32(min(l.regionLength, 64)) // errors average out in a longer region
 	floor = kernels.Floor{Constant: share*floor.Constant + float32(2*constantVariance*unit*unit), Relative: share * floor.Relative}
 	return t.Shapes(r.shapes, &r.whole, r.sums, r.origins, l.regionLength, float32(r.mean), floor)

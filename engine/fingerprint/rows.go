@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/rfprint/rfprint/engine/compute"
@@ -35,15 +34,6 @@ func (s *Scratch) forKernels() *kernels.Scratch {
 		s.kernels = new(kernels.Scratch)
 	}
 	return s.kernels
-}
-
-// resize gives *buffer the length n and returns it. Its contents are unspecified.
-func resize[T any](buffer *[]T, n int) []T {
-	if cap(*buffer) < n {
-		*buffer = slices.Grow((*buffer)[:0], n)
-	}
-	*buffer = (*buffer)[:n]
-	return *buffer
 }
 
 // blank fills the features of a burst that has none with NaN, and returns the reason.

@@ -42,16 +42,6 @@ type Rate struct {
 	Groups int     `json:"groups"`
 }
 
-// Share returns the share of items that are hits, such as accepted bursts.
-// Group may be nil.
-func Share(hit []bool, group []int) Rate {
-	var t tally
-	for i := range hit {
-		t.add(groupOf(group, i), 1, hit[i])
-	}
-	return t.rate()
-}
-
 // PerClass returns the share of each class's items that were named right.
 func (v Verdicts) PerClass() []Rate {
 	tallies := make([]tally, v.Classes)

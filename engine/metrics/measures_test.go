@@ -17,22 +17,22 @@ func near(t *testing.T, name string, got, want float64) {
 }
 
 func TestIndependentItemsGetTheAgrestiCoullInterval(t *testing.T) {
-	hit := make([]bool, 100)
-	for i := range 90 {
-		hit[i] = true
+	named := append(make([]int, 90), slices.Repeat([]int{Unknown}, 10)...)
+	share := func(named, group []int) Rate {
+		return Verdicts{Classes: 1, Truth: make([]int, len(named)), Named: named, Group: group}.PerClass()[0]
 	}
 	n := 100 + z95*z95
 	centre := (90 + z95*z95/2) / n
-	rate := Share(hit, nil)
+	rate := share(named, nil)
 	near(t, "value", rate.Value, 0.9)
 	near(t, "low", rate.Low, centre-z95*math.Sqrt(centre*(1-centre)/n))
 	near(t, "high", rate.High, centre+z95*math.Sqrt(centre*(1-centre)/n))
 
-	group := make([]int, 50*len(hit))
+	group := make([]int, 50*len(named))
 	for i := range group {
-		group[i] = i % len(hit)
+		group[i] = i % len(named)
 	}
-	near(t, "low, with 50 copies of each item in its group", Share(slices.Repeat(hit, 50), group).Low, rate.Low)
+	near(t, "low, with 50 copies of each item in its group", share(slices.Repeat(named, 50), group).Low, rate.Low)
 }
 
 func TestIntervalsCoverTheTruthWhenWholeRecordingsFail(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -25,10 +26,10 @@ type air struct {
 
 func spoil(takes []take, change func(*air)) (spoiled []take) {
 	for i, k := range takes {
-		reader := must(k.Source.Open(kernels.Best()))
+		reader := testenv.Must(k.Source.Open(kernels.Best()))
 		a := air{Info: reader.Info(), x: make([]complex64, reader.Info().Samples), sent: slices.Clone(k.sent), level: 2, random: rand.New(rand.NewPCG(uint64(i), 1))}
-		must(reader.Read(a.x))
-		must(0, reader.Close())
+		testenv.Must(reader.Read(a.x))
+		testenv.Must(0, reader.Close())
 		for _, s := range a.sent {
 			a.level = min(a.level, float64(burst.Level(a.x[s.start:][:s.length], 0)))
 		}

@@ -23,8 +23,8 @@ var realSets = []struct {
 // captures returns a folder's recordings, with what rtl_433 decoded from each as the truth.
 func captures(t testing.TB, set string, folder ...string) (takes []take) {
 	root := testenv.Shared(t, "captures", set)
-	decodes := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile(root + ".decodes.csv"))))).ReadAll())
-	for _, source := range must(recording.Find(filepath.Join(append([]string{root}, folder...)...), recording.Hints{RateHz: 250e3})) {
+	decodes := testenv.Must(csv.NewReader(strings.NewReader(string(testenv.Must(os.ReadFile(root + ".decodes.csv"))))).ReadAll())
+	for _, source := range testenv.Must(recording.Find(filepath.Join(append([]string{root}, folder...)...), recording.Hints{RateHz: 250e3})) {
 		k := take{Recording: dataset.Recording{Source: source, Device: filepath.Base(filepath.Dir(source.Path))}}
 		for _, row := range decodes[1:] {
 			if source.Path == filepath.Join(root, row[0]) {
@@ -32,7 +32,7 @@ func captures(t testing.TB, set string, folder ...string) (takes []take) {
 				if len(folder) > 0 {
 					device = row[2]
 				}
-				k.sent = append(k.sent, sent{must(strconv.ParseInt(row[1], 10, 64)), 2000, device})
+				k.sent = append(k.sent, sent{testenv.Must(strconv.ParseInt(row[1], 10, 64)), 2000, device})
 			}
 		}
 		takes = append(takes, k)
@@ -120,7 +120,7 @@ func TestRealStrangersAndMixedRecordings(t *testing.T) {
 
 func TestLoRaBoardsFromCableToRoom(t *testing.T) {
 	var cable, room []take
-	for _, r := range must(dataset.Load([]string{testenv.Shared(t, "captures", "lora-boards.manifest.csv")}, dataset.Options{})).Recordings {
+	for _, r := range testenv.Must(dataset.Load([]string{testenv.Shared(t, "captures", "lora-boards.manifest.csv")}, dataset.Options{})).Recordings {
 		if k := (take{r, []sent{{0, 1, r.Device}}}); r.Session == "room" {
 			room = append(room, k)
 		} else {

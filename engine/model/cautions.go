@@ -10,12 +10,13 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // caution returns the reasons why a model's figures may mislead.
 func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s Summary) ([]string, error) {
 	cautions := slices.Concat(c.regionCautions, splitCautions(best, c.devices), pairCautions(best.outcomes, c.devices))
-	if bursts := each(s.Devices, func(d DeviceSummary) int { return d.Bursts }); s.Method == KLD && 2*slices.Max(bursts) > 3*slices.Min(bursts) {
+	if bursts := lists.Map(s.Devices, func(d DeviceSummary) int { return d.Bursts }); s.Method == KLD && 2*slices.Max(bursts) > 3*slices.Min(bursts) {
 		cautions = append(cautions, "The devices have unequal numbers of bursts, and kld's rule for empty bins favours the one with the fewest. "+
 			"Record equally many, or use --pool or fewer --bins.")
 	}
@@ -32,7 +33,7 @@ func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s
 		if l.width > 1 {
 			rest := layout{width: l.width - 1, traits: l.traits - 1, keyed: l.keyed, bitEffects: l.bitEffects[1:]}
 			var err error
-			if without, err = accuracyOf(ctx, m, project(best.examples, sequence(l.width)[1:]), best, rest, best.method); err != nil {
+			if without, err = accuracyOf(ctx, m, project(best.examples, lists.Sequence(l.width)[1:]), best, rest, best.method); err != nil {
 				return nil, err
 			}
 		}
@@ -41,7 +42,7 @@ func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s
 				"A radio tuned to a device's carrier can pass as that device, and another receiver shifts every carrier.", 100*without, 100*chance))
 		}
 	}
-	levels := each(best.examples, func(e example) example { e.copies = [][]float64{{e.levelDB}}; return e })
+	levels := lists.Map(best.examples, func(e example) example { e.copies = [][]float64{{e.levelDB}}; return e })
 	byPower, err := accuracyOf(ctx, m, levels, best, layout{width: 1}, classify.Options{Method: classify.MDA})
 	if byPower >= s.Named.Value-0.05 {
 		cautions = append(cautions, fmt.Sprintf("Received power alone would name %.0f%% of these bursts, so they cannot show that the model "+
@@ -108,7 +109,7 @@ func pairCautions(outcomes []outcome, devices []string) []string {
 	}
 	maps.DeleteFunc(swaps, func(_ [2]int, share float64) bool { return share < confused })
 	pairs := slices.SortedFunc(maps.Keys(swaps), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-	cautions := each(pairs[:min(len(pairs), listed)], func(pair [2]int) string {
+	cautions := lists.Map(pairs[:min(len(pairs), listed)], func(pair [2]int) string {
 		return fmt.Sprintf("%q and %q cannot be told apart: %.0f%% of their held-out bursts went to the other.", devices[pair[0]], devices[pair[1]], 100*swaps[pair])
 	})
 	if len(pairs) > listed {

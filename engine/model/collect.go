@@ -11,7 +11,9 @@ import (
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // How many examples of a device are trained on, and kept in the model.
@@ -65,13 +67,13 @@ func collect(ctx context.Context, m *compute.Machine, front *Front, recordings [
 	for i := range harvests {
 		harvests[i].examples.size = size
 	}
-	groups := groupsOf(each(recordings, func(r dataset.Recording) string { return r.Session }))
+	groups := groupsOf(lists.Map(recordings, func(r dataset.Recording) string { return r.Session }))
 	scan := burst.Scan[[]finding]{
 		Settings: front.Bursts,
 		Warn:     o.Warn,
 		Add: func(worker int, batch *[]finding, b *burst.Burst) error {
 			if b.Device != "" {
-				*batch = append(*batch, meters[worker].find(altered(b, o.Alter), numberOf(devices, b.Device)))
+				*batch = append(*batch, meters[worker].find(altered(b, o.Alter), lists.Place(devices, b.Device)))
 			}
 			return nil
 		},
@@ -98,7 +100,7 @@ func collect(ctx context.Context, m *compute.Machine, front *Front, recordings [
 		}
 		examples = append(examples, h.examples.kept...)
 	}
-	return examples, each(harvests, func(h harvest) int { return h.failed }), nil
+	return examples, lists.Map(harvests, func(h harvest) int { return h.failed }), nil
 }
 
 func (m *meter) find(b *burst.Burst, device int) finding {
@@ -119,10 +121,10 @@ func (h harvest) explain(device string, recordings []dataset.Recording) error {
 		return !slices.Contains(dataset.Set{Recordings: []dataset.Recording{r}}.Devices(), device)
 	})
 	if h.failed == 0 {
-		return fmt.Errorf("device %q: %w", device, noBurstIn(own))
+		return fmt.Errorf("device %q: %w", device, NoBurstIn(own))
 	}
 	return fmt.Errorf("device %q: none of the %d bursts in %s has a fingerprint: %w; a model holds devices of one kind, so train another for it or record it again",
-		device, h.failed, table.List(each(own, func(r dataset.Recording) string { return r.Source.Name })), h.cause)
+		device, h.failed, table.List(lists.Map(own, func(r dataset.Recording) string { return r.Source.Name })), h.cause)
 }
 
 // groupsOf numbers sessions by their first item. An item with none is a group of its own.
@@ -145,10 +147,10 @@ func collectRows(t *table.Table, devices []string, counts bool) (examples []exam
 	}
 	failed, found := make([]int, len(devices)), make([]bool, len(devices))
 	for i, group := range groupsOf(sessions) {
-		row, device := t.Values.Row(i), numberOf(devices, t.Labels[i])
+		row, device := t.Values.Row(i), lists.Place(devices, t.Labels[i])
 		switch j := slices.IndexFunc(row, isNoCount); {
 		case t.Labels[i] == "":
-		case !isMeasured(row) || counts && j < 0 && slices.Max(row) == 0:
+		case !dsp.IsMeasured(row) || counts && j < 0 && slices.Max(row) == 0:
 			failed[device]++
 		case counts && j >= 0:
 			return nil, nil, fmt.Errorf("%s: kld compares counts, but row %d has %g under %q; choose another --method", t.Name, i+1, row[j], t.Columns[j])

@@ -11,6 +11,7 @@ import (
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Change is what Enroll does to a model's devices.
@@ -72,7 +73,7 @@ func (c *course) inherit(m *Model, dropped []bool) {
 	c.leftOut, c.regionCautions = make([]int, len(c.devices)), m.regionCautions
 	for _, e := range m.sample {
 		if !dropped[e.device] {
-			e.device, e.copies = numberOf(c.devices, m.devices[e.device]), each(e.copies, slices.Clone)
+			e.device, e.copies = lists.Place(c.devices, m.devices[e.device]), lists.Map(e.copies, slices.Clone)
 			c.examples = append(c.examples, e)
 		}
 	}
@@ -105,11 +106,11 @@ func (c *course) admit(ctx context.Context, machine *compute.Machine, m *Model, 
 	}
 	// The new days weigh no more than the model's sample of the old.
 	for _, e := range thin(fresh, len(added), keptOf(c.front)) {
-		e.device, e.recording, e.group = numberOf(c.devices, added[e.device]), e.recording+next, e.group+next
+		e.device, e.recording, e.group = lists.Place(c.devices, added[e.device]), e.recording+next, e.group+next
 		c.examples = append(c.examples, e)
 	}
 	for i, name := range added {
-		c.leftOut[numberOf(c.devices, name)] = failed[i]
+		c.leftOut[lists.Place(c.devices, name)] = failed[i]
 	}
 	return nil
 }
@@ -124,7 +125,7 @@ func (c *course) narrow(ctx context.Context, m *compute.Machine, recordings []da
 	if err != nil {
 		return err
 	}
-	s.devices = each(s.devices, func(d int) int { return numberOf(c.devices, added[d]) })
+	s.devices = lists.Map(s.devices, func(d int) int { return lists.Place(c.devices, added[d]) })
 	// A renewed device may have a new id, so its old bursts count as another's.
 	for _, own := range byDevice(c.examples, len(c.devices)) {
 		for _, e := range dsp.Spread(own, specimensOf(len(c.devices))) {

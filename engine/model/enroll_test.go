@@ -9,6 +9,7 @@ import (
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func enroll(t *testing.T, m *model.Model, change model.Change) *model.Model {
@@ -50,13 +51,13 @@ func TestEnrollAddsRenewsAndRemoves(t *testing.T) {
 	atLeast(t, "the removed one refused", ask(t, m, only(again, is(first))).refused(), 100)
 
 	_, err := m.Enroll(t.Context(), nil, model.Change{Remove: m.Devices()})
-	wantError(t, err, "at least one device")
+	testenv.WantError(t, err, "at least one device")
 	_, err = m.Enroll(t.Context(), nil, model.Change{Remove: []string{first}})
-	wantError(t, err, first)
+	testenv.WantError(t, err, first)
 	foreign := fleet(simulate.OOKPWM(), 1, 0)
 	foreign.Scene = c.Scene
 	_, err = m.Enroll(t.Context(), nil, adding(record(foreign)))
-	wantError(t, err, "one kind")
+	testenv.WantError(t, err, "one kind")
 }
 
 func TestANewIDShortensTheSharedRegion(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // example is a labelled fingerprint. A device's examples are kept in time order.
@@ -23,24 +24,12 @@ type example struct {
 
 func (e example) values() []float64 { return e.copies[0] }
 
-func isMeasured(row []float64) bool {
-	return slices.ContainsFunc(row, func(v float64) bool { return !math.IsNaN(v) })
-}
-
 func take[T any](items []T, places []int) []T {
 	taken := make([]T, len(places))
 	for i, place := range places {
 		taken[i] = items[place]
 	}
 	return taken
-}
-
-func each[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
 }
 
 func byDevice(examples []example, devices int) [][]example {
@@ -64,8 +53,8 @@ func project(examples []example, columns []int) []example {
 	if len(columns) == len(examples[0].values()) {
 		return examples
 	}
-	return each(examples, func(e example) example {
-		e.copies = each(e.copies, func(row []float64) []float64 { return take(row, columns) })
+	return lists.Map(examples, func(e example) example {
+		e.copies = lists.Map(e.copies, func(row []float64) []float64 { return take(row, columns) })
 		return e
 	})
 }
@@ -84,7 +73,7 @@ func stack(examples []example) compute.Matrix[float64] {
 
 // column returns the values that some examples have of one feature.
 func column(examples []example, j int) []float64 {
-	return slices.DeleteFunc(each(examples, func(e example) float64 { return e.values()[j] }), math.IsNaN)
+	return slices.DeleteFunc(lists.Map(examples, func(e example) float64 { return e.values()[j] }), math.IsNaN)
 }
 
 // sieve keeps an even sample of a stream, of between half of its size and all of it.

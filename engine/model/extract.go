@@ -9,6 +9,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Place is where a burst lies in its recording, in samples.
@@ -41,7 +42,7 @@ func (f *Fingerprints) reset() { f.Places, f.X.Rows, f.X.Data = f.Places[:0], 0,
 func (f *Front) batchers(m *compute.Machine, recordings []dataset.Recording) ([]*fingerprint.Batcher, bool) {
 	return fingerprint.NewBatchers(m, &f.Plan, func() (samples float64) {
 		const sampleBytes = 4 // the most that integers take
-		for _, path := range slices.Compact(each(recordings, func(r dataset.Recording) string { return r.Source.Path })) {
+		for _, path := range slices.Compact(lists.Map(recordings, func(r dataset.Recording) string { return r.Source.Path })) {
 			if file, err := os.Stat(path); err == nil {
 				samples += float64(file.Size()) / sampleBytes
 			}

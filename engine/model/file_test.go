@@ -19,6 +19,7 @@ import (
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func encode(t testing.TB, m *model.Model) []byte {
@@ -55,17 +56,17 @@ func TestAModelReadForScoringGivesTheSameVerdictsAndShowsDamage(t *testing.T) {
 	read := func() (*model.Model, error) {
 		return model.ReadForScoring("devices.rfp", bytes.NewReader(file), int64(len(file)))
 	}
-	light := must(read())
+	light := testenv.Must(read())
 	if got, want := identify(t, light, model.Query{}, recordings...), identify(t, whole, model.Query{}, recordings...); !reflect.DeepEqual(got, want) {
 		t.Error("the verdicts differ")
 	}
-	wantError(t, light.Write(io.Discard), "only for scoring")
+	testenv.WantError(t, light.Write(io.Discard), "only for scoring")
 	_, err := light.Enroll(t.Context(), nil, model.Change{Remove: light.Devices()[:1]})
-	wantError(t, err, "only for scoring")
+	testenv.WantError(t, err, "only for scoring")
 
 	file[bytes.Index(file, []byte("sample_fingerprints"))+1000] ^= 1
 	_, err = read()
-	wantError(t, err, "damaged", "sample_fingerprints")
+	testenv.WantError(t, err, "damaged", "sample_fingerprints")
 }
 
 func TestAModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
@@ -77,7 +78,7 @@ func TestAModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 	for _, o := range []model.Options{{}, pooling, cosine, using(fingerprint.WithHistogram, classify.MDA), using(fingerprint.WithEntropy, classify.KNN)} {
 		var models []*model.Model
 		for _, threads := range []int{1, 3} {
-			models = append(models, must(model.Train(t.Context(), must(compute.New("", threads)), dataset.Set{Recordings: recordingsOf(takes)}, o)))
+			models = append(models, testenv.Must(model.Train(t.Context(), testenv.Must(compute.New("", threads)), dataset.Set{Recordings: recordingsOf(takes)}, o)))
 		}
 		if !bytes.Equal(encode(t, models[0]), encode(t, models[1])) {
 			t.Errorf("%+v: the threads changed the model", o)
@@ -92,16 +93,16 @@ func TestAModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 func rewrite(file []byte, name string, change func([]byte) []byte) []byte {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	for _, member := range must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
-		content := must(io.ReadAll(must(member.Open())))
+	for _, member := range testenv.Must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
+		content := testenv.Must(io.ReadAll(testenv.Must(member.Open())))
 		if member.Name == name {
 			content = change(content)
 		}
 		if content != nil {
-			must(must(w.CreateHeader(&zip.FileHeader{Name: member.Name})).Write(content))
+			testenv.Must(testenv.Must(w.CreateHeader(&zip.FileHeader{Name: member.Name})).Write(content))
 		}
 	}
-	must(0, w.Close())
+	testenv.Must(0, w.Close())
 	return out.Bytes()
 }
 
@@ -127,8 +128,8 @@ func fixtureFleet() simulate.Campaign {
 }
 
 func TestADamagedModelIsRefused(t *testing.T) {
-	file := must(os.ReadFile(fixture))
-	whole := encode(t, must(decode(file)))
+	file := testenv.Must(os.ReadFile(fixture))
+	whole := encode(t, testenv.Must(decode(file)))
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		altered := slices.Clone(file)
@@ -137,54 +138,54 @@ func TestADamagedModelIsRefused(t *testing.T) {
 		if m, err := decode(altered); err == nil && !bytes.Equal(encode(t, m), whole) {
 			t.Fatal("an altered model was read")
 		} else if err != nil {
-			wantError(t, err, "devices.rfp")
+			testenv.WantError(t, err, "devices.rfp")
 		}
 		_, err := decode(file[:random.IntN(len(file))])
-		wantError(t, err, "devices.rfp", "cut short")
+		testenv.WantError(t, err, "devices.rfp", "cut short")
 	}
-	for _, member := range must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
+	for _, member := range testenv.Must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
 		_, err := decode(rewrite(file, member.Name, func([]byte) []byte { return nil }))
-		wantError(t, err, "devices.rfp")
+		testenv.WantError(t, err, "devices.rfp")
 	}
 	_, err := decode(rewrite(file, "model.json", func(text []byte) []byte {
 		return []byte(strings.NewReplacer(`"version": 1`, `"version": 2`, `"pool": 1`, `"pool": {}`).Replace(string(text)))
 	}))
-	wantError(t, err, "version 2", "newer")
+	testenv.WantError(t, err, "version 2", "newer")
 	_, err = decode(rewrite(file, "profile_gains.npy", func(array []byte) []byte {
 		return append(array[:len(array)-8], bytes.Repeat([]byte{0xff}, 8)...)
 	}))
-	wantError(t, err, "profile_gains.npy", "NaN")
+	testenv.WantError(t, err, "profile_gains.npy", "NaN")
 }
 
 func TestAnEditedModelIsRefused(t *testing.T) {
-	file := encode(t, must(model.Load(fixture)))
+	file := encode(t, testenv.Must(model.Load(fixture)))
 	editHeader := func(edit func(map[string]any)) []byte {
 		return rewrite(file, "model.json", func(text []byte) []byte {
 			var values map[string]any
-			must(0, json.Unmarshal(text, &values))
+			testenv.Must(0, json.Unmarshal(text, &values))
 			edit(values)
-			return must(json.Marshal(values))
+			return testenv.Must(json.Marshal(values))
 		})
 	}
 	if _, err := decode(editHeader(func(map[string]any) {})); err != nil {
 		t.Errorf("only respaced: %v", err)
 	}
 	_, err := decode(editHeader(func(values map[string]any) { values["limit"] = 1000 }))
-	wantError(t, err, "devices.rfp", "altered")
+	testenv.WantError(t, err, "devices.rfp", "altered")
 	_, err = decode(rewrite(file, "profile_centres.npy", func(array []byte) []byte {
 		array[len(array)-8]++
 		return array
 	}))
-	wantError(t, err, "devices.rfp", "altered")
+	testenv.WantError(t, err, "devices.rfp", "altered")
 }
 
 // FuzzRead changes a member and mends the checksum, as a careless script would. The fixture has no
 // digest to stop that. Pass -fuzzminimizetime 1x, or shrinking the first find takes the whole run.
 func FuzzRead(f *testing.F) {
-	file := must(os.ReadFile(fixture))
-	members := must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File
+	file := testenv.Must(os.ReadFile(fixture))
+	members := testenv.Must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File
 	for i, member := range members {
-		content := must(io.ReadAll(must(member.Open())))
+		content := testenv.Must(io.ReadAll(testenv.Must(member.Open())))
 		if compact := new(bytes.Buffer); json.Compact(compact, content) == nil {
 			content = compact.Bytes()
 		}
@@ -198,7 +199,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, member uint8, content []byte) {
 		m, err := decode(rewrite(file, members[int(member)%len(members)].Name, func([]byte) []byte { return content }))
 		if err != nil {
-			wantError(t, err, "devices.rfp")
+			testenv.WantError(t, err, "devices.rfp")
 			return
 		}
 		_ = m.Identify(t.Context(), nil, inputs(takes[0].Recording), model.Query{}, func(v model.Verdict) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Front is all that turns a recording into fingerprints.
@@ -39,7 +40,7 @@ func LearnFront(ctx context.Context, m *compute.Machine, recordings []dataset.Re
 	if front.Bursts, err = burst.Learn(ctx, m, recordings, cut); err != nil || !learnsSignal {
 		return front, err
 	}
-	set := dataset.Set{Recordings: each(recordings, func(r dataset.Recording) dataset.Recording {
+	set := dataset.Set{Recordings: lists.Map(recordings, func(r dataset.Recording) dataset.Recording {
 		r.Device = cmp.Or(r.Device, filepath.Dir(r.Source.Name))
 		return r
 	})}
@@ -73,7 +74,8 @@ func (f *Front) with(features fingerprint.Features) *Front {
 	return &narrowed
 }
 
-func noBurstIn(recordings []dataset.Recording) error {
+// NoBurstIn returns [ErrNoBurst] for some recordings, with the likely causes.
+func NoBurstIn(recordings []dataset.Recording) error {
 	where := recordings[0].Source.Name
 	if len(recordings) > 1 {
 		where += fmt.Sprintf(" and %d more", len(recordings)-1)

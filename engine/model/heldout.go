@@ -7,6 +7,7 @@ import (
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/metrics"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 const (
@@ -42,7 +43,7 @@ type trial struct {
 
 func newTrial(ctx context.Context, m *compute.Machine, examples []example, devices int, l layout, counts bool) (*trial, error) {
 	examples = thin(examples, devices, max(trialRows/devices, 20))
-	split := metrics.Blocks(each(examples, func(e example) int { return e.device }), each(examples, func(e example) int { return e.group }), folds)
+	split := metrics.Blocks(lists.Map(examples, func(e example) int { return e.device }), lists.Map(examples, func(e example) int { return e.group }), folds)
 	t := &trial{devices, split, make([]lesson, len(split.Folds)), make([][]example, len(split.Folds))}
 	return t, m.Each(ctx, len(split.Folds), func(_, i int) error {
 		t.lessons[i], t.tests[i] = newLesson(take(examples, split.Folds[i].Train), devices, l, counts), take(examples, split.Folds[i].Test)
@@ -74,7 +75,7 @@ func (j *judge) test(ctx context.Context, m *compute.Machine, examples []example
 		return nil, err
 	}
 	row := 0
-	return each(examples, func(e example) outcome {
+	return lists.Map(examples, func(e example) outcome {
 		o := outcome{example: e}
 		for _, values := range e.copies {
 			match := matches[row]
@@ -91,8 +92,8 @@ func (j *judge) test(ctx context.Context, m *compute.Machine, examples []example
 func verdictsOf(outcomes []outcome, devices int) metrics.Verdicts {
 	return metrics.Verdicts{
 		Classes: devices,
-		Truth:   each(outcomes, func(o outcome) int { return o.device }),
-		Named:   each(outcomes, func(o outcome) int { return o.named[0] }),
-		Group:   each(outcomes, func(o outcome) int { return o.recording }),
+		Truth:   lists.Map(outcomes, func(o outcome) int { return o.device }),
+		Named:   lists.Map(outcomes, func(o outcome) int { return o.named[0] }),
+		Group:   lists.Map(outcomes, func(o outcome) int { return o.recording }),
 	}
 }

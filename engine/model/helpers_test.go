@@ -11,14 +11,8 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func train(t testing.TB, recordings []dataset.Recording, o model.Options) *model.Model {
 	t.Helper()
@@ -138,15 +132,6 @@ func wantCaution(t testing.TB, m *model.Model, words string, want bool) {
 	}
 }
 
-func wantError(t testing.TB, err error, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if err == nil || !strings.Contains(err.Error(), word) {
-			t.Errorf("got the error %v, want one with %q", err, word)
-		}
-	}
-}
-
 // fleet returns a small campaign whose radios' carriers are evenly apart.
 func fleet(p simulate.Protocol, devices int, apartPPM float64) simulate.Campaign {
 	c := simulate.NewCampaign(p, devices, 7)
@@ -164,7 +149,7 @@ func later(c simulate.Campaign) simulate.Campaign {
 }
 
 func record(c simulate.Campaign) (takes []take) {
-	for d, recordings := range must(c.Record(context.Background(), nil)) {
+	for d, recordings := range testenv.Must(c.Record(context.Background(), nil)) {
 		for i, r := range recordings {
 			takes = append(takes, takeOf(r, fmt.Sprint(c.Devices[d].Name, "/", i), c.Devices[d].Name))
 		}

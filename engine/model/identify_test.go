@@ -13,20 +13,21 @@ import (
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func TestIdentifyAllocatesNothingForEachBurst(t *testing.T) {
 	c := fleet(simulate.GenericFSK(10_000, 40), 2, 5)
 	recordings := recordingsOf(record(c))
-	heard := must(c.Scene.Record(c.Protocol, slices.Repeat(c.Devices, 25)...))
+	heard := testenv.Must(c.Scene.Record(c.Protocol, slices.Repeat(c.Devices, 25)...))
 	for _, o := range []model.Options{{}, using(fingerprint.WithRFDNA, classify.MDA), using(0, model.KLD)} {
-		m, machine := train(t, recordings, o), must(compute.New("", 1))
+		m, machine := train(t, recordings, o), testenv.Must(compute.New("", 1))
 		allocations := func(copies int) float64 {
 			heard := heard
 			heard.Samples = slices.Repeat(heard.Samples, copies)
 			in := inputs(dataset.Recording{Source: heard.Source("long")})
 			return testing.AllocsPerRun(1, func() {
-				must(0, m.Identify(t.Context(), machine, in, model.Query{}, func(model.Verdict) error { return nil }))
+				testenv.Must(0, m.Identify(t.Context(), machine, in, model.Query{}, func(model.Verdict) error { return nil }))
 			})
 		}
 		if more := allocations(16) - allocations(6); more > 25 {
@@ -43,13 +44,13 @@ func BenchmarkIdentify(b *testing.B) {
 			m := train(b, recordingsOf(takes), model.Options{})
 			var long []byte
 			for _, k := range takes {
-				long = append(long, must(os.ReadFile(k.Source.Path))...)
+				long = append(long, testenv.Must(os.ReadFile(k.Source.Path))...)
 			}
 			b.SetBytes(int64(len(long)))
 			b.ReportAllocs()
 			for b.Loop() {
-				in := inputs(dataset.Recording{Source: must(recording.FromReader("long.cu8", bytes.NewReader(long), recording.Hints{}))})
-				must(0, m.Identify(b.Context(), must(compute.New("", 1)), in, model.Query{}, func(model.Verdict) error { return nil }))
+				in := inputs(dataset.Recording{Source: testenv.Must(recording.FromReader("long.cu8", bytes.NewReader(long), recording.Hints{}))})
+				testenv.Must(0, m.Identify(b.Context(), testenv.Must(compute.New("", 1)), in, model.Query{}, func(model.Verdict) error { return nil }))
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // distances are the ways in which a fingerprint can be far from a device. One that does not apply is 0.
@@ -43,7 +44,7 @@ func newLesson(examples []example, devices int, l layout, counts bool) lesson {
 	s := lesson{layout: l, examples: examples, devices: devices}
 	if !counts {
 		own := byDevice(examples, devices)
-		s.scatters = each(sequence(l.width), func(j int) scatter { return l.scatterOf(own, j) })
+		s.scatters = lists.Map(lists.Sequence(l.width), func(j int) scatter { return l.scatterOf(own, j) })
 	}
 	return s
 }
@@ -62,11 +63,11 @@ func (s lesson) fit(ctx context.Context, m *compute.Machine, o classify.Options)
 
 // sittings returns how many recordings the typical device has.
 func (s lesson) sittings() int {
-	return dsp.Quantile(each(byDevice(s.examples, s.devices), countRecordings), 0.5)
+	return dsp.Quantile(lists.Map(byDevice(s.examples, s.devices), countRecordings), 0.5)
 }
 
 func countRecordings(examples []example) int {
-	return len(slices.Compact(slices.Sorted(slices.Values(each(examples, func(e example) int { return e.recording })))))
+	return len(slices.Compact(slices.Sorted(slices.Values(lists.Map(examples, func(e example) int { return e.recording })))))
 }
 
 // table returns the rows that the classifier trains on.
@@ -74,7 +75,7 @@ func (s lesson) table() classify.Examples {
 	examples := s.examples
 	if !s.keyed && len(examples[0].copies) > 2 {
 		// The heavier noise sets the limit. Learning from it too would blunt the fine features of a short burst.
-		examples = each(examples, func(e example) example { e.copies = e.copies[:2]; return e })
+		examples = lists.Map(examples, func(e example) example { e.copies = e.copies[:2]; return e })
 	}
 	t := classify.Examples{X: stack(examples), Classes: s.devices}
 	for _, e := range examples {

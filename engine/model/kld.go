@@ -7,6 +7,8 @@ import (
 
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // library is KLD as a classifier: one pooled histogram for each device.
@@ -31,10 +33,10 @@ func newLibrary(sums compute.Matrix[float64]) (classify.Classifier, error) {
 
 // addCounts pools a histogram into another. One that is missing adds nothing.
 func addCounts(sum, counts []float64) {
-	if !isMeasured(counts) {
+	if !dsp.IsMeasured(counts) {
 		return
 	}
-	if !isMeasured(sum) {
+	if !dsp.IsMeasured(sum) {
 		clear(sum)
 	}
 	for j, count := range counts {
@@ -87,7 +89,7 @@ func (l *library) Distances(ctx context.Context, m *compute.Machine, dst, x comp
 // Relevances returns each bin's share of the chi-squared distance between the devices and their mean.
 func (l *library) Relevances() []float64 {
 	shares, relevances := l.State().Arrays["counts"], make([]float64, l.counts.Cols)
-	whole := layout{histogram: sequence(shares.Cols)}
+	whole := layout{histogram: lists.Sequence(shares.Cols)}
 	for device := range shares.Rows {
 		whole.normalise(shares.Row(device))
 	}
@@ -101,21 +103,13 @@ func (l *library) Relevances() []float64 {
 		relevances[j] = max(squares/max(sum, 1e-300)-sum/float64(shares.Rows), 0) + 1e-12
 		total += relevances[j]
 	}
-	return each(relevances, func(r float64) float64 { return r / total })
+	return lists.Map(relevances, func(r float64) float64 { return r / total })
 }
 
 func (l *library) State() classify.State {
-	counts := compute.Matrix[float64]{Rows: l.counts.Rows, Cols: l.counts.Cols, Data: each(l.counts.Data, func(c uint32) float64 { return float64(c) })}
+	counts := compute.Matrix[float64]{Rows: l.counts.Rows, Cols: l.counts.Cols, Data: lists.Map(l.counts.Data, func(c uint32) float64 { return float64(c) })}
 	return classify.State{
 		Settings: classify.Settings{Method: KLD, Classes: counts.Rows, Neighbours: 1},
 		Arrays:   map[string]compute.Matrix[float64]{"counts": counts},
 	}
-}
-
-func sequence(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 const (
@@ -47,7 +48,7 @@ func (j *judge) calibrate(ctx context.Context, m *compute.Machine, c choice) err
 func distancesOf(outcomes []outcome, of func(distances) float64) (clean, stressed []float64) {
 	for _, o := range outcomes {
 		if len(o.away) > 0 {
-			clean, stressed = append(clean, of(o.away[0])), append(stressed, each(o.away[1:], of)...)
+			clean, stressed = append(clean, of(o.away[0])), append(stressed, lists.Map(o.away[1:], of)...)
 		}
 	}
 	return clean, stressed

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // MatchRecording is Match for a recording as a whole, whose bursts are the rows
@@ -25,5 +26,5 @@ func (m *Model) MatchRecording(ctx context.Context, machine *compute.Machine, x 
 	if err != nil || v.Nearest == "" {
 		return none, err
 	}
-	return Match{numberOf(m.devices, v.Nearest), v.Score}, nil
+	return Match{lists.Place(m.devices, v.Nearest), v.Score}, nil
 }

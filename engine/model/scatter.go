@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // normalMAD turns the median size of normal errors into their standard deviation.
@@ -28,7 +29,7 @@ func (l layout) scatterOf(devices [][]example, j int) scatter {
 		count += len(own)
 	}
 	room := func(int) []float64 { return make([]float64, 0, count) }
-	residuals, steps, changes := room(0), room(0), each(sequence(len(devices[0][0].copies)-1), room)
+	residuals, steps, changes := room(0), room(0), lists.Map(lists.Sequence(len(devices[0][0].copies)-1), room)
 	var known []float64
 	for d, own := range devices {
 		values := column(own, j)
@@ -101,7 +102,7 @@ func cappedRMS(x []float64) float64 {
 func withoutStrays(examples []example, devices int, l layout) (kept []example) {
 	const far, mostShare = 10, 0.3
 	own := byDevice(examples, devices)
-	scatters := each(sequence(l.traits), func(j int) scatter { return l.scatterOf(own, j) })
+	scatters := lists.Map(lists.Sequence(l.traits), func(j int) scatter { return l.scatterOf(own, j) })
 	for d := range own {
 		usual := slices.DeleteFunc(slices.Clone(own[d]), func(e example) bool {
 			for j, s := range scatters {

@@ -12,6 +12,7 @@ import (
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -78,7 +79,7 @@ func TestSimulatedThermometersOnAFreezingDay(t *testing.T) {
 func rows(c simulate.Campaign, lead, length int) (takes []take) {
 	for d, device := range c.Devices {
 		for i := range c.Recordings {
-			r := must(c.SceneOf(d, i).Cut(c.Protocol, lead, length, slices.Repeat([]simulate.Device{device}, c.Bursts)...))
+			r := testenv.Must(c.SceneOf(d, i).Cut(c.Protocol, lead, length, slices.Repeat([]simulate.Device{device}, c.Bursts)...))
 			takes = append(takes, takeOf(r, fmt.Sprint(device.Name, "/", i), device.Name))
 		}
 	}
@@ -158,7 +159,7 @@ func TestReadyCutBurstsInEveryForm(t *testing.T) {
 }
 
 func TestOddRecordingsTrainOrSayWhy(t *testing.T) {
-	noise := must(simulate.ZWaveR2().Scene(1).Render(40_000)).Samples
+	noise := testenv.Must(simulate.ZWaveR2().Scene(1).Render(40_000)).Samples
 	for name, info := range map[string]struct {
 		samples []complex64
 		row     int64
@@ -180,7 +181,7 @@ func TestOddRecordingsTrainOrSayWhy(t *testing.T) {
 		}
 		m, err := model.Train(t.Context(), nil, set, model.Options{})
 		if info.refusal != "" {
-			wantError(t, err, name, info.refusal)
+			testenv.WantError(t, err, name, info.refusal)
 		} else if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else {

@@ -11,6 +11,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // How much of the data the signal is learned from.
@@ -53,9 +54,9 @@ func (l *shortlist) consider(b *burst.Burst, longest int) (done bool) {
 
 // shortlists returns, for each recording, a list for each device whose specimens it is to give.
 func shortlists(recordings []dataset.Recording, perDevice int) []map[string]*shortlist {
-	lists, holders := make([]map[string]*shortlist, len(recordings)), map[string][]int{}
+	byRecording, holders := make([]map[string]*shortlist, len(recordings)), map[string][]int{}
 	for i := range recordings {
-		lists[i] = map[string]*shortlist{}
+		byRecording[i] = map[string]*shortlist{}
 		for _, name := range (dataset.Set{Recordings: recordings[i : i+1]}).Devices() {
 			holders[name] = append(holders[name], i)
 		}
@@ -63,10 +64,10 @@ func shortlists(recordings []dataset.Recording, perDevice int) []map[string]*sho
 	for name, all := range holders {
 		chosen := dsp.Spread(all, perDevice)
 		for _, i := range chosen {
-			lists[i][name] = &shortlist{room: (perDevice + len(chosen) - 1) / len(chosen)}
+			byRecording[i][name] = &shortlist{room: (perDevice + len(chosen) - 1) / len(chosen)}
 		}
 	}
-	return lists
+	return byRecording
 }
 
 var errEnough = errors.New("enough")
@@ -74,10 +75,10 @@ var errEnough = errors.New("enough")
 // study takes each device's specimens from recordings spread over its own.
 func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings []dataset.Recording, devices []string, alter func(*burst.Burst) *burst.Burst) (specimens, error) {
 	perDevice := specimensOf(len(devices))
-	lists, longest := shortlists(recordings, perDevice), studySamples/(perDevice*len(devices))
+	byRecording, longest := shortlists(recordings, perDevice), studySamples/(perDevice*len(devices))
 	cutters := slices.Repeat([]burst.Cutter{{Settings: s, Tier: m.Kernels()}}, m.Threads())
 	err := m.Each(ctx, len(recordings), func(worker, i int) error {
-		open := maps.Clone(lists[i])
+		open := maps.Clone(byRecording[i])
 		if len(open) == 0 {
 			return nil
 		}
@@ -96,18 +97,18 @@ func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings
 		return err
 	})
 	var found specimens
-	for _, byName := range lists {
+	for _, byName := range byRecording {
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			for _, s := range byName[name].kept {
 				// Beside a strong burst, one 20 dB fainter is not worth the risk.
 				if s.ReadyCut || 100*s.level >= byName[name].kept[0].level {
-					found.bursts, found.devices = append(found.bursts, s.Burst), append(found.devices, numberOf(devices, name))
+					found.bursts, found.devices = append(found.bursts, s.Burst), append(found.devices, lists.Place(devices, name))
 				}
 			}
 		}
 	}
 	if err == nil && len(found.bursts) == 0 {
-		err = noBurstIn(recordings)
+		err = NoBurstIn(recordings)
 	}
 	return found, err
 }
@@ -117,9 +118,4 @@ func altered(b *burst.Burst, alter func(*burst.Burst) *burst.Burst) *burst.Burst
 		return b
 	}
 	return alter(b)
-}
-
-func numberOf(devices []string, name string) int {
-	i, _ := slices.BinarySearch(devices, name)
-	return i
 }

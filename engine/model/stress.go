@@ -7,6 +7,7 @@ import (
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/fingerprint"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -57,7 +58,7 @@ type meter struct {
 
 // newMeters returns one for each thread.
 func newMeters(m *compute.Machine, p *fingerprint.Plan) []*meter {
-	return each(sequence(m.Threads()), func(int) *meter {
+	return lists.Map(lists.Sequence(m.Threads()), func(int) *meter {
 		return &meter{plan: p, extractor: fingerprint.NewExtractor(m.Kernels(), p), stresses: stresses(p)}
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/metrics"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Summary is what training found. Its rates come from cross-validation over
@@ -92,10 +93,10 @@ func reliance(p *profile, relevances []float64) []float64 {
 	if p == nil || p.centres.Rows == 1 {
 		return relevances
 	}
-	devices := dsp.Spread(sequence(p.centres.Rows), 200)
+	devices := dsp.Spread(lists.Sequence(p.centres.Rows), 200)
 	weights, shares := make([]float64, len(relevances)), make([]float64, len(relevances))
 	for j, relevance := range relevances {
-		if spread := stat.PopVariance(each(devices, func(d int) float64 { return p.centres.Row(d)[j] * p.gains[j] }), nil); spread > 0 {
+		if spread := stat.PopVariance(lists.Map(devices, func(d int) float64 { return p.centres.Row(d)[j] * p.gains[j] }), nil); spread > 0 {
 			weights[j] = relevance * p.gains[j] * p.gains[j] / (spread + 1)
 		}
 	}

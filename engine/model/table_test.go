@@ -13,17 +13,18 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 // trainOnText trains on a CSV, and scores another.
 func trainOnText(t *testing.T, training, scored string, o model.Options) ([]model.Verdict, error) {
 	t.Helper()
-	m, err := model.Train(t.Context(), nil, dataset.Set{Table: must(table.Parse("train.csv", strings.NewReader(training), table.Options{}))}, o)
+	m, err := model.Train(t.Context(), nil, dataset.Set{Table: testenv.Must(table.Parse("train.csv", strings.NewReader(training), table.Options{}))}, o)
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(t.TempDir(), "test.csv")
-	must(0, os.WriteFile(path, []byte(scored), 0o600))
+	testenv.Must(0, os.WriteFile(path, []byte(scored), 0o600))
 	var verdicts []model.Verdict
 	err = reload(t, m).Identify(t.Context(), nil, []dataset.Input{{Table: path}}, model.Query{}, func(v model.Verdict) error {
 		verdicts = append(verdicts, v)
@@ -79,11 +80,11 @@ func TestDegenerateTablesGiveFiniteModels(t *testing.T) {
 		for _, method := range append(model.Methods(), "") {
 			verdicts, err := trainOnText(t, text, text, using(0, method))
 			if method == model.KLD && name == "singular scatter" {
-				wantError(t, err, "train.csv", `device "a"`)
+				testenv.WantError(t, err, "train.csv", `device "a"`)
 				continue
 			}
 			if method == model.KLD && name == "a missing value" {
-				wantError(t, err, "train.csv", "counts", `"y"`)
+				testenv.WantError(t, err, "train.csv", "counts", `"y"`)
 				continue
 			}
 			if err != nil {
@@ -114,5 +115,5 @@ func TestPoolsShareAVerdict(t *testing.T) {
 	}
 	o.Classifier.Method = classify.MDA
 	_, err = trainOnText(t, text, text, o)
-	wantError(t, err, "--method kld")
+	testenv.WantError(t, err, "--method kld")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 const (
@@ -83,7 +84,7 @@ func (h *hearing) sumUp(input int) (Verdict, error) {
 		// The lower of two middles, so that as many neighbours' bursts as the device's own do not hide it.
 		return dsp.Quantile(room, 0.5-1e-9)
 	}
-	nearest := least(each(sequence(len(h.devices)), func(d int) float64 {
+	nearest := least(lists.Map(lists.Sequence(len(h.devices)), func(d int) float64 {
 		return median(func(i int) float64 { return distances.Row(i)[d] })
 	}))
 	if h.claim < 0 {

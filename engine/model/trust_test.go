@@ -13,6 +13,7 @@ import (
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func sensors(devices int) simulate.Campaign { return fleet(simulate.GenericFSK(10e3, 16), devices, 10) }
@@ -143,9 +144,9 @@ func TestVerifyRefusesSilenceAndRiders(t *testing.T) {
 		"the stranger": {[]simulate.Device{stranger, stranger}, false, 2},
 		"silence":      {nil, false, 0},
 	} {
-		r := must(scene.Render(50_000))
+		r := testenv.Must(scene.Render(50_000))
 		if want.senders != nil {
-			r = must(scene.Record(c.Protocol, want.senders...))
+			r = testenv.Must(scene.Record(c.Protocol, want.senders...))
 		}
 		got := verify(t, m, owner.Name, model.Query{PerFile: true}, dataset.Recording{Source: r.Source(name)})
 		if v := got[0]; len(got) != 1 || v.Accepted() != want.accepted || v.Accepted() != (v.Score <= 1) || v.Bursts != len(want.senders) || v.Rejected != want.rejected {
@@ -154,11 +155,11 @@ func TestVerifyRefusesSilenceAndRiders(t *testing.T) {
 	}
 	slower := c.Protocol
 	slower.SymbolRateHz /= 1.5
-	crowd := slices.Concat(must(scene.Record(c.Protocol, owner)).Samples, must(scene.Record(slower, stranger, stranger, stranger)).Samples)
+	crowd := slices.Concat(testenv.Must(scene.Record(c.Protocol, owner)).Samples, testenv.Must(scene.Record(slower, stranger, stranger, stranger)).Samples)
 	if v := verify(t, m, owner.Name, model.Query{PerFile: true}, dataset.Recording{Source: recording.FromSamples(recording.Info{}, crowd)})[0]; v.Accepted() || v.Rejected != 3 {
 		t.Errorf("mostly another kind of signal: got %+v", v)
 	}
-	wantError(t, m.Verify(t.Context(), nil, nil, "nobody", model.Query{}, nil), `"nobody"`, owner.Name)
+	testenv.WantError(t, m.Verify(t.Context(), nil, nil, "nobody", model.Query{}, nil), `"nobody"`, owner.Name)
 }
 
 func TestTheScoreMeansTheSameForEveryMethod(t *testing.T) {
@@ -187,7 +188,7 @@ func TestFalseRejectMovesTheLimit(t *testing.T) {
 	m, owners := train(t, recordingsOf(record(c)), model.Options{}), record(later(c))
 	last := 0.0
 	for _, rate := range []float64{0.001, 0.02, 0.05, 0.2, 0.5} {
-		refused := ask(t, must(m.WithFalseReject(rate)), owners).refused() / 100
+		refused := ask(t, testenv.Must(m.WithFalseReject(rate)), owners).refused() / 100
 		if refused < last || refused > rate+0.12 || rate >= 0.1 && refused < rate-0.12 {
 			t.Errorf("at a rate of %g, %g were refused", rate, refused)
 		}
@@ -195,7 +196,7 @@ func TestFalseRejectMovesTheLimit(t *testing.T) {
 	}
 	for _, rate := range []float64{-0.1, 1, 5, math.NaN()} {
 		_, err := m.WithFalseReject(rate)
-		wantError(t, err, "between 0 and 1")
+		testenv.WantError(t, err, "between 0 and 1")
 	}
 }
 
@@ -208,7 +209,7 @@ func TestAReferenceCancelsTheReceiversError(t *testing.T) {
 	scene := later(c).Scene
 	scene.ReceiverPPM = 55
 	senders := slices.Concat(c.Devices[1:], c.Devices)
-	r := dataset.Recording{Source: must(scene.Record(c.Protocol, senders...)).Source("other receiver")}
+	r := dataset.Recording{Source: testenv.Must(scene.Record(c.Protocol, senders...)).Source("other receiver")}
 	if slices.ContainsFunc(identify(t, m, model.Query{}, r), model.Verdict.Accepted) {
 		t.Fatal("the receiver's error did not matter")
 	}
@@ -219,15 +220,15 @@ func TestAReferenceCancelsTheReceiversError(t *testing.T) {
 	name := c.Devices[0].Name
 	even := sensors(4)
 	scene.ReceiverPPM = -10 // every radio lands on its neighbour's carrier
-	r = dataset.Recording{Source: must(scene.Record(c.Protocol, even.Devices[:3]...)).Source("one step off")}
+	r = dataset.Recording{Source: testenv.Must(scene.Record(c.Protocol, even.Devices[:3]...)).Source("one step off")}
 	got = identify(t, train(t, recordingsOf(record(even)), model.Options{}), model.Query{Reference: name}, r)
 	if !slices.EqualFunc(got, even.Devices[:3], func(v model.Verdict, d simulate.Device) bool { return v.Device == d.Name }) {
 		t.Errorf("one step off: got %+v", got)
 	}
-	without, warned := dataset.Recording{Source: must(later(c).Scene.Record(c.Protocol, c.Devices[2])).Source("no reference")}, false
+	without, warned := dataset.Recording{Source: testenv.Must(later(c).Scene.Record(c.Protocol, c.Devices[2])).Source("no reference")}, false
 	got = identify(t, m, model.Query{Reference: name, Listener: model.Listener{Warn: func(string) { warned = true }}}, without)
 	if got[0].Device != c.Devices[2].Name || !warned {
 		t.Errorf("without the reference: got %+v, and a warning: %v", got, warned)
 	}
-	wantError(t, m.Verify(t.Context(), nil, nil, name, model.Query{Reference: name}, nil), "its own claim")
+	testenv.WantError(t, m.Verify(t.Context(), nil, nil, name, model.Query{Reference: name}, nil), "its own claim")
 }

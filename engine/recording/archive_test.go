@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func flipped(data string, at int) string {
@@ -60,11 +62,11 @@ func TestArchiveOfTwo(t *testing.T) {
 	for name, data := range (files{"a.sigmf": two.tar(), "a.sigmf.gz": gzipped(two.tar()), "a.zip": two.zip(zip.Deflate)}) {
 		path := filepath.Join(files{name: data}.write(t), name)
 		sources, err := Find(path, Hints{})
-		must(t, err)
+		testenv.NoError(t, err)
 		checkEqual(t, baseNames(path, sources), []string{"r2.sigmf-meta", "r10.sigmf-meta"})
 		for i, samples := range []int{2, 10} {
 			got, err := readSource(sources[i])
-			must(t, err)
+			testenv.NoError(t, err)
 			checkSame(t, got.samples, ramp(samples))
 		}
 	}
@@ -95,10 +97,10 @@ func TestCompressedTarInAnyOrderTakesFewPasses(t *testing.T) {
 	sources, err := archiveSources(blob{name: "a.tgz", open: func() (content, error) {
 		return content{counted{strings.NewReader(data), &read}, noContent.Closer, int64(len(data))}, nil
 	}}, Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	for i, source := range slices.Backward(sources) {
 		got, err := readSource(source)
-		must(t, err)
+		testenv.NoError(t, err)
 		checkEqual(t, real(got.samples[0]), float32(1000*i+1))
 	}
 	if passes := read / len(data); passes > 12 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -86,7 +87,7 @@ func TestNumPy(t *testing.T) { checkReadings(t, numpyReadings()) }
 func TestFortranOrderInSeveralBlocks(t *testing.T) {
 	const rows, length = 2100, 1000
 	samples := ramp(rows * length)
-	stored := bytesOf(kernels.Floats(byColumns(samples, rows)))
+	stored := lists.Bytes(kernels.Floats(byColumns(samples, rows)))
 	reading{files: files{"x.npy": npyFile("<c8", fmt.Sprintf("%d, %dF", rows, length)) + string(stored)}, want: samples, rowLength: length}.check(t)
 }
 

@@ -7,17 +7,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
 // drain finds and reads everything in a folder, as a command would.
 func drain(b *testing.B, folder string) (samples int64) {
 	sources, err := Find(folder, Hints{})
-	must(b, err)
+	testenv.NoError(b, err)
 	block := make([]complex64, 4096)
 	for _, source := range sources {
 		r, err := source.Open(kernels.Best())
-		must(b, err)
+		testenv.NoError(b, err)
 		for n := 1; n > 0; samples += int64(n) {
 			n, _ = r.Read(block)
 		}
@@ -36,7 +37,7 @@ func BenchmarkRead(b *testing.B) {
 	stored := func(name string) string {
 		var data strings.Builder
 		t, _ := parseType(name)
-		must(b, t.write(&data, samples))
+		testenv.NoError(b, t.write(&data, samples))
 		return data.String()
 	}
 	text := func() string {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func baseNames(folder string, sources []Source) (names []string) {
@@ -25,10 +27,10 @@ func TestFolder(t *testing.T) {
 		"empty.cu8": "", "other.xyz": "\x00\x01", "scope.csv": strings.Repeat("0.5\n", 40),
 		"x.sigmf-meta": meta(cf32Global, "", ""), "x.sigmf-data": le(ramp(1)),
 	}.write(t)
-	must(t, os.Symlink("..", filepath.Join(folder, "día 2/loop")))
+	testenv.NoError(t, os.Symlink("..", filepath.Join(folder, "día 2/loop")))
 	var warnings []string
 	sources, err := Find(folder, Hints{Warn: func(text string) { warnings = append(warnings, text) }})
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, baseNames(folder, sources), []string{"día 2/deep/x.cs8", "día 10/run2.cu8", "día 10/run10.cu8", "empty.cu8", "scope.csv", "x.sigmf-meta"})
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "other.xyz") {
 		t.Errorf("got warnings %q, want one about other.xyz", warnings)
@@ -39,7 +41,7 @@ func TestFolder(t *testing.T) {
 		}
 	}
 	paths, err := sources[len(sources)-1].Files()
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, paths, []string{filepath.Join(folder, "x.sigmf-data"), filepath.Join(folder, "x.sigmf-meta")})
 }
 
@@ -52,9 +54,9 @@ func TestNothingToFind(t *testing.T) {
 		t.Errorf("got %v, want ErrNotExist", err)
 	}
 	_, err := Find(folder, Hints{})
-	checkFault(t, err, "limit of 32")
+	testenv.WantError(t, err, "limit of 32")
 	_, err = Find(folder, Hints{Type: "cu9"})
-	checkFault(t, err, "not a sample type")
+	testenv.WantError(t, err, "not a sample type")
 }
 
 func (f files) inMemory() fs.FS {
@@ -67,10 +69,10 @@ func (f files) inMemory() fs.FS {
 
 func TestFindFS(t *testing.T) {
 	sources, err := FindFS(pair(meta(cf32Global, "", ""), le(ramp(3))).inMemory(), ".", Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	got, err := readSource(sources[0])
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got.samples, ramp(3))
 	_, err = sources[0].WriteVerdicts(nil)
-	checkFault(t, err, "annotations can be written for")
+	testenv.WantError(t, err, "annotations can be written for")
 }

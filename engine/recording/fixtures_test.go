@@ -18,6 +18,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -29,17 +30,10 @@ func (f files) write(t testing.TB) string {
 	folder := t.TempDir()
 	for name, data := range f {
 		path := filepath.Join(folder, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-		must(t, os.WriteFile(path, []byte(data), 0o666))
+		testenv.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		testenv.NoError(t, os.WriteFile(path, []byte(data), 0o666))
 	}
 	return folder
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // pack joins strings and numbers of fixed size into bytes.
@@ -265,7 +259,7 @@ func (c reading) check(t *testing.T) {
 		}
 		return
 	}
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got.samples, c.want)
 	if i := got.info; i.Samples != int64(len(c.want)) || i.RateHz != c.rateHz || i.CenterHz != c.centerHz || i.RowLength != c.rowLength {
 		t.Errorf("got %+v, want a rate of %g, a centre of %g and rows of %d", i, c.rateHz, c.centerHz, c.rowLength)
@@ -281,15 +275,15 @@ func (c reading) check(t *testing.T) {
 
 func (c reading) checkSeeking(t *testing.T, path string) {
 	source, err := findOne(path, c.hints)
-	must(t, err)
+	testenv.NoError(t, err)
 	r, err := source.Open(kernels.Go)
-	must(t, err)
+	testenv.NoError(t, err)
 	defer r.Close()
 	for _, at := range []int{len(c.want) / 2, len(c.want) - 1, len(c.want) / 3, 0} {
 		block := make([]complex64, 3)
-		must(t, r.SeekSample(int64(at)))
+		testenv.NoError(t, r.SeekSample(int64(at)))
 		n, err := r.Read(block)
-		must(t, err)
+		testenv.NoError(t, err)
 		checkSame(t, block[:n], c.want[at:min(at+3, len(c.want))])
 	}
 }
@@ -313,22 +307,15 @@ func checkEqual[T any](t *testing.T, got, want T) {
 	}
 }
 
-func checkFault(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want an error with %q", err, want)
-	}
-}
-
 // sparseFile writes pieces at offsets, with holes between them.
 func sparseFile(t *testing.T, name string, pieces map[int64]string) string {
 	t.Helper()
 	f, err := os.Create(filepath.Join(t.TempDir(), name))
-	must(t, err)
+	testenv.NoError(t, err)
 	defer f.Close()
 	for offset, piece := range pieces {
 		_, err := f.WriteAt([]byte(piece), offset)
-		must(t, err)
+		testenv.NoError(t, err)
 	}
 	return f.Name()
 }
@@ -337,13 +324,13 @@ func sparseFile(t *testing.T, name string, pieces map[int64]string) string {
 func checkEnd(t *testing.T, path string, samples int64, want []complex64) {
 	t.Helper()
 	source, err := findOne(path, Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	r, err := source.Open(kernels.Best())
-	must(t, err)
+	testenv.NoError(t, err)
 	defer r.Close()
 	checkEqual(t, r.Info().Samples, samples)
-	must(t, r.SeekSample(samples-int64(len(want))))
+	testenv.NoError(t, r.SeekSample(samples-int64(len(want))))
 	got, err := readRest(r, 64)
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got, want)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -48,9 +49,9 @@ func checkSamplesOf(t *testing.T, r *Reader) {
 		return
 	}
 	checkEqual(t, int64(len(samples)), r.Info().Samples)
-	must(t, r.SeekSample(int64(len(samples)/2)))
+	testenv.NoError(t, r.SeekSample(int64(len(samples)/2)))
 	again, err := readRest(r, 4096)
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, again, samples[len(samples)/2:])
 }
 
@@ -132,7 +133,7 @@ func FuzzVerdicts(f *testing.F) {
 			return
 		}
 		after, err := parse(merged.Bytes())
-		must(t, err)
+		testenv.NoError(t, err)
 		checkEqual(t, after, before)
 		if !bytes.Contains(merged.Bytes(), []byte(`"door"`)) {
 			t.Errorf("no verdict in %s", &merged)

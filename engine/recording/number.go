@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -125,7 +126,7 @@ func (n *number) convert(tier kernels.Tier, dst []float32, src []byte) {
 	case int16Number:
 		tier.ConvertI16(dst, src)
 	case float32Number:
-		copy(bytesOf(dst), src)
+		copy(lists.Bytes(dst), src)
 	default:
 		n.gather(dst, 1, src, n.bytes)
 	}

@@ -6,8 +6,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
-	"unsafe"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -151,7 +151,7 @@ func (u *unpacker) decode(dst []complex64, at int64) (int, error) {
 	interleaved := u.interleaved()
 	if interleaved && u.i.number == float32Number && count*u.i.step >= directMinBytes {
 		count = min(count, directMaxBytes/u.i.step)
-		return int(count), u.iWindow.fill(bytesOf(kernels.Floats(dst[:count])), offset)
+		return int(count), u.iWindow.fill(lists.Bytes(kernels.Floats(dst[:count])), offset)
 	}
 	count = min(count, windowBytes/max(u.i.step, u.q.step))
 	iBytes := (count-1)*u.i.step + int64(u.i.bytes)
@@ -176,10 +176,4 @@ func (u *unpacker) decode(dst []complex64, at int64) (int, error) {
 func (u *unpacker) release() {
 	u.iWindow.release()
 	u.qWindow.release()
-}
-
-// bytesOf returns the memory of x, which is little-endian on every system that
-// rfprint builds for.
-func bytesOf(x []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 4*len(x))
 }

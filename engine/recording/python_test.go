@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func TestFilesFromPythonAndTheRecipes(t *testing.T) {
@@ -32,12 +34,12 @@ func TestFilesFromPythonAndTheRecipes(t *testing.T) {
 		{"set.npz", 1, labelled}, {"capture.npy", 1, nil}, {"2021_03_01_1-1.npz", 1, labelled},
 	} {
 		sources, err := Find(filepath.Join(folder, c.name), Hints{Warn: func(text string) { t.Error(text) }})
-		must(t, err)
+		testenv.NoError(t, err)
 		checkEqual(t, len(sources), c.recordings)
 		for _, source := range sources {
 			t.Run(filepath.Base(source.Name), func(t *testing.T) {
 				got, err := readSource(source)
-				must(t, err)
+				testenv.NoError(t, err)
 				checkSame(t, got.samples, ramp(48))
 				checkEqual(t, got.annotations, c.annotations)
 			})

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func noise(n int) []float64 {
@@ -110,7 +112,7 @@ func TestFlagOutranksHeaderOutranksName(t *testing.T) {
 		{"x_7MHz_9ksps.wav", Hints{RateHz: 5, CenterHz: 6}, Info{RateHz: 5, CenterHz: 6, TypeFrom: FromHeader, RateFrom: FromFlag, CenterFrom: FromFlag}},
 	} {
 		got, err := readPath(filepath.Join(folder, c.name), c.hints)
-		must(t, err)
+		testenv.NoError(t, err)
 		i := got.info
 		checkEqual(t, Info{RateHz: i.RateHz, CenterHz: i.CenterHz, TypeFrom: i.TypeFrom, RateFrom: i.RateFrom, CenterFrom: i.CenterFrom}, c.want)
 	}
@@ -154,9 +156,9 @@ func TestRealIntegersKeepEvenSteps(t *testing.T) {
 			}
 		}
 		path := filepath.Join(t.TempDir(), "x.bin")
-		must(t, os.WriteFile(path, data, 0o600))
+		testenv.NoError(t, os.WriteFile(path, data, 0o600))
 		got, err := readPath(path, Hints{Type: datatype})
-		must(t, err)
+		testenv.NoError(t, err)
 		level := func(v int) float64 { return float64(real(got.samples[v])) }
 		for v := 1; v < levels; v++ {
 			if step := level(v) - level(v-1); step != level(1)-level(0) {

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -31,9 +32,9 @@ func TestStreamsReadAsFilesDo(t *testing.T) {
 			data := c.files[c.name()]
 			for _, r := range []io.Reader{strings.NewReader(data), iotest.HalfReader(strings.NewReader(data))} {
 				source, err := FromReader(c.name(), r, c.hints)
-				must(t, err)
+				testenv.NoError(t, err)
 				got, err := readSource(source)
-				must(t, err)
+				testenv.NoError(t, err)
 				checkSame(t, got.samples, c.want)
 			}
 		})
@@ -52,37 +53,37 @@ func TestPipeGivesWhatHasArrived(t *testing.T) {
 		in, out := io.Pipe()
 		go io.WriteString(out, c.header+first+"\x00\x00") //nolint:errcheck // the reader sees any fault
 		source, err := FromReader("-", in, c.hints)
-		must(t, err)
+		testenv.NoError(t, err)
 		r, err := source.Open(kernels.Best())
-		must(t, err)
+		testenv.NoError(t, err)
 		checkEqual(t, r.Info().Samples, -1)
-		must(t, r.SeekSample(5))
+		testenv.NoError(t, r.SeekSample(5))
 		block := make([]complex64, 4096)
 		n, err := r.Read(block)
-		must(t, err)
+		testenv.NoError(t, err)
 		checkSame(t, block[:n], ramp(200)[5:])
-		checkFault(t, r.SeekSample(0), "cannot be read twice")
+		testenv.WantError(t, r.SeekSample(0), "cannot be read twice")
 
 		out.Close()
 		if _, err := r.Read(block); !errors.Is(err, io.EOF) {
 			t.Errorf("got %v, want io.EOF", err)
 		}
 		_, err = source.Open(kernels.Go)
-		checkFault(t, err, "cannot be read twice")
+		testenv.WantError(t, err, "cannot be read twice")
 	}
 }
 
 func TestEndlessStreamOfUnknownTypeIsRefused(t *testing.T) {
 	source, err := FromReader("-", io.MultiReader(strings.NewReader(le(ramp(9000))), iotest.ErrReader(errors.New("read too far"))), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	_, err = readSource(source)
-	checkFault(t, err, "pass --type")
+	testenv.WantError(t, err, "pass --type")
 }
 
 func TestConcurrentReaders(t *testing.T) {
 	want := ramp(30_000)
 	source, err := findOne(files{"a.tgz": gzipped(files{"x.cf32": le(want)}.tar())}.write(t), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	var readers sync.WaitGroup
 	for range 4 {
 		readers.Go(func() {
@@ -96,14 +97,14 @@ func TestConcurrentReaders(t *testing.T) {
 
 func TestFileCutWhileOpen(t *testing.T) {
 	source, err := findOne(files{"x.cs16": le(ramp(9000))}.write(t), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	r, err := source.Open(kernels.Best())
-	must(t, err)
-	must(t, os.Truncate(source.Path, 100))
+	testenv.NoError(t, err)
+	testenv.NoError(t, os.Truncate(source.Path, 100))
 	_, err = readRest(r, 4096)
-	checkFault(t, err, "cut short")
-	checkFault(t, r.SeekSample(18_001), "outside")
-	must(t, r.Close())
+	testenv.WantError(t, err, "cut short")
+	testenv.WantError(t, r.SeekSample(18_001), "outside")
+	testenv.NoError(t, r.Close())
 	if _, err := r.Read(make([]complex64, 1)); !errors.Is(err, fs.ErrClosed) {
 		t.Errorf("got %v, want ErrClosed", err)
 	}
@@ -112,11 +113,11 @@ func TestFileCutWhileOpen(t *testing.T) {
 func TestReadDoesNotAllocate(t *testing.T) {
 	data := le(ramp(200_000))
 	sources, err := Find(files{"x.cu8": data, "x.cs16": data, "x.cf32": data, "x.wav": riff(fmtChunk(1, 2, 24), riffChunk("data", data))}.write(t), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	block := make([]complex64, 4096)
 	for _, source := range sources {
 		r, err := source.Open(kernels.Best())
-		must(t, err)
+		testenv.NoError(t, err)
 		if allocations := testing.AllocsPerRun(20, func() { _, err = r.Read(block) }); allocations > 0 || err != nil {
 			t.Errorf("%s: %g allocations for each read, %v", source.Name, allocations, err)
 		}
@@ -126,7 +127,7 @@ func TestReadDoesNotAllocate(t *testing.T) {
 
 func TestFromSamples(t *testing.T) {
 	got, err := readSource(FromSamples(Info{RateHz: 5}, ramp(5000)))
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got.samples, ramp(5000))
 	checkEqual(t, got.info, Info{Format: "memory", Type: "cf32_le", RateHz: 5, Samples: 5000})
 }
@@ -137,14 +138,14 @@ func TestLongStreamIsCopiedAndLeavesNoFile(t *testing.T) {
 	const samples = spoolMemoryBytes / 8
 	data := npyFile("<c8", fmt.Sprint(samples+2, ",")) + strings.Repeat("\x00", 8*samples) + le(ramp(2))
 	source, err := FromReader("-", io.MultiReader(strings.NewReader(data)), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	r, err := source.Open(kernels.Best())
-	must(t, err)
-	must(t, r.SeekSample(samples))
+	testenv.NoError(t, err)
+	testenv.NoError(t, r.SeekSample(samples))
 	got, err := readRest(r, 8)
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got, ramp(2))
-	must(t, r.Close())
+	testenv.NoError(t, r.Close())
 	left, _ := os.ReadDir(folder)
 	checkEqual(t, len(left), 0)
 }

@@ -32,12 +32,12 @@ func TestOtherPeoplesFiles(t *testing.T) {
 	}
 	for line := range strings.Lines(readText(t, filepath.Join(folder, "expected.jsonl"))) {
 		var e expectation
-		must(t, json.Unmarshal([]byte(line), &e))
+		testenv.NoError(t, json.Unmarshal([]byte(line), &e))
 		t.Run(e.File, func(t *testing.T) {
 			h := hints[filepath.Base(e.File)]
 			h.Warn = func(text string) { t.Error(text) }
 			sources, err := Find(filepath.Join(folder, e.File), h)
-			must(t, err)
+			testenv.NoError(t, err)
 			checkEqual(t, len(sources), max(1, len(e.Streams)))
 			for _, source := range sources {
 				if stream, ok := e.Streams[stem(filepath.Base(source.Name))]; ok {
@@ -52,10 +52,10 @@ func TestOtherPeoplesFiles(t *testing.T) {
 func (e expectation) check(t *testing.T, source Source) {
 	got, err := readSource(source)
 	if e.Samples == 0 {
-		checkFault(t, err, "samples are missing")
+		testenv.WantError(t, err, "samples are missing")
 		return
 	}
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, int64(len(got.samples)), e.Samples)
 	checkEqual(t, got.info.RateHz, e.Rate)
 	checkSame(t, got.samples[:4], e.head(t))
@@ -69,11 +69,11 @@ func (e expectation) head(t *testing.T) (head []complex64) {
 		span = 128
 	}
 	var values []json.RawMessage
-	must(t, json.Unmarshal(e.Stored, &values))
+	testenv.NoError(t, json.Unmarshal(e.Stored, &values))
 	for _, value := range values {
 		var z [2]float64
 		if json.Unmarshal(value, &z) != nil {
-			must(t, json.Unmarshal(value, &z[0]))
+			testenv.NoError(t, json.Unmarshal(value, &z[0]))
 		} else if strings.HasPrefix(e.Type, "text") { // a time and a value
 			z = [2]float64{z[1], 0}
 		}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func sigmfReadings() []reading {
@@ -105,9 +107,9 @@ func TestEverySigMFType(t *testing.T) {
 				cases = append(cases, reading{about: datatype, files: pair(meta(`"core:datatype": "`+datatype+`"`, "", ""), pack(order, c.stored)), want: want})
 
 				base := filepath.Join(t.TempDir(), "x")
-				must(t, WriteSigMF(base, Meta{Type: datatype}, want))
+				testenv.NoError(t, WriteSigMF(base, Meta{Type: datatype}, want))
 				written, err := readPath(base, Hints{Checksum: true})
-				must(t, err)
+				testenv.NoError(t, err)
 				checkSame(t, written.samples, want)
 				checkEqual(t, written.info.Type, datatype)
 			}
@@ -119,9 +121,9 @@ func TestEverySigMFType(t *testing.T) {
 
 func TestWriteSigMFClips(t *testing.T) {
 	base := filepath.Join(t.TempDir(), "x")
-	must(t, WriteSigMF(base, Meta{Type: "ci8"}, []complex64{5 - 5i}))
+	testenv.NoError(t, WriteSigMF(base, Meta{Type: "ci8"}, []complex64{5 - 5i}))
 	got, err := readPath(base, Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got.samples, []complex64{complex(got.info.FullScale, -1)})
 }
 
@@ -129,15 +131,15 @@ func TestRetunes(t *testing.T) {
 	captures := `{"core:sample_start": 0, "core:frequency": 100}, {"core:sample_start": 2, "core:frequency": 100},
 		{"core:sample_start": 4, "core:frequency": 200}, {"core:sample_start": 6}, {"core:sample_start": 8, "core:frequency": 300}`
 	got, err := readPath(pair(meta(cf32Global, captures, ""), le(ramp(8))).write(t), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, got.info.Retunes, []Retune{{4, 200}, {6, 0}})
 }
 
 func TestDatasetLinkedOutOfItsFolder(t *testing.T) {
 	folder := files{"in/x.sigmf-meta": meta(cf32Global+`, "core:dataset": "y.bin"`, "", ""), "outside": le(ramp(8))}.write(t)
-	must(t, os.Symlink("../outside", filepath.Join(folder, "in/y.bin")))
+	testenv.NoError(t, os.Symlink("../outside", filepath.Join(folder, "in/y.bin")))
 	_, err := readPath(filepath.Join(folder, "in/x.sigmf-meta"), Hints{})
-	checkFault(t, err, "leads out of the folder")
+	testenv.WantError(t, err, "leads out of the folder")
 }
 
 func TestCollection(t *testing.T) {
@@ -149,13 +151,13 @@ func TestCollection(t *testing.T) {
 		"in/out.sigmf-collection": collection(`{"name": "../a"}`),
 	}.write(t)
 	sources, err := Find(filepath.Join(folder, "both.sigmf-collection"), Hints{Checksum: true})
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, baseNames(folder, sources), []string{"b.sigmf-meta", "a.sigmf-meta"})
 	got, err := readSource(sources[0])
-	must(t, err)
+	testenv.NoError(t, err)
 	checkSame(t, got.samples, ramp(2))
 	_, err = readSource(sources[1])
-	checkFault(t, err, "SHA-512")
+	testenv.WantError(t, err, "SHA-512")
 	_, err = Find(filepath.Join(folder, "in/out.sigmf-collection"), Hints{})
-	checkFault(t, err, "inside its folder")
+	testenv.WantError(t, err, "inside its folder")
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -84,7 +85,7 @@ func (s *sampleBytes) Read(p []byte) (int, error) {
 			return 0, err
 		}
 		s.next += int64(n)
-		s.unread.Reset(bytesOf(kernels.Floats(s.block[:n])))
+		s.unread.Reset(lists.Bytes(kernels.Floats(s.block[:n])))
 	}
 	return s.unread.Read(p)
 }

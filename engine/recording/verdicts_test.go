@@ -7,18 +7,20 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func readText(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	must(t, err)
+	testenv.NoError(t, err)
 	return string(text)
 }
 
 func readMetaJSON(t *testing.T, path string) (m metaJSON) {
 	t.Helper()
-	must(t, json.Unmarshal([]byte(readText(t, path)), &m))
+	testenv.NoError(t, json.Unmarshal([]byte(readText(t, path)), &m))
 	return m
 }
 
@@ -27,11 +29,11 @@ func TestVerdictsJoinTheUsersAnnotations(t *testing.T) {
 	const own = `{"core:sample_start": 1003,  "core:sample_count": 2, "core:label": "mine", "my:gain": 1.50}`
 	folder := pair(meta(global, `{"core:sample_start": 1000, "core:frequency": 100}, {"core:sample_start": 1005, "core:frequency": 200}`, own), le(ramp(8))).write(t)
 	source, err := findOne(folder, Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	_, err = source.WriteVerdicts([]Verdict{{Annotation: Annotation{0, 1, "replaced"}}})
-	must(t, err)
+	testenv.NoError(t, err)
 	path, err := source.WriteVerdicts([]Verdict{{Annotation{6, 2, "unknown"}, "score 3"}, {Annotation{1, 2, `"door"`}, ""}})
-	must(t, err)
+	testenv.NoError(t, err)
 
 	if text := readText(t, path); !strings.Contains(text, global) || !strings.Contains(text, own) {
 		t.Errorf("the user's metadata changed:\n%s", text)
@@ -42,7 +44,7 @@ func TestVerdictsJoinTheUsersAnnotations(t *testing.T) {
 		{1006, 2, "unknown", "score 3", new(190.0), new(210.0), "rfprint"},
 	})
 	got, err := readPath(folder, Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, got.annotations, []Annotation{{3, 2, "mine"}})
 }
 
@@ -56,9 +58,9 @@ func TestVerdictsChangeNoReading(t *testing.T) {
 		t.Run(c.about, func(t *testing.T) {
 			folder := c.files.write(t)
 			source, err := findOne(filepath.Join(folder, c.name()), c.hints)
-			must(t, err)
+			testenv.NoError(t, err)
 			before, err := readSource(source)
-			must(t, err)
+			testenv.NoError(t, err)
 			for range 2 {
 				if path, err := source.WriteVerdicts([]Verdict{{Annotation: Annotation{0, 1, "door"}}}); err == nil {
 					written[before.info.Format] = true
@@ -70,7 +72,7 @@ func TestVerdictsChangeNoReading(t *testing.T) {
 				if path == folder && before.info.Format == "text" {
 					continue // too short to be taken for a waveform
 				}
-				must(t, err)
+				testenv.NoError(t, err)
 				checkSame(t, after.samples, before.samples)
 				checkEqual(t, after.annotations, before.annotations)
 				checkEqual(t, [3]float64{after.info.RateHz, after.info.CenterHz, float64(after.info.RowLength)}, [3]float64{c.rateHz, c.centerHz, float64(c.rowLength)})
@@ -84,9 +86,9 @@ func TestSidecarLocatesTheSamples(t *testing.T) {
 	eight := le(ramp(8))
 	wav := riff(fmtChunk(3, 2, 32), riffChunk("data", eight[:24]), riffChunk("kiwi", "12"), riffChunk("data", eight[24:]), riffChunk("LIST", "INFO"))
 	source, err := findOne(files{"x.wav": wav}.write(t), Hints{})
-	must(t, err)
+	testenv.NoError(t, err)
 	path, err := source.WriteVerdicts(nil)
-	must(t, err)
+	testenv.NoError(t, err)
 	checkEqual(t, readMetaJSON(t, path), metaJSON{
 		Global:      globalJSON{Datatype: "cf32_le", Version: sigmfVersion, RateHz: 48000, Dataset: "x.wav", TrailingBytes: 12},
 		Captures:    []captureJSON{{Start: 0, HeaderBytes: 44}, {Start: 3, HeaderBytes: 18}},
@@ -107,9 +109,9 @@ func TestVerdictsThatCannotBeWritten(t *testing.T) {
 	} {
 		folder := c.files.write(t)
 		source, err := findOne(filepath.Join(folder, c.name), Hints{})
-		must(t, err)
+		testenv.NoError(t, err)
 		_, err = source.WriteVerdicts([]Verdict{{Annotation: Annotation{0, 1, "door"}}})
-		checkFault(t, err, c.fault)
+		testenv.WantError(t, err, c.fault)
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			checkEqual(t, readText(t, filepath.Join(folder, entry.Name())), c.files[entry.Name()])

@@ -12,18 +12,12 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/metrics"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestTable1IsWithinItsTolerance(t *testing.T) {
-	result := must(chaos{pairs: 100}.run(t.Context(), nil, 1))
+	result := testenv.Must(chaos{pairs: 100}.run(t.Context(), nil, 1))
 	for i, row := range result.Tables[0].Rows {
 		for j, cell := range row.Cells {
 			tolerance := 0.2
@@ -57,14 +51,14 @@ func TestPoolingKeepsQueriesOutOfTheLibrary(t *testing.T) {
 		for b := range counts.Rows {
 			counts.Row(b)[c.bin(b)] = transientSamples
 		}
-		if got := must(nameByMeasure(t.Context(), nil, counts, 1)).Balanced().Value; got < c.least || got > c.most {
+		if got := testenv.Must(nameByMeasure(t.Context(), nil, counts, 1)).Balanced().Value; got < c.least || got > c.most {
 			t.Errorf("%s: accuracy %g", c.name, got)
 		}
 	}
 }
 
 func TestAISTransientsBeginAtTheTurnOn(t *testing.T) {
-	transients := must(aisTransients(nil, transientSamples, aisSNRdB, 1))
+	transients := testenv.Must(aisTransients(nil, transientSamples, aisSNRdB, 1))
 	for i := range transients.Rows {
 		x := transients.Row(i)
 		if first, last := dsp.Energy(kernels.Go, x[:8])/8, dsp.Energy(kernels.Go, x[280:])/40; first > last/3 || last < 0.03 {
@@ -97,7 +91,7 @@ func TestZWaveNoiseHasItsStatedPower(t *testing.T) {
 }
 
 func TestZWaveIsNamedWellWithoutNoiseAndWorseWithIt(t *testing.T) {
-	rows := must(smallZWave().run(t.Context(), nil, 1)).Tables[0].Rows
+	rows := testenv.Must(smallZWave().run(t.Context(), nil, 1)).Tables[0].Rows
 	for i := 1; i < len(rows[0].Cells); i++ { // plain MDA needs more bursts than features
 		if noisy, clean := rows[0].Cells[i].Ours, rows[2].Cells[i].Ours; clean < 100*metrics.GainAccuracy || noisy >= clean {
 			t.Errorf("method %d names %.0f%% at 0 dB and %.0f%% at 40", i, noisy, clean)
@@ -109,10 +103,10 @@ func TestPagesAreTheSameOnAnyThreads(t *testing.T) {
 	page := func(threads int) string {
 		var results []Result
 		for _, e := range []Experiment{{run: chaos{pairs: 2}.run}, {run: ais{fleets: 2}.run}, {run: smallZWave().run}} {
-			results = append(results, must(e.Run(t.Context(), must(compute.New("", threads)), 7)))
+			results = append(results, testenv.Must(e.Run(t.Context(), testenv.Must(compute.New("", threads)), 7)))
 		}
 		var html strings.Builder
-		must(Page(results).WriteTo(&html))
+		testenv.Must(Page(results).WriteTo(&html))
 		return html.String()
 	}
 	if one := page(1); one != page(3) || strings.Contains(one, "NaN") {
@@ -121,7 +115,7 @@ func TestPagesAreTheSameOnAnyThreads(t *testing.T) {
 }
 
 func TestTimingFillsTable4(t *testing.T) {
-	for _, row := range must(timing(t.Context(), nil, 1)).Tables[0].Rows {
+	for _, row := range testenv.Must(timing(t.Context(), nil, 1)).Tables[0].Rows {
 		if len(row.Cells) != 2 || !(row.Cells[0].Ours > 0 && row.Cells[1].Ours > 0) {
 			t.Errorf("got %v", row)
 		}
@@ -156,7 +150,7 @@ func TestUnknownNamesAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, e := range must(Experiments("chaos", "AIS", "timing", "zwave")) {
+	for _, e := range testenv.Must(Experiments("chaos", "AIS", "timing", "zwave")) {
 		if _, err := e.Run(ctx, nil, 1); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", e.Name, err)
 		}

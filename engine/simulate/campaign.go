@@ -41,8 +41,8 @@ func NewCampaign(p Protocol, devices int, seed uint64) Campaign {
 	}
 }
 
-// Vary returns the scene of one recording, drawn around s.
-func (v Variation) Vary(s Scene, seed uint64) Scene {
+// vary returns the scene of one recording, drawn around s.
+func (v Variation) vary(s Scene, seed uint64) Scene {
 	random := newRandom(seed, sceneStream)
 	s.Seed = seed
 	s.GainDB += v.GainDB * random.NormFloat64()
@@ -59,7 +59,7 @@ func (v Variation) Vary(s Scene, seed uint64) Scene {
 
 // SceneOf returns the scene of one recording of one device, both counted from 0.
 func (c Campaign) SceneOf(device, recording int) Scene {
-	return c.Variation.Vary(c.Scene, subseed(c.Scene.Seed, sceneStream, uint64(device), uint64(recording)))
+	return c.Variation.vary(c.Scene, subseed(c.Scene.Seed, sceneStream, uint64(device), uint64(recording)))
 }
 
 func (c Campaign) check() error {

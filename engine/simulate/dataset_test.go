@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/dataset"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func TestTheSetInMemoryMatchesTheSavedOne(t *testing.T) {
@@ -12,7 +13,7 @@ func TestTheSetInMemoryMatchesTheSavedOne(t *testing.T) {
 	if err := c.Write(t.Context(), nil, dir); err != nil {
 		t.Fatal(err)
 	}
-	saved, kept := must(dataset.Load([]string{dir}, dataset.Options{})), must(c.Set(t.Context(), nil))
+	saved, kept := testenv.Must(dataset.Load([]string{dir}, dataset.Options{})), testenv.Must(c.Set(t.Context(), nil))
 	if want := []string{"device-1", "device-2"}; !slices.Equal(saved.Devices(), want) || !slices.Equal(kept.Devices(), want) {
 		t.Fatalf("the devices are %v and %v", saved.Devices(), kept.Devices())
 	}
@@ -28,7 +29,7 @@ func TestTheSetInMemoryMatchesTheSavedOne(t *testing.T) {
 func TestLabelsNameEachBurstsSender(t *testing.T) {
 	p := BluetoothLE()
 	fleet, scene := p.Fleet(3, 1), p.Scene(1)
-	for _, r := range []Recording{must(scene.Record(p, fleet[0])), must(scene.Record(p, fleet...)), must(scene.Cut(p, 10, 300, fleet...))} {
+	for _, r := range []Recording{testenv.Must(scene.Record(p, fleet[0])), testenv.Must(scene.Record(p, fleet...)), testenv.Must(scene.Cut(p, 10, 300, fleet...))} {
 		for _, b := range r.Bursts {
 			if got := r.Labelled("test").DeviceAt(b.Start+2, b.Length-4); got != b.Device {
 				t.Errorf("%v is labelled %q", b, got)

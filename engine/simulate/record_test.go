@@ -10,14 +10,8 @@ import (
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
@@ -62,7 +56,7 @@ func tone() Protocol {
 func TestEveryKindLiesWhereItsTruthSays(t *testing.T) {
 	for _, p := range presets() {
 		t.Run(p.Name, func(t *testing.T) {
-			r := must(noiseless(p).Record(must(Named(p.Name)), p.Fleet(2, 1)...))
+			r := testenv.Must(noiseless(p).Record(testenv.Must(Named(p.Name)), p.Fleet(2, 1)...))
 			if len(r.Bursts) != 2 || r.Bursts[1].Device != "device-2" {
 				t.Fatalf("bursts %v", r.Bursts)
 			}
@@ -91,7 +85,7 @@ func TestFSKCarriesItsBitsAtItsTones(t *testing.T) {
 	for _, rateHz := range []float64{1e6, 733e3, 2.4e6} {
 		s := noiseless(p)
 		s.RateHz = rateHz
-		r := must(s.Record(p, d))
+		r := testenv.Must(s.Record(p, d))
 		perSymbol := rateHz / 40e3 / 1.002
 		near(t, "length", float64(r.Bursts[0].Length), 272*perSymbol, 1)
 		for k := range p.IDBits {
@@ -106,7 +100,7 @@ func TestCarrierFollowsRadioWeatherAndReceiver(t *testing.T) {
 	p := tone()
 	s := noiseless(p)
 	s.WarmingC, s.ReceiverPPM = -20, 3
-	x := must(s.Record(p, Device{Radio: Radio{CarrierPPM: 10, CarrierPPMPerC: -0.25, HeatingPPMPerSecond: 10}})).burst(0)
+	x := testenv.Must(s.Record(p, Device{Radio: Radio{CarrierPPM: 10, CarrierPPMPerC: -0.25, HeatingPPMPerSecond: 10}})).burst(0)
 	early, late := frequencyHz(x[:len(x)/2], s.RateHz), frequencyHz(x[len(x)/2:], s.RateHz)
 	near(t, "carrier", (early+late)/2, 30e3+433.95*(10+5-3+0.5), 1)
 	near(t, "heating", late-early, 433.95*0.5, 1)
@@ -115,7 +109,7 @@ func TestCarrierFollowsRadioWeatherAndReceiver(t *testing.T) {
 func TestTurnOn(t *testing.T) {
 	p := tone()
 	p.RampSeconds = 1e-3
-	x := must(noiseless(p).Record(p, Device{Radio: Radio{OvershootPercent: 20, SettlePPM: 4}})).burst(0)
+	x := testenv.Must(noiseless(p).Record(p, Device{Radio: Radio{OvershootPercent: 20, SettlePPM: 4}})).burst(0)
 	peak := 0.0
 	for _, z := range x {
 		peak = max(peak, cmplx.Abs(complex128(z)))
@@ -127,7 +121,7 @@ func TestTurnOn(t *testing.T) {
 func TestPhaseNoiseHasItsStatedSize(t *testing.T) {
 	p := tone()
 	p.CenterHz = p.CarrierHz
-	x := must(noiseless(p).Record(p, Device{Radio: Radio{PhaseNoiseDegrees: 3}})).burst(0)[100:]
+	x := testenv.Must(noiseless(p).Record(p, Device{Radio: Radio{PhaseNoiseDegrees: 3}})).burst(0)[100:]
 	var mean complex128
 	for _, z := range x {
 		mean += complex128(z) / complex(nominalLevel*float64(len(x)), 0)
@@ -139,7 +133,7 @@ func TestEveryImpairmentChangesTheSamples(t *testing.T) {
 	p := ZWaveR3()
 	s := noiseless(p)
 	s.WarmingC = 1
-	sent := func(r Radio) []complex64 { return must(s.Cut(p, 0, 500, Device{Radio: r})).Samples }
+	sent := func(r Radio) []complex64 { return testenv.Must(s.Cut(p, 0, 500, Device{Radio: r})).Samples }
 	base := Radio{SettlePPM: 5}
 	if listed, fields := len(base.Impairments()), reflect.TypeOf(base).NumField(); listed != fields {
 		t.Fatalf("%d impairments listed of %d", listed, fields)
@@ -165,7 +159,7 @@ func TestSNRIsAsStatedWhateverTheGainAndEchoes(t *testing.T) {
 	p := tone()
 	s := p.Scene(3)
 	s.SNRdB, s.GainDB, s.Echoes = 7, -12, []Echo{{2e-6, -3, 170}}
-	r := must(s.Record(p, Device{}))
+	r := testenv.Must(s.Record(p, Device{}))
 	noise := meanPower(r.Samples[:r.Bursts[0].Start-filterReach])
 	near(t, "SNR", 10*math.Log10(meanPower(r.burst(0))/noise-1), 7, 0.15)
 	near(t, "gain", 10*math.Log10((meanPower(r.burst(0))-noise)/nominalLevel/nominalLevel), -12, 0.1)
@@ -174,10 +168,10 @@ func TestSNRIsAsStatedWhateverTheGainAndEchoes(t *testing.T) {
 func TestEchoIsADelayedCopy(t *testing.T) {
 	p := ZWaveR2()
 	s, sent := noiseless(p), Transmission{Protocol: p, StartSeconds: 1e-4}
-	direct := must(s.Render(8000, sent)).Samples
-	late := must(s.Render(8000, Transmission{Protocol: p, StartSeconds: 1e-4 + 7.3e-6})).Samples
+	direct := testenv.Must(s.Render(8000, sent)).Samples
+	late := testenv.Must(s.Render(8000, Transmission{Protocol: p, StartSeconds: 1e-4 + 7.3e-6})).Samples
 	s.Echoes = []Echo{{7.3e-6, 0, 90}}
-	both := must(s.Render(8000, sent)).Samples
+	both := testenv.Must(s.Render(8000, sent)).Samples
 	for i := range direct {
 		direct[i] += 1i * late[i]
 	}
@@ -193,7 +187,7 @@ func TestSignalOutsideTheBandDoesNotAlias(t *testing.T) {
 	s := noiseless(p)
 	for offsetHz, want := range map[float64]float64{90e3: 1, 200e3: 0} {
 		p.CarrierHz = p.CenterHz + offsetHz
-		near(t, "level", math.Sqrt(meanPower(must(s.Record(p, Device{})).burst(0)))/nominalLevel, want, 0.01)
+		near(t, "level", math.Sqrt(meanPower(testenv.Must(s.Record(p, Device{})).burst(0)))/nominalLevel, want, 0.01)
 	}
 }
 
@@ -201,7 +195,7 @@ func TestBluetoothAtOneSampleABitKeepsItsBits(t *testing.T) {
 	p := BluetoothLE()
 	s := noiseless(p)
 	s.RateHz = 1e6
-	r := must(s.Render(92, Transmission{Protocol: p, StartSeconds: 24e-6}))
+	r := testenv.Must(s.Render(92, Transmission{Protocol: p, StartSeconds: 24e-6}))
 	for k, bit := range p.Preamble[:55] {
 		if got := frequencyHz(r.Samples[36+k:][:2], 1e6); (got > 0) != (bit == '1') {
 			t.Errorf("bit %d is %c, at %.0f Hz", k, bit, got)
@@ -211,7 +205,7 @@ func TestBluetoothAtOneSampleABitKeepsItsBits(t *testing.T) {
 
 func TestOFDMSymbolsRepeatInTheirPrefix(t *testing.T) {
 	p := GenericOFDM()
-	x := must(noiseless(p).Render(400, Transmission{Protocol: p})).Samples[160:]
+	x := testenv.Must(noiseless(p).Render(400, Transmission{Protocol: p})).Samples[160:]
 	for i := 6; i < 10; i++ {
 		near(t, "prefix error", cmplx.Abs(complex128(x[i]-x[i+64])), 0, 0.01)
 	}
@@ -219,7 +213,7 @@ func TestOFDMSymbolsRepeatInTheirPrefix(t *testing.T) {
 
 func TestChirpSweepsItsBand(t *testing.T) {
 	p := LoRa()
-	x := must(noiseless(p).Render(3000, Transmission{Protocol: p})).Samples
+	x := testenv.Must(noiseless(p).Render(3000, Transmission{Protocol: p})).Samples
 	near(t, "a quarter into the second sweep", frequencyHz(x[256+60:256+69], p.RateHz), -31250, 10)
 	near(t, "a quarter into the first downward sweep", frequencyHz(x[2560+60:2560+69], p.RateHz), 31250, 10)
 }
@@ -244,7 +238,7 @@ func TestConverterClipsAndQuantises(t *testing.T) {
 	p := tone()
 	s := p.Scene(1)
 	s.GainDB, s.Bits, s.DCI = 15, 8, 0.1
-	r := must(s.Record(p, Device{}))
+	r := testenv.Must(s.Record(p, Device{}))
 	peak, offset := float32(0), 0.0
 	for i, z := range r.Samples {
 		peak = max(peak, real(z))
@@ -261,14 +255,14 @@ func TestConverterClipsAndQuantises(t *testing.T) {
 
 func TestCutRowsStartAfterTheirLead(t *testing.T) {
 	p := AIS()
-	r := must(noiseless(p).Cut(p, 20, 340, p.Fleet(3, 1)...))
+	r := testenv.Must(noiseless(p).Cut(p, 20, 340, p.Fleet(3, 1)...))
 	for i, b := range r.Bursts {
 		row := r.Rows().Row(i)
 		if b.Start != int64(340*i+21) || b.Length != 319 || meanPower(row[:21]) != 0 || row[22] == 0 {
 			t.Errorf("row %d: %+v", i, b)
 		}
 	}
-	late := must(noiseless(p).Cut(p, -1000, 340, Device{}))
+	late := testenv.Must(noiseless(p).Cut(p, -1000, 340, Device{}))
 	near(t, "level of a row with no turn-on", math.Sqrt(meanPower(late.Samples[:4])), nominalLevel, 1e-3)
 }
 
@@ -276,7 +270,7 @@ func TestCampaignIsTheSameOnAnyThreads(t *testing.T) {
 	record := func(seed uint64, threads int) [][]Recording {
 		c := NewCampaign(BluetoothLE(), 3, seed)
 		c.Recordings, c.Bursts = 2, 2
-		return must(c.Record(context.Background(), must(compute.New("", threads))))
+		return testenv.Must(c.Record(context.Background(), testenv.Must(compute.New("", threads))))
 	}
 	one := record(1, 1)
 	if !reflect.DeepEqual(one, record(1, 3)) {
@@ -324,7 +318,7 @@ func BenchmarkRecord(b *testing.B) {
 		b.Run(p.Name, func(b *testing.B) {
 			fleet, samples := p.Fleet(4, 1), 0
 			for b.Loop() {
-				samples += len(must(p.Scene(1).Record(p, fleet...)).Samples)
+				samples += len(testenv.Must(p.Scene(1).Record(p, fleet...)).Samples)
 			}
 			b.ReportMetric(float64(samples)/b.Elapsed().Seconds()/1e6, "Msamples/s")
 		})

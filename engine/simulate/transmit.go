@@ -4,7 +4,8 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
-	"slices"
+
+	"github.com/rfprint/rfprint/engine/internal/dsp"
 )
 
 const (
@@ -60,8 +61,7 @@ type workspace struct {
 }
 
 func zeroed(buffer *[]complex128, n int) []complex128 {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
-	clear(*buffer)
+	clear(dsp.Resize(buffer, n))
 	return *buffer
 }
 

@@ -10,14 +10,15 @@ import (
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/testenv"
 	"github.com/rfprint/rfprint/kernels"
 )
 
 func readAll(t *testing.T, source recording.Source) (recording.Info, []complex64, []recording.Annotation) {
 	t.Helper()
-	reader := must(source.Open(kernels.Go))
-	samples, annotations := make([]complex64, reader.Info().Samples), must(reader.Annotations())
-	must(reader.Read(samples))
+	reader := testenv.Must(source.Open(kernels.Go))
+	samples, annotations := make([]complex64, reader.Info().Samples), testenv.Must(reader.Annotations())
+	testenv.Must(reader.Read(samples))
 	if err := reader.Close(); err != nil {
 		t.Fatal(err)
 	}
@@ -37,8 +38,8 @@ func TestACampaignIsTheSameOnDiskAndInMemory(t *testing.T) {
 		if err := c.Write(t.Context(), nil, dir); err != nil {
 			t.Fatal(err)
 		}
-		saved := must(recording.Find(dir, recording.Hints{Checksum: true}))
-		for i, truth := range slices.Concat(must(c.Record(t.Context(), nil))...) {
+		saved := testenv.Must(recording.Find(dir, recording.Hints{Checksum: true}))
+		for i, truth := range slices.Concat(testenv.Must(c.Record(t.Context(), nil))...) {
 			info, samples, annotations := readAll(t, saved[i])
 			if info.Type != sampleType || info.RateHz != c.Scene.RateHz || info.CenterHz != c.Scene.CenterHz {
 				t.Errorf("%d bits: got %+v", bits, info)
@@ -67,7 +68,7 @@ func TestWriteReplacesNothingAndStaysInItsFolder(t *testing.T) {
 			t.Errorf("%q: got %v", name, err)
 		}
 	}
-	if entries := must(os.ReadDir(dir)); len(entries) != 1 {
+	if entries := testenv.Must(os.ReadDir(dir)); len(entries) != 1 {
 		t.Errorf("the folder holds %v", entries)
 	}
 }
@@ -79,7 +80,7 @@ func TestSeriesAreLabelledRealRecordings(t *testing.T) {
 	if err := series.Write(t.Context(), nil, dir); err != nil || !known {
 		t.Fatal(known, err)
 	}
-	saved := must(recording.Find(dir, recording.Hints{}))
+	saved := testenv.Must(recording.Find(dir, recording.Hints{}))
 	for i, system := range []string{"logistic", "lorenz", "rossler", "wien"} {
 		if _, _, got := readAll(t, saved[2*i]); !slices.Equal(got, []recording.Annotation{{Length: 500, Label: system}}) {
 			t.Errorf("%s is annotated as %v", saved[2*i].Name, got)

@@ -15,14 +15,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/rfprint/rfprint/internal/testenv"
+)
 
 func writeText(path, text string) error {
 	return Write(path, func(w io.Writer) error {
@@ -33,7 +28,7 @@ func writeText(path, text string) error {
 
 func oldFile(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "model")
-	must(t, os.WriteFile(path, []byte("old"), 0o600))
+	testenv.NoError(t, os.WriteFile(path, []byte("old"), 0o600))
 	return path
 }
 
@@ -53,16 +48,16 @@ func checkAlone(t *testing.T, path string) {
 
 func TestReplacesOnlyOnCommit(t *testing.T) {
 	path := oldFile(t)
-	must(t, os.Chmod(path, 0o664))
+	testenv.NoError(t, os.Chmod(path, 0o664))
 	f, err := Create(path)
-	must(t, err)
+	testenv.NoError(t, err)
 	defer f.Close()
 	fmt.Fprint(f, "?ew")
 	_, err = f.Seek(0, io.SeekStart)
-	must(t, err)
+	testenv.NoError(t, err)
 	fmt.Fprint(f, "n")
 	checkText(t, path, "old")
-	must(t, f.Commit())
+	testenv.NoError(t, f.Commit())
 	checkText(t, path, "new")
 	checkAlone(t, path)
 	if info, _ := os.Stat(path); info.Mode() != 0o664 {
@@ -74,17 +69,17 @@ func TestFollowsLinks(t *testing.T) {
 	path := oldFile(t)
 	for _, target := range []string{"model", "not yet"} {
 		link := path + " to " + target
-		must(t, os.Symlink(target, link))
-		must(t, writeText(link, "new"))
+		testenv.NoError(t, os.Symlink(target, link))
+		testenv.NoError(t, writeText(link, "new"))
 		checkText(t, filepath.Join(filepath.Dir(path), target), "new")
 	}
 }
 
 func TestWritesAPipeInPlace(t *testing.T) {
 	in, out, err := os.Pipe()
-	must(t, err)
+	testenv.NoError(t, err)
 	defer in.Close()
-	must(t, writeText(fmt.Sprint("/dev/fd/", out.Fd()), "new"))
+	testenv.NoError(t, writeText(fmt.Sprint("/dev/fd/", out.Fd()), "new"))
 	out.Close()
 	if text, _ := io.ReadAll(in); string(text) != "new" {
 		t.Errorf("got %q", text)
@@ -114,12 +109,12 @@ func TestKillLeavesTheOldFile(t *testing.T) {
 	path := oldFile(t)
 	writer := child("stall", path, fmt.Sprint(4*bufferBytes))
 	_, err := writer.StdinPipe()
-	must(t, err)
+	testenv.NoError(t, err)
 	output, err := writer.StdoutPipe()
-	must(t, err)
-	must(t, writer.Start())
+	testenv.NoError(t, err)
+	testenv.NoError(t, writer.Start())
 	said, _ := bufio.NewReader(output).ReadString('\n')
-	must(t, writer.Process.Kill())
+	testenv.NoError(t, writer.Process.Kill())
 	if err := writer.Wait(); err == nil || said != "written\n" {
 		t.Fatalf("the writer said %q and ended with %v", said, err)
 	}

@@ -6,7 +6,8 @@ import (
 	"io"
 	"reflect"
 	"slices"
-	"unsafe"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Number is an item that is read and written as it lies in memory, which is
@@ -22,10 +23,6 @@ func TypeOf[T Number]() DType {
 	return DType{Kind: t.Kind().String()[0], Bytes: int(t.Size())}
 }
 
-func bytesOf[T Number](data []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(data[0])))
-}
-
 // Write writes data as an array of the given shape, in C order.
 func Write[T Number](w io.Writer, shape []int, data []T) error {
 	items := 1
@@ -38,7 +35,7 @@ func Write[T Number](w io.Writer, shape []int, data []T) error {
 	if _, err := w.Write(header(TypeOf[T](), shape, 0)); err != nil {
 		return err
 	}
-	_, err := w.Write(bytesOf(data))
+	_, err := w.Write(lists.Bytes(data))
 	return err
 }
 
@@ -69,7 +66,7 @@ func ReadItems[T Number](r io.Reader, h Header, maxBytes int64) (shape []int, da
 		from := len(data)
 		more := min(items-from, max(firstItems, 3*from))
 		data = slices.Grow(data, more)[:from+more]
-		if _, err := io.ReadFull(r, bytesOf(data[from:])); err != nil {
+		if _, err := io.ReadFull(r, lists.Bytes(data[from:])); err != nil {
 			return nil, nil, cutShort(err)
 		}
 	}

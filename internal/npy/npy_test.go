@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"codeberg.org/sbinet/npyio"
+
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func file(version byte, dict string) []byte {
@@ -50,25 +52,11 @@ var headers = []struct {
 	{file: []byte("<html>not found"), fault: "not a NumPy array"},
 }
 
-func checkFault(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want an error with %q", err, want)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestReadHeader(t *testing.T) {
 	for _, c := range headers {
 		got, err := ReadHeader(bytes.NewReader(c.file))
 		if c.want.Offset = int64(len(c.file)); c.fault != "" {
-			checkFault(t, err, c.fault)
+			testenv.WantError(t, err, c.fault)
 		} else if err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%q: got %+v, %v", c.file, got, err)
 		}
@@ -77,8 +65,8 @@ func TestReadHeader(t *testing.T) {
 
 func checkAgainstNpyio[T Number](t *testing.T, data ...T) {
 	var ours, theirs bytes.Buffer
-	must(t, Write(&ours, []int{len(data)}, data))
-	must(t, npyio.Write(&theirs, data))
+	testenv.NoError(t, Write(&ours, []int{len(data)}, data))
+	testenv.NoError(t, npyio.Write(&theirs, data))
 	var read []T
 	if err := npyio.Read(&ours, &read); err != nil || !slices.Equal(read, data) {
 		t.Errorf("npyio read %v, %v; want %v", read, err, data)
@@ -108,22 +96,22 @@ func TestReadRefuses(t *testing.T) {
 		"Fortran":        file(1, "{'descr': '<f4', 'fortran_order': True, 'shape': (0, 2)}"),
 	} {
 		_, _, err := Read[float32](bytes.NewReader(data), 1<<40)
-		checkFault(t, err, fault)
+		testenv.WantError(t, err, fault)
 	}
-	checkFault(t, Write(io.Discard, []int{2, 2}, []float32{1}), "do not make")
+	testenv.WantError(t, Write(io.Discard, []int{2, 2}, []float32{1}), "do not make")
 }
 
 func TestRowWriter(t *testing.T) {
 	var pipe bytes.Buffer
 	path := filepath.Join(t.TempDir(), "x.npy")
 	disk, err := os.Create(path)
-	must(t, err)
+	testenv.NoError(t, err)
 	defer disk.Close()
 	for _, out := range []io.Writer{&pipe, disk} {
 		w, err := NewRowWriter[float32](out, 2)
-		must(t, err)
-		checkFault(t, w.Write([]float32{1}), "do not fill")
-		must(t, errors.Join(w.Write([]float32{1, 2}), w.Write([]float32{3, 4, 5, 6}), w.Close()))
+		testenv.NoError(t, err)
+		testenv.WantError(t, w.Write([]float32{1}), "do not fill")
+		testenv.NoError(t, errors.Join(w.Write([]float32{1, 2}), w.Write([]float32{3, 4, 5, 6}), w.Close()))
 	}
 	if saved, _ := os.ReadFile(path); !bytes.Equal(saved, pipe.Bytes()) {
 		t.Errorf("a file holds %q, and a pipe %q", saved, pipe.Bytes())

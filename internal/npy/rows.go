@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // rowsHeaderBytes has room for any two lengths.
@@ -49,7 +51,7 @@ func (w *RowWriter[T]) Write(rows []T) error {
 		return fmt.Errorf("%d values do not fill rows of %d", len(rows), w.cols)
 	}
 	w.rows += len(rows) / w.cols
-	_, err := w.buffer.Write(bytesOf(rows))
+	_, err := w.buffer.Write(lists.Bytes(rows))
 	return err
 }
 

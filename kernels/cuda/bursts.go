@@ -3,6 +3,8 @@ package cuda
 import (
 	"context"
 	"math/bits"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Encoding is how one I or Q value is stored. The kernels scale integers as
@@ -62,16 +64,16 @@ func (c *Card) Fingerprint(ctx context.Context, dst Fingerprints, b Bursts) erro
 		for i := range offsets {
 			offsets[i] = b.Starts[from+i] - b.Starts[from]
 		}
-		data, starts, blocks := l.put(b.Data[b.Starts[from]*size:b.Starts[to]*size]), l.put(bytesOf(offsets)), grid{to - from, 1}
+		data, starts, blocks := l.put(b.Data[b.Starts[from]*size:b.Starts[to]*size]), l.put(lists.Bytes(offsets)), grid{to - from, 1}
 		if width > 0 {
-			rows := bytesOf(dst.Features[from*width : to*width])
+			rows := lists.Bytes(dst.Features[from*width : to*width])
 			features, scratch := l.scratch(len(rows)), l.scratch(offsets[to-from]*scratchPerValue)
 			l.launch("rfdna", blocks, features, scratch, data, address(b.Encoding), starts,
 				integer(f.Regions), address(f.Responses), address(f.Statistics), flag(f.KeepCarrier), flag(f.PeakNormalize))
 			l.download(rows, features)
 		}
 		if dst.Bins > 0 {
-			rows := bytesOf(dst.Counts[from*dst.Bins : to*dst.Bins])
+			rows := lists.Bytes(dst.Counts[from*dst.Bins : to*dst.Bins])
 			counts := l.scratch(len(rows))
 			l.launch("histograms", blocks, counts, integer(dst.Bins), data, address(b.Encoding), starts, flag(b.Real))
 			l.download(rows, counts)

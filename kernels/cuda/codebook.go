@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Codebook is the prototypes of a minibatch training under the Euclidean distance,
@@ -18,7 +20,7 @@ type Codebook struct {
 // NewCodebook uploads examples with their classes, and perClass prototypes for each class in turn.
 func (c *Card) NewCodebook(ctx context.Context, examples []float64, classes []int, prototypes []float64, columns, perClass int) (*Codebook, error) {
 	b := &Codebook{card: c, count: len(prototypes) / columns, columns: columns, perClass: perClass}
-	at, err := c.store(ctx, bytesOf(examples), bytesOf(classes), bytesOf(prototypes))
+	at, err := c.store(ctx, lists.Bytes(examples), lists.Bytes(classes), lists.Bytes(prototypes))
 	if err != nil {
 		return nil, err
 	}
@@ -32,10 +34,10 @@ func (b *Codebook) Close() { b.card.release([]address{b.examples, b.classes, b.p
 // Rivals writes, for some examples, the nearest prototype of another class.
 func (b *Codebook) Rivals(ctx context.Context, dst []Neighbour, examples []int, relevances []float64) error {
 	return b.card.inPieces(ctx, len(examples), eachNeeds(8*b.columns+2*neighbourBytes), func(l *lane, from, to int) {
-		batch, rows := l.scratch(8*(to-from)*b.columns), l.put(bytesOf(examples[from:to]))
+		batch, rows := l.scratch(8*(to-from)*b.columns), l.put(lists.Bytes(examples[from:to]))
 		l.launch("gather", grid{to - from, 1}, batch, b.examples, rows, integer(b.columns))
 		l.rank(dst[from:], "rankRivals", search{1, to - from, b.count, b.columns},
-			batch, b.prototypes, l.put(bytesOf(relevances)), rows, b.classes, integer(b.perClass))
+			batch, b.prototypes, l.put(lists.Bytes(relevances)), rows, b.classes, integer(b.perClass))
 	})
 }
 
@@ -46,9 +48,9 @@ type Pair struct{ Example, Prototype int }
 func (b *Codebook) Distances(ctx context.Context, dst []float64, pairs []Pair, relevances []float64) error {
 	return b.card.run(ctx, func(l *lane) {
 		distances := l.scratch(8 * len(pairs))
-		l.launch("pairDistances", threads(len(pairs)), distances, l.put(bytesOf(pairs)), integer(len(pairs)),
-			b.examples, b.prototypes, l.put(bytesOf(relevances)), integer(b.columns))
-		l.download(bytesOf(dst[:len(pairs)]), distances)
+		l.launch("pairDistances", threads(len(pairs)), distances, l.put(lists.Bytes(pairs)), integer(len(pairs)),
+			b.examples, b.prototypes, l.put(lists.Bytes(relevances)), integer(b.columns))
+		l.download(lists.Bytes(dst[:len(pairs)]), distances)
 	})
 }
 
@@ -64,23 +66,23 @@ func (b *Codebook) Step(ctx context.Context, gradient []float64, all, moving []P
 	slices.SortStableFunc(moving, func(p, q Pull) int { return cmp.Compare(p.Prototype, q.Prototype) })
 	return b.card.run(ctx, func(l *lane) {
 		sums := l.scratch(8 * b.columns)
-		l.launch("relevanceGradient", threads(b.columns), sums, l.put(bytesOf(all)), integer(len(all)), b.examples, b.prototypes, integer(b.columns))
-		l.download(bytesOf(gradient), sums)
+		l.launch("relevanceGradient", threads(b.columns), sums, l.put(lists.Bytes(all)), integer(len(all)), b.examples, b.prototypes, integer(b.columns))
+		l.download(lists.Bytes(gradient), sums)
 		if len(moving) > 0 {
-			l.launch("movePrototypes", grid{len(moving), 1}, b.prototypes, l.put(bytesOf(moving)), b.examples, l.put(bytesOf(relevances)), integer(b.columns), double(rate))
+			l.launch("movePrototypes", grid{len(moving), 1}, b.prototypes, l.put(lists.Bytes(moving)), b.examples, l.put(lists.Bytes(relevances)), integer(b.columns), double(rate))
 		}
 	})
 }
 
 // Place moves a prototype to x.
 func (b *Codebook) Place(ctx context.Context, prototype int, x []float64) error {
-	return b.card.run(ctx, func(l *lane) { l.upload(b.row(prototype), bytesOf(x)) })
+	return b.card.run(ctx, func(l *lane) { l.upload(b.row(prototype), lists.Bytes(x)) })
 }
 
 // Read writes the prototypes to dst.
 func (b *Codebook) Read(ctx context.Context, dst []float64) error {
 	return b.card.inPieces(ctx, b.count, eachNeeds(8*b.columns), func(l *lane, from, to int) {
-		l.download(bytesOf(dst[from*b.columns:to*b.columns]), b.row(from))
+		l.download(lists.Bytes(dst[from*b.columns:to*b.columns]), b.row(from))
 	})
 }
 

@@ -3,6 +3,8 @@ package cuda
 import (
 	"context"
 	"runtime"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Histograms are stored rows of counts, none of them all zeros. They stay on a card
@@ -27,13 +29,13 @@ func (l *lane) tally(logs, counts address, histograms, bins int) address {
 // last four arguments of a kernel of divergence.cu.
 func (c *Card) eachAgainst(ctx context.Context, h *Histograms, firstRow, rows int, queries []uint32, resultBytes int, then func(l *lane, sides []address, from, to int)) error {
 	defer runtime.KeepAlive(h)
-	at, err := h.resident.on(ctx, c, bytesOf(h.Counts))
+	at, err := h.resident.on(ctx, c, lists.Bytes(h.Counts))
 	if err != nil {
 		return err
 	}
 	stored := at[0] + address(4*firstRow*h.Bins)
 	return c.inPieces(ctx, len(queries)/h.Bins, eachNeeds(12*h.Bins+tallyBytes+resultBytes), func(l *lane, from, to int) {
-		counts, logs := l.put(bytesOf(queries[from*h.Bins:to*h.Bins])), l.scratch(8*(to-from)*h.Bins)
+		counts, logs := l.put(lists.Bytes(queries[from*h.Bins:to*h.Bins])), l.scratch(8*(to-from)*h.Bins)
 		then(l, []address{logs, l.tally(logs, counts, to-from, h.Bins), stored, l.tally(0, stored, rows, h.Bins)}, from, to)
 	})
 }
@@ -48,7 +50,7 @@ func (c *Card) Divergences(ctx context.Context, dst []float32, h *Histograms, fi
 		err := c.eachAgainst(ctx, h, first+top, rows, queries, 4*rows, func(l *lane, sides []address, from, to int) {
 			matrix := l.scratch(4 * rows * (to - from))
 			l.launch("divergences", tiles(to-from, rows), append([]address{matrix, integer(to - from), integer(rows), integer(h.Bins)}, sides...)...)
-			l.downloadRows(bytesOf(dst[top*width+from:]), matrix, rows, 4*(to-from), 4*width)
+			l.downloadRows(lists.Bytes(dst[top*width+from:]), matrix, rows, 4*(to-from), 4*width)
 		})
 		if err != nil {
 			return err

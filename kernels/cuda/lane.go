@@ -138,7 +138,3 @@ func (l *lane) finish() error {
 func threads(items int) grid { return grid{groups(items, blockThreads), 1} }
 
 func groups(n, size int) int { return (n + size - 1) / size }
-
-func bytesOf[T any](x []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(*new(T))))
-}

@@ -1,6 +1,10 @@
 package cuda
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/rfprint/rfprint/internal/lists"
+)
 
 // Neighbour is a stored row and its distance from a query. Of equal distances the
 // lower row comes first. A place that no row fills, as with a NaN, has Row -1.
@@ -30,15 +34,15 @@ func (l *lane) rank(dst []Neighbour, kernel string, s search, arguments ...addre
 	g := grid{x: groups(s.queries, tileQueries)}
 	g.y = min(groups(fillingBlocks, g.x), groups(s.rows, tileRows*s.k))
 	nearest := l.scratch(s.queries * s.k * neighbourBytes)
-	lists := nearest
+	rankings := nearest
 	if g.y > 1 {
-		lists = l.scratch(g.y * s.queries * s.k * neighbourBytes)
+		rankings = l.scratch(g.y * s.queries * s.k * neighbourBytes)
 	}
-	l.launch(kernel, g, append([]address{lists, integer(s.k), integer(s.queries), integer(s.rows), integer(s.columns)}, arguments...)...)
+	l.launch(kernel, g, append([]address{rankings, integer(s.k), integer(s.queries), integer(s.rows), integer(s.columns)}, arguments...)...)
 	if g.y > 1 {
-		l.launch("mergeRankings", threads(s.queries), nearest, integer(s.k), lists, integer(g.y), integer(s.queries))
+		l.launch("mergeRankings", threads(s.queries), nearest, integer(s.k), rankings, integer(g.y), integer(s.queries))
 	}
-	l.download(bytesOf(dst[:s.queries*s.k]), nearest)
+	l.download(lists.Bytes(dst[:s.queries*s.k]), nearest)
 }
 
 // tiles returns the grid with a block for each tile.

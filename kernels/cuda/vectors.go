@@ -3,6 +3,8 @@ package cuda
 import (
 	"context"
 	"runtime"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Vectors are stored rows, with the way from a query's features into their space.
@@ -26,13 +28,13 @@ type storedVectors struct{ centre, gain, axes, rows, weights address }
 // eachEmbedded brings pieces of the queries into the space of the rows, for then to use.
 func (c *Card) eachEmbedded(ctx context.Context, v *Vectors, queries []float64, resultBytes int, then func(l *lane, s storedVectors, embedded address, from, to int)) error {
 	defer runtime.KeepAlive(v)
-	at, err := v.resident.on(ctx, c, bytesOf(v.Centre), bytesOf(v.Gain), bytesOf(v.Axes), bytesOf(v.Rows), bytesOf(v.Weights))
+	at, err := v.resident.on(ctx, c, lists.Bytes(v.Centre), lists.Bytes(v.Gain), lists.Bytes(v.Axes), lists.Bytes(v.Rows), lists.Bytes(v.Weights))
 	if err != nil {
 		return err
 	}
 	s, features, columns := storedVectors{at[0], at[1], at[2], at[3], at[4]}, len(v.Centre), len(v.Weights)
 	return c.inPieces(ctx, len(queries)/features, eachNeeds(8*(features+columns)+resultBytes), func(l *lane, from, to int) {
-		count, x := to-from, l.put(bytesOf(queries[from*features:to*features]))
+		count, x := to-from, l.put(lists.Bytes(queries[from*features:to*features]))
 		l.launch("standardize", threads(count*features), x, integer(count*features), integer(features), s.centre, s.gain, double(v.Limit))
 		if len(v.Axes) > 0 {
 			projected := l.scratch(8 * count * columns)
@@ -47,7 +49,7 @@ func (c *Card) eachEmbedded(ctx context.Context, v *Vectors, queries []float64, 
 // of kernels.Standardize and kernels.Project.
 func (c *Card) Embed(ctx context.Context, dst []float64, v *Vectors, queries []float64) error {
 	return c.eachEmbedded(ctx, v, queries, 0, func(l *lane, _ storedVectors, embedded address, from, to int) {
-		l.download(bytesOf(dst[from*len(v.Weights):to*len(v.Weights)]), embedded)
+		l.download(lists.Bytes(dst[from*len(v.Weights):to*len(v.Weights)]), embedded)
 	})
 }
 

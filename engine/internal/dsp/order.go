@@ -11,8 +11,16 @@ import (
 // Resize sets the length of a reused buffer, and returns it. Its contents are
 // unspecified.
 func Resize[T any](buffer *[]T, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	if cap(*buffer) < n {
+		*buffer = slices.Grow((*buffer)[:0], n)
+	}
+	*buffer = (*buffer)[:n]
 	return *buffer
+}
+
+// IsMeasured reports whether a row has any value that is not missing.
+func IsMeasured(row []float64) bool {
+	return slices.ContainsFunc(row, func(v float64) bool { return !math.IsNaN(v) })
 }
 
 // Quantile returns the value of x that a share q of the others lie below, or

@@ -6,16 +6,17 @@ import (
 	"os"
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/batch"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func Example() {
-	ctx, home, dir := context.Background(), must(os.Getwd()), must(os.MkdirTemp("", "rfprint-test-"))
+	ctx, home, dir := context.Background(), testenv.Must(os.Getwd()), testenv.Must(os.MkdirTemp("", "rfprint-test-"))
 	defer os.RemoveAll(dir)
-	defer func() { must(0, os.Chdir(home)) }()
-	must(0, os.Chdir(dir))
+	defer func() { testenv.Must(0, os.Chdir(home)) }()
+	testenv.Must(0, os.Chdir(dir))
 
-	job := must(batch.Plan(ctx, nil, request()))
-	half := must(job.Resume(job.Shard(0, 2)))
+	job := testenv.Must(batch.Plan(ctx, nil, request()))
+	half := testenv.Must(job.Resume(job.Shard(0, 2)))
 	fmt.Println(batch.NewPool(nil, nil).Run(ctx, job, half, func(int) {}))
 	fmt.Println(job.Missing(job.Shard(0, 1)))
 	// Output:

@@ -19,6 +19,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/simulate"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 // What all tests share: a model of the demo's radios, and one burst of the first.
@@ -29,40 +30,33 @@ var (
 	fingerprint             []byte // as a line of JSON
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestMain(m *testing.M) {
-	ctx, dir := context.Background(), must(os.MkdirTemp("", "rfprint-test-"))
+	ctx, dir := context.Background(), testenv.Must(os.MkdirTemp("", "rfprint-test-"))
 	defer os.RemoveAll(dir)
 	campaign, _ := simulate.Demo(1)
-	trained := must(model.Train(ctx, nil, must(campaign.Set(ctx, nil)), model.Options{Cut: burst.Detect}))
+	trained := testenv.Must(model.Train(ctx, nil, testenv.Must(campaign.Set(ctx, nil)), model.Options{Cut: burst.Detect}))
 	modelPath, owner, other = filepath.Join(dir, "m.rfp"), campaign.Devices[0].Name, campaign.Devices[1].Name
-	recorded := must(campaign.Protocol.Scene(7).Record(campaign.Protocol, campaign.Devices[0]))
+	recorded := testenv.Must(campaign.Protocol.Scene(7).Record(campaign.Protocol, campaign.Devices[0]))
 	samples = recorded.Samples
-	raw = must(binary.Append(nil, binary.LittleEndian, samples))
-	must(0, trained.Save(modelPath))
-	must(0, trained.Front().Extract(ctx, nil, []dataset.Recording{{Source: recorded.Source("")}}, model.Listener{}, func(_ int, f *model.Fingerprints) error {
+	raw = testenv.Must(binary.Append(nil, binary.LittleEndian, samples))
+	testenv.Must(0, trained.Save(modelPath))
+	testenv.Must(0, trained.Front().Extract(ctx, nil, []dataset.Recording{{Source: recorded.Source("")}}, model.Listener{}, func(_ int, f *model.Fingerprints) error {
 		object := map[string]float64{}
 		for i, column := range trained.Columns() {
 			object[column] = f.X.Row(0)[i]
 		}
-		fingerprint = append(must(json.Marshal(object)), '\n')
+		fingerprint = append(testenv.Must(json.Marshal(object)), '\n')
 		return nil
 	}))
 	m.Run()
 }
 
 func newHandler(change func(*server.Options)) http.Handler {
-	o := server.Options{ModelPath: modelPath, Machine: must(compute.New("auto", 2)), Limits: server.DefaultLimits(), Log: slog.New(slog.DiscardHandler)}
+	o := server.Options{ModelPath: modelPath, Machine: testenv.Must(compute.New("auto", 2)), Limits: server.DefaultLimits(), Log: slog.New(slog.DiscardHandler)}
 	if change != nil {
 		change(&o)
 	}
-	return must(server.New(o)).Handler()
+	return testenv.Must(server.New(o)).Handler()
 }
 
 // call sends a request straight to a handler, with headers as names and values. A nil body makes it a GET.

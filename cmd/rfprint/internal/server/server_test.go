@@ -13,6 +13,7 @@ import (
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/server"
 	"github.com/rfprint/rfprint/internal/npy"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 const identify = "/v1/identify?type=cf32"
@@ -26,7 +27,7 @@ func TestEveryKindOfBodyGivesOneVerdict(t *testing.T) {
 	_, score, _ := strings.Cut(first.Body.String(), `"score"`)
 
 	var file bytes.Buffer
-	must(0, npy.Write(&file, []int{len(samples)}, samples))
+	testenv.Must(0, npy.Write(&file, []int{len(samples)}, samples))
 	expect(t, call(h, "/v1/identify", &file), 200, first.Body.String())
 	expect(t, call(h, "/v1/identify?name=a.cf32", body(raw)), 200, `"file":"a.cf32"`, score)
 	expect(t, call(h, "/v1/identify", body(fingerprint, fingerprint)), 200, `"row":1,`+named, score)
@@ -104,8 +105,8 @@ func stall(h http.Handler, sent []byte) (finish func() *httptest.ResponseRecorde
 	r, w := io.Pipe()
 	answer := make(chan *httptest.ResponseRecorder)
 	go func() { answer <- call(h, identify, r) }()
-	must(w.Write(sent))
-	must(w.Write(nil)) // returns once the handler has taken the bytes before
+	testenv.Must(w.Write(sent))
+	testenv.Must(w.Write(nil)) // returns once the handler has taken the bytes before
 	return func() *httptest.ResponseRecorder {
 		w.Close()
 		return <-answer
@@ -152,7 +153,7 @@ func TestTheDescriptionIsTrue(t *testing.T) {
 			Schemas    map[string]struct{ Properties map[string]json.RawMessage }
 		}
 	}
-	must(0, json.Unmarshal(call(h, "/openapi.json", nil).Body.Bytes(), &d))
+	testenv.Must(0, json.Unmarshal(call(h, "/openapi.json", nil).Body.Bytes(), &d))
 	for path, methods := range d.Paths {
 		if methods["get"] != nil {
 			expect(t, call(h, path, nil), 200)
@@ -167,7 +168,7 @@ func TestTheDescriptionIsTrue(t *testing.T) {
 	}
 	for schema, target := range map[string]string{"Verdict": "/v1/identify", "Claim": "/v1/verify?per=burst&claim=" + owner} {
 		var row map[string]json.RawMessage
-		must(0, json.Unmarshal(call(h, target, body(fingerprint)).Body.Bytes(), &row))
+		testenv.Must(0, json.Unmarshal(call(h, target, body(fingerprint)).Body.Bytes(), &row))
 		for key := range row {
 			if d.Components.Schemas[schema].Properties[key] == nil {
 				t.Errorf("%s lacks %s", schema, key)

@@ -1,5 +1,3 @@
-// Package testenv finds other people's recordings and tables, which tests read
-// from a folder named shared beside the checkout.
 package testenv
 
 import (
@@ -8,8 +6,8 @@ import (
 	"testing"
 )
 
-// Shared returns a path inside the shared folder, and skips the test where
-// there is no such folder.
+// Shared returns a path inside the folder named shared beside the checkout, which
+// holds other people's recordings and tables. It skips the test where there is none.
 func Shared(t testing.TB, elem ...string) string {
 	t.Helper()
 	root := filepath.Join(filepath.Dir(moduleRoot(t)), "shared")
