@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
@@ -18,6 +19,11 @@ const (
 	batchBursts  = 256
 	batchSamples = 1 << 22
 	partBatches  = 32 // how far a part may run ahead of those before it
+
+	// A small file weighs less than a whole part, so that more of them run ahead
+	// and the workers seldom wait to be woken.
+	fullWeight     = 16
+	bytesPerWeight = 64 << 10
 )
 
 // Scan cuts recordings on every thread, long ones in parts, and hands over what
@@ -46,6 +52,7 @@ type Scan[B any] struct {
 type part[B any] struct {
 	dataset.Recording
 	index   int
+	weight  int64
 	last    bool
 	batches chan *B
 	err     error // set before batches closes
@@ -68,15 +75,16 @@ func (s *Scan[B]) Run(ctx context.Context, m *compute.Machine, recordings []data
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	inOrder, waiting := make(chan *part[B], 4*m.Threads()), make(chan *part[B], 4*m.Threads())
+	ahead := 4 * fullWeight * m.Threads()
+	inOrder, waiting, room := make(chan *part[B], ahead), make(chan *part[B], ahead), semaphore.NewWeighted(int64(ahead))
 	go func() {
 		defer close(inOrder)
 		defer close(waiting)
 		for i, rec := range recordings {
-			pieces := s.pieces(m, rec)
+			pieces, weight := s.pieces(m, rec)
 			for k, piece := range pieces {
-				p := &part[B]{Recording: piece, index: i, last: k == len(pieces)-1, batches: make(chan *B, partBatches)}
-				if !send(ctx, inOrder, p) || !send(ctx, waiting, p) {
+				p := &part[B]{Recording: piece, index: i, weight: weight, last: k == len(pieces)-1, batches: make(chan *B, partBatches)}
+				if room.Acquire(ctx, weight) != nil || !send(ctx, inOrder, p) || !send(ctx, waiting, p) {
 					return
 				}
 			}
@@ -85,7 +93,7 @@ func (s *Scan[B]) Run(ctx context.Context, m *compute.Machine, recordings []data
 	for worker := range m.Threads() {
 		go s.work(ctx, s.cutter(m), worker, waiting)
 	}
-	return s.collect(ctx, inOrder)
+	return s.collect(ctx, inOrder, room)
 }
 
 func (s *Scan[B]) runHere(ctx context.Context, m *compute.Machine, recordings []dataset.Recording) error {
@@ -112,18 +120,19 @@ func (s *Scan[B]) runHere(ctx context.Context, m *compute.Machine, recordings []
 	return nil
 }
 
-// pieces splits a large file. A fault in it shows when it is opened again.
-func (s *Scan[B]) pieces(m *compute.Machine, rec dataset.Recording) []dataset.Recording {
-	if m.Threads() > 1 && isLarge(os.Stat(rec.Source.Path)) {
+// pieces splits a large file, and weighs a piece. A fault in it shows when it is opened again.
+func (s *Scan[B]) pieces(m *compute.Machine, rec dataset.Recording) (pieces []dataset.Recording, weight int64) {
+	whole := []dataset.Recording{rec}
+	file, err := os.Stat(rec.Source.Path)
+	if err != nil || !file.Mode().IsRegular() {
+		return whole, fullWeight
+	}
+	if m.Threads() > 1 && file.Size() >= 16*partLength {
 		if pieces, err := s.split(rec, partLength, 4*int64(m.Threads())); err == nil && len(pieces) > 0 {
-			return pieces
+			return pieces, fullWeight
 		}
 	}
-	return []dataset.Recording{rec}
-}
-
-func isLarge(file fs.FileInfo, err error) bool {
-	return err == nil && file.Mode().IsRegular() && file.Size() >= 16*partLength
+	return whole, min(1+file.Size()/bytesPerWeight, fullWeight)
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) bool {
@@ -203,7 +212,7 @@ func (s *spares[B]) put(batch *B) {
 }
 
 // collect returns as soon as ctx ends, even if a worker waits on a silent stream.
-func (s *Scan[B]) collect(ctx context.Context, inOrder <-chan *part[B]) error {
+func (s *Scan[B]) collect(ctx context.Context, inOrder <-chan *part[B], room *semaphore.Weighted) error {
 	var failed error
 	for p := range inOrder {
 		for open := true; open; {
@@ -223,7 +232,7 @@ func (s *Scan[B]) collect(ctx context.Context, inOrder <-chan *part[B]) error {
 			}
 			s.spare.put(batch)
 		}
-		if failed == nil {
+		if room.Release(p.weight); failed == nil {
 			failed = p.err
 		}
 		if !p.last {
