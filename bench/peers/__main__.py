@@ -14,8 +14,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from . import in_memory, machine, page, processes
+from . import machine, page
 from .contest import Trial
+from .measure import measure
 from .results import GOALS, Outcome, Results
 
 
@@ -37,7 +38,7 @@ def fresh_python(backend: str) -> ProcessPoolExecutor:
 def report(outcome: Outcome) -> None:
     threads = f"; two threads {page.times(outcome.two_threads)}" if outcome.two_threads else ""
     verdict = f"{page.times(outcome.ratio)}, goal {page.against(outcome.ratio, outcome.goal)}"
-    print(f"{outcome.workload} on {outcome.backend}: {verdict}{threads}")
+    print(f"{outcome.workload} on {outcome.backend}: {verdict}{threads}{'; the cores were busy' * outcome.disturbed}")
     for side in [outcome.own, *outcome.peers]:
         error = "" if side.error is None else f"error {side.error:.2g}{'' if side.agrees else ', TOO LARGE'}"
         print(f"  {side.name:28}{page.prefixed(side.items_per_s):>8}{outcome.unit}/s  {error}", flush=True)
@@ -66,7 +67,6 @@ def main() -> int:
         with fresh_python(backend) as python:
             results.limits[backend] = python.submit(machine.limits, backend).result()
             for workload in [name for names in args.workloads for name in names] or GOALS:
-                measure = processes.MEASURES.get(workload, in_memory.measure)
                 with tempfile.TemporaryDirectory(prefix="rfprint-peers-") as scratch:
                     trial = Trial(rfprint, workload, backend, Path(scratch), args.recordings, two_threads)
                     outcome = python.submit(measure, trial).result()

@@ -60,7 +60,6 @@ def compare[Model](
         two_threads=round(pair.best / max(by_wall_clock), 3) if scales else None,
         bytes_per_item=round(problem.own_bytes / (len(problem.rows) * problem.items_per_row), 3),
         flops_per_item=problem.flops_per_item,
-        note="",
     )
 
 

@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 import subprocess
+import time
 import timeit
 from importlib.metadata import version
 from pathlib import Path
@@ -50,10 +51,17 @@ def peers_environment(backend: str) -> dict[str, str]:
     return environment
 
 
+def others_seconds() -> float:
+    """The CPU time of all that is not this process or a child that it has waited for."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
 def limits(backend: str) -> Limits:
     uncached = np.ones(1 << 27, np.float32)
     read_seconds = min(
-        min(timeit.repeat(read, number=1, repeat=8)) for read in (uncached.max, lambda: uncached @ uncached)
+        min(timeit.repeat(read, timer=time.process_time, number=1, repeat=8))
+        for read in (uncached.max, lambda: uncached @ uncached)
     )
     return Limits(round(peak_flops(LANES[backend])), round(uncached.nbytes / read_seconds))
 
@@ -87,5 +95,9 @@ def peak_flops(lanes: int) -> float:
     )
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(source), target)
     spin = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(engine.get_function_address("spin"))
-    seconds = min(timeit.repeat(lambda: spin((ctypes.c_float * lanes)(*[0.5] * lanes)), number=1, repeat=50))
+    seconds = min(
+        timeit.repeat(
+            lambda: spin((ctypes.c_float * lanes)(*[0.5] * lanes)), timer=time.process_time, number=1, repeat=50
+        )
+    )
     return 2 * lanes * len(chains) * steps / seconds

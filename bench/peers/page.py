@@ -80,19 +80,26 @@ def threads(results: Results) -> str:
 
 
 def setup(results: Results) -> str:
+    busy = any(outcome.disturbed for outcome in results.outcomes)
     peaks = " and ".join(
-        f"{prefixed(limits.flops_per_s)}FLOP/s with {TITLES[b]}" for b, limits in results.limits.items()
+        f"{limits.flops_per_s / 1e9:.0f} GFLOP/s with {TITLES[b]}" for b, limits in results.limits.items()
     )
-    memory = prefixed(max(limits.bytes_per_s for limits in results.limits.values()))
+    memory = max(limits.bytes_per_s for limits in results.limits.values())
     return (
         f"- Machine: {results.machine}.\n"
-        f"- One core's measured limits: {memory}B/s read from memory; in float32, {peaks}.\n"
+        f"- One core's measured limits: {memory / 1e9:.0f} GB/s read from memory; in float32, {peaks}.\n"
         f"- Peers: {results.versions}."
+        + (
+            "\n- **Other programs were running**, which lowers the figures, and most of all those for two threads."
+            if busy
+            else ""
+        )
     )
 
 
 def notes(results: Results) -> str:
-    return "\n".join({o.workload: f"- `{o.workload}`: {o.note}" for o in results.outcomes if o.note}.values())
+    widest = results.on("avx512") or results.on("avx2")
+    return "\n".join(f"- `{o.workload}`: {o.note}" for o in widest if o.note)
 
 
 def draw(results: Results, path: Path) -> None:

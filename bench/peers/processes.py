@@ -26,6 +26,7 @@ from .train import CLASSES
 type Clock = Callable[[], float]
 
 ROUNDS = 5
+START_UP_MS = 10
 CLASSIFIERS = [
     ("numpy+scipy.stats", "sklearn"),
     ("numpy-plain", "sklearn"),
@@ -77,7 +78,6 @@ def compare(
         two_threads=round(two.best / one.best, 3) if trial.two_threads else None,
         bytes_per_item=sum(path.stat().st_size for path in (folder / "input").iterdir()) / items,
         flops_per_item=0,
-        note="",
     )
 
 
@@ -136,12 +136,20 @@ def pipeline(trial: Trial) -> Outcome:
         trial, unit, samples, misnamed_share, 0.05, [Entrant("rtl_433", partial(speed, samples, decode, messages))]
     )
     source = f"the recordings in `{trial.recordings.name}`" if trial.recordings else "simulated recordings"
-    decoded = len(messages.read_text().splitlines())
-    return replace(
-        outcome,
-        note=f"{samples / 1e6:.0f} M samples in {len(by_file):,} file(s), made by repeating {source}. "
-        f"rfprint names the sender of {len(named()):,} bursts, and rtl_433 decodes {decoded:,} messages.",
+    files = "one file" if len(by_file) == 1 else f"{len(by_file):,} files"
+    note = (
+        f"{samples / 1e6:.0f} M samples in {files}, made by repeating {source}. rfprint names the sender of "
+        f"{len(named()):,} bursts, and rtl_433 decodes {len(messages.read_text().splitlines()):,} messages."
     )
+    return replace(outcome, note=note if len(by_file) == 1 else f"{note} {start_up(trial, next(iter(by_file)))}")
 
 
-MEASURES = {"end-to-end": end_to_end, "pipeline-long": pipeline, "pipeline-files": pipeline}
+def start_up(trial: Trial, recording: str) -> str:
+    def milliseconds(*words: str | Path) -> float:
+        return 1000 / max(speed(1, [trial.rfprint, *words], trial.folder / "out", time.perf_counter) for _ in range(20))
+
+    idle, scoring = milliseconds("version"), milliseconds("identify", trial.folder / "model.rfp", recording)
+    return (
+        f"By the wall clock, `identify` on the first file alone takes {scoring:.1f} ms, and `rfprint version` "
+        f"{idle:.1f} ms (the goal for start-up is {START_UP_MS} ms, {'met' if idle < START_UP_MS else '**missed**'})."
+    )

@@ -58,7 +58,8 @@ class Outcome:
     two_threads: float | None  # how many times as fast as one, by the wall clock
     bytes_per_item: float
     flops_per_item: float
-    note: str
+    note: str = ""
+    disturbed: bool = False  # other programs used the cores meanwhile
 
     @property
     def rival(self) -> Standing:
