@@ -13,7 +13,9 @@ type Matrix[T Element] struct {
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix[T Element](rows, cols int) Matrix[T] {
-	return Matrix[T]{Rows: rows, Cols: cols, Data: make([]T, rows*cols)}
+	data := make([]T, rows*cols)
+	preferHugePages(data)
+	return Matrix[T]{Rows: rows, Cols: cols, Data: data}
 }
 
 // Row returns row i, sharing the matrix's memory.
