@@ -2,9 +2,9 @@ package recording
 
 import (
 	"bytes"
-	"crypto/rand"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,7 +43,7 @@ func createUnnamed() (*os.File, error) {
 		const deleteOnClose = 0x04000000 // Windows cannot remove an open file
 		flags |= deleteOnClose
 	}
-	f, err := os.OpenFile(filepath.Join(os.TempDir(), "rfprint-"+rand.Text()), flags, 0o600)
+	f, err := os.OpenFile(filepath.Join(os.TempDir(), fmt.Sprintf("rfprint-%016x", rand.Uint64())), flags, 0o600)
 	if err == nil {
 		_ = os.Remove(f.Name())
 	}

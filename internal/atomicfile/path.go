@@ -1,7 +1,8 @@
 package atomicfile
 
 import (
-	"crypto/rand"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,7 @@ func checkWritable(path string) error {
 
 // draftName is hidden, so that no reader of the folder takes it for data.
 func draftName(target string) string {
-	return filepath.Join(filepath.Dir(target), ".rfprint-"+rand.Text()+".tmp")
+	return filepath.Join(filepath.Dir(target), fmt.Sprintf(".rfprint-%016x.tmp", rand.Uint64()))
 }
 
 // syncFolder makes a rename durable where the system can. Where it cannot, a

@@ -22,6 +22,12 @@ const (
 	funcTables     = 44
 )
 
+// Two of a function's tables: one for preemption by signal, which wasm lacks, and one for traces.
+const (
+	unsafePoints  = 0
+	liveArguments = 3
+)
+
 // pcHeader is how that struct begins on wasm, since Go 1.20.
 var pcHeader = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 
@@ -45,6 +51,9 @@ func dropTraces(memory []byte) error {
 		function := index[at(index, 8*i+4):]
 		keep(at(function, funcStack))
 		for k := range at(function, funcTableCount) {
+			if k == unsafePoints || k == liveArguments {
+				clear(function[funcTables+4*k:][:4])
+			}
 			keep(at(function, funcTables+4*k))
 		}
 		clear(function[funcFile:funcTableCount])
