@@ -5,7 +5,7 @@ PORT ?= 8080
 NODE_TOOLS := wasm/node_modules/.package-lock.json
 
 # Inlining only where samples flow, and the older encoding/json, keep a module small.
-INLINED := math/... ./kernels $(addprefix ./engine/,burst compute fingerprint internal/dsp simulate)
+INLINED := math/... ./kernels $(addprefix ./engine/,burst classify compute fingerprint internal/dsp simulate)
 WASM_BUILD := GOTOOLCHAIN=$(WASM_TOOLCHAIN) GOOS=js GOARCH=wasm GOEXPERIMENT=nojsonv2 \
 	go build -trimpath -buildvcs=false -ldflags=-s -gcflags=all=-l $(INLINED:%=-gcflags=%=)
 

@@ -8,13 +8,21 @@ import (
 	"github.com/rfprint/rfprint/bench"
 )
 
-// benchParts cuts a workload down to what a phone holds, and plain Go finishes in seconds.
-const benchParts = 16
+// A workload is cut down to what a phone holds, and plain Go finishes in seconds.
+// One of samples stays long enough for a browser's coarse clock.
+const (
+	sampleParts = 2
+	searchParts = 32
+)
 
 func measure(c *call) (bench.Result, error) {
 	workloads, err := bench.Workloads(c.Workload)
 	if err != nil {
 		return bench.Result{}, err
 	}
-	return bench.Run(context.Background(), c.machine, workloads[0].Part(benchParts))
+	parts := searchParts
+	if workloads[0].Unit == "samples" {
+		parts = sampleParts
+	}
+	return bench.Run(context.Background(), c.machine, workloads[0].Part(parts))
 }

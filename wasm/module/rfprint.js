@@ -158,7 +158,7 @@ export class Engine {
   }
 
   /**
-   * Times a sixteenth of one of the workloads of `rfprint bench`.
+   * Times a part of one of the workloads of `rfprint bench`.
    * @param {{workload: string} & T.Control} options
    * @returns {Promise<{workload: string, backend: string, items_per_s: number, unit: string}>}
    */
