@@ -28,7 +28,6 @@ type Clock = Callable[[], float]
 ROUNDS = 5
 START_UP_MS = 10
 CLASSIFIERS = [
-    ("numpy+scipy.stats", "sklearn"),
     ("numpy-plain", "sklearn"),
     ("numpy-tuned", "sklearn"),
     ("numpy-tuned", "weights"),
