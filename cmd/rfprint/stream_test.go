@@ -57,10 +57,10 @@ func (s *session) await(t testing.TB, pattern string) string {
 	return ""
 }
 
-func start(t testing.TB, dir, line string) *session {
+func start(t testing.TB, dir, line string, env ...string) *session {
 	t.Helper()
 	s := &session{Cmd: exec.CommandContext(t.Context(), "rfprint", strings.Fields(line)...)}
-	s.Dir, s.Stderr, s.Env = dir, &s.stderr, append(os.Environ(), "TMPDIR="+dir)
+	s.Dir, s.Stderr, s.Env = dir, &s.stderr, append(append(os.Environ(), "TMPDIR="+dir), env...)
 	s.stdin, _ = s.StdinPipe() // these fail only after Start
 	s.stdout, _ = s.StdoutPipe()
 	if err := s.Start(); err != nil {

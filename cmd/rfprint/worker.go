@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,11 +21,16 @@ func (a *app) workerCommand() *cobra.Command {
 
 A job's model, inputs and output must lie inside the folders, by default the
 working one, and have the same paths here as where the batch was started.
-Ctrl-C or SIGTERM lets the worker finish the pieces in hand.`,
+Ctrl-C or SIGTERM lets the worker finish the pieces in hand.
+RFPRINT_NATS_LOGIN may hold USER:PASSWORD or a token for NATS.`,
 		Example: `  rfprint worker --nats nats://queue:4222 /shared
   rfprint worker --nats tls://queue:4222 --nats-creds worker.creds /shared/archive /shared/verdicts`,
 		RunE: func(cmd *cobra.Command, folders []string) error {
 			if len(folders) == 0 {
+				// Services and containers start at the root, which would let a job touch every file.
+				if here, _ := os.Getwd(); here == filepath.Dir(here) {
+					return usageError(cmd, errors.New("a worker started in the root folder needs the folders that jobs may use, such as /shared"))
+				}
 				folders = []string{"."}
 			}
 			fence, err := batch.NewFence(folders...)
@@ -45,6 +53,7 @@ Ctrl-C or SIGTERM lets the worker finish the pieces in hand.`,
 
 func addQueueFlags(cmd *cobra.Command, o *queue.Options, usage string) {
 	flags := cmd.Flags()
+	o.Login = os.Getenv("RFPRINT_NATS_LOGIN") // any user of the machine can read a flag
 	flags.StringVar(&o.URL, "nats", "", usage)
 	flags.StringVar(&o.Credentials, "nats-creds", "", "log in to NATS with this credentials `FILE`")
 	flags.StringVar(&o.Authority, "nats-ca", "", "use TLS, and trust the certificates in this `FILE`")

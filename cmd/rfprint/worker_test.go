@@ -169,6 +169,7 @@ func TestQueue(t *testing.T) {
 		if err := os.Symlink("../raw/a.cu8", filepath.Join(s.dir, "fenced", "link.cu8")); err != nil {
 			t.Fatal(err)
 		}
+		start(t, "/", "worker"+flag).finish(t, 2, "needs the folders")
 		s.worker(t, flag+filepath.Join(s.dir, "fenced"))
 		inputs := start(t, s.dir, "batch fenced/m.rfp fenced raw/a.cu8 -o fenced/out --piece-size 1k"+flag)
 		model := start(t, s.dir, "batch m.rfp fenced/own.cu8 -o fenced/model"+flag)
@@ -195,7 +196,8 @@ func TestQueue(t *testing.T) {
 			t.Errorf("it showed the password: %s", &refused.stderr)
 		}
 		s.worker(t, flag("open-sesame")+s.dir)
-		start(t, s.dir, siteBatch+"secured"+flag("open-sesame")).finish(t, 0)
+		noLogin := strings.Replace(flag(""), "batch:@", "", 1)
+		start(t, s.dir, siteBatch+"secured"+noLogin, "RFPRINT_NATS_LOGIN=batch:open-sesame").finish(t, 0)
 		s.checkVerdicts(t, "secured")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -55,6 +56,16 @@ type Options struct {
 
 func (o Options) hints(warn func(string)) recording.Hints {
 	return recording.Hints{Type: o.Type, RateHz: o.RateHz, CenterHz: o.CenterHz, Channel: o.Channel, Checksum: o.Checksum, Warn: warn}
+}
+
+// changedFrom names the flags that differ.
+func (o Options) changedFrom(old Options) string {
+	same := map[string]bool{
+		"--parquet": o.Parquet == old.Parquet, "--per": o.PerFile == old.PerFile, "--reference": o.Reference == old.Reference,
+		"--false-reject": o.FalseReject == old.FalseReject, "--type": o.Type == old.Type, "--rate": o.RateHz == old.RateHz,
+		"--center": o.CenterHz == old.CenterHz, "--channel": o.Channel == old.Channel, "--checksum": o.Checksum == old.Checksum,
+	}
+	return strings.Join(slices.DeleteFunc(slices.Sorted(maps.Keys(same)), func(flag string) bool { return same[flag] }), ", ")
 }
 
 // input refers to a recording or a table.
@@ -157,7 +168,7 @@ func (o *order) change(old *order) string {
 	case o.ModelSHA256 != old.ModelSHA256:
 		return "the model has changed"
 	case o.Options != old.Options:
-		return "the flags have changed"
+		return "the flags have changed (" + o.Options.changedFrom(old.Options) + ")"
 	}
 	for i, in := range o.Inputs {
 		switch {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -44,10 +45,13 @@ type report struct {
 // token stands for a job's folder in subjects.
 func token(folder batch.Path) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(folder))) }
 
-// Options say how to reach NATS. All but the URL name files, and may be empty.
+// Options say how to reach NATS. All but the URL may be empty.
 type Options struct {
 	// URL may hold a user and password or a token, and may list several servers, with commas.
-	URL                  string
+	URL string
+	// Login is USER:PASSWORD or a token, for a URL that holds neither.
+	Login string
+	// These name files.
 	Credentials          string
 	Authority            string
 	Certificate, KeyFile string
@@ -70,6 +74,11 @@ func Connect(ctx context.Context, o Options, warn func(string)) (*Queue, error) 
 				warn("the connection to NATS was lost; waiting for it to come back")
 			}
 		}),
+	}
+	if user, password, ok := strings.Cut(o.Login, ":"); ok {
+		options = append(options, nats.UserInfo(user, password))
+	} else if o.Login != "" {
+		options = append(options, nats.Token(o.Login))
 	}
 	if o.Credentials != "" {
 		options = append(options, nats.UserCredentials(o.Credentials))

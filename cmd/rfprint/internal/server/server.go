@@ -105,6 +105,7 @@ func (s *Server) Handler() http.Handler {
 			Columns []string `json:"columns"`
 		}{m.SHA256, m.Devices(), m.Columns()})
 	})
+	guarded.Handle("GET /{$}", http.RedirectHandler("/openapi.json", http.StatusFound))
 	guarded.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		sendJSON(w, http.StatusOK, json.RawMessage(description))
 	})
