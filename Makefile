@@ -120,14 +120,20 @@ include wasm/web.mk
 
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-# Needs zip.
+# The licences of Go and of the libraries in the binary, which ask to go with it.
+NOTICES = { echo "go $$(go env GOROOT)"; go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/rfprint | sort -u; } | \
+	while read -r module folder; do printf '\n== %s\n\n' $$module; find "$$folder/" -maxdepth 2 -type f \( -iname '*LICENSE*' -o -name 'NOTICE*' \) -exec cat {} +; done
+
+# Release archives: see docs/install.md. Needs Node.js and zip.
 dist: web
 	rm -rf dist/stage dist/rfprint-* && mkdir -p dist/stage/completions
 	for shell in bash zsh fish powershell; do go run ./cmd/rfprint completion $$shell >dist/stage/completions/rfprint.$$shell || exit; done
+	mv dist/stage/completions/rfprint.powershell dist/stage/completions/rfprint.ps1
 	for platform in $(PLATFORMS); do \
-		name=rfprint-$$platform && mkdir dist/stage/$$name && \
-		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -trimpath -ldflags=-s -o dist/stage/$$name/ ./cmd/rfprint && \
-		cp -r README.md CHANGELOG.md LICENSE docs dist/stage/completions dist/web dist/stage/$$name && \
+		name=rfprint-$$platform && mkdir dist/stage/$$name && export CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} && \
+		go build -trimpath -buildvcs=true -ldflags=-s -o dist/stage/$$name/ ./cmd/rfprint && \
+		cp -r *.md LICENSE docs dist/stage/completions dist/web dist/stage/$$name && \
+		$(NOTICES) >dist/stage/$$name/NOTICES.txt && \
 		case $$platform in \
 			windows-*) (cd dist/stage && zip -qr ../$$name.zip $$name) ;; \
 			*) tar -czf dist/$$name.tar.gz -C dist/stage $$name ;; \
