@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func TestEveryWorkloadRunsAndCanBeCancelled(t *testing.T) {
@@ -59,5 +62,22 @@ func BenchmarkWorkloads(b *testing.B) {
 			}
 			b.ReportMetric(float64(j.items)*float64(b.N)/b.Elapsed().Seconds(), w.Unit+"/s")
 		})
+	}
+}
+
+func TestAPipelineRepeatsItsRecordingsUntilItHasEnough(t *testing.T) {
+	workloads, err := Program{}.Workloads("pipeline")
+	testenv.NoError(t, err)
+	for _, w := range workloads {
+		f := folder(t.TempDir())
+		j, err := w.prepare(t.Context(), 500_000, f)
+		testenv.NoError(t, err)
+		files, stored := testenv.Must(filepath.Glob(f.path(inputFolder+"/*.cu8"))), 0
+		for _, file := range files {
+			stored += len(testenv.Must(os.ReadFile(file)))
+		}
+		if j.items < 500_000 || stored != 2*j.items || (len(files) == 1) != (w.Name == "pipeline-long") {
+			t.Errorf("%s counts %d samples, and wrote %d bytes in %d files", w, j.items, stored, len(files))
+		}
 	}
 }

@@ -43,9 +43,7 @@ def load_library(name: str) -> Library:
             xp,
             lambda x: xp.from_numpy(x).pin_memory(),
             lambda x: x.cuda(non_blocking=True),
-            lambda x: (
-                xp.empty(x.shape, dtype=x.dtype, pin_memory=True).copy_(x).numpy()
-            ),
+            lambda x: xp.empty(x.shape, dtype=x.dtype, pin_memory=True).copy_(x).numpy(),
             lambda to, rows, x: to.index_add_(0, rows, x),
         )
     if name == "cupy":
@@ -56,23 +54,14 @@ def load_library(name: str) -> Library:
             pinned[...] = x
             return pinned
 
-        return Library(
-            xp, pin, xp.asarray, lambda x: x.get(out=empty(x.shape, x.dtype)), xp.add.at
-        )
+        return Library(xp, pin, xp.asarray, lambda x: x.get(out=empty(x.shape, x.dtype)), xp.add.at)
     return Library(xp, np.asarray, np.array, np.asarray, np.add.at)
 
 
 def histograms(xp: Any, x: Array, first_bins: Array) -> Array:
     low, high = xp.amin(x, 1)[:, None], xp.amax(x, 1)[:, None]
-    bins = (
-        xp.asarray(
-            xp.clip(xp.ceil((x - low) * BINS / (high - low)), 1, BINS), dtype=xp.int64
-        )
-        - 1
-    )
-    return xp.bincount((bins + first_bins).ravel(), minlength=len(x) * BINS).reshape(
-        -1, BINS
-    )
+    bins = xp.asarray(xp.clip(xp.ceil((x - low) * BINS / (high - low)), 1, BINS), dtype=xp.int64) - 1
+    return xp.bincount((bins + first_bins).ravel(), minlength=len(x) * BINS).reshape(-1, BINS)
 
 
 def moments(xp: Any, x: Array) -> Array:
@@ -89,17 +78,11 @@ def moments(xp: Any, x: Array) -> Array:
 def rfdna(xp: Any, z: Array) -> Array:
     z = z[:, : z.shape[1] // REGIONS * REGIONS]
     amplitude, steps = xp.abs(z), xp.angle(z[:, 1:] * z[:, :-1].conj())
-    phase = xp.cumsum(
-        xp.concatenate([0 * steps[:, :1], steps - steps.mean(1)[:, None]], 1), 1
-    )
+    phase = xp.cumsum(xp.concatenate([0 * steps[:, :1], steps - steps.mean(1)[:, None]], 1), 1)
     frequency = xp.concatenate([steps[:, :1], steps], 1) / (2 * np.pi)
     responses = amplitude / amplitude.mean(1)[:, None], phase, frequency
     return xp.concatenate(
-        [
-            moments(xp, r.reshape(len(z), n, -1))
-            for r in responses
-            for n in (REGIONS, 1)
-        ],
+        [moments(xp, r.reshape(len(z), n, -1)) for r in responses for n in (REGIONS, 1)],
         1,
     )
 
@@ -110,9 +93,7 @@ def scores(x: Array, prototypes: Array, relevances: Array) -> Array:
     return (weighted * prototypes).sum(1) - x @ (2 * weighted).T
 
 
-def grlvq_step(
-    lib: Library, x: Array, is_own: Array, prototypes: Array, relevances: Array
-) -> Array:
+def grlvq_step(lib: Library, x: Array, is_own: Array, prototypes: Array, relevances: Array) -> Array:
     """Move the prototypes in place, and return the new relevances."""
     xp, rate, steepness = lib.xp, 0.005, 8
     distances = scores(x, prototypes, relevances)
@@ -125,9 +106,7 @@ def grlvq_step(
     slope = steepness / (a + b) ** 2 / (1 + xp.cosh(steepness * (a - b) / (a + b)))
     lib.add_rows(prototypes, own, (2 * rate * slope * b)[:, None] * to_own)
     lib.add_rows(prototypes, rival, (-2 * rate * slope * a)[:, None] * to_rival)
-    relevances = relevances * xp.exp(
-        rate * ((slope * a) @ to_rival**2 - (slope * b) @ to_own**2)
-    )
+    relevances = relevances * xp.exp(rate * ((slope * a) @ to_rival**2 - (slope * b) @ to_own**2))
     return relevances / relevances.sum()
 
 
@@ -188,9 +167,7 @@ def workloads(lib: Library, folder: Path) -> Iterator[Workload]:
     def epoch() -> Array:
         learned = relevances
         for i in range(0, len(x), BATCH):
-            learned = grlvq_step(
-                lib, x[i : i + BATCH], is_own[i : i + BATCH], prototypes, learned
-            )
+            learned = grlvq_step(lib, x[i : i + BATCH], is_own[i : i + BATCH], prototypes, learned)
         return learned
 
     yield Workload("train-batch", len(rows), "rows", epoch)
