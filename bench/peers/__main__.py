@@ -72,9 +72,9 @@ def main() -> int:
                     outcome = python.submit(measure, trial).result()
                 report(outcome)
                 results.replace(outcome)
+                results.save()
+                page.write(results)
                 agrees &= outcome.own.agrees
-    results.save()
-    page.write(results)
     return 0 if agrees else 1
 
 
