@@ -96,7 +96,7 @@ PYTHON_FILES = $(shell git ls-files '*.py')
 
 # Needs golangci-lint, ruff, mypy and Node.js.
 lint: lint-web
-	for module in $(MODULES); do (cd $$module && golangci-lint run --allow-parallel-runners ./...) || exit; done
+	for module in $(MODULES); do (cd $$module && go mod tidy -diff && golangci-lint run --allow-parallel-runners ./...) || exit; done
 	$(if $(PYTHON_FILES),ruff check $(PYTHON_FILES) && ruff format --check $(PYTHON_FILES))
 	$(if $(PYTHON_FILES),mypy --strict --ignore-missing-imports --explicit-package-bases $(PYTHON_FILES))
 

@@ -1,4 +1,3 @@
-// Package lists has the few operations on slices that package slices lacks.
 package lists
 
 import (

@@ -1,4 +1,3 @@
-// Package words writes numbers as prose does.
 package words
 
 import (

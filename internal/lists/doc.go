@@ -1,0 +1,2 @@
+// Package lists has the few operations on slices that package slices lacks.
+package lists

@@ -1,0 +1,2 @@
+// Package words writes numbers as prose does.
+package words
