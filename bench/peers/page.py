@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from .results import GOALS, Limits, Outcome, Results
+from .results import GOALS, Outcome, Results
 
 PAGE = Path(__file__).parents[2] / "docs/performance.md"
 TITLES = {"avx512": "AVX-512", "avx2": "AVX2"}
@@ -40,10 +40,10 @@ def errors(outcome: Outcome) -> str:
     return f"{own if outcome.own.agrees else f'**{own}, too large**'} / {rival}"
 
 
-def share(outcome: Outcome, limits: Limits) -> str:
+def share(outcome: Outcome, results: Results) -> str:
     speed = outcome.own.items_per_s
-    memory = speed * outcome.bytes_per_item / limits.bytes_per_s
-    arithmetic = speed * outcome.flops_per_item / limits.flops_per_s
+    memory = speed * outcome.bytes_per_item / results.bytes_per_s
+    arithmetic = speed * outcome.flops_per_item / results.limits[outcome.backend].flops_per_s
     return f"{memory:.0%} of memory" if memory > arithmetic else f"{arithmetic:.0%} of float32"
 
 
@@ -63,7 +63,7 @@ def ratios(results: Results, backend: str) -> str:
             times(o.ratio),
             against(o.ratio, o.goal),
             errors(o),
-            share(o, results.limits[backend]),
+            share(o, results),
         ]
 
     head = ["Workload", "rfprint", "Fastest peer", "Its speed", "Ratio", "Goal", "Error, ours / its", "Share of limit"]
@@ -84,10 +84,9 @@ def setup(results: Results) -> str:
     peaks = " and ".join(
         f"{limits.flops_per_s / 1e9:.0f} GFLOP/s with {TITLES[b]}" for b, limits in results.limits.items()
     )
-    memory = max(limits.bytes_per_s for limits in results.limits.values())
     return (
         f"- Machine: {results.machine}.\n"
-        f"- One core's measured limits: {memory / 1e9:.0f} GB/s read from memory; in float32, {peaks}.\n"
+        f"- One core's measured limits: {results.bytes_per_s / 1e9:.0f} GB/s read from memory; in float32, {peaks}.\n"
         f"- Peers: {results.versions}."
         + (
             "\n- **Other programs were running**, which lowers the figures, and most of all those for two threads."

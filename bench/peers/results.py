@@ -102,6 +102,10 @@ class Results:
         ]
         return cls(machine, versions, limits, outcomes)
 
+    @property
+    def bytes_per_s(self) -> float:
+        return max(limits.bytes_per_s for limits in self.limits.values())
+
     def save(self) -> None:
         RESULTS_FILE.write_text(json.dumps(asdict(self), indent=1) + "\n")
 
