@@ -102,6 +102,8 @@ func TestRealStrangersAndMixedRecordings(t *testing.T) {
 	m := train(t, recordingsOf(captures(t, "tyre-sensors")), model.Options{})
 	enrolled := func(a answer) bool { return slices.Contains(m.Devices(), a.truth) }
 	strangers := slices.DeleteFunc(ask(t, m, captures(t, "awkward", "tpms-strangers")), enrolled)
+	// Two of rtl_433's decoders read one of the bursts.
+	strangers = slices.CompactFunc(strangers, func(a, b answer) bool { return a.File == b.File && a.Start == b.Start })
 	refused := len(slices.DeleteFunc(slices.Clone(strangers), answer.Accepted))
 	t.Logf("of %d decoded strangers", len(strangers))
 	atLeast(t, "refused", float64(refused), float64(len(strangers)-1))
