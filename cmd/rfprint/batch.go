@@ -54,7 +54,7 @@ listed, the rest are scored, and the exit status is 2.`,
 	cmd.Flags().BoolVar(&request.Parquet, "parquet", false, "write Parquet, not JSON Lines")
 	cmd.Flags().BoolVar(&request.Replace, "replace", false, "delete DIR's verdicts if they are of another model, other inputs or other flags")
 	valueFlag(cmd, &share, "shard", "do only share `I/N` of the job, where I counts from 0", parseShard)
-	valueFlag(cmd, &request.PieceBytes, "piece-size", "cut a new job into pieces of about `BYTES`, such as 200M (default 32M, or more in a huge job)", parseBytes)
+	valueFlag(cmd, &request.PieceBytes, "piece-size", "cut a new job into pieces of about `BYTES`, such as 200M (default 64M, or more in a huge job)", parseBytes)
 	addQueueFlags(cmd, &nats, "have workers do the job, through the NATS server at this `URL`")
 	flags.addTo(cmd)
 	return cmd

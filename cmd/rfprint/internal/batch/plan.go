@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	leastPieceBytes = 32 << 20
+	leastPieceBytes = 64 << 20
 	mostPieces      = 10_000
 	// openingBytes is what opening a file costs, as bytes that could be scored in that time.
 	openingBytes = 16 << 10
