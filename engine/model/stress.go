@@ -13,7 +13,7 @@ import (
 
 // A stress does to a burst what another distance or gain would. Features that
 // it moves follow the receiver, so training on the copies takes their weight away.
-type stress func(b *burst.Burst, level float32, s *fingerprint.Signal, random *rand.PCG)
+type stress func(b *burst.Burst, level float32, random *rand.PCG)
 
 // stresses returns those that suit a plan. The papers' features, asked for
 // alone, are taken as they are.
@@ -22,21 +22,22 @@ func stresses(p *fingerprint.Plan) []stress {
 	case !p.Features.Has(fingerprint.WithTraits | fingerprint.WithShape):
 		return nil
 	case p.Signal.Keyed():
-		return []stress{noiseAt(14), clip}
+		return []stress{noiseAt(14, &p.Signal), clip}
 	}
-	return []stress{noiseAt(24), noiseAt(14)}
+	return []stress{noiseAt(24, &p.Signal), noiseAt(14, &p.Signal)}
 }
 
 // noiseAt adds noise that is some decibels under the burst, in the burst's own band.
-func noiseAt(underDB float64) stress {
-	return func(b *burst.Burst, level float32, s *fingerprint.Signal, random *rand.PCG) {
-		b.AddNoise(float64(max(level-b.Noise, 0))*math.Pow(10, -underDB/10)/s.NoiseShare(), random)
+func noiseAt(underDB float64, s *fingerprint.Signal) stress {
+	ratio, share := math.Pow(10, -underDB/10), s.NoiseShare()
+	return func(b *burst.Burst, level float32, random *rand.PCG) {
+		b.AddNoise(float64(max(level-b.Noise, 0))*ratio/share, random)
 	}
 }
 
 // clip is a converter overdriven by 6 dB. A weak burst in a wide band is
 // spared: it never overdrives one, and its noise would.
-func clip(b *burst.Burst, level float32, _ *fingerprint.Signal, _ *rand.PCG) {
+func clip(b *burst.Burst, level float32, _ *rand.PCG) {
 	most := max(float32(math.Sqrt(float64(level)))/2, 2*float32(math.Sqrt(float64(b.Noise))))
 	values := kernels.Floats(b.Samples)
 	for i, v := range values {
@@ -82,7 +83,7 @@ func (m *meter) measure(e *example, b *burst.Burst, extract func([]float64, *bur
 	random := rand.NewPCG(uint64(b.Start), uint64(math.Float32bits(level)))
 	for i, apply := range m.stresses {
 		b.CopyTo(&m.stressed)
-		apply(&m.stressed, level, &m.plan.Signal, random)
+		apply(&m.stressed, level, random)
 		if extract(e.copies[1+i], &m.stressed) != nil || m.misread(e.copies[0], e.copies[1+i]) {
 			copy(e.copies[1+i], e.copies[0])
 		}
