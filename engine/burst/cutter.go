@@ -55,8 +55,19 @@ type job struct {
 	do     func(*Burst) error
 }
 
-// Each calls do for the bursts of a recording, in order of their starts.
+// ErrEnough is what Each's callback returns to skip the rest of a recording.
+var ErrEnough = errors.New("enough")
+
+// Each calls do for the bursts of a recording, in order of their starts. It
+// returns do's first error, unless that is ErrEnough.
 func (c *Cutter) Each(ctx context.Context, rec dataset.Recording, do func(*Burst) error) error {
+	if err := c.each(ctx, rec, do); !errors.Is(err, ErrEnough) {
+		return err
+	}
+	return nil
+}
+
+func (c *Cutter) each(ctx context.Context, rec dataset.Recording, do func(*Burst) error) error {
 	reader, err := rec.Source.Open(c.Tier)
 	if err != nil {
 		return err

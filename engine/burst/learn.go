@@ -3,7 +3,6 @@ package burst
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -22,9 +21,6 @@ const (
 	learnReadyCut   = 64      // bursts in all
 	shortPacket     = 1 << 14 // a file this short is a packet, however like noise it looks
 )
-
-// errEnough stops a pass over a recording early.
-var errEnough = errors.New("enough")
 
 // Learn finds, without labels, the settings that suit some recordings. It
 // reads a sample of them a few times over, so none may be a stream.
@@ -207,11 +203,11 @@ func learnFromReadyCut(ctx context.Context, m *compute.Machine, s Settings, witn
 				padded = append(padded, &witness{Recording: dataset.Recording{Source: recording.FromSamples(recording.Info{}, x)}})
 			}
 			if lengths = append(lengths, len(b.Body())); len(lengths) == wanted {
-				return errEnough
+				return ErrEnough
 			}
 			return nil
 		})
-		if err != nil && !errors.Is(err, errEnough) {
+		if err != nil {
 			return Profile{}, err
 		}
 	}

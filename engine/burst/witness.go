@@ -92,11 +92,11 @@ func (w *witness) listen(ctx context.Context, t kernels.Tier, window int, closel
 		}
 		if covered += found.Length; w.until == 0 && (len(w.pulses) >= enoughPulses || covered >= enoughSamples) && found.end()-first > 1<<21 {
 			w.until = found.end()
-			return errEnough
+			return ErrEnough
 		}
 		return nil
 	})
-	if errors.Is(err, errEnough) {
+	if errors.Is(err, ErrEnough) {
 		return nil
 	}
 	return err

@@ -22,8 +22,6 @@ const (
 	shownSamples = 1 << 22
 )
 
-var errEnough = errors.New("enough")
-
 // DrawRecording plots the waveform and spectrogram of a recording's first bursts,
 // and of its loudest one close up, with the regions that a front fingerprints.
 func DrawRecording(ctx context.Context, m *compute.Machine, front *model.Front, r dataset.Recording) ([]report.Block, error) {
@@ -49,11 +47,11 @@ func drawRecording(ctx context.Context, m *compute.Machine, front *model.Front, 
 			}
 		}
 		if len(wide.Bursts) == shownBursts {
-			return errEnough
+			return burst.ErrEnough
 		}
 		return nil
 	})
-	if ignoring(errEnough, err) != nil {
+	if err != nil {
 		return nil, false, err
 	}
 	if near != nil {

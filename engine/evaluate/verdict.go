@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/compute"
@@ -29,6 +30,8 @@ func DrawModel(taught *model.Model) []report.Block {
 	return plots
 }
 
+var errJudged = errors.New("enough bursts were judged")
+
 // DrawVerdict shows why a recording gets its verdict: how far its first bursts are
 // from each device, and where they lie among them. The model must have a Front.
 func DrawVerdict(ctx context.Context, m *compute.Machine, taught *model.Model, r dataset.Recording) ([]report.Block, error) {
@@ -36,12 +39,12 @@ func DrawVerdict(ctx context.Context, m *compute.Machine, taught *model.Model, r
 	err := taught.Front().Extract(ctx, m, []dataset.Recording{r}, model.Listener{}, func(_ int, batch *model.Fingerprints) error {
 		for _, i := range measuredRows(batch.X) {
 			if x.Append(batch.X.Row(i)); x.Rows == judgedBursts {
-				return errEnough
+				return errJudged
 			}
 		}
 		return nil
 	})
-	if err = ignoring(errEnough, err); err != nil || x.Rows == 0 {
+	if err = ignoring(errJudged, err); err != nil || x.Rows == 0 {
 		return nil, err
 	}
 	plot := report.Scores{Title: "Distance from each device", Devices: taught.Devices()}

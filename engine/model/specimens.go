@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -70,8 +69,6 @@ func shortlists(recordings []dataset.Recording, perDevice int) []map[string]*sho
 	return byRecording
 }
 
-var errEnough = errors.New("enough")
-
 // study takes each device's specimens from recordings spread over its own.
 func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings []dataset.Recording, devices []string, alter func(*burst.Burst) *burst.Burst) (specimens, error) {
 	perDevice := specimensOf(len(devices))
@@ -82,19 +79,15 @@ func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings
 		if len(open) == 0 {
 			return nil
 		}
-		err := cutters[worker].Each(ctx, recordings[i], func(b *burst.Burst) error {
+		return cutters[worker].Each(ctx, recordings[i], func(b *burst.Burst) error {
 			if list := open[b.Device]; list != nil && !b.Truncated && !b.OutOfBand && list.consider(altered(b, alter), longest) {
 				delete(open, b.Device)
 			}
 			if len(open) == 0 {
-				return errEnough
+				return burst.ErrEnough
 			}
 			return nil
 		})
-		if errors.Is(err, errEnough) {
-			return nil
-		}
-		return err
 	})
 	var found specimens
 	for _, byName := range byRecording {
