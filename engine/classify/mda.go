@@ -66,7 +66,7 @@ func (c *classifier) fitMDA(t kernels.Tier, e scaledExamples, plain bool) error 
 	for class := range means.Rows {
 		floats.ScaleTo(between.Row(class), math.Sqrt(counts.Row(class)[0]/float64(e.X.Rows)), means.Row(class))
 	}
-	axes, err := fisherAxes(withinScatter(t, e.X, plain), dense(between))
+	axes, err := fisherAxes(withinScatter(t, e.X, plain), means)
 	if err != nil {
 		return err
 	}
@@ -136,29 +136,28 @@ func ledoitWolf(residuals compute.Matrix[float64], scatter *mat.SymDense, target
 
 // fisherAxes whitens the scatter within classes, and keeps the directions that
 // the class means span. One class spans none, and keeps them all.
-func fisherAxes(within *mat.SymDense, between *mat.Dense) (compute.Matrix[float64], error) {
-	errSingular := errors.New("mda cannot factorise the features' scatter; use grlvqi")
+func fisherAxes(within *mat.SymDense, means compute.Matrix[float64]) (compute.Matrix[float64], error) {
 	var cholesky mat.Cholesky
 	var whitening mat.TriDense
 	if !cholesky.Factorize(within) || whitening.InverseTri(cholesky.RawU()) != nil {
-		return compute.Matrix[float64]{}, errSingular
+		return compute.Matrix[float64]{}, errors.New("mda cannot factorise the features' scatter; use grlvqi")
 	}
-	classes, features := between.Dims()
+	classes, features := means.Rows, means.Cols
 	if classes == 1 || classes > features {
 		axes := compute.NewMatrix[float64](features, features)
 		dense(axes).Copy(whitening.T())
 		return axes, nil
 	}
-	var whitened, directions mat.Dense
-	whitened.Mul(between, &whitening)
-	var svd mat.SVD
-	if !svd.Factorize(&whitened, mat.SVDThinV) {
-		return compute.Matrix[float64]{}, errSingular
+	// Distances are the same along any orthonormal axes of that span.
+	directions := compute.NewMatrix[float64](classes-1, features)
+	for class := range directions.Rows {
+		floats.SubTo(directions.Row(class), means.Row(class), means.Row(classes-1))
 	}
-	svd.VTo(&directions)
-	axes := compute.NewMatrix[float64](classes-1, features)
-	dense(axes).Mul(directions.Slice(0, features, 0, classes-1).T(), whitening.T())
-	return axes, nil
+	var whitened mat.Dense
+	whitened.Mul(dense(directions), &whitening)
+	dsp.Orthonormalize(&whitened)
+	dense(directions).Mul(&whitened, whitening.T())
+	return directions, nil
 }
 
 // separations returns each feature's term in Fisher's criterion, the trace of

@@ -54,12 +54,11 @@ func scatters(taught *model.Model, x compute.Matrix[float64], senders []string, 
 	if add(report.Scatter{Title: "The most relevant features", Caption: caption, X: acrossAxis, Y: upAxis}, across, up); len(order) < 3 {
 		return plots
 	}
-	if across, up, ok := principalAxes(x, order[:min(len(order), projectedFeatures)], relevances); ok {
-		add(report.Scatter{
-			Title: "Fingerprint space", X: report.Axis{Title: "First principal axis"}, Y: report.Axis{Title: "Second principal axis"},
-			Caption: "Features are standardised, and weighted by their relevance. " + caption,
-		}, across, up)
-	}
+	across, up = principalAxes(x, order[:min(len(order), projectedFeatures)], relevances)
+	add(report.Scatter{
+		Title: "Fingerprint space", X: report.Axis{Title: "First principal axis"}, Y: report.Axis{Title: "Second principal axis"},
+		Caption: "Features are standardised, and weighted by their relevance. " + caption,
+	}, across, up)
 	return plots
 }
 
@@ -94,7 +93,7 @@ func clouds(senders []string, across, up []float64) []report.Series {
 }
 
 // principalAxes projects some features on the two directions in which they vary most.
-func principalAxes(x compute.Matrix[float64], features []int, relevances []float64) (first, second []float64, ok bool) {
+func principalAxes(x compute.Matrix[float64], features []int, relevances []float64) (first, second []float64) {
 	z := mat.NewDense(x.Rows, len(features), nil)
 	for k, j := range features {
 		values := column(x, j)
@@ -107,12 +106,9 @@ func principalAxes(x compute.Matrix[float64], features []int, relevances []float
 			}
 		}
 	}
-	var components stat.PC
-	if !components.PrincipalComponents(z, nil) {
-		return nil, nil, false
-	}
-	var axes, projected mat.Dense
-	components.VectorsTo(&axes)
-	projected.Mul(z, axes.Slice(0, len(features), 0, 2))
-	return mat.Col(nil, 0, &projected), mat.Col(nil, 1, &projected), true
+	var covariance mat.SymDense
+	stat.CovarianceMatrix(&covariance, z, nil)
+	var projected mat.Dense
+	projected.Mul(dsp.LeadingAxes(&covariance, 2), z.T())
+	return projected.RawRowView(0), projected.RawRowView(1)
 }
