@@ -26,18 +26,18 @@ func LearnSignal(t kernels.Tier, bursts []*burst.Burst, devices []int) Signal {
 		// A keyed carrier is narrower than its pulses are short, so a burst is taken to have many symbols.
 		longest := max(float64(dsp.Quantile(lengthsOf(bursts), 0.5))/128, 6)
 		s = Signal{Kind: Other, Symbol: min(2*math.Pi/width, longest), Band: min(width, math.Pi)}
-	} else {
-		bursts, devices = s.measurable(t, bursts, devices)
 	}
+	specimens := measurable(s.specimens(t, bursts, devices))
+	bursts, _ = unzip(specimens)
 	// Bursts with silence around them have edges as good as those that are detected.
 	if !slices.ContainsFunc(bursts, func(b *burst.Burst) bool { return !b.ReadyCut || b.Noise > 0 }) {
-		s.learnCut(t, dsp.Spread(bursts, 100))
+		s.learnCut(t, dsp.Spread(specimens, 100))
 	}
 	s.Transient = s.settlingTime(bursts)
-	s.learnShared(t, bursts, devices, int(min(2048*s.Symbol, maxHead)))
+	s.learnShared(t, specimens, int(min(2048*s.Symbol, maxHead)))
 	if s.Abrupt && s.Shared == 0 {
 		s.Transient = min(dsp.Quantile(lengthsOf(bursts), 0.1), maxHead)
-		if bit := s.FirstDeviceBit(t, bursts, devices); bit >= 0 {
+		if bit := newTracker(t, &s).firstDeviceBit(specimens); bit >= 0 {
 			s.Transient = min(s.Transient, max(bit-int(2*s.Symbol), minShared))
 		}
 	}
@@ -52,7 +52,8 @@ func lengthsOf(bursts []*burst.Burst) (lengths []int) {
 }
 
 // learnCut finds how ready-cut bursts begin.
-func (s *Signal) learnCut(t kernels.Tier, bursts []*burst.Burst) {
+func (s *Signal) learnCut(t kernels.Tier, specimens []specimen) {
+	bursts, _ := unzip(specimens)
 	lead := medianOf(bursts, func(b *burst.Burst) float64 { return float64(s.anchor(b) - b.From) })
 	var first, all float64
 	for _, b := range bursts {
@@ -60,7 +61,7 @@ func (s *Signal) learnCut(t kernels.Tier, bursts []*burst.Burst) {
 		first, all = first+dsp.Energy(t, b.Body()[:min(b.To-b.From, 2)])/2/power, all+1
 	}
 	s.Abrupt = first > 0.5*all
-	if s.FromStart = s.Abrupt && !s.Keyed() || lead < 16+16*s.Symbol && s.comeAligned(t, bursts); s.FromStart && !s.Abrupt {
+	if s.FromStart = s.Abrupt && !s.Keyed() || lead < 16+16*s.Symbol && s.comeAligned(t, specimens); s.FromStart && !s.Abrupt {
 		s.Lead = min(int(lead), maxHead)
 	}
 }
@@ -69,7 +70,7 @@ func (s *Signal) learnCut(t kernels.Tier, bursts []*burst.Burst) {
 func (s Signal) Narrow(t kernels.Tier, bursts []*burst.Burst, devices []int) Signal {
 	narrowed := s
 	if s.Shared > 0 {
-		narrowed.learnShared(t, analytic(t, bursts), devices, s.Shared)
+		narrowed.learnShared(t, s.specimens(t, analytic(t, bursts), devices), s.Shared)
 	}
 	if narrowed.Shared == s.Shared {
 		return s
@@ -77,10 +78,11 @@ func (s Signal) Narrow(t kernels.Tier, bursts []*burst.Burst, devices []int) Sig
 	return narrowed
 }
 
-func (s *Signal) learnShared(t kernels.Tier, bursts []*burst.Burst, devices []int, most int) {
+func (s *Signal) learnShared(t kernels.Tier, specimens []specimen, most int) {
+	bursts, devices := unzip(specimens)
 	s.Shared = 0
 	if s.Symbol >= fullBand {
-		s.Shared = newTracker(t, s).sharedLength(bursts, devices, most)
+		s.Shared = newTracker(t, s).sharedLength(specimens, most)
 	}
 	// Rows that come aligned may differ in their turn-on by as much as bits do.
 	if s.Shared == 0 && !s.Keyed() && (s.Symbol < fullBand || s.FromStart) {
@@ -103,28 +105,13 @@ func (s *Signal) learnShared(t kernels.Tier, bursts []*burst.Burst, devices []in
 	}
 }
 
-// measurable leaves out the bursts that are not of this keyed signal.
-func (s *Signal) measurable(t kernels.Tier, bursts []*burst.Burst, devices []int) (kept []*burst.Burst, keptDevices []int) {
-	var meter keyedMeter
-	meter.design(t, s)
-	for i, b := range bursts {
-		if meter.measure(b) == nil {
-			kept, keptDevices = append(kept, b), append(keptDevices, devices[i])
-		}
-	}
-	if len(kept) == 0 {
-		return bursts, devices
-	}
-	return kept, keptDevices
-}
-
 // comeAligned reports whether ready-cut bursts are as alike from their first
 // samples as from their leading edges.
-func (s Signal) comeAligned(t kernels.Tier, bursts []*burst.Burst) bool {
+func (s Signal) comeAligned(t kernels.Tier, specimens []specimen) bool {
 	likeness := func(fromStart bool) float64 {
 		s.FromStart = fromStart
 		k := newTracker(t, &s)
-		tracks, _ := k.tracks(bursts, 2*s.edgeHead()+int(32*s.Symbol))
+		tracks, _ := k.tracks(specimens, 2*s.edgeHead()+int(32*s.Symbol))
 		return k.alignAll(tracks, 0)
 	}
 	return likeness(true) > likeness(false)-0.05

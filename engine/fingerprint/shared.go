@@ -25,26 +25,10 @@ const (
 type tracker struct {
 	signal *Signal
 	tier   kernels.Tier
-	step   float64     // samples between points, at the signal's symbol length
-	meter  *keyedMeter // nil unless the signal is keyed
+	step   float64 // samples between points, at the signal's symbol length
 }
 
-func newTracker(t kernels.Tier, s *Signal) tracker {
-	k := tracker{signal: s, tier: t, step: max(s.Symbol/4, 1)}
-	if s.Keyed() {
-		k.meter = new(keyedMeter)
-		k.meter.design(t, s)
-	}
-	return k
-}
-
-// stretch returns a burst's symbol length over the signal's. Cheap clocks differ by several percent.
-func (k tracker) stretch(b *burst.Burst) float64 {
-	if k.meter == nil || k.meter.measure(b) != nil {
-		return 1
-	}
-	return math.Exp(k.meter.traits[traitClock]) / k.signal.Symbol
-}
+func newTracker(t kernels.Tier, s *Signal) tracker { return tracker{s, t, max(s.Symbol/4, 1)} }
 
 // points returns how many points stand for some symbols.
 func (k tracker) points(symbols float64) int {
@@ -103,11 +87,10 @@ func (k tracker) align(track, guide []complex64, slide int) (aligned []complex64
 }
 
 // tracks returns each burst's track, on its own clock, and the least stretch of those clocks.
-func (k tracker) tracks(bursts []*burst.Burst, length int) (tracks [][]complex64, leastStretch float64) {
+func (k tracker) tracks(specimens []specimen, length int) (tracks [][]complex64, leastStretch float64) {
 	leastStretch = 1
-	for _, b := range bursts {
-		stretch := k.stretch(b)
-		tracks, leastStretch = append(tracks, k.track(b, length, stretch)), min(leastStretch, stretch)
+	for _, b := range specimens {
+		tracks, leastStretch = append(tracks, k.track(b.Burst, length, b.stretch)), min(leastStretch, b.stretch)
 	}
 	return tracks, leastStretch
 }
@@ -141,9 +124,10 @@ type agreement struct {
 	byDevice [][][]complex64
 }
 
-func (k tracker) agreement(bursts []*burst.Burst, devices []int, length int) agreement {
+func (k tracker) agreement(specimens []specimen, length int) agreement {
+	bursts, devices := unzip(specimens)
 	a := agreement{sustain: max(k.points(0.5), 1), byDevice: make([][][]complex64, slices.Max(devices)+1)}
-	a.tracks, a.step = k.tracks(bursts, length)
+	a.tracks, a.step = k.tracks(specimens, length)
 	a.step *= k.step
 	k.alignAll(a.tracks, alignSteps)
 	lengths, turnOns := make([]int, len(bursts)), make([][]int, len(a.byDevice))
@@ -220,8 +204,8 @@ func (a *agreement) firstRun(holds func(point int) bool) int {
 
 // sharedLength returns how many samples, up to most, come before the first bit
 // that depends on the device or changes from burst to burst.
-func (k tracker) sharedLength(bursts []*burst.Burst, devices []int, most int) int {
-	a := k.agreement(bursts, devices, most)
+func (k tracker) sharedLength(specimens []specimen, most int) int {
+	a := k.agreement(specimens, most)
 	var early []float32
 	for point := a.skip; point < min(a.skip+k.points(16), a.points); point++ {
 		early = append(early, a.scatter(point))
@@ -242,9 +226,9 @@ func (k tracker) sharedLength(bursts []*burst.Burst, devices []int, most int) in
 		// Filters spread a symbol over its neighbours, and edges are not exact.
 		length = int(float64(end)*a.step - 2*k.signal.Symbol)
 	default:
-		available := make([]int, len(bursts))
-		for i, b := range bursts {
-			available[i] = min(b.To-k.signal.anchor(b), most)
+		available := make([]int, len(specimens))
+		for i, b := range specimens {
+			available[i] = min(b.To-k.signal.anchor(b.Burst), most)
 		}
 		length = dsp.Quantile(available, 0.1)
 	}
@@ -257,8 +241,11 @@ func (k tracker) sharedLength(bursts []*burst.Burst, devices []int, most int) in
 // FirstDeviceBit returns how far past a region's anchor the first bit lies that
 // tells the devices apart, or -1 if none does. devices numbers each burst's.
 func (s *Signal) FirstDeviceBit(t kernels.Tier, bursts []*burst.Burst, devices []int) int {
-	k := newTracker(t, s)
-	a := k.agreement(analytic(t, bursts), devices, maxHead)
+	return newTracker(t, s).firstDeviceBit(s.specimens(t, analytic(t, bursts), devices))
+}
+
+func (k tracker) firstDeviceBit(specimens []specimen) int {
+	a := k.agreement(specimens, maxHead)
 	// Data that changes from burst to burst makes the medians of a few differ too.
 	point := a.firstRun(func(point int) bool { return a.devicesDiffer(point) && a.strayShare(point) < 0.125 })
 	if point == a.points {
