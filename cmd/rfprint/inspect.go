@@ -184,6 +184,9 @@ func (f facts) prose() string {
 	if f.annotations > 0 {
 		size = append(size, "with "+words.Counted(f.annotations, "annotation"))
 	}
+	if len(f.Breaks) > 0 {
+		size = append(size, "in "+words.Counted(len(f.Breaks)+1, "unbroken part"))
+	}
 	if len(f.Retunes) > 0 {
 		settings[2] += ", then retuned " + words.Counted(len(f.Retunes), "time")
 	}

@@ -38,7 +38,9 @@ type Burst struct {
 	Live bool
 	// ReadyCut says that the burst was not detected, so it may begin or end in silence.
 	ReadyCut bool
-	// Truncated says that the recording begins inside the burst, or ends well short of its usual end.
+	// Row says that the burst was cut from an array of one burst a row.
+	Row bool
+	// Truncated says that the recording begins inside the burst, breaks there, or ends well short of its usual end.
 	Truncated bool
 	// OutOfBand says that the burst lies outside the band that the Cutter is tuned to.
 	OutOfBand bool

@@ -132,7 +132,7 @@ func (j *job) detect(ctx context.Context) error {
 		if found = true; p.Start < j.From || p.Start >= j.To || j.detector.isFloorStep(p) {
 			return nil
 		}
-		return j.emit(j.detector.cut(p), "")
+		return j.emitUnbroken(j.detector.cut(p), profile)
 	})
 	if err != nil || found || !j.mayBePacket() {
 		return err
@@ -152,6 +152,7 @@ func (j *job) emit(b *Burst, device string) error {
 		b.Device = j.DeviceAt(b.Start, b.Length)
 	}
 	b.Real, b.FullScale, b.Live = j.info.Real, j.info.FullScale, j.info.Samples < 0
+	b.Row = b.ReadyCut && j.info.RowLength > 0
 	j.tuner.apply(j.Tier, b)
 	return j.do(b)
 }

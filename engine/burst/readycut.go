@@ -129,6 +129,8 @@ func (j *job) cutSpans(ctx context.Context, spans []dataset.Span) error {
 		}
 		b := &j.window.burst
 		*b = Burst{Start: s.Start, Length: s.Length, Samples: x, From: int(s.Start - low), To: int(s.end() - low), ReadyCut: true}
+		_, unbroken := j.stretchAt(s.Start)
+		b.Truncated = unbroken < s.end()
 		b.listenAround(j.Tier)
 		if err := j.emit(b, spans[i].Device); err != nil {
 			return err

@@ -65,6 +65,8 @@ type Recording struct {
 	From, To int64
 
 	fault error // why Source does not open
+	// rowSessions are those that an array's file or its labels give its rows, until Load parts it by them.
+	rowSessions []string
 }
 
 // DeviceAt names the sender of a burst, by the marks or spans that it meets, or

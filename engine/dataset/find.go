@@ -26,6 +26,7 @@ func FromSource(source recording.Source) (Recording, error) {
 		return r, err
 	}
 	defer reader.Close()
+	r.rowSessions = reader.Sessions()
 	annotations, err := reader.Annotations()
 	if len(annotations) > 0 {
 		r.Spans = make([]Span, len(annotations))

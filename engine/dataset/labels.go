@@ -29,6 +29,7 @@ type labelling struct {
 	messages []message
 	isList   bool
 	rows     []string
+	sessions []string // of the rows, if the labels file gives them
 }
 
 // applyLabels replaces the recordings' own labels with those of the Labels files.
@@ -97,32 +98,36 @@ func (o Options) parseLabels(name string, r io.Reader) ([]labelling, error) {
 		return slices.Contains(table.LabelRole, strings.ToLower(line)) || line == o.Label
 	}
 	if bytes.ContainsAny(text, ",;\t\"") || slices.ContainsFunc(l.rows, isHeader) {
-		l.rows, err = o.labelColumn(name, text)
+		l.rows, l.sessions, err = o.labelColumn(name, text)
 	}
 	return []labelling{l}, err
 }
 
-// labelColumn returns the labels of a table that has a row for each of an array's.
-func (o Options) labelColumn(name string, text []byte) (labels []string, err error) {
+// labelColumn returns the labels, and any sessions, of a table that has a row for each of an array's.
+func (o Options) labelColumn(name string, text []byte) (labels, sessions []string, err error) {
 	sheet, err := table.NewSheet(name, bytes.NewReader(text), table.Options{Label: o.Label, Warn: o.Warn})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if file, _ := sheet.Find(table.FileRole); file >= 0 {
-		return nil, fmt.Errorf("%s: this is a manifest; pass it as the data, without --labels", name)
+		return nil, nil, fmt.Errorf("%s: this is a manifest; pass it as the data, without --labels", name)
 	}
 	column, err := sheet.FindLabel(o.Label)
 	if err == nil && column < 0 {
 		err = fmt.Errorf("%s: no column is named label or device; name one with --label NAME, or pass what rtl_433 -F json prints", name)
 	}
-	for err == nil {
+	session, ambiguous := sheet.Find(table.SessionRole)
+	for err = cmp.Or(err, ambiguous); err == nil; {
 		if err = sheet.Next(); errors.Is(err, io.EOF) {
-			return labels, nil
+			return labels, sessions, nil
 		} else if err == nil {
 			labels = append(labels, sheet.Text(column))
+			if session >= 0 && session != column {
+				sessions = append(sessions, sheet.Text(session))
+			}
 		}
 	}
-	return nil, err
+	return nil, nil, err
 }
 
 // pair returns the recording that each labelling is for, or -1 for one that was
@@ -179,6 +184,9 @@ func (l labelling) apply(r *Recording, names map[sender]string) error {
 	}
 	if info.RowLength == 0 || info.Samples/info.RowLength != int64(len(l.rows)) {
 		return fmt.Errorf("this is a list of %d labels, but %s is no array of that many rows; to label parts of a recording, pass a manifest of file, device, start and length as the data", len(l.rows), info.Name)
+	}
+	if l.sessions != nil {
+		r.rowSessions = l.sessions
 	}
 	r.Spans = make([]Span, len(l.rows))
 	for row, device := range l.rows {

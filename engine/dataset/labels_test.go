@@ -47,6 +47,27 @@ func TestLabelsInsideAnArchiveOfArrays(t *testing.T) {
 	loading{Options: Options{Label: "tx"}, paths: list("named.npz"), want: list(swap(threeLabelled, "x.npy", "named.npz"))}.check(t)
 }
 
+func TestAnArraysRowsNameTheirSessions(t *testing.T) {
+	inFolder(t)
+	save := func(name string, sessions ...float64) {
+		write(t, name, zipped(t, map[string]string{"X.npy": threeRows(t), "y.npy": array(t, []float64{3, 1, 1}, 3), "session.npy": array(t, sessions, len(sessions))}))
+	}
+	save("x.npz", 5, 6, 5)
+	loading{paths: list("x.npz"), want: list("x.npz @5 [0+16 3] [32+16 1]|x.npz @6 [16+16 1]")}.check(t)
+	write(t, "own.csv", "label,session\na,mon\nb,mon\na,tue\n")
+	loading{Options: Options{Labels: list("own.csv")}, paths: list("x.npz"), want: list("x.npz @mon [0+16 a] [16+16 b]|x.npz @tue [32+16 a]")}.check(t)
+	write(t, "list.csv", "file,device,session\nx.npz,a,wed\n")
+	loading{paths: list("list.csv"), want: list("x.npz =a @wed [0+16 a] [16+16 a] [32+16 a]")}.check(t)
+
+	save("one.npz", 7)
+	loading{paths: list("one.npz"), want: list("one.npz @7 [0+16 3] [16+16 1] [32+16 1]")}.check(t)
+	save("two.npz", 7, 8)
+	loading{paths: list("two.npz"), want: list("two.npz [0+16 3] [16+16 1] [32+16 1]")}.check(t)
+
+	write(t, "porch/x.npz", zipped(t, map[string]string{"X.npy": threeRows(t), "sessions.npy": array(t, []float64{1, 1, 2}, 3)}))
+	loading{paths: list("porch"), want: list("porch/x.npz =porch @1 [0+16 porch] [16+16 porch]|porch/x.npz =porch @2 [32+16 porch]")}.check(t)
+}
+
 // heard is a line as rtl_433 prints it.
 func heard(sample int, model string, id string) string {
 	return fmt.Sprintf(`{"time" : "@%fs", "model" : %q, "id" : %s, "mic" : "CRC"}`+"\n", float64(sample)/250e3, model, id)

@@ -59,6 +59,9 @@ func (o Options) load(paths []string) (Set, error) {
 		err = o.applyLabels(recordings)
 	}
 	if err == nil {
+		recordings, err = partBySession(recordings)
+	}
+	if err == nil {
 		recordings, err = o.keepLabelled(recordings)
 	}
 	return Set{Recordings: recordings}, err

@@ -3,7 +3,6 @@ package evaluate
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
@@ -12,8 +11,13 @@ import (
 )
 
 // modelCautions returns all but those about training's own split, which is not the one that is measured here.
-func modelCautions(s model.Summary) []string {
-	return where(s.Cautions, func(caution string) bool { return !strings.HasPrefix(caution, "Only one recording or session") })
+func modelCautions(s model.Summary) (cautions []string) {
+	for i, kind := range s.CautionKinds {
+		if kind != model.CautionDivided {
+			cautions = append(cautions, s.Cautions[i])
+		}
+	}
+	return cautions
 }
 
 // failureCautions says where a contender could not be trained.

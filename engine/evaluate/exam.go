@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/rfprint/rfprint/engine/burst"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
@@ -15,6 +13,7 @@ import (
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // question is a labelled burst or row that a model is asked about.
@@ -46,7 +45,7 @@ func newExam(ctx context.Context, m *compute.Machine, front *model.Front, set da
 }
 
 func tableExam(t *table.Table) *exam {
-	e, trials := &exam{x: compute.Matrix[float64]{Cols: t.Values.Cols}}, numbering[origin]{}
+	e, trials := &exam{x: compute.Matrix[float64]{Cols: t.Values.Cols}}, lists.Numbering[origin]{}
 	for row, device := range t.Labels {
 		if device == "" {
 			continue
@@ -55,7 +54,7 @@ func tableExam(t *table.Table) *exam {
 		if t.Sessions == nil {
 			q.trial = row
 		} else {
-			q.trial = trials.of(originOf(t.Sessions[row], row))
+			q.trial = trials.Of(originOf(t.Sessions[row], row))
 			q.recording, q.session = q.trial, t.Sessions[row]
 		}
 		e.questions = append(e.questions, q)
@@ -68,6 +67,7 @@ func tableExam(t *table.Table) *exam {
 type heard struct {
 	model.Place
 	row     []float64
+	loose   bool // a row of an array
 	noisier bool
 	level   float32 // if it was detected, before any noise is added
 }
@@ -77,7 +77,7 @@ func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, r
 	for i := range extractors {
 		extractors[i] = fingerprint.NewExtractor(m.Kernels(), &front.Plan)
 	}
-	w := examWriter{exam: exam{x: compute.Matrix[float64]{Cols: extractors[0].Len()}}, files: numbering[origin]{}, trials: numbering[[2]int64]{}}
+	w := examWriter{exam: exam{x: compute.Matrix[float64]{Cols: extractors[0].Len()}}, files: lists.Numbering[origin]{}, trials: lists.Numbering[[2]int64]{}}
 	var bursts []heard
 	scan := burst.Scan[[]heard]{
 		Settings: front.Bursts,
@@ -85,7 +85,7 @@ func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, r
 			if b.Device == "" {
 				return nil
 			}
-			h := heard{Place: model.Place{Start: b.Start, Length: b.Length, Device: b.Device}, row: make([]float64, w.x.Cols)}
+			h := heard{Place: model.Place{Start: b.Start, Length: b.Length, Device: b.Device}, row: make([]float64, w.x.Cols), loose: b.Row}
 			if !b.ReadyCut {
 				h.level = burst.Level(b.Body(), b.DC)
 			}
@@ -104,7 +104,7 @@ func recordedExam(ctx context.Context, m *compute.Machine, front *model.Front, r
 		},
 		Done: func(i int, err error) error {
 			if err == nil {
-				err = w.add(m, recordings[i], i, withoutBackground(recordings[i], bursts))
+				w.add(recordings[i], i, withoutBackground(recordings[i], bursts))
 			}
 			bursts = bursts[:0]
 			return err
@@ -128,35 +128,26 @@ func withoutBackground(r dataset.Recording, bursts []heard) []heard {
 // examWriter numbers the recordings and trials of an exam.
 type examWriter struct {
 	exam
-	files  numbering[origin]
-	trials numbering[[2]int64]
+	files  lists.Numbering[origin]
+	trials lists.Numbering[[2]int64]
 }
 
 // add asks about a recording's bursts, and about those that it should have had.
-func (w *examWriter) add(m *compute.Machine, r dataset.Recording, place int, bursts []heard) error {
-	file, rows := w.files.of(originOf(r.Source.Name, place)), false
-	if len(bursts) > 1 && r.Session == "" {
-		reader, err := r.Source.Open(m.Kernels())
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		rows = reader.Info().RowLength > 0
-	}
+func (w *examWriter) add(r dataset.Recording, place int, bursts []heard) {
+	file := w.files.Of(fileOrigin(r, place))
 	for _, b := range bursts {
 		recording, trial := file, [2]int64{int64(file), whole}
-		if rows {
+		if b.loose && len(bursts) > 1 && r.Session == "" {
 			// Nothing says which of an array's rows were recorded together.
 			recording, trial[1] = noRecording, b.Start
 		}
-		w.questions = append(w.questions, question{device: b.Device, session: r.Session, recording: recording, trial: w.trials.of(trial), fault: b.Err, noisier: b.noisier})
+		w.questions = append(w.questions, question{device: b.Device, session: r.Session, recording: recording, trial: w.trials.Of(trial), fault: b.Err, noisier: b.noisier})
 		w.x.Append(b.row)
 	}
 	for _, device := range missedIn(r, bursts) {
-		w.questions = append(w.questions, question{device: device, session: r.Session, recording: file, trial: w.trials.of([2]int64{int64(file), whole}), missed: true})
+		w.questions = append(w.questions, question{device: device, session: r.Session, recording: file, trial: w.trials.Of([2]int64{int64(file), whole}), missed: true})
 		w.x.Append(slices.Repeat([]float64{math.NaN()}, w.x.Cols))
 	}
-	return nil
 }
 
 // missedIn returns the device of each mark that no burst met. A device's
@@ -191,9 +182,9 @@ func (e *exam) shares() (shares [][]int) {
 		device    string
 		recording int
 	}
-	numbers := numbering[share]{}
+	numbers := lists.Numbering[share]{}
 	for i, q := range e.questions {
-		n := numbers.of(share{q.device, q.recording})
+		n := numbers.Of(share{q.device, q.recording})
 		if n == len(shares) {
 			shares = append(shares, nil)
 		}
@@ -210,8 +201,7 @@ func (e *exam) pooled(size int) *exam {
 		return p
 	}
 	for _, share := range e.shares() {
-		for run := range slices.Chunk(where(share, func(i int) bool { return dsp.IsMeasured(e.x.Row(i)) }), size) {
-			sum := sumOf(e.x, run)
+		for run, sum := range dsp.Pools(where(share, func(i int) bool { return dsp.IsMeasured(e.x.Row(i)) }), size, e.x.Row) {
 			for _, i := range run {
 				copy(p.x.Row(i), sum)
 				p.questions[i].trial, p.questions[i].shortPool = p.questions[run[0]].trial, len(run) < size
@@ -219,12 +209,4 @@ func (e *exam) pooled(size int) *exam {
 		}
 	}
 	return p
-}
-
-func sumOf(x compute.Matrix[float64], rows []int) []float64 {
-	sum := make([]float64, x.Cols)
-	for _, i := range rows {
-		floats.Add(sum, x.Row(i))
-	}
-	return sum
 }

@@ -16,16 +16,6 @@ func where[T any](items []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
-// numbering gives keys numbers from 0, in order of first use.
-type numbering[K comparable] map[K]int
-
-func (n numbering[K]) of(key K) int {
-	if _, seen := n[key]; !seen {
-		n[key] = len(n)
-	}
-	return n[key]
-}
-
 // descending lists the places of some values, the greatest first.
 func descending(values []float64) []int {
 	order := lists.Sequence(len(values))

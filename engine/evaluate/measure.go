@@ -118,10 +118,10 @@ func trialsOf(all []answer) []int {
 		}
 		last[a.device] = a.session
 	}
-	sessions := numbering[[2]string]{}
+	sessions := lists.Numbering[[2]string]{}
 	return lists.Map(all, func(a answer) int {
 		if several[a.device] && a.session != "" {
-			return -1 - sessions.of([2]string{a.device, a.session})
+			return -1 - sessions.Of([2]string{a.device, a.session})
 		}
 		return a.trial
 	})

@@ -74,7 +74,7 @@ func drawHistograms(ctx context.Context, m *compute.Machine, front model.Front, 
 		}
 		measured := measuredRows(e.x)
 		if measured != nil {
-			plot.Series = append(plot.Series, report.Histogram{Name: device, Counts: sumOf(e.x, measured)})
+			plot.Series = append(plot.Series, report.Histogram{Name: device, Counts: dsp.SumCounts(measured, e.x.Cols, e.x.Row)})
 		}
 	}
 	if plot.Series == nil {

@@ -99,6 +99,8 @@ func (s *study) train(ctx context.Context, m *compute.Machine, on *sides, added 
 		if i == 0 {
 			c.Warn = warn
 		}
+		// Added noise is to show the features' own limit, not that of the check.
+		c.AnyKind = c.AnyKind || added != nil
 		if own := c.Alter; added != nil && own != nil {
 			c.Alter = func(b *burst.Burst) *burst.Burst { return added.copyOf(own(b)) }
 		} else if added != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/rfprint/rfprint/engine/model"
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 func says(cautions []string, words string) bool {
@@ -92,6 +93,36 @@ func silence(name, device string) dataset.Recording {
 	b := burst.Burst{Samples: make([]complex64, 1<<16)}
 	b.AddNoise(1e-4, rand.NewPCG(1, 1))
 	return dataset.Recording{Source: recording.FromSamples(recording.Info{Name: name}, b.Samples), Device: device}
+}
+
+func TestTrainingAndEvaluationCountAnArraysTrialsAlike(t *testing.T) {
+	const rounds, length = 30, 1500
+	c := campaign(2, 1, 1)
+	rows := testenv.Must(c.Scene.Cut(c.Protocol, 40, length, slices.Repeat(c.Devices, rounds)...))
+	array := func(session string, from, to int) dataset.Recording {
+		r := dataset.Recording{Source: recording.FromSamples(recording.Info{Name: "x.npz", RowLength: length}, rows.Samples), Session: session}
+		for row := from; row < to; row++ {
+			r.Spans = append(r.Spans, dataset.Span{Start: int64(row) * length, Length: length, Device: c.Devices[row%2].Name})
+		}
+		return r
+	}
+	for _, want := range []struct {
+		recordings []dataset.Recording
+		trials     int
+		optimistic bool
+	}{
+		{[]dataset.Recording{array("", 0, 2*rounds)}, 2 * rounds, true},
+		{[]dataset.Recording{array("monday", 0, rounds), array("friday", rounds, 2*rounds)}, 4, false},
+	} {
+		set := dataset.Set{Recordings: want.recordings}
+		r, s := run(t, set, Options{Training: onTraits, SkipLeftOut: true}), testenv.Must(model.Train(t.Context(), nil, set, onTraits)).Summary()
+		if r.Methods[0].Bursts.Named.Groups != want.trials || s.Named.Groups != want.trials {
+			t.Errorf("evaluation has %+v and training %+v, want %d trials", r.Methods[0].Bursts.Named, s.Named, want.trials)
+		}
+		if says(r.Cautions, "optimistic") != want.optimistic || slices.Contains(s.CautionKinds, model.CautionDivided) != want.optimistic {
+			t.Errorf("cautions: %q and %q", r.Cautions, s.Cautions)
+		}
+	}
 }
 
 func TestALoneRecordingIsSplitAndTheReportSaysSo(t *testing.T) {

@@ -70,7 +70,7 @@ func (s *split) listRecordings(ctx context.Context, m *compute.Machine, settings
 	var shares []item
 	count := make([]int, len(s.devices))
 	for place, r := range s.set.Recordings {
-		it := item{place: place, file: originOf(r.Source.Name, place), label: whole}
+		it := item{place: place, file: fileOrigin(r, place), label: whole}
 		if it.session = it.file; r.Session != "" {
 			it.session = origin{session: true, name: r.Session}
 		}
@@ -124,12 +124,12 @@ func (s *split) groups() []int {
 		first[it.device] = cmp.Or(first[it.device], &it.session)
 		several[it.device] = several[it.device] || it.session != *first[it.device]
 	}
-	numbers := numbering[origin]{}
+	numbers := lists.Numbering[origin]{}
 	return lists.Map(s.items, func(it item) int {
 		if several[it.device] {
-			return numbers.of(it.session)
+			return numbers.Of(it.session)
 		}
-		return numbers.of(it.file)
+		return numbers.Of(it.file)
 	})
 }
 

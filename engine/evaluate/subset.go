@@ -22,6 +22,14 @@ func originOf(name string, place int) origin {
 	return origin{name: name}
 }
 
+// fileOrigin takes each session in a file for a recording of its own.
+func fileOrigin(r dataset.Recording, place int) origin {
+	if r.Source.Name == "" {
+		return origin{place: place}
+	}
+	return origin{name: r.Source.Name + "\x00" + r.Session}
+}
+
 func isEmpty(set dataset.Set) bool { return set.Table == nil && len(set.Recordings) == 0 }
 
 // countRecordings counts files, or a table's sessions.
@@ -29,9 +37,9 @@ func countRecordings(set dataset.Set) int {
 	if set.Table != nil {
 		return len(sessionsOf(set))
 	}
-	files := numbering[origin]{}
+	files := lists.Numbering[origin]{}
 	for place, r := range set.Recordings {
-		files.of(originOf(r.Source.Name, place))
+		files.Of(fileOrigin(r, place))
 	}
 	return len(files)
 }

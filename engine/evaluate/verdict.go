@@ -63,11 +63,11 @@ func amongDevices(taught *model.Model, others compute.Matrix[float64]) []report.
 	if taught.Summary().Method == model.KLD && taught.Front() != nil {
 		plot := naturalMeasure(taught.Front())
 		if others.Rows > 0 {
-			plot.Series = append(plot.Series, report.Histogram{Name: judged, Counts: sumOf(others, lists.Sequence(others.Rows))})
+			plot.Series = append(plot.Series, report.Histogram{Name: judged, Counts: dsp.SumCounts(lists.Sequence(others.Rows), others.Cols, others.Row)})
 		}
 		for _, device := range taught.Devices() {
 			own := where(lists.Sequence(kept.Rows), func(i int) bool { return senders[i] == device })
-			plot.Series = append(plot.Series, report.Histogram{Name: device, Counts: sumOf(kept, own)})
+			plot.Series = append(plot.Series, report.Histogram{Name: device, Counts: dsp.SumCounts(own, kept.Cols, kept.Row)})
 		}
 		return []report.Block{plot}
 	}

@@ -13,12 +13,39 @@ import (
 	"github.com/rfprint/rfprint/internal/lists"
 )
 
-// caution returns the reasons why a model's figures may mislead.
-func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s Summary) ([]string, error) {
-	cautions := slices.Concat(c.regionCautions, splitCautions(best, c.devices), pairCautions(best.outcomes, c.devices))
+// CautionKind says what a caution is about, for programs. Its words may change, and its kind does not.
+type CautionKind string
+
+// The kinds of caution.
+const (
+	CautionUnkeyed   CautionKind = "unkeyed"    // the signal has no two levels
+	CautionRegion    CautionKind = "region"     // the region can hold an id
+	CautionUntested  CautionKind = "untested"   // nothing could be held out
+	CautionDivided   CautionKind = "divided"    // one recording is on both sides of the split
+	CautionConfused  CautionKind = "confused"   // two devices cannot be told apart
+	CautionUnequal   CautionKind = "unequal"    // KLD favours the device with the fewest bursts
+	CautionClipped   CautionKind = "clipped"    // the receiver was overdriven
+	CautionLeftOut   CautionKind = "left_out"   // most of a device's bursts were
+	CautionByCarrier CautionKind = "by_carrier" // accuracy rests on the carrier
+	CautionByPower   CautionKind = "by_power"   // received power alone would do as well
+)
+
+type caution struct {
+	kind CautionKind
+	text string
+}
+
+func cautionf(kind CautionKind, format string, args ...any) caution {
+	return caution{kind, fmt.Sprintf(format, args...)}
+}
+
+// cautions returns the reasons why a model's figures may mislead.
+func (c *course) cautions(ctx context.Context, m *compute.Machine, best choice, s Summary) ([]caution, error) {
+	ofRegion := lists.Map(c.regionCautions, func(text string) caution { return caution{CautionRegion, text} })
+	cautions := slices.Concat(ofRegion, splitCautions(best, c.devices), pairCautions(best.outcomes, c.devices))
 	if bursts := lists.Map(s.Devices, func(d DeviceSummary) int { return d.Bursts }); s.Method == KLD && 2*slices.Max(bursts) > 3*slices.Min(bursts) {
-		cautions = append(cautions, "The devices have unequal numbers of bursts, and kld's rule for empty bins favours the one with the fewest. "+
-			"Record equally many, or use --pool or fewer --bins.")
+		cautions = append(cautions, cautionf(CautionUnequal, "The devices have unequal numbers of bursts, and kld's rule for empty bins favours the one with the fewest. "+
+			"Record equally many, or use --pool or fewer --bins."))
 	}
 	if c.front == nil {
 		return cautions, nil
@@ -38,14 +65,14 @@ func (c *course) caution(ctx context.Context, m *compute.Machine, best choice, s
 			}
 		}
 		if without < s.Named.Value-0.25*(s.Named.Value-chance) {
-			cautions = append(cautions, fmt.Sprintf("Accuracy rests on the carrier frequency: without it, %.0f%% are named right (chance is %.0f%%). "+
+			cautions = append(cautions, cautionf(CautionByCarrier, "Accuracy rests on the carrier frequency: without it, %.0f%% are named right (chance is %.0f%%). "+
 				"A radio tuned to a device's carrier can pass as that device, and another receiver shifts every carrier.", 100*without, 100*chance))
 		}
 	}
 	levels := lists.Map(best.examples, func(e example) example { e.copies = [][]float64{{e.levelDB}}; return e })
 	byPower, err := accuracyOf(ctx, m, levels, best, layout{width: 1}, classify.Options{Method: classify.MDA})
 	if byPower >= s.Named.Value-0.05 {
-		cautions = append(cautions, fmt.Sprintf("Received power alone would name %.0f%% of these bursts, so they cannot show that the model "+
+		cautions = append(cautions, cautionf(CautionByPower, "Received power alone would name %.0f%% of these bursts, so they cannot show that the model "+
 			"knows the radios and not their places. Record the devices from other distances too.", 100*byPower))
 	}
 	return cautions, err
@@ -61,15 +88,15 @@ func accuracyOf(ctx context.Context, m *compute.Machine, examples []example, lik
 	return verdictsOf(outcomes, t.devices).Balanced().Value, err
 }
 
-func signalCautions(p *fingerprint.Plan) []string {
+func signalCautions(p *fingerprint.Plan) []caution {
 	switch {
 	case !p.NeedsSignal() || p.Signal.Keyed():
 		return nil
 	case p.Signal.Shared == 0:
-		return []string{"The signal has no two levels to measure traits on, and its bursts do not begin alike, " +
-			"so the model falls back on the mean frequency and the turn-on."}
+		return []caution{{CautionUnkeyed, "The signal has no two levels to measure traits on, and its bursts do not begin alike, " +
+			"so the model falls back on the mean frequency and the turn-on."}}
 	}
-	return []string{fmt.Sprintf("The signal has no two levels to measure traits on, so the model falls back on the %d samples that all bursts begin with.", p.Signal.Shared)}
+	return []caution{cautionf(CautionUnkeyed, "The signal has no two levels to measure traits on, so the model falls back on the %d samples that all bursts begin with.", p.Signal.Shared)}
 }
 
 // regionCautions says whether a region that the user chose can read the devices' ids.
@@ -85,18 +112,18 @@ func regionCautions(m *compute.Machine, p *fingerprint.Plan, s specimens) []stri
 		"their ids and not their radios. Whoever copies an id could pass. Use --region auto.", p.Region, bit)}
 }
 
-func splitCautions(best choice, devices []string) []string {
+func splitCautions(best choice, devices []string) []caution {
 	switch split := best.trial.split; {
 	case len(split.Folds) == 0:
-		return []string{"No device has two bursts, so nothing could be held out, and the limit for unknown is a guess. Record more."}
+		return []caution{{CautionUntested, "No device has two bursts, so nothing could be held out, and the limit for unknown is a guess. Record more."}}
 	case len(split.Divided) > 0:
-		return []string{fmt.Sprintf("Only one recording or session of %s could be used, so its own bursts were held out, and the figures "+
+		return []caution{cautionf(CautionDivided, "Only one recording or session of %s could be used, so its own bursts were held out, and the figures "+
 			"are optimistic. Record again on another day.", table.List(take(devices, split.Divided)))}
 	}
 	return nil
 }
 
-func pairCautions(outcomes []outcome, devices []string) []string {
+func pairCautions(outcomes []outcome, devices []string) []caution {
 	const confused, listed = 0.2, 5
 	tested, swaps := make([]float64, len(devices)), map[[2]int]float64{}
 	for _, o := range outcomes {
@@ -109,16 +136,16 @@ func pairCautions(outcomes []outcome, devices []string) []string {
 	}
 	maps.DeleteFunc(swaps, func(_ [2]int, share float64) bool { return share < confused })
 	pairs := slices.SortedFunc(maps.Keys(swaps), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-	cautions := lists.Map(pairs[:min(len(pairs), listed)], func(pair [2]int) string {
-		return fmt.Sprintf("%q and %q cannot be told apart: %.0f%% of their held-out bursts went to the other.", devices[pair[0]], devices[pair[1]], 100*swaps[pair])
+	cautions := lists.Map(pairs[:min(len(pairs), listed)], func(pair [2]int) caution {
+		return cautionf(CautionConfused, "%q and %q cannot be told apart: %.0f%% of their held-out bursts went to the other.", devices[pair[0]], devices[pair[1]], 100*swaps[pair])
 	})
 	if len(pairs) > listed {
-		cautions = append(cautions, fmt.Sprintf("Neither can %d more pairs.", len(pairs)-listed))
+		cautions = append(cautions, cautionf(CautionConfused, "Neither can %d more pairs.", len(pairs)-listed))
 	}
 	return cautions
 }
 
-func (c *course) burstCautions(s Summary) (cautions []string) {
+func (c *course) burstCautions(s Summary) (cautions []caution) {
 	clipped := 0
 	for _, e := range c.examples {
 		if e.clipped {
@@ -126,7 +153,7 @@ func (c *course) burstCautions(s Summary) (cautions []string) {
 		}
 	}
 	if 10*clipped > len(c.examples) {
-		cautions = append(cautions, fmt.Sprintf("%d of %d bursts clip, which hides their amplitude. Lower the receiver's gain.", clipped, len(c.examples)))
+		cautions = append(cautions, cautionf(CautionClipped, "%d of %d bursts clip, which hides their amplitude. Lower the receiver's gain.", clipped, len(c.examples)))
 	}
 	var poor []string
 	for _, d := range s.Devices {
@@ -135,7 +162,7 @@ func (c *course) burstCautions(s Summary) (cautions []string) {
 		}
 	}
 	if len(poor) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Most bursts of %s were left out: they are cut off, too weak, or another kind of signal.", table.List(poor)))
+		cautions = append(cautions, cautionf(CautionLeftOut, "Most bursts of %s were left out: they are cut off, too weak, or another kind of signal.", table.List(poor)))
 	}
 	return cautions
 }

@@ -34,8 +34,8 @@ func featureChoices(s *fingerprint.Signal, devices int) []fingerprint.Features {
 	return choices
 }
 
-// methodChoices lists what to try on rows of some width, simplest first.
-func methodChoices(asked classify.Options, rows, width, devices int) []classify.Options {
+// methodChoices lists what to try on rows of some width. A later one must clearly beat those before it.
+func methodChoices(asked classify.Options, rows, width, devices int, isTable bool) []classify.Options {
 	if asked.Method != "" {
 		return []classify.Options{asked}
 	}
@@ -52,7 +52,11 @@ func methodChoices(asked classify.Options, rows, width, devices int) []classify.
 		return choices
 	}
 	if isEuclidean(asked.Distance) && rows*width*width < 16*lvqBudget {
-		choices = append(choices, classify.Options{Method: classify.MDA, PlainMDA: asked.PlainMDA})
+		mda := classify.Options{Method: classify.MDA, PlainMDA: asked.PlainMDA}
+		if choices = []classify.Options{simplest, mda}; isTable {
+			// A table's many weak columns add up under MDA, by less than a few hundred rows can prove.
+			choices = []classify.Options{mda, simplest}
+		}
 	}
 	if several, affordable := lvq(8); affordable && asked.Prototypes == 0 && rows >= 32*devices {
 		choices = append(choices, several)
@@ -80,11 +84,7 @@ func choose(ctx context.Context, m *compute.Machine, front *Front, features []fi
 		if c.trial, err = newTrial(ctx, m, c.examples, devices, l, o.Classifier.Method == KLD); err != nil {
 			return choice{}, nil, err
 		}
-		methods := methodChoices(o.Classifier, len(examples)*len(examples[0].copies), l.width, devices)
-		if front == nil && len(methods) > 1 && methods[1].Method == classify.MDA {
-			// A table's many weak columns add up under MDA, by less than a few hundred rows can prove.
-			methods[0], methods[1] = methods[1], methods[0]
-		}
+		methods := methodChoices(o.Classifier, len(examples)*len(examples[0].copies), l.width, devices, front == nil)
 		for i, method := range methods {
 			if c.outcomes, err = c.trial.run(ctx, m, method); err != nil {
 				return choice{}, nil, err

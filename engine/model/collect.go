@@ -53,7 +53,7 @@ func (h *harvest) add(f finding) {
 	}
 }
 
-var errTruncated = errors.New("the recording begins or ends inside the burst")
+var errTruncated = errors.New("the recording begins, breaks or ends inside the burst")
 
 // collect fingerprints the labelled bursts of some recordings, and counts for
 // each device those that have no fingerprint.
@@ -79,7 +79,7 @@ func collect(ctx context.Context, m *compute.Machine, front *Front, recordings [
 		},
 		Emit: func(recording int, batch *[]finding) error {
 			for _, f := range *batch {
-				f.recording, f.group = recording, groups[recording]
+				f.recording, f.group, f.inSession = recording, groups[recording], recordings[recording].Session != ""
 				harvests[f.device].add(f)
 			}
 			*batch = nil
@@ -104,7 +104,7 @@ func collect(ctx context.Context, m *compute.Machine, front *Front, recordings [
 }
 
 func (m *meter) find(b *burst.Burst, device int) finding {
-	f := finding{example: example{device: device, clipped: b.Clipped()}, err: errTruncated}
+	f := finding{example: example{device: device, clipped: b.Clipped(), row: b.Row}, err: errTruncated}
 	if b.Truncated {
 		return f
 	}
@@ -155,7 +155,7 @@ func collectRows(t *table.Table, devices []string, counts bool) (examples []exam
 		case counts && j >= 0:
 			return nil, nil, fmt.Errorf("%s: kld compares counts, but row %d has %g under %q; choose another --method", t.Name, i+1, row[j], t.Columns[j])
 		default:
-			examples, found[device] = append(examples, example{device: device, recording: group, group: group, copies: [][]float64{slices.Clone(row)}}), true
+			examples, found[device] = append(examples, example{device: device, recording: group, group: group, inSession: sessions[i] != "", copies: [][]float64{slices.Clone(row)}}), true
 		}
 	}
 	if i := slices.Index(found, false); i >= 0 {
@@ -165,20 +165,3 @@ func collectRows(t *table.Table, devices []string, counts bool) (examples []exam
 }
 
 func isNoCount(v float64) bool { return !(v >= 0 && v <= math.MaxUint32 && v == math.Trunc(v)) }
-
-// pooled adds up each run of a device's consecutive histograms.
-func pooled(examples []example, devices, pool int) (pools []example) {
-	for _, own := range byDevice(examples, devices) {
-		for run := range slices.Chunk(own, pool) {
-			sum := run[0]
-			sum.copies = [][]float64{slices.Clone(sum.values())}
-			for _, e := range run[1:] {
-				addCounts(sum.values(), e.values())
-			}
-			if len(run) == pool || len(own) < pool {
-				pools = append(pools, sum)
-			}
-		}
-	}
-	return pools
-}

@@ -16,10 +16,12 @@ type example struct {
 	recording int
 	group     int // the recording or session that a split keeps whole
 	// copies holds the fingerprint, then that of the same burst under each stress.
-	copies  [][]float64
-	levelDB float64
-	clipped bool
-	head    *burst.Burst // kept while the shared region may have to shrink
+	copies    [][]float64
+	levelDB   float64
+	clipped   bool
+	row       bool         // of an array, which does not say what was recorded together
+	inSession bool         // its group has a name
+	head      *burst.Burst // kept while the shared region may have to shrink
 }
 
 func (e example) values() []float64 { return e.copies[0] }
@@ -99,4 +101,17 @@ func (s *sieve[T]) keep(item T) {
 	}
 	clear(s.kept[half:])
 	s.kept, s.skipped = s.kept[:half], s.skipped+1
+}
+
+// pooled adds up each run of a device's consecutive histograms.
+func pooled(examples []example, devices, size int) (pools []example) {
+	for _, own := range byDevice(examples, devices) {
+		for run, sum := range dsp.Pools(own, size, example.values) {
+			if pool := run[0]; len(run) == size || len(own) < size {
+				pool.copies = [][]float64{sum}
+				pools = append(pools, pool)
+			}
+		}
+	}
+	return pools
 }

@@ -46,7 +46,7 @@ type header struct {
 	Limit          float64           `json:"limit"`
 	RegionCautions []string          `json:"region_cautions"`
 	Summary        Summary           `json:"summary"`
-	// Digest is that of all the rest. A model that lacks one is checked for sense alone.
+	// Digest is that of all the rest.
 	Digest string `json:"digest"`
 }
 

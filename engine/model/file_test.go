@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -172,6 +173,11 @@ func TestAnEditedModelIsRefused(t *testing.T) {
 	}
 	_, err := decode(editHeader(func(values map[string]any) { values["limit"] = 1000 }))
 	testenv.WantError(t, err, "devices.rfp", "altered")
+	_, err = decode(editHeader(func(values map[string]any) { values["limit"] = 1000; delete(values, "digest") }))
+	testenv.WantError(t, err, "devices.rfp", "altered")
+	if _, err := decode(reseal(editHeader(func(values map[string]any) { values["limit"] = 1000 }))); err != nil {
+		t.Errorf("with a new digest: %v", err)
+	}
 	_, err = decode(rewrite(file, "profile_centres.npy", func(array []byte) []byte {
 		array[len(array)-8]++
 		return array
@@ -179,8 +185,21 @@ func TestAnEditedModelIsRefused(t *testing.T) {
 	testenv.WantError(t, err, "devices.rfp", "altered")
 }
 
-// FuzzRead changes a member and mends the checksum, as a careless script would. The fixture has no
-// digest to stop that. Pass -fuzzminimizetime 1x, or shrinking the first find takes the whole run.
+// reseal gives an edited model the digest of what it now holds.
+func reseal(file []byte) []byte {
+	checksums := map[string]uint32{}
+	for _, member := range testenv.Must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File {
+		checksums[member.Name] = member.CRC32
+	}
+	delete(checksums, "model.json")
+	return rewrite(file, "model.json", func(text []byte) []byte {
+		sum, _ := model.Digest(text, checksums) // text that has none is refused anyway
+		return regexp.MustCompile(`"digest": ?"\w*"`).ReplaceAll(text, []byte(`"digest":"`+sum+`"`))
+	})
+}
+
+// FuzzRead changes a member, and mends the checksum and the digest, so that only the checks
+// of sense are left. Pass -fuzzminimizetime 1x, or shrinking the first find takes the whole run.
 func FuzzRead(f *testing.F) {
 	file := testenv.Must(os.ReadFile(fixture))
 	members := testenv.Must(zip.NewReader(bytes.NewReader(file), int64(len(file)))).File
@@ -197,7 +216,7 @@ func FuzzRead(f *testing.F) {
 	c.Recordings, c.Bursts = 1, 2
 	takes := record(c)[2:]
 	f.Fuzz(func(t *testing.T, member uint8, content []byte) {
-		m, err := decode(rewrite(file, members[int(member)%len(members)].Name, func([]byte) []byte { return content }))
+		m, err := decode(reseal(rewrite(file, members[int(member)%len(members)].Name, func([]byte) []byte { return content })))
 		if err != nil {
 			testenv.WantError(t, err, "devices.rfp")
 			return

@@ -94,6 +94,23 @@ func verdictsOf(outcomes []outcome, devices int) metrics.Verdicts {
 		Classes: devices,
 		Truth:   lists.Map(outcomes, func(o outcome) int { return o.device }),
 		Named:   lists.Map(outcomes, func(o outcome) int { return o.named[0] }),
-		Group:   lists.Map(outcomes, func(o outcome) int { return o.recording }),
 	}
+}
+
+// independent numbers the trials that an interval counts: a device's sessions or
+// recordings, each fold's part of one that had to be divided, or an array's rows.
+func (t *trial) independent(outcomes []outcome) (trials []int) {
+	numbers := lists.Numbering[[4]int]{}
+	for fold, tests := range t.tests {
+		for i, o := range outcomes[len(trials):][:len(tests)] {
+			key := [4]int{fold, o.recording, -1, -1}
+			if o.inSession {
+				key = [4]int{fold, o.group, o.device, -1}
+			} else if o.row {
+				key[3] = i
+			}
+			trials = append(trials, numbers.Of(key))
+		}
+	}
+	return trials
 }

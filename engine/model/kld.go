@@ -20,7 +20,7 @@ type library struct {
 func trainLibrary(examples []example, devices int) (classify.Classifier, error) {
 	sums := compute.NewMatrix[float64](devices, len(examples[0].values()))
 	for _, e := range examples {
-		addCounts(sums.Row(e.device), e.values())
+		dsp.AddCounts(sums.Row(e.device), e.values())
 	}
 	return newLibrary(sums)
 }
@@ -29,19 +29,6 @@ func newLibrary(sums compute.Matrix[float64]) (classify.Classifier, error) {
 	counts := asCounts(sums)
 	stored, err := classify.NewLibrary(counts)
 	return &library{stored, counts}, err
-}
-
-// addCounts pools a histogram into another. One that is missing adds nothing.
-func addCounts(sum, counts []float64) {
-	if !dsp.IsMeasured(counts) {
-		return
-	}
-	if !dsp.IsMeasured(sum) {
-		clear(sum)
-	}
-	for j, count := range counts {
-		sum[j] += count
-	}
 }
 
 // asCounts leaves a row empty if it is no histogram, and scales one down if its total would overflow.

@@ -61,7 +61,7 @@ func read(name string, r io.ReaderAt, size int64, withSample bool, own []classif
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	m, err := a.model(h, own)
-	if err == nil && h.Digest != "" {
+	if err == nil {
 		err = a.checkDigest(h.Digest)
 	}
 	if err != nil {
@@ -137,6 +137,8 @@ func (h *header) validate() error {
 	case len(h.Columns) == 0 || h.Classifier.Classes != len(h.Devices) || len(h.Summary.Devices) != len(h.Devices) ||
 		len(h.Summary.Relevances) != len(h.Columns) || len(h.Summary.Reliance) != len(h.Columns):
 		return errors.New("its parts disagree on the number of devices or features")
+	case h.Summary.CautionKinds != nil && len(h.Summary.CautionKinds) != len(h.Summary.Cautions):
+		return errors.New("its cautions and their kinds disagree")
 	case !positive(h.Bounds.Carrier, h.Bounds.Traits, h.Bounds.Features, h.Bounds.Classifier, h.Limit, h.FalseReject):
 		return errors.New("a limit is not positive")
 	case h.Pool < 1 || h.Pool > maxPool || h.Pool > 1 && h.Classifier.Method != KLD:

@@ -39,6 +39,9 @@ type Options struct {
 	// Alter, if set, returns what to train on in place of a burst, such as a copy
 	// with noise. It is called concurrently.
 	Alter func(*burst.Burst) *burst.Burst
+	// AnyKind lets the papers' features describe a burst that does not look like
+	// the learned signal. Strangers are then refused less well.
+	AnyKind bool
 	Listener
 }
 

@@ -99,7 +99,10 @@ func readSample(a *archiveReader, m *Model) []example {
 		o := origins[i*originColumns:]
 		a.require(isCount(o[originDevice], len(m.devices)) && isCount(o[originRecording], math.MaxInt32) && isCount(o[originGroup], math.MaxInt32),
 			"a kept fingerprint has no device or recording")
-		sample[i] = example{int(o[originDevice]), int(o[originRecording]), int(o[originGroup]), rows[i*copies:][:copies], o[originLevel], o[originClipped] != 0, nil}
+		sample[i] = example{
+			device: int(o[originDevice]), recording: int(o[originRecording]), group: int(o[originGroup]),
+			copies: rows[i*copies:][:copies], levelDB: o[originLevel], clipped: o[originClipped] != 0,
+		}
 		if seen[sample[i].device] = true; headed > 0 && a.err == nil {
 			sample[i].head, samples = readHead(a, heads[i*headColumns:], samples)
 		}

@@ -24,7 +24,7 @@ func (s *sheet) pool(place Place, row []float64, size int) {
 		s.X.Append(row)
 		return
 	}
-	addCounts(s.X.Row(last), row)
+	dsp.AddCounts(s.X.Row(last), row)
 	s.Places[last].Length = place.Start + place.Length - s.Places[last].Start
 	s.pooled[last]++
 }

@@ -34,7 +34,9 @@ type Summary struct {
 	Relevances []float64 `json:"relevances"`
 	Reliance   []float64 `json:"reliance"`
 	// Cautions say, a sentence or two each, why the figures may mislead.
-	Cautions []string `json:"cautions"`
+	// CautionKinds holds the kind of each, unless the model's file has none.
+	Cautions     []string      `json:"cautions"`
+	CautionKinds []CautionKind `json:"caution_kinds,omitempty"`
 }
 
 // Candidate is one choice of features and method.
@@ -61,6 +63,7 @@ type DeviceSummary struct {
 
 func (c *course) summarize(ctx context.Context, m *compute.Machine, model *Model, best choice, tried []Candidate) (Summary, error) {
 	verdicts := verdictsOf(best.outcomes, len(c.devices))
+	verdicts.Group = best.trial.independent(best.outcomes)
 	s := Summary{
 		Candidate:  best.candidate(),
 		Distance:   model.judge.classifier.State().Distance,
@@ -84,8 +87,10 @@ func (c *course) summarize(ctx context.Context, m *compute.Machine, model *Model
 		}
 	}
 	s.Accepted = verdicts.Balanced()
-	var err error
-	s.Cautions, err = c.caution(ctx, m, best, s)
+	cautions, err := c.cautions(ctx, m, best, s)
+	for _, one := range cautions {
+		s.Cautions, s.CautionKinds = append(s.Cautions, one.text), append(s.CautionKinds, one.kind)
+	}
 	return s, err
 }
 

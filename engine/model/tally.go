@@ -49,7 +49,7 @@ func (t *tally) add(v Verdict, failure error, row []float64, counts bool) {
 		t.scores.keep(v.Score)
 	}
 	if counts && len(t.rows.kept) > 0 {
-		addCounts(t.rows.kept[0], row)
+		dsp.AddCounts(t.rows.kept[0], row)
 	} else if t.rows.wants() {
 		t.rows.keep(slices.Clone(row))
 	}

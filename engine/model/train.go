@@ -62,8 +62,7 @@ func (c *course) read(ctx context.Context, m *compute.Machine, recordings []data
 	if err != nil {
 		return err
 	}
-	// An experiment with added noise is to show the features' own limit, not that of the check.
-	checksKind := o.Recipe.Region.Kind <= fingerprint.Transient && o.Alter == nil
+	checksKind := o.Recipe.Region.Kind <= fingerprint.Transient && !o.AnyKind
 	c.front = &Front{Bursts: *o.Bursts, Plan: fingerprint.Plan{Recipe: o.Recipe, ChecksKind: checksKind}}
 	c.front.learnSignal(m, s)
 	if c.features[0] = o.Recipe.Features; o.Recipe.Features == 0 {

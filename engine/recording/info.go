@@ -72,6 +72,9 @@ type Info struct {
 	FullScale float32  // the largest scaled value of an integer type; 0 for floats
 	RowLength int64    // of a 2-D array, whose rows come back to back; otherwise 0
 	Retunes   []Retune // the changes from CenterHz, in order
+	// Breaks lists, in order, the samples that do not follow on from the one before:
+	// some were lost there, or the receiver was retuned.
+	Breaks []int64
 }
 
 // Retune is a change of centre frequency inside a recording.

@@ -41,6 +41,10 @@ func (r *Reader) Info() Info {
 // are not among them. All readers of a Source share the slice: do not change it.
 func (r *Reader) Annotations() ([]Annotation, error) { return slices.Clip(r.layout.annotations), nil }
 
+// Sessions returns the session of each of an array's rows, or one for the whole
+// recording, if its file names them. Do not change it.
+func (r *Reader) Sessions() []string { return slices.Clip(r.layout.sessions) }
+
 // Read gives finite samples or an error, never both; at the end the error is
 // io.EOF. It fills dst, except at the end and on a stream, where it returns what
 // has arrived.

@@ -93,6 +93,7 @@ func (m *metadata) describe(meta, data blob, h Hints) (*layout, content, error) 
 		l.info.RateHz = m.rateHz
 	}
 	m.addFrequencies(&l.info)
+	l.info.Breaks = m.breaks(l.info.Samples)
 	if placed := m.placeAnnotations(l, h); len(placed) > 0 {
 		l.annotations = placed
 	}
@@ -180,6 +181,17 @@ func (m *metadata) addFrequencies(info *Info) {
 			info.Retunes = append(info.Retunes, Retune{c.start, centerHz})
 		}
 	}
+}
+
+func (m *metadata) breaks(samples int64) (breaks []int64) {
+	for i := 1; i < len(m.captures); i++ {
+		before, c := m.captures[i-1], m.captures[i]
+		retuned := c.centerHz != before.centerHz && min(c.centerHz, before.centerHz) > 0
+		if c.start > 0 && c.start < samples && (c.lost != before.lost || retuned) {
+			breaks = append(breaks, c.start)
+		}
+	}
+	return slices.Compact(breaks)
 }
 
 // placeAnnotations counts the annotations from the start of the file, and fits them inside it.

@@ -31,6 +31,10 @@ func collectionSources(t tree, name string, h Hints) ([]Source, error) {
 			return nil, fmt.Errorf("its stream %.80q is not a recording inside its folder", member)
 		}
 		metaName := filepath.Join(filepath.Dir(name), member+"."+metaExtension)
+		// At the top of an archive, a collection stands above its recordings' folders.
+		if below := filepath.Join(filepath.Dir(name), member, member+"."+metaExtension); !t.exists(metaName) && t.exists(below) {
+			metaName = below
+		}
 		sources = append(sources, newSource(metaName, t.file(metaName).path, h, func(h Hints) (*layout, content, error) {
 			if err := checkMember(t, name, metaName, hash, h); err != nil {
 				return nil, noContent, err

@@ -40,6 +40,7 @@ type metadata struct {
 
 type capture struct {
 	start, headerBytes int64
+	lost               int64 // how far core:global_index is ahead of start
 	centerHz           float64
 }
 
@@ -182,6 +183,7 @@ func (m *metadata) addItem(list string, item bulkjson.Value) error {
 
 func (m *metadata) addCapture(item bulkjson.Value) (err error) {
 	var c capture
+	globalIndex := int64(-1)
 	for key, value := range item.All() {
 		if value.Kind() == bulkjson.Null {
 			continue
@@ -189,6 +191,8 @@ func (m *metadata) addCapture(item bulkjson.Value) (err error) {
 		switch string(coreKey(key)) {
 		case "sample_start":
 			c.start, err = jsonCount(key, value)
+		case "global_index":
+			globalIndex, err = jsonCount(key, value)
 		case "header_bytes":
 			c.headerBytes, err = jsonCount(key, value)
 		case "frequency", "center_frequency":
@@ -197,6 +201,9 @@ func (m *metadata) addCapture(item bulkjson.Value) (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	if globalIndex >= 0 {
+		c.lost = globalIndex - c.start
 	}
 	m.captures = append(m.captures, c)
 	return nil

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/rfprint/rfprint/internal/testenv"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 func sigmfReadings() []reading {
@@ -160,4 +161,26 @@ func TestCollection(t *testing.T) {
 	testenv.WantError(t, err, "SHA-512")
 	_, err = Find(filepath.Join(folder, "in/out.sigmf-collection"), Hints{})
 	testenv.WantError(t, err, "inside its folder")
+}
+
+func TestLostSamplesAndRetunesAreBreaks(t *testing.T) {
+	dir := pair(meta(cf32Global+`, "core:offset": 100`, `
+		{"core:sample_start": 100, "core:global_index": 5000, "core:frequency": 1e6},
+		{"core:sample_start": 110, "core:global_index": 5010, "core:frequency": 1e6},
+		{"core:sample_start": 120, "core:global_index": 5021, "core:frequency": 1e6},
+		{"core:sample_start": 130, "core:global_index": 5031, "core:frequency": 2e6},
+		{"core:sample_start": 140, "core:global_index": 5041},
+		{"core:sample_start": 150}, {"core:sample_start": 160, "core:global_index": 160},
+		{"core:sample_start": 999, "core:global_index": 9999}`, ""), le(ramp(80))).write(t)
+	r := testenv.Must(testenv.Must(findOne(filepath.Join(dir, "x.sigmf-meta"), Hints{})).Open(kernels.Go))
+	defer r.Close()
+	checkEqual(t, r.Info().Breaks, []int64{20, 30, 50})
+}
+
+func TestACollectionAboveItsRecordingsFolders(t *testing.T) {
+	dir := files{
+		"all.sigmf-collection": `{"collection": {"core:version": "1.2.0", "core:streams": [{"name": "x", "hash": ""}]}}`,
+		"x/x.sigmf-meta":       meta(cf32Global, "", ""), "x/x.sigmf-data": le(ramp(8)),
+	}.write(t)
+	checkSame(t, testenv.Must(readPath(filepath.Join(dir, "all.sigmf-collection"), Hints{})).samples, ramp(8))
 }

@@ -34,6 +34,7 @@ type layout struct {
 	data        blob
 	decoder     func(content, kernels.Tier) decoder
 	annotations []Annotation
+	sessions    []string
 
 	packing *packing // set if the samples lie in data in a way that SigMF can describe
 	meta    *blob    // the SigMF metadata, if there is any

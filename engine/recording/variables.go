@@ -66,6 +66,9 @@ func describeVariables(c content, format string, variables []variable, h Hints) 
 			return nil, fmt.Errorf("%.80q: %w", labels.name, err)
 		}
 	}
+	if l.sessions, err = readSessions(c, variables, l.info, h); err != nil {
+		return nil, err
+	}
 	return l, addScalars(c, variables, &l.info)
 }
 
@@ -97,7 +100,7 @@ func chooseSamples(variables []variable, h *Hints) (variable, error) {
 	}
 	candidates = slices.Clone(all)
 	for _, prefer := range []func(variable) bool{
-		func(v variable) bool { return !isLabelName(v.name) || v.q.bytes != 0 },
+		func(v variable) bool { return !isLabelName(v.name) && !isSessionName(v.name) || v.q.bytes != 0 },
 		func(v variable) bool { return v.items() > most/16 },
 		func(v variable) bool { return v.q.bytes != 0 },
 		func(v variable) bool { return isAmong(key(v.name), "x iq iqdata samples data signal bursts arr0") },

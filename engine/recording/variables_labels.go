@@ -56,6 +56,29 @@ func chooseLabels(variables []variable, samples variable, h Hints) (*variable, e
 	return nil, nil
 }
 
+func isSessionName(name string) bool {
+	return isAmong(key(name), "session sessions sessionid sessionids")
+}
+
+// readSessions returns what [Reader.Sessions] does.
+func readSessions(c content, variables []variable, info Info, h Hints) (sessions []string, err error) {
+	at := slices.IndexFunc(variables, func(v variable) bool { return isSessionName(v.name) && key(v.name) != key(h.Label) })
+	if at < 0 {
+		return nil, nil
+	}
+	switch v := variables[at]; {
+	case v.err != nil:
+		h.warnf("%.80q is left out: %v", v.name, v.err)
+	case v.items() != 1 && (!v.isList() || v.items()*info.RowLength != info.Samples):
+		h.warnf("%.80q is not one session for each row, and is left out", v.name)
+	default:
+		if sessions, err = v.labels(c); err != nil {
+			err = fmt.Errorf("%.80q: %w", v.name, err)
+		}
+	}
+	return sessions, err
+}
+
 func labelRows(c content, labels variable, info Info) ([]Annotation, error) {
 	rows := info.Samples / info.RowLength
 	if labels.items() != rows {

@@ -33,3 +33,14 @@ func Place(names []string, name string) int {
 func Bytes[T any](x []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(x[0])))
 }
+
+// Numbering gives keys numbers from 0, in order of first use.
+type Numbering[K comparable] map[K]int
+
+// Of returns a key's number.
+func (n Numbering[K]) Of(key K) int {
+	if _, seen := n[key]; !seen {
+		n[key] = len(n)
+	}
+	return n[key]
+}

@@ -1,3 +1,3 @@
-// Package dsp holds the filters, spectra and order statistics that burst
-// detection and fingerprints share. Frequencies are in radians per sample.
+// Package dsp holds the filters, spectra and statistics that the engine's
+// packages share. Frequencies are in radians per sample.
 package dsp
