@@ -46,7 +46,7 @@ CUDA_HOME ?= $(patsubst %/bin/nvcc,%,$(shell command -v nvcc))
 EMULATOR := $(CURDIR)/.cache/emulator
 EMULATED := LD_LIBRARY_PATH=$(EMULATOR) go test -count=1
 TOOLKIT = CGO_CFLAGS='-O2 -I$(CUDA_HOME)/targets/x86_64-linux/include' CGO_LDFLAGS=-L$(CUDA_HOME)/targets/x86_64-linux/lib/stubs
-GPU_PACKAGES := ./kernels ./engine/compute ./engine/fingerprint ./engine/classify
+GPU_PACKAGES := ./kernels ./kernels/cuda ./engine/compute ./engine/fingerprint ./engine/classify
 NVCC = cd kernels/cuda && $(CUDA_HOME)/bin/nvcc kernels.cu -std=c++17 -fmad=false -Werror all-warnings -fatbin -Xfatbin -compress-all \
 	-gencode arch=compute_75,code=[sm_75,compute_75] -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90
 
@@ -58,7 +58,7 @@ test-cuda:
 ifeq ($(CUDA_HOME),)
 	@echo 'without nvcc or CUDA_HOME, the gorgonia binding and cuda.h are not tested'
 else
-	$(TOOLKIT) $(EMULATED) -tags gpu,emulator,gorgonia -run GPU $(GPU_PACKAGES) ./kernels/cuda
+	$(TOOLKIT) $(EMULATED) -tags gpu,emulator,gorgonia -run GPU $(GPU_PACKAGES)
 	$(TOOLKIT) go test -tags toolkit ./kernels/cuda
 endif
 
@@ -73,7 +73,7 @@ check-fatbin:
 # A bundle for a machine that has a GPU, but no Go and no network.
 gpu-check:
 	rm -rf dist/gpu-check && mkdir -p dist/gpu-check
-	CGO_ENABLED=0 go test -c -tags gpu -ldflags '-s -w' -o dist/gpu-check/ $(GPU_PACKAGES) ./kernels/cuda ./bench
+	CGO_ENABLED=0 go test -c -tags gpu -ldflags '-s -w' -o dist/gpu-check/ $(GPU_PACKAGES) ./bench
 	cp bench/gpu/check.sh bench/gpu/peers.py dist/gpu-check
 	{ git describe --always --dirty; sha256sum kernels/cuda/kernels.fatbin; } >dist/gpu-check/build.txt
 	tar -C dist -cJf dist/gpu-check.tar.xz gpu-check

@@ -11,9 +11,9 @@ import (
 )
 
 // trainOnGPU is train, if it reports true. A card takes minibatches under the
-// Euclidean distance, and gives the CPU's codebook bit for bit.
+// built-in distances, and gives the CPU's codebook bit for bit.
 func (r recipe) trainOnGPU(ctx context.Context, m *compute.Machine, e Examples) (book codebook, done bool, err error) {
-	if r.batch == 1 || r.epochs <= 0 || r.nominal || !isEuclidean(r.distance) {
+	if _, builtIn := metricOf(r.distance); !builtIn || r.batch == 1 || r.epochs <= 0 || r.nominal {
 		return book, false, nil
 	}
 	visits := float64(r.epochs) * float64(e.X.Rows)
@@ -21,7 +21,7 @@ func (r recipe) trainOnGPU(ctx context.Context, m *compute.Machine, e Examples) 
 	if !m.WantsGPU(compute.Work{CoreNanos: terms * screenedTermNanos, Terms: terms, Waits: 3 * visits / float64(r.batch)}) {
 		return book, false, nil
 	}
-	done, err = m.OnGPU(ctx, "training", func(card *cuda.Card) (err error) {
+	done, err = m.OnGPU(ctx, r.distance.Name()+" training", func(card *cuda.Card) (err error) {
 		book, err = r.trainOnCard(ctx, m, card, e)
 		return err
 	}, func(card *cuda.Card) bool {
@@ -40,7 +40,9 @@ func (r recipe) trainOnCard(ctx context.Context, m *compute.Machine, card *cuda.
 	l := &cardLearner{ctx: ctx}
 	book, err := r.trainBy(ctx, m, e, func(t *trainer, m *compute.Machine, book codebook) learner {
 		l.batchLearner = newBatchLearner(t, m, book)
-		l.onCard, l.err = card.NewCodebook(ctx, e.X.Data, e.Y, book.prototypes.Data, e.X.Cols, r.perClass)
+		l.onCard, l.err = card.NewCodebook(ctx, cuda.Training{
+			Examples: e.X.Data, Classes: e.Y, Prototypes: book.prototypes.Data, Columns: e.X.Cols, PerClass: r.perClass, Cosine: !isEuclidean(r.distance),
+		})
 		return l
 	})
 	if l.onCard != nil {
@@ -105,12 +107,12 @@ func (l *cardLearner) measure(rows []int) ([]cuda.Pair, []float64) {
 	l.pairs = l.pairs[:0]
 	for i, row := range rows {
 		for k := range l.perClass {
-			l.pairs = append(l.pairs, cuda.Pair{Example: row, Prototype: l.examples.Y[row]*l.perClass + k})
+			l.pairs = append(l.pairs, cuda.Pair{Row: i, Prototype: l.examples.Y[row]*l.perClass + k})
 		}
-		l.pairs = append(l.pairs, cuda.Pair{Example: row, Prototype: rival(i)})
+		l.pairs = append(l.pairs, cuda.Pair{Row: i, Prototype: rival(i)})
 	}
 	if l.err == nil {
-		l.err = l.onCard.Distances(l.ctx, dsp.Resize(&l.measured, len(l.pairs)), l.pairs, l.relevances)
+		l.err = l.onCard.Distances(l.ctx, dsp.Resize(&l.measured, len(l.pairs)), rows, l.pairs, l.relevances)
 	}
 	return l.pairs, l.measured
 }
@@ -125,11 +127,11 @@ func (l *cardLearner) learn(ctx context.Context, rows []int, pace float64) error
 	for i, row := range rows {
 		rival := i*(l.perClass+1) + l.perClass
 		v := l.judge(row, distances[rival-l.perClass:rival], distances[rival])
-		l.pull(cuda.Pair{Example: row, Prototype: v.winner}, v.ownSlope, true)
+		l.pull(cuda.Pair{Row: i, Prototype: v.winner}, v.ownSlope, true)
 		l.pull(pairs[rival], v.rivalSlope, v.repel)
 		winners[i] = v.winner
 	}
-	l.err = l.onCard.Step(ctx, l.relevanceStep, l.all, l.moving, l.relevances, pace*l.prototypeRate)
+	l.err = l.onCard.Step(ctx, l.relevanceStep, rows, l.all, l.moving, l.relevances, pace*l.prototypeRate)
 	l.endStep(winners, pace)
 	return l.err
 }

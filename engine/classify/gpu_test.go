@@ -36,6 +36,7 @@ func TestGPUTrainsTheClassifierOfTheCPU(t *testing.T) {
 	}{
 		"idle prototypes": {clouds(1, 4, 12, 13, 0.2), Options{Batch: 20, Epochs: 4, Prototypes: 12, Seed: 3}},
 		"many features":   {clouds(2, 3, 6, 140, 0.1), Options{Method: GRLVQ, Batch: 64, Epochs: 2, SquaredCost: true}},
+		"the cosine":      {clouds(4, 4, 12, 13, 0.5), Options{Distance: Cosine{}, Batch: 20, Epochs: 4, Prototypes: 3}},
 		"rivals ahead":    {clouds(3, manyPrototypes/8, 2, 3, 1), Options{Batch: 100, Epochs: 2, Prototypes: 8}},
 	} {
 		m := testenv.Must(compute.New(compute.CUDA, 0))

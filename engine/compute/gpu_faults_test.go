@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ const (
 	smallCard = 2 + iota
 	lostCard
 	wrongCard
+	oldCard
 	absentCard
 )
 
@@ -25,6 +27,17 @@ var hugeWork = Work{CoreNanos: 1e15}
 func TestGPUTakesABatchLargerThanItsMemory(t *testing.T) {
 	next := awkwardHistograms(rand.New(rand.NewPCG(1, 1)), 100)
 	checkHistogramsOn(t, onGPU(t, CUDA, smallCard, nil), next(3, 5000), next(1000, 5000), 1)
+}
+
+// The small card has 1 MiB. Some slabs stay on it, and the rest pass through.
+func TestGPUTakesALibraryLargerThanItsMemory(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 1))
+	histograms := awkwardHistograms(r, 100)
+	stored, queries := histograms(2700, 5000), histograms(1, 5000)
+	queries.Append(histograms(1, 90_000).Data)
+	checkHistogramsOn(t, onGPU(t, CUDA, smallCard, nil), stored, queries, 3)
+	next := awkwardVectors(r, 100)
+	checkVectorsOn(t, smallCard, Euclidean, 3, next(1400), slices.Repeat([]float64{0.01}, 100), next(3))
 }
 
 func TestGPUIsWantedOnlyOnceItWouldHavePaid(t *testing.T) {
@@ -43,9 +56,16 @@ func TestGPUIsWantedOnlyOnceItWouldHavePaid(t *testing.T) {
 }
 
 func TestGPUFailuresEndCUDAAndSendAutoToTheCPU(t *testing.T) {
-	next := awkwardHistograms(rand.New(rand.NewPCG(1, 1)), 100)
-	stored, queries := next(3000, 5000), next(5, 5000)
-	for number, cause := range map[int]string{smallCard: "out of memory|OutOfMemory", lostCard: "launch failure|LaunchFailed", wrongCard: "disagrees with the CPU", absentCard: "cannot be opened"} {
+	for number, cause := range map[int]string{
+		smallCard: "out of memory|OutOfMemory", lostCard: "launch failure|LaunchFailed", wrongCard: "disagrees with the CPU",
+		oldCard: "need driver 525", absentCard: "cannot be opened",
+	} {
+		bins := 100
+		if number == smallCard {
+			bins = 100_000 // not even one row fits
+		}
+		next := awkwardHistograms(rand.New(rand.NewPCG(1, 1)), bins)
+		stored, queries := next(40, 5000), next(5, 5000)
 		matches, ix := regexp.MustCompile(cause).MatchString, NewHistogramIndex(stored)
 		m, err := NewWithGPU(CUDA, 0, GPU{Number: number})
 		if err == nil {

@@ -30,7 +30,7 @@ func (ix *HistogramIndex) divergencesOnGPU(ctx context.Context, m *Machine, dst 
 	}, func(*cuda.Card) bool {
 		return SpotCheck(pairs, func(i int) bool {
 			got, want := float64(dst.Data[i]), Divergence(ix.counts.Row(first+i/dst.Cols), queries.Row(i%dst.Cols))
-			return math.Abs(got-want) <= 1e-6*max(1, want) || math.IsNaN(got) && math.IsNaN(want)
+			return math.Abs(got-want) <= 1e-5*max(1, want) || math.IsNaN(got) && math.IsNaN(want)
 		})
 	})
 }

@@ -10,6 +10,8 @@ constexpr int blockWarps = blockThreads / warpThreads;
 // The item of a kernel that has a thread for each.
 __device__ inline long threadItem() { return long(blockIdx.x) * blockThreads + threadIdx.x; }
 
+__device__ inline int groups(int n, int size) { return (n + size - 1) / size; }
+
 struct Sum {
   __device__ double operator()(double a, double b) const { return a + b; }
 };
@@ -25,6 +27,8 @@ struct Greatest {
 struct Warp {
   static constexpr int size = warpThreads;
   __device__ static int member() { return threadIdx.x % warpThreads; }
+  __device__ static long item() { return threadItem() / warpThreads; } // of a kernel that has a warp for each
+  __device__ static double from(int member, double value) { return __shfl_sync(0xffffffff, value, member); }
   template <class Join> __device__ static double reduce(double value, Join join) {
     for (int apart = warpThreads / 2; apart > 0; apart /= 2)
       value = join(value, __shfl_xor_sync(0xffffffff, value, apart));

@@ -3,18 +3,23 @@
 
 enum Encoding { F32, U8, I8, I16 }; // as in bursts.go
 
-struct Burst {
+// A burst ends where the next begins.
+struct Span { // as in bursts.go
+  long start; // in values: a complex sample has two
+  float offsetI, offsetQ;
+};
+
+struct Burst : Span {
   const void *data;
   Encoding encoding;
-  long start; // in values: a complex sample has two
   int values;
 
   // The burst of this block.
-  __device__ Burst(const void *data, Encoding encoding, const long *starts)
-      : data(data), encoding(encoding), start(starts[blockIdx.x]), values(starts[blockIdx.x + 1] - start) {}
+  __device__ Burst(const void *data, Encoding encoding, const Span *spans)
+      : Span(spans[blockIdx.x]), data(data), encoding(encoding), values(spans[blockIdx.x + 1].start - start) {}
 
   // The float32 that the CPU's conversion gives.
-  __device__ double operator[](int i) const {
+  __device__ float converted(int i) const {
     switch (encoding) {
     case U8:
       return (static_cast<const unsigned char *>(data)[start + i] - 127.5f) / 127.5f;
@@ -26,6 +31,8 @@ struct Burst {
       return static_cast<const float *>(data)[start + i];
     }
   }
+
+  __device__ double operator[](int i) const { return converted(i) - (i % 2 ? offsetQ : offsetI); }
 
   __device__ double magnitude(int sample) const {
     const double i = (*this)[2 * sample], q = (*this)[2 * sample + 1];

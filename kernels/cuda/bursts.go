@@ -3,6 +3,7 @@ package cuda
 import (
 	"context"
 	"math/bits"
+	"runtime"
 
 	"github.com/rfprint/rfprint/internal/lists"
 )
@@ -29,6 +30,25 @@ type Bursts struct {
 	Data     []byte
 	// Starts says at which value each burst begins, and then where the last one ends.
 	Starts []int
+	// Offsets, if any, has one for each complex burst, which is taken off its samples.
+	Offsets []complex64
+}
+
+// span is one of the Starts, as in burst.cuh.
+type span struct {
+	start  int
+	offset complex64
+}
+
+// spans describes some of the bursts, counting from the first of them.
+func (b Bursts) spans(from, to int) []span {
+	spans := make([]span, to-from+1)
+	for i := range spans {
+		if spans[i].start = b.Starts[from+i] - b.Starts[from]; from+i < len(b.Offsets) {
+			spans[i].offset = b.Offsets[from+i]
+		}
+	}
+	return spans
 }
 
 // RFDNA holds the settings of fingerprint.RFDNA, with no defaults left open.
@@ -52,31 +72,78 @@ type Fingerprints struct {
 	// zeros if it has none. With no Bins, nothing is counted.
 	Bins   int
 	Counts []uint32
+
+	// Search, unless it is zero, follows on the card, and Nearest gets its K rows.
+	// Given holds the columns with which each fingerprint begins, if it has any.
+	Search  Search
+	Given   []float64
+	Nearest []Neighbour
 }
 
-// Fingerprint uploads each burst once, as it is stored, and fills dst.
+// Search asks for the K nearest rows of one of two libraries. Histograms take a burst's
+// counts. Vectors take the given columns, then RF-DNA, then each bin's share of the counts.
+type Search struct {
+	Vectors    *Vectors
+	Histograms *Histograms
+	K          int
+}
+
+// searcher is a library on a card.
+type searcher interface {
+	queryBytes(k int) int
+	searchBursts(l *lane, dst []Neighbour, k int, m measured)
+}
+
+// on returns nil for the zero Search.
+func (s Search) on(ctx context.Context, c *Card) (searcher, error) {
+	switch {
+	case s.Vectors != nil:
+		return s.Vectors.on(ctx, c)
+	case s.Histograms != nil:
+		return s.Histograms.on(ctx, c)
+	}
+	return nil, nil
+}
+
+// measured is the fingerprints of some bursts, on a card.
+type measured struct {
+	count, width, bins   int
+	real                 bool
+	spans, rfdna, counts address
+	given                []float64
+}
+
+// Fingerprint uploads each burst once, as it is stored, and fills dst. All the work on a
+// piece of the bursts is one chain on one stream, with one wait at its end.
 func (c *Card) Fingerprint(ctx context.Context, dst Fingerprints, b Bursts) error {
-	f, width, size := dst.RFDNA, dst.RFDNA.features(), b.Encoding.Bytes()
+	defer runtime.KeepAlive(dst.Search)
+	library, err := dst.Search.on(ctx, c)
+	if err != nil {
+		return err
+	}
+	f, width, size, count, k := dst.RFDNA, dst.RFDNA.features(), b.Encoding.Bytes(), len(b.Starts)-1, dst.Search.K
+	given := len(dst.Given) / max(count, 1)
 	scratchPerValue := 12 * min(width, 1) // three responses in float64 for each sample
-	bytes := func(i int) int { return (b.Starts[i+1]-b.Starts[i])*(size+scratchPerValue) + 8*width + 4*dst.Bins + 8 }
-	return c.inPieces(ctx, len(b.Starts)-1, bytes, func(l *lane, from, to int) {
-		offsets := make([]int, to-from+1)
-		for i := range offsets {
-			offsets[i] = b.Starts[from+i] - b.Starts[from]
-		}
-		data, starts, blocks := l.put(b.Data[b.Starts[from]*size:b.Starts[to]*size]), l.put(lists.Bytes(offsets)), grid{to - from, 1}
+	perBurst := 8*(given+width) + 4*dst.Bins + 16
+	if library != nil {
+		perBurst += library.queryBytes(k)
+	}
+	bytes := func(i int) int { return (b.Starts[i+1]-b.Starts[i])*(size+scratchPerValue) + perBurst }
+	return c.inPieces(ctx, count, bytes, func(l *lane, from, to int) {
+		m := measured{count: to - from, width: width, bins: dst.Bins, real: b.Real, given: dst.Given[from*given : to*given]}
+		data, blocks := l.put(b.Data[b.Starts[from]*size:b.Starts[to]*size]), grid{m.count, 1}
+		m.spans, m.rfdna, m.counts = l.put(lists.Bytes(b.spans(from, to))), l.scratch(8*m.count*width), l.scratch(4*m.count*m.bins)
 		if width > 0 {
-			rows := lists.Bytes(dst.Features[from*width : to*width])
-			features, scratch := l.scratch(len(rows)), l.scratch(offsets[to-from]*scratchPerValue)
-			l.launch("rfdna", blocks, features, scratch, data, address(b.Encoding), starts,
+			l.launch("rfdna", blocks, m.rfdna, l.scratch((b.Starts[to]-b.Starts[from])*scratchPerValue), data, address(b.Encoding), m.spans,
 				integer(f.Regions), address(f.Responses), address(f.Statistics), flag(f.KeepCarrier), flag(f.PeakNormalize))
-			l.download(rows, features)
 		}
-		if dst.Bins > 0 {
-			rows := lists.Bytes(dst.Counts[from*dst.Bins : to*dst.Bins])
-			counts := l.scratch(len(rows))
-			l.launch("histograms", blocks, counts, integer(dst.Bins), data, address(b.Encoding), starts, flag(b.Real))
-			l.download(rows, counts)
+		if m.bins > 0 {
+			l.launch("histograms", blocks, m.counts, integer(m.bins), data, address(b.Encoding), m.spans, flag(b.Real))
 		}
+		if library != nil {
+			library.searchBursts(l, dst.Nearest[from*k:], k, m)
+		}
+		l.download(lists.Bytes(dst.Features[from*width:to*width]), m.rfdna)
+		l.download(lists.Bytes(dst.Counts[from*m.bins:to*m.bins]), m.counts)
 	})
 }

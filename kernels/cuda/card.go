@@ -21,6 +21,8 @@ const (
 	laneCount = 8
 	// A piece needs at most this much of the card's memory, unless one item needs more.
 	mostPieceBytes = 32 << 20
+	// A piece that is smaller than this would spend its time on launches.
+	leastPieceBytes = 8 << 20
 )
 
 // Card is a GPU with the kernels loaded. It is safe for concurrent use.
@@ -46,7 +48,9 @@ func Open(number int) (_ *Card, err error) {
 	}
 	c := &Card{lanes: make(chan *lane, laneCount)}
 	if c.driver, c.name, err = connect(min(max(number, -1), math.MaxInt32)); err == nil {
-		err = c.inContext(c.prepare)
+		if err = c.inContext(c.prepare); err != nil {
+			_ = c.driver.close() // an idle context would hold some of the card's memory
+		}
 	}
 	switch {
 	case errors.Is(err, ErrNoGPU):
@@ -60,7 +64,7 @@ func Open(number int) (_ *Card, err error) {
 
 func (c *Card) prepare() error {
 	if err := c.driver.load([]byte(fatbin)); err != nil { // the copy is aligned
-		return fmt.Errorf("%w; the kernels need driver 525 or later, and compute capability 7.5", err)
+		return fmt.Errorf("loading the kernels, which need driver 525 or later and compute capability 7.5: %w", err)
 	}
 	for range laneCount {
 		s, err := c.driver.newStream()
@@ -104,11 +108,17 @@ func (c *Card) run(ctx context.Context, queue func(*lane)) error {
 // inPieces is run for consecutive ranges of n items, on all lanes. bytes gives the
 // card's memory that an item needs.
 func (c *Card) inPieces(ctx context.Context, n int, bytes func(item int) int, queue func(l *lane, from, to int)) error {
+	total := 0
+	for item := range n {
+		total += bytes(item)
+	}
+	// Work that would fill few pieces is still shared among the lanes, so that its copies overlap.
+	pieceBytes := min(c.pieceBytes, max(total/laneCount, leastPieceBytes))
 	pieces, ctx := errgroup.WithContext(ctx)
 	pieces.SetLimit(laneCount)
 	for next := 0; next < n; {
 		from, to := next, next+1
-		for room := c.pieceBytes - bytes(from); to < n && bytes(to) <= room; to++ {
+		for room := pieceBytes - bytes(from); to < n && bytes(to) <= room; to++ {
 			room -= bytes(to)
 		}
 		next = to

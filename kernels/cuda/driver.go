@@ -14,6 +14,8 @@ type (
 type driver interface {
 	enter() error
 	leave() error
+	// close gives up the context, outside enter and leave.
+	close() error
 
 	load(image []byte) error
 	function(name string) (function, error)

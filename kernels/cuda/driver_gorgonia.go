@@ -6,7 +6,6 @@ package cuda
 import "C"
 
 import (
-	"cmp"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -25,6 +24,7 @@ func Share(device cu.Device, context cu.CUContext) { sharedContexts.Store(device
 type gorgonia struct {
 	context cu.CUContext
 	module  cu.Module
+	release func() error
 }
 
 func handle[To, From any](from From) To { return *(*To)(unsafe.Pointer(&from)) }
@@ -35,12 +35,17 @@ func connect(number int) (driver, string, error) {
 		return nil, "", err
 	}
 	name, err := device.Name()
-	if context, ok := sharedContexts.Load(device); ok {
-		return &gorgonia{context: context.(cu.CUContext)}, name, err
+	if err != nil {
+		return nil, "", err
 	}
-	context, contextErr := device.RetainPrimaryCtx()
-	return &gorgonia{context: context}, name, cmp.Or(err, contextErr)
+	if context, ok := sharedContexts.Load(device); ok {
+		return &gorgonia{context: context.(cu.CUContext), release: func() error { return nil }}, name, nil
+	}
+	context, err := device.RetainPrimaryCtx()
+	return &gorgonia{context: context, release: device.ReleasePrimaryCtx}, name, err
 }
+
+func (g *gorgonia) close() error { return g.release() }
 
 func (g *gorgonia) enter() error { return cu.PushCurrentCtx(g.context) }
 

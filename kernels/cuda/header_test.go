@@ -62,9 +62,9 @@ func describe(t reflect.Type) string {
 
 // The header also says which version of a function a name stands for.
 func TestSignaturesAndConstantsAreThoseOfTheHeader(t *testing.T) {
-	program := describeInC + fmt.Sprintf("static_assert(CUDA_SUCCESS == 0 && CUDA_ERROR_NO_DEVICE == %d && CU_STREAM_NON_BLOCKING == %d);\nint main() {\n", noDevice, streamNonBlocking)
+	program := describeInC + fmt.Sprintf("static_assert(CUDA_SUCCESS == 0 && CUDA_ERROR_STUB_LIBRARY == %d && CUDA_ERROR_NO_DEVICE == %d && CU_STREAM_NON_BLOCKING == %d);\nint main() {\n", stubLibrary, noDevice, streamNonBlocking)
 	var bound []string
-	for symbol, f := range new(library).symbols() {
+	for symbol, f := range new(libcuda).symbols() {
 		signature, words := reflect.TypeOf(f).Elem(), []string{symbol}
 		for parameter := range signature.Ins() {
 			words = append(words, describe(parameter))

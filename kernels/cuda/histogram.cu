@@ -7,8 +7,8 @@ __shared__ unsigned sharedCounts[sharedBins];
 
 // A block for each burst. It gives the counts of kernels.Histogram for real bursts,
 // and of kernels.EnvelopeHistogram for complex ones: zeros if there is no range.
-KERNEL histograms(unsigned *counts, int bins, const void *data, Encoding encoding, const long *starts, int real) {
-  const Burst burst(data, encoding, starts);
+KERNEL histograms(unsigned *counts, int bins, const void *data, Encoding encoding, const Span *spans, int real) {
+  const Burst burst(data, encoding, spans);
   const int samples = real ? burst.values : burst.values / 2;
   const auto value = [&](int i) { return real ? burst[i] : burst.magnitude(i); };
   counts += long(blockIdx.x) * bins;

@@ -78,10 +78,22 @@ func (l *lane) put(data []byte) address {
 }
 
 func (l *lane) upload(to address, data []byte) {
-	if pinned := l.stage(len(data)); pinned != nil {
-		copy(pinned, data)
+	l.uploadFrom(to, len(data), func(pinned []byte) { copy(pinned, data) })
+}
+
+func (l *lane) uploadFrom(to address, bytes int, fill func(pinned []byte)) {
+	if pinned := l.stage(bytes); pinned != nil {
+		fill(pinned)
 		l.err = l.driver.upload(l.stream, to, pinned)
 	}
+}
+
+// briefly waits for some work that downloads nothing, and takes back its buffers.
+func (l *lane) briefly(queue func()) {
+	onCard, pinned := l.onCard.taken, l.pinned.taken
+	queue()
+	l.wait()
+	l.onCard.taken, l.pinned.taken = onCard, pinned
 }
 
 func (l *lane) download(to []byte, from address) { l.downloadRows(to, from, 1, len(to), 0) }
@@ -124,8 +136,12 @@ func (l *lane) launch(kernel string, g grid, arguments ...address) {
 	l.err = l.driver.launch(l.stream, l.functions[kernel], g, pointers)
 }
 
+// wait also follows an error, since the work before that may still use the buffers.
+func (l *lane) wait() { l.err = cmp.Or(l.err, l.driver.wait(l.stream)) }
+
 func (l *lane) finish() error {
-	err := cmp.Or(l.err, l.driver.wait(l.stream))
+	l.wait()
+	err := l.err
 	for i := 0; i < len(l.arrivals) && err == nil; i++ {
 		copy(l.arrivals[i].to, l.arrivals[i].pinned)
 	}

@@ -19,12 +19,14 @@ var plantedFaults = []struct{ name, file, right, wrong, pkg, says string }{
 	{"a bin past the last", "histogram.cu", "bin >= 0 && bin < width", "bin >= 0", "engine/fingerprint", "out of bounds"},
 	{"counters that start dirty", "histogram.cu", "sharedCounts[bin] = 0", "(void)0", "kernels", "a read of unwritten memory"},
 	{"a plain add", "histogram.cu", "atomicAdd(&sharedCounts[bin], 1u)", "sharedCounts[bin]++", "kernels", "a race on shared memory"},
-	{"a missing barrier", "tile.cuh", "__syncthreads(); // before the next slab is loaded", "", "engine/classify", "a race on shared memory"},
+	{"a missing barrier", "screen.cuh", "__syncthreads(); // before the next quads are loaded", "", "engine/classify", "a race on shared memory"},
 	{"a barrier that some skip", "divergence.cu", "__syncthreads_or(rowIsFilled)", "rowIsFilled", "engine/compute", "emulated GPU: a "},
 	{"two blocks on one prototype", "training.cu", "blockIdx.x > 0 && pulls", "false && pulls", "engine/classify", "a race on global memory"},
 	{"another order of summing", "tile.cuh", "(l[0] + l[4]) + (l[2] + l[6])", "(l[0] + l[2]) + (l[4] + l[6])", "engine/classify", "disagrees with the CPU"},
+	{"a screen with no slack", "screen.cuh", "expm1((columns + 6) * 0x1p-24) * squares / 2 + 0x1p-21 * fabs(bias)", "0", "kernels/cuda", "has the bound"},
+	{"a pinned buffer that is reused too soon", "lane.go", "queue()\n\tl.wait()", "queue()", "engine/classify", "disagrees with the CPU"},
 	{"no wait for the stream", "lane.go", "l.driver.wait(l.stream)", "nil", "engine/fingerprint", "disagrees with the CPU"},
-	{"a copy from unpinned memory", "lane.go", "upload(l.stream, to, pinned)", "upload(l.stream, to, data)", "engine/fingerprint", "invalid argument"},
+	{"a copy from unpinned memory", "lane.go", "upload(l.stream, to, pinned)", "upload(l.stream, to, append([]byte(nil), pinned...))", "engine/fingerprint", "invalid argument"},
 	{"a short buffer", "bursts.go", "12 * min(width, 1)", "8 * min(width, 1)", "engine/fingerprint", "an access out of bounds"},
 }
 

@@ -44,7 +44,7 @@ __shared__ double stretchPhases[blockThreads];
 // Each thread sums a stretch of the steps. The stretches are joined in order, so
 // that a phase which stands still keeps its bits from one to the next.
 __device__ void accumulatePhase(double *phase, const double *steps, int n, double carrier) {
-  const int length = (n + blockThreads - 1) / blockThreads;
+  const int length = groups(n, blockThreads);
   const int from = threadIdx.x * length, to = min(from + length, n);
   double sum = 0;
   for (int i = from; i < to; i++)
@@ -61,9 +61,9 @@ __device__ void accumulatePhase(double *phase, const double *steps, int n, doubl
 
 // A block for each complex burst, whose three responses go to scratch. The responses
 // and statistics are sets of bits. A burst with no fingerprint gets NaN.
-KERNEL rfdna(double *features, double *scratch, const void *data, Encoding encoding, const long *starts, int regions,
+KERNEL rfdna(double *features, double *scratch, const void *data, Encoding encoding, const Span *spans, int regions,
              int responses, int statistics, int keepCarrier, int peakNormalize) {
-  const Burst burst(data, encoding, starts);
+  const Burst burst(data, encoding, spans);
   const int regionLength = burst.values / 2 / regions, n = regionLength * regions;
   const int perRegion = __popc(statistics), count = __popc(responses) * (regions + 1) * perRegion;
   double *const amplitude = scratch + burst.start / 2 * 3, *const phase = amplitude + n, *const steps = phase + n;

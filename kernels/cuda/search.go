@@ -13,37 +13,78 @@ type Neighbour struct {
 	Row      int
 }
 
-const neighbourBytes = int(unsafe.Sizeof(Neighbour{}))
-
-// The shape of a tile, as in tile.cuh.
+// The shapes and sizes of exact.cuh, tile.cuh and screen.cuh.
 const (
-	tileQueries = 32
-	tileRows    = 32
+	exactLanes               = 8
+	tileQueries, tileRows    = 32, 32
+	screenQueries, groupRows = 128, 64
+	markBytes, leadBytes     = 8, 12
+	neighbourBytes           = int(unsafe.Sizeof(Neighbour{}))
 )
 
-// fillingBlocks is enough blocks to keep a large card busy.
-const fillingBlocks = 512
-
-// search is the shape of a search for the k nearest rows of each query.
-type search struct{ k, queries, rows, columns int }
-
-// rank launches a kernel that calls rank of ranking.cuh, with these arguments after
-// the search's own, and downloads the nearest rows. Few queries share out the rows
-// among more blocks, while their lists stay short beside the rows that they rank.
-func (l *lane) rank(dst []Neighbour, kernel string, s search, arguments ...address) {
-	g := grid{x: groups(s.queries, tileQueries)}
-	g.y = min(groups(fillingBlocks, g.x), groups(s.rows, tileRows*s.k))
-	nearest := l.scratch(s.queries * s.k * neighbourBytes)
-	rankings := nearest
-	if g.y > 1 {
-		rankings = l.scratch(g.y * s.queries * s.k * neighbourBytes)
-	}
-	l.launch(kernel, g, append([]address{rankings, integer(s.k), integer(s.queries), integer(s.rows), integer(s.columns)}, arguments...)...)
-	if g.y > 1 {
-		l.launch("mergeRankings", threads(s.queries), nearest, integer(s.k), rankings, integer(g.y), integer(s.queries))
-	}
-	l.download(lists.Bytes(dst[:s.queries*s.k]), nearest)
+// points are queries or stored rows on a card, with what the screen needs of them.
+type points struct {
+	count, columns             int
+	values, coordinates, marks address
+	tallies, logs              address // only histograms have these, and only queries the logs
 }
 
-// tiles returns the grid with a block for each tile.
+func newPoints(memory func(bytes int) address, values address, count, columns int) points {
+	return points{count: count, columns: columns, values: values, coordinates: memory(count * coordinateBytes(columns)), marks: memory(count * markBytes)}
+}
+
+func coordinateBytes(columns int) int { return 16 * groups(columns, 4) }
+
+// pointBytes is the most that a stored row needs beside its values.
+func pointBytes(columns int) int { return coordinateBytes(columns) + markBytes + tallyBytes }
+
+// slice returns some of the stored rows, whose values take rowBytes each.
+func (p points) slice(first, count, rowBytes int) points {
+	p.count = count
+	p.values += address(first * rowBytes)
+	p.coordinates += address(first * coordinateBytes(p.columns))
+	p.marks += address(first * markBytes)
+	p.tallies += address(first * tallyBytes)
+	return p
+}
+
+// ranking is a search on a lane for the k nearest rows of each query.
+type ranking struct {
+	lane           *lane
+	k              int
+	queries        points
+	nearest, leads address
+}
+
+// rankingBytes is what a ranking needs for each query, among slabs of so many rows.
+func rankingBytes(k, rows, columns int) int {
+	return pointBytes(columns) + k*neighbourBytes + groups(rows, groupRows)*leadBytes
+}
+
+func (l *lane) newRanking(k int, queries points, rows int) ranking {
+	return ranking{l, k, queries, l.scratch(queries.count * k * neighbourBytes), l.scratch(queries.count * groups(rows, groupRows) * leadBytes)}
+}
+
+// screen finds the leads of a slab.
+func (r ranking) screen(rows points) {
+	q := r.queries
+	r.lane.launch("screen", screens(q.count, rows.count), r.leads, integer(q.count), integer(rows.count), integer(q.columns), q.coordinates, rows.coordinates, rows.marks)
+}
+
+// rank launches a kernel that calls rank of ranking.cuh, with these arguments after rank's own.
+func (r ranking) rank(kernel string, first int, rows points, arguments ...address) {
+	q := r.queries
+	own := []address{r.nearest, integer(r.k), r.leads, q.marks, integer(q.count), integer(first), integer(rows.count), integer(q.columns)}
+	r.lane.launch(kernel, threads(q.count*warpThreads), append(own, arguments...)...)
+}
+
+func (r ranking) download(dst []Neighbour) {
+	r.lane.download(lists.Bytes(dst[:r.queries.count*r.k]), r.nearest)
+}
+
+// tiles and screens return the grid with a block for each tile, in float64 and in float32.
 func tiles(queries, rows int) grid { return grid{groups(queries, tileQueries), groups(rows, tileRows)} }
+
+func screens(queries, rows int) grid {
+	return grid{groups(rows, groupRows), groups(queries, screenQueries)}
+}

@@ -1,7 +1,7 @@
-// Sums over the columns of every pair in a tile of queries and stored rows, which
-// each search, the projection and the divergence matrix are made of.
+// Float64 sums over the columns of every pair in a tile of queries and stored rows,
+// for the projection, and for the divergences that float32 cannot give.
 #pragma once
-#include "block.cuh"
+#include "exact.cuh"
 
 constexpr int tileQueries = 32, tileRows = 32; // as in search.go
 constexpr int threadQueries = 4, threadRows = 2;
@@ -11,30 +11,10 @@ static_assert(threadsAcross * threadsDown == blockThreads, "each pair has one th
 // The columns that are in shared memory at a time. The extra place spreads them over its banks.
 constexpr int slabColumns = 16;
 __shared__ double slabQueries[slabColumns][tileQueries + 1], slabRows[slabColumns][tileRows + 1];
-__shared__ double slabWeights[slabColumns];
-
-// The CPU deals the terms of a sum out to eight lanes in turn, but gives the last
-// ones to the last lanes. This is the column for a turn, or -1 if it has none.
-constexpr int exactLanes = 8;
-__device__ inline int columnAt(int turn, int columns) {
-  const int last = (columns - 1) & -exactLanes, column = turn - (last + exactLanes - columns);
-  return turn < last ? turn : column >= last && column < columns ? column : -1;
-}
 
 __device__ inline double joinLanes(const double (&l)[1]) { return l[0]; }
 __device__ inline double joinLanes(const double (&l)[exactLanes]) {
   return ((l[0] + l[4]) + (l[2] + l[6])) + ((l[1] + l[5]) + (l[3] + l[7]));
-}
-
-// Σ term(column) on one thread, in the CPU's order.
-template <class Term> __device__ double exactSum(int columns, Term term) {
-  double lanes[exactLanes] = {};
-  for (int firstTurn = 0; firstTurn < columns; firstTurn += exactLanes)
-#pragma unroll
-    for (int lane = 0; lane < exactLanes; lane++)
-      if (const int column = columnAt(firstTurn + lane, columns); column >= 0)
-        lanes[lane] += term(column);
-  return joinLanes(lanes);
 }
 
 // A value for each of a thread's pairs.
@@ -53,17 +33,15 @@ struct Tile {
           visit(i, j, firstQuery + queryOf(i), firstRow + rowOf(j));
   }
 
-  // Folds add(sum, x, w, weight) over the columns, where x = query(at) and w = row(at)
+  // Folds add(sum, x, w) over the columns, where x = query(at) and w = row(at)
   // for places in row-major matrices. With exactLanes the order is the CPU's.
   template <int lanes, class Query, class Row, class Add>
-  __device__ void sum(Pairs &sums, Query query, Row row, const double *weights, Add add) const {
+  __device__ void sum(Pairs &sums, Query query, Row row, Add add) const {
     double partial[threadQueries][threadRows][lanes] = {};
     for (int firstTurn = 0; firstTurn < columns; firstTurn += slabColumns) {
       const int turn = threadIdx.x % slabColumns, column = columnAt(firstTurn + turn, columns);
       load(slabQueries[turn], firstQuery, queries, column, query);
       load(slabRows[turn], firstRow, rows, column, row);
-      if (threadIdx.x < slabColumns)
-        slabWeights[turn] = weights && column >= 0 ? weights[column] : 0;
       __syncthreads();
 #pragma unroll
       for (int c = 0; c < slabColumns; c++)
@@ -72,7 +50,7 @@ struct Tile {
 #pragma unroll
           for (int j = 0; j < threadRows; j++) {
             double &lane = partial[i][j][c % lanes];
-            lane = add(lane, slabQueries[c][queryOf(i)], slabRows[c][rowOf(j)], slabWeights[c]);
+            lane = add(lane, slabQueries[c][queryOf(i)], slabRows[c][rowOf(j)]);
           }
       __syncthreads(); // before the next slab is loaded
     }

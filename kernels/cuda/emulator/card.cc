@@ -172,6 +172,13 @@ void check(const void *memory, size_t bytes, Access access) {
   }
 }
 
+// g++ takes 16 bytes at once from a type that is aligned to 8.
+void checkAligned(const void *memory, size_t bytes, Access access) {
+  if (size_t(memory) % std::min<size_t>(bytes, 8))
+    fault("a misaligned access");
+  check(memory, bytes, access);
+}
+
 } // namespace
 
 Dim emulatedThread() { return {unsigned(now.thread), 0}; }
@@ -193,6 +200,10 @@ double __shfl_xor_sync(unsigned mask, double value, int apart) {
   return f.received;
 }
 
+double __shfl_sync(unsigned mask, double value, int member) {
+  return __shfl_xor_sync(mask, value, (member ^ now.thread) % warpSize);
+}
+
 void atomicAdd(unsigned *counter, unsigned value) {
   check(counter, sizeof *counter, adds);
   *counter += value;
@@ -201,8 +212,8 @@ void atomicAdd(unsigned *counter, unsigned value) {
 // What the sanitizers' instrumentation calls.
 extern "C" {
 #define CHECK_SIZE(bytes)                                                                                              \
-  void __tsan_read##bytes(void *memory) { check(memory, bytes, reads); }                                               \
-  void __tsan_write##bytes(void *memory) { check(memory, bytes, writes); }
+  void __tsan_read##bytes(void *memory) { checkAligned(memory, bytes, reads); }                                        \
+  void __tsan_write##bytes(void *memory) { checkAligned(memory, bytes, writes); }
 CHECK_SIZE(1) CHECK_SIZE(2) CHECK_SIZE(4) CHECK_SIZE(8) CHECK_SIZE(16)
 void __tsan_read_range(void *memory, size_t bytes) { check(memory, bytes, reads); }
 void __tsan_write_range(void *memory, size_t bytes) { check(memory, bytes, writes); }
@@ -212,6 +223,7 @@ void __ubsan_handle_out_of_bounds(void *, void *) { fault("an index out of bound
 
 namespace card {
 
+void fault(const char *what) { ::fault(what); }
 bool faulted() { return hasFaulted; }
 
 void *allocate(size_t bytes) {

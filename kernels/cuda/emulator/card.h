@@ -6,6 +6,7 @@
 
 namespace card {
 // The first fault is printed, and stays.
+void fault(const char *what);
 bool faulted();
 
 void *allocate(size_t bytes);

@@ -21,6 +21,7 @@ __attribute__((const)) Dim emulatedThread(), emulatedBlock(), emulatedGrid();
 int __syncthreads_or(int vote);
 inline void __syncthreads() { __syncthreads_or(0); }
 double __shfl_xor_sync(unsigned mask, double value, int apart);
+double __shfl_sync(unsigned mask, double value, int member);
 void atomicAdd(unsigned *counter, unsigned value);
 inline int min(int a, int b) { return a < b ? a : b; }
 inline int max(int a, int b) { return a > b ? a : b; }

@@ -1,9 +1,11 @@
 // A libcuda.so.1 for tests, over the emulated card. It is stricter than the real one:
-// a stream does nothing until it is waited for, and copies need pinned memory.
+// a stream does nothing until it is waited for, freeing memory waits for nothing, and
+// copies need pinned memory.
 //
 // Cards 0 and 1 work, card 2 has little memory, card 3 is lost at its third launch,
-// and card 4 spoils what is downloaded. An empty CUDA_VISIBLE_DEVICES hides them all.
-// If EMULATED_GPU_LOG is set, each launch is printed.
+// card 4 spoils what is downloaded, and card 5 is too old for the kernels. An empty
+// CUDA_VISIBLE_DEVICES hides them all. If EMULATED_GPU_LOG is set, each copy, launch
+// and wait is printed.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +13,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "card.h"
@@ -26,12 +29,13 @@ enum Result {
   invalidDevice,
   invalidImage = 200,
   invalidContext,
+  noBinary = 209,
   notFound = 500,
   illegalAddress = 700,
   launchFailed = 719,
 };
 
-enum { smallCard = 2, lostCard, wrongCard, cards };
+enum { smallCard = 2, lostCard, wrongCard, oldCard, cards };
 
 struct Context {
   int card;
@@ -49,7 +53,6 @@ bool initialized;
 thread_local std::vector<Context *> current;
 std::map<int, Context> primaryContexts;
 std::map<const char *, size_t, std::greater<>> pinned;
-std::vector<Stream *> streams;
 
 Result health(const Context *context) {
   return card::faulted() ? illegalAddress : context->card == lostCard && context->launches >= 3 ? launchFailed : success;
@@ -78,16 +81,25 @@ Result finish(Stream *stream) {
   return health(stream->context);
 }
 
-// Freeing memory waits for the whole card.
-void finishAll() {
-  for (Stream *stream : streams)
-    finish(stream);
+void log(int card, const std::string &event) {
+  if (getenv("EMULATED_GPU_LOG"))
+    fprintf(stderr, "emulated GPU %d: %s\n", card, event.c_str());
 }
 
 bool isPinned(const void *memory, size_t bytes) {
   const char *at = static_cast<const char *>(memory);
   const auto found = pinned.lower_bound(at);
   return found != pinned.end() && size_t(at - found->first) + bytes <= found->second;
+}
+
+Result copy(Stream *stream, const char *way, const void *onCard, const void *onHost, size_t bytes, std::function<void()> move) {
+  const auto valid = [=] { return card::holds(onCard, bytes) && isPinned(onHost, bytes); };
+  return inContext([&] {
+    return enqueue(stream, valid(), [=] {
+      log(stream->context->card, way + std::to_string(bytes));
+      valid() ? move() : card::fault("a copy of freed memory");
+    });
+  });
 }
 
 } // namespace
@@ -108,6 +120,7 @@ Result cuGetErrorString(Result result, const char **text) {
       {noDevice, "no CUDA-capable device is detected"},
       {invalidDevice, "invalid device ordinal"},
       {invalidContext, "invalid device context"},
+      {noBinary, "no kernel image is available for execution on the device"},
       {illegalAddress, "an illegal memory access was encountered"},
       {launchFailed, "unspecified launch failure"},
   };
@@ -131,6 +144,12 @@ Result cuDevicePrimaryCtxRetain(Context **context, int device) {
   return success;
 }
 
+Result cuDevicePrimaryCtxRelease_v2(int device) {
+  std::lock_guard lock(mutex);
+  log(device, "release");
+  return primaryContexts.erase(device) ? success : invalidContext;
+}
+
 Result cuCtxPushCurrent_v2(Context *context) {
   if (context)
     current.push_back(context);
@@ -150,7 +169,9 @@ Result cuCtxCreate_v2(Context **context, unsigned, int device) { return cuCtxPus
 Result cuModuleLoadData(const Kernel **module, const unsigned *image) {
   constexpr unsigned fatbinMagic = 0xba55ed50;
   *module = kernels;
-  return inContext([&] { return size_t(image) % 8 == 0 && *image == fatbinMagic ? success : invalidImage; });
+  return inContext([&] {
+    return size_t(image) % 8 || *image != fatbinMagic ? invalidImage : current.back()->card == oldCard ? noBinary : success;
+  });
 }
 
 Result cuModuleGetFunction(const Kernel **kernel, const Kernel *module, const char *name) {
@@ -178,7 +199,6 @@ Result cuMemAlloc_v2(void **memory, size_t bytes) {
 
 Result cuMemFree_v2(void *memory) {
   return inContext([&] {
-    finishAll();
     const auto allocation = current.back()->allocations.extract(memory);
     if (!allocation)
       return invalidValue;
@@ -200,7 +220,6 @@ Result cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
 
 Result cuMemFreeHost(void *memory) {
   return inContext([&] {
-    finishAll();
     if (!pinned.erase(static_cast<char *>(memory)))
       return invalidValue;
     free(memory);
@@ -210,28 +229,28 @@ Result cuMemFreeHost(void *memory) {
 
 Result cuStreamCreate(Stream **stream, unsigned) {
   return inContext([&] {
-    streams.push_back(*stream = new Stream{current.back(), {}});
+    *stream = new Stream{current.back(), {}};
     return success;
   });
 }
 
 Result cuStreamSynchronize(Stream *stream) {
-  return inContext([&] { return finish(stream); });
-}
-
-Result cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, Stream *stream) {
   return inContext([&] {
-    return enqueue(stream, card::holds(to, bytes) && isPinned(from, bytes), [=] { card::upload(to, from, bytes); });
+    const Result result = finish(stream);
+    log(stream->context->card, "wait");
+    return result;
   });
 }
 
+Result cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, Stream *stream) {
+  return copy(stream, "upload ", to, from, bytes, [=] { card::upload(to, from, bytes); });
+}
+
 Result cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, Stream *stream) {
-  return inContext([&] {
-    return enqueue(stream, card::holds(from, bytes) && isPinned(to, bytes), [=] {
-      card::download(to, from, bytes);
-      if (stream->context->card == wrongCard)
-        memset(to, 0, bytes);
-    });
+  return copy(stream, "download ", from, to, bytes, [=] {
+    card::download(to, from, bytes);
+    if (stream->context->card == wrongCard)
+      memset(to, 0, bytes);
   });
 }
 
@@ -245,8 +264,7 @@ Result cuLaunchKernel(const Kernel *kernel, unsigned gridX, unsigned gridY, unsi
     for (int i = 0; i < kernel->parameters; i++)
       words.push_back(*arguments[i]);
     return enqueue(stream, legal && emulated, [=] {
-      if (getenv("EMULATED_GPU_LOG"))
-        fprintf(stderr, "emulated GPU %d: %s\n", stream->context->card, kernel->name);
+      log(stream->context->card, kernel->name);
       stream->context->launches++;
       card::run(*kernel, {gridX, gridY}, threads, words.data());
     });

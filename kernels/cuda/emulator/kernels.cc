@@ -23,9 +23,11 @@ template <class... T> constexpr size_t parameters(void (*)(T...)) { return sizeo
   {#f, parameters(f), [](const unsigned long *words) { call(f, words, std::make_index_sequence<parameters(f)>()); }}
 
 const Kernel kernels[] = {
-    ENTRY(histograms), ENTRY(rfdna), ENTRY(mergeRankings),
-    ENTRY(standardize), ENTRY(project), ENTRY(rankEuclidean), ENTRY(norms), ENTRY(rankCosine),
-    ENTRY(tally), ENTRY(divergences), ENTRY(rankDivergent),
-    ENTRY(gather), ENTRY(rankRivals), ENTRY(pairDistances), ENTRY(relevanceGradient), ENTRY(movePrototypes),
+    ENTRY(histograms), ENTRY(rfdna), ENTRY(assemble), ENTRY(screen),
+    ENTRY(standardize), ENTRY(project), ENTRY(placeVectors), ENTRY(rankVectors),
+    ENTRY(placeStoredHistograms), ENTRY(placeQueryHistograms), ENTRY(screenInseparable), ENTRY(rankDivergent),
+    ENTRY(tightDivergences), ENTRY(looseDivergences),
+    ENTRY(gather), ENTRY(rankRivals), ENTRY(pairDistances), ENTRY(shapePulls), ENTRY(relevanceGradient),
+    ENTRY(movePrototypes),
     {},
 };
