@@ -24,7 +24,7 @@ func (a *app) serveCommand() *cobra.Command {
 
   curl --data-binary @g001.cu8 'localhost:8470/v1/identify?type=cu8&rate=250000'
 
-Any address but loopback needs a token, from RFPRINT_TOKEN or --token-file.
+Any address but loopback needs TLS, and a token in RFPRINT_TOKEN or --token-file.
 SIGHUP reloads the model. Ctrl-C or SIGTERM lets requests under way finish.
 The log is JSON Lines on standard error; --quiet keeps only what went wrong.`,
 		Example: `  rfprint serve devices.rfp
@@ -61,7 +61,9 @@ The log is JSON Lines on standard error; --quiet keeps only what went wrong.`,
 	flags.StringVar(&tokenFile, "token-file", "", "ask every client for the bearer token in this `FILE`")
 	flags.StringVar(&o.Certificate, "tls-cert", "", "serve HTTPS with the certificate in this `FILE`")
 	flags.StringVar(&o.KeyFile, "tls-key", "", "that certificate's key `FILE`")
+	flags.BoolVar(&o.NoTLS, "no-tls", false, "let other machines in over plain HTTP, as behind a proxy that encrypts")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	cmd.MarkFlagsMutuallyExclusive("tls-cert", "no-tls")
 	valueFlag(cmd, &o.BodyBytes, "max-body", "refuse a body of more than `BYTES` (default 64M)", parseBytes)
 	countFlag(cmd, &o.Requests, "max-requests", "refuse more than `N` requests at a time (default 512)")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "give up on a request after this `TIME`")

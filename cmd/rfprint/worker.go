@@ -55,6 +55,7 @@ func addQueueFlags(cmd *cobra.Command, o *queue.Options, usage string) {
 	flags := cmd.Flags()
 	o.Login = os.Getenv("RFPRINT_NATS_LOGIN") // any user of the machine can read a flag
 	flags.StringVar(&o.URL, "nats", "", usage)
+	flags.BoolVar(&o.NoTLS, "nats-no-tls", false, "send a password or a token to NATS on another machine without TLS")
 	flags.StringVar(&o.Credentials, "nats-creds", "", "log in to NATS with this credentials `FILE`")
 	flags.StringVar(&o.Authority, "nats-ca", "", "use TLS, and trust the certificates in this `FILE`")
 	flags.StringVar(&o.Certificate, "nats-cert", "", "show NATS the certificate in this `FILE`")

@@ -132,3 +132,12 @@ func TestEveryNameSurvivesTheRecord(t *testing.T) {
 		}
 	}
 }
+
+func TestAFinishedPieceIsNotSetAside(t *testing.T) {
+	t.Chdir(t.TempDir())
+	j := testenv.Must(batch.Plan(t.Context(), nil, request()))
+	testenv.NoError(t, errors.Join(finish(j), j.SetAside(0, "its acknowledgements were lost")))
+	if failures := testenv.Must(j.Failures(j.Shard(0, 1))); failures != nil {
+		t.Errorf("failures: %q", failures)
+	}
+}

@@ -119,6 +119,10 @@ func (j *Job) Resume(pieces []int) ([]int, error) {
 
 // SetAside records why a piece was given up. It stays missing.
 func (j *Job) SetAside(piece int, reason string) error {
+	// A worker that was cut off from the queue may have finished it after all.
+	if missing, err := j.Missing([]int{piece}); err != nil || len(missing) == 0 {
+		return err
+	}
 	p := j.Pieces[piece]
 	what := j.Inputs[p.First].name()
 	if p.Count > 1 {

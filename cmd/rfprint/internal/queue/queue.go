@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -28,6 +28,10 @@ const (
 	pause = 250 * time.Millisecond
 )
 
+// pingEvery finds a server that has gone without closing its connections, after
+// three times as long. The client's default would take six minutes.
+var pingEvery = 5 * time.Second
+
 // ticket is a queued piece.
 type ticket struct {
 	Folder batch.Path `json:"folder"`
@@ -45,18 +49,6 @@ type report struct {
 // token stands for a job's folder in subjects.
 func token(folder batch.Path) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(folder))) }
 
-// Options say how to reach NATS. All but the URL may be empty.
-type Options struct {
-	// URL may hold a user and password or a token, and may list several servers, with commas.
-	URL string
-	// Login is USER:PASSWORD or a token, for a URL that holds neither.
-	Login string
-	// These name files.
-	Credentials          string
-	Authority            string
-	Certificate, KeyFile string
-}
-
 // Queue is a connection to the work queue. It outlasts any restart of the server.
 type Queue struct {
 	conn   *nats.Conn
@@ -66,32 +58,21 @@ type Queue struct {
 
 // Connect fails at once if the queue cannot be reached or made. Later faults go to warn.
 func Connect(ctx context.Context, o Options, warn func(string)) (*Queue, error) {
-	options := []nats.Option{
-		nats.Name("rfprint"), nats.MaxReconnects(-1), nats.ReconnectWait(pause),
+	options := append(o.login(),
+		nats.Name("rfprint"), nats.MaxReconnects(-1), nats.ReconnectWait(pause), nats.PingInterval(pingEvery),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { warn(err.Error()) }),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			if err != nil {
 				warn("the connection to NATS was lost; waiting for it to come back")
 			}
 		}),
-	}
-	if user, password, ok := strings.Cut(o.Login, ":"); ok {
-		options = append(options, nats.UserInfo(user, password))
-	} else if o.Login != "" {
-		options = append(options, nats.Token(o.Login))
-	}
-	if o.Credentials != "" {
-		options = append(options, nats.UserCredentials(o.Credentials))
-	}
-	if o.Authority != "" {
-		options = append(options, nats.RootCAs(o.Authority))
-	}
-	if o.Certificate != "" || o.KeyFile != "" {
-		options = append(options, nats.ClientCert(o.Certificate, o.KeyFile))
-	}
+	)
 	conn, err := nats.Connect(o.URL, options...)
 	if _, malformed := errors.AsType[*url.Error](err); malformed {
 		err = errors.New("the URL is not like nats://host:4222") // the error would show its password
+	}
+	if errors.Is(err, nats.ErrSecureConnWanted) && o.needsTLS() {
+		return nil, errors.New("NATS offers no TLS, so the login would cross the network in the clear; turn TLS on there, or pass --nats-no-tls")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS: %w; check --nats, and the credentials", err)
@@ -109,16 +90,37 @@ func Connect(ctx context.Context, o Options, warn func(string)) (*Queue, error) 
 func (q *Queue) check(ctx context.Context) error {
 	stream, consumer, err := q.open(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot open the work queue: %w; NATS needs JetStream, as with nats-server -js", err)
+		return fmt.Errorf("cannot open the work queue: %w; NATS needs JetStream, as with nats-server -js, and leave to make the stream %s", err, streamName)
 	}
-	if stream.CachedInfo().Config.Retention != jetstream.WorkQueuePolicy || consumer.CachedInfo().Config.MaxDeliver > 0 {
-		return fmt.Errorf("the stream %s must be a work queue, and its consumer %s must not limit deliveries; change them, or delete the stream", streamName, consumerName)
+	s, c := stream.CachedInfo().Config, consumer.CachedInfo().Config
+	filters := slices.DeleteFunc(append(c.FilterSubjects, c.FilterSubject), func(filter string) bool { return filter == "" })
+	var must string
+	switch {
+	case s.Retention != jetstream.WorkQueuePolicy:
+		must = "be a work queue"
+	case !takesPieces(s.Subjects) || len(filters) > 0 && !takesPieces(filters):
+		must = "take all of " + piecesPrefix + ">"
+	case c.MaxDeliver > 0:
+		must = "not limit deliveries"
+	case c.HeadersOnly:
+		must = "deliver whole messages"
+	case c.MaxRequestExpires > 0 && c.MaxRequestExpires < pullFor:
+		must = "let a request wait " + pullFor.String()
+	default:
+		return nil
 	}
-	return nil
+	return fmt.Errorf("the stream %s, with its consumer %s, must %s; change them, or delete the stream", streamName, consumerName, must)
+}
+
+func takesPieces(subjects []string) bool {
+	return slices.Contains(subjects, piecesPrefix+">") || slices.Contains(subjects, piecesPrefix+"*.*")
 }
 
 // Close sends what is still to be sent, and disconnects.
 func (q *Queue) Close() { q.conn.Close() }
+
+// errOverAckLimit is the server's JSConsumerMaxPendingAckExcessErrF, which the client has no name for.
+var errOverAckLimit = &jetstream.APIError{ErrorCode: 10121}
 
 // open makes the stream and its consumer if the server has none, or has lost
 // them. An operator's own, with replicas or other limits, are left as they are.
@@ -136,9 +138,11 @@ func (q *Queue) open(ctx context.Context) (jetstream.Stream, jetstream.Consumer,
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		// By default only 512 threads could wait, and 1000 work.
 		const mostThreads = 1 << 16
-		consumer, err = stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: consumerName, AckWait: 10 * time.Second, MaxWaiting: mostThreads, MaxAckPending: mostThreads,
-		})
+		config := jetstream.ConsumerConfig{Durable: consumerName, AckWait: 10 * time.Second, MaxWaiting: mostThreads, MaxAckPending: mostThreads}
+		if consumer, err = stream.CreateConsumer(ctx, config); errors.Is(err, errOverAckLimit) {
+			config.MaxAckPending = 0 // the server's default keeps to its limit
+			consumer, err = stream.CreateConsumer(ctx, config)
+		}
 	}
 	return stream, consumer, err
 }

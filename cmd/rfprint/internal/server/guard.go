@@ -10,14 +10,14 @@ import (
 	"strings"
 )
 
-// checkExposure refuses to let other machines in without a token.
+// checkExposure refuses to let other machines in without a token, or in the clear unasked.
 func (s *Server) checkExposure(local *net.TCPAddr) error {
 	switch {
 	case local.IP.IsLoopback():
 	case s.Token == "":
 		return fmt.Errorf("other machines could reach %s, so it needs a token; set RFPRINT_TOKEN or pass --token-file, or listen on 127.0.0.1", local)
-	case s.Certificate == "":
-		s.Log.Warn("without --tls-cert and --tls-key, the token crosses the network in the clear")
+	case s.Certificate == "" && !s.NoTLS:
+		return fmt.Errorf("on %s the token and the samples would cross the network in the clear; pass --tls-cert and --tls-key, or --no-tls behind a proxy that encrypts", local)
 	}
 	return nil
 }

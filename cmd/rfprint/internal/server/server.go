@@ -32,6 +32,8 @@ type Options struct {
 	Token string
 	// Certificate and KeyFile, if set, turn on TLS.
 	Certificate, KeyFile string
+	// NoTLS lets other machines in without it.
+	NoTLS bool
 	Limits
 	Log *slog.Logger
 }
