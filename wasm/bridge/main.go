@@ -32,6 +32,7 @@ var operations = map[string]operation{
 }
 
 func main() {
+	// Both functions live as long as the worker, so neither is released.
 	js.Global().Set("goBridge", map[string]any{
 		// A callback must not block, and reading a file does.
 		"call": js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -55,6 +56,7 @@ func answer(request, listener js.Value) {
 	}}
 	c.listener.Warn = func(text string) { listener.Call("warn", text) }
 	c.listener.Progress = func(stage string, done, total int) { listener.Call("progress", stage, done, total) }
+	// CopyBytesToGo panics on all but a Uint8Array, so module/rfprint.js sends nothing else.
 	if model := request.Get("model"); model.Truthy() {
 		c.modelFile = make([]byte, model.Length())
 		js.CopyBytesToGo(c.modelFile, model)

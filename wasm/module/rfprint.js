@@ -173,6 +173,9 @@ export class Engine {
    * @param {T.Model} [model]
    */
   async #call(operation, inputs, { signal, onProgress, onWarning, labels, test, ...rest } = {}, model) {
+    if (model && !(model.bytes instanceof Uint8Array)) {
+      throw new TypeError("a model is what load, train or enroll gave, with its bytes as a Uint8Array");
+    }
     const tree = new FileTree();
     const paths = { paths: tree.add(inputs), labels: labels && tree.add(labels), test: test && tree.add(test) };
     const options = JSON.stringify({ ...rest, ...paths });

@@ -66,7 +66,8 @@
  * @property {Uint8Array<ArrayBuffer>} bytes The .rfp file.
  * @property {string} size Such as "4 devices, from 128 bursts".
  * @property {{heading: string, text: string}[]} findings What training found, in words.
- * @property {{method: string, devices: DeviceSummary[], named: Rate, accepted: Rate, cautions: string[] | null}} summary
+ * @property {{method: string, devices: DeviceSummary[], named: Rate, accepted: Rate, cautions: string[] | null,
+ *   caution_kinds?: string[]}} summary
  * @property {string[]} columns
  * @property {Front | null} front Null if it was trained on a table.
  * @property {Plots} plots Its devices' fingerprints, and its features' relevances.

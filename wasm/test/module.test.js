@@ -66,6 +66,21 @@ test("a surveyed recording of any kind of signal is drawn with its regions", asy
   }
 });
 
+test("a model that is no model is refused, and the engine goes on", async () => {
+  const files = await engine.simulate({ radios: (await engine.radios()).slice(0, 2) });
+  const model = await engine.train(files);
+  /** @type {any[]} */
+  const mistakes = ["devices.rfp", model.bytes, JSON.parse(JSON.stringify(model)), { bytes: model.bytes.buffer }];
+  for (const mistake of mistakes) {
+    await expect(engine.identify(mistake, files)).rejects.toThrow("a model is what load");
+    await expect(engine.extract(files, { model: mistake })).rejects.toThrow("a model is what load");
+  }
+  const stored = { ...model, bytes: Buffer.concat([Buffer.alloc(3), model.bytes]).subarray(3) };
+  expect((await engine.identify(stored, files[0], { per: "file" })).verdicts[0].device).toBe(
+    model.summary.devices[0].name,
+  );
+});
+
 test("a cancelled or mistaken call rejects, and spares the others", async () => {
   const files = await engine.simulate({ radios: (await engine.radios()).slice(0, 2) });
   const [running, queued] = [new AbortController(), new AbortController()];
