@@ -7,10 +7,10 @@ WASM_TOOLCHAIN := go1.27.3
 # The packages whose tests compare each tier with plain Go.
 SIMD_PACKAGES := ./kernels/... ./engine/compute/... ./engine/fingerprint/... ./engine/classify/...
 
-.PHONY: build test test-race test-interop test-purego test-tiers cross lint generate check-generated fuzz dist clean
+.PHONY: build test test-race test-interop test-purego test-tiers cross lint generate check-generated fuzz dist test-install clean
 
 build:
-	CGO_ENABLED=0 go build -o rfprint ./cmd/rfprint
+	CGO_ENABLED=0 go build -trimpath -o rfprint ./cmd/rfprint
 
 test:
 	go test ./...
@@ -18,7 +18,7 @@ test:
 test-race:
 	go test -race -short ./...
 
-# Needs rtl_433, and python3 with NumPy, SciPy and h5py.
+# Needs rtl_433, curl, and python3 with NumPy, SciPy and h5py.
 test-interop:
 	go test -tags interop ./...
 
@@ -33,12 +33,13 @@ test-tiers:
 	export GOTOOLCHAIN=$(WASM_TOOLCHAIN); \
 	GOOS=js GOARCH=wasm go test -short -exec "bash $$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(SIMD_PACKAGES)
 
+# With -trimpath, these share their compiled packages with dist.
 cross:
-	GOOS=linux GOARCH=arm64 go vet ./...
-	GOOS=darwin GOARCH=arm64 go build ./...
-	GOOS=windows GOARCH=amd64 go build ./...
+	GOOS=linux GOARCH=arm64 go vet -trimpath ./...
+	GOOS=darwin GOARCH=arm64 go build -trimpath ./...
+	GOOS=windows GOARCH=amd64 go build -trimpath ./...
 	GOOS=js GOARCH=wasm go build ./engine/...
-	CGO_ENABLED=0 go build -tags nocuda -o .cache/static ./cmd/rfprint && ! ldd .cache/static
+	CGO_ENABLED=0 go build -trimpath -tags nocuda -o .cache/static ./cmd/rfprint && ! ldd .cache/static
 
 # The GPU back end: see docs/gpu.md.
 .PHONY: test-cuda fatbin check-fatbin gpu-check
@@ -140,6 +141,11 @@ dist: web
 		esac || exit; \
 	done
 	rm -r dist/stage && cd dist && sha256sum rfprint-* >SHA256SUMS
+
+# Needs qemu-user. The other two platforms differ from these only by processor.
+test-install: PLATFORMS := linux-amd64 linux-arm64 darwin-arm64 windows-amd64
+test-install: dist
+	.ci/check-install
 
 clean:
 	rm -rf rfprint dist .cache

@@ -2,22 +2,21 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/rfprint/rfprint/engine/simulate"
-	"github.com/rfprint/rfprint/internal/npy"
+	"github.com/rfprint/rfprint/internal/testenv"
 )
 
 var (
-	commandLine = regexp.MustCompile(`(?m)^(?: {4}(?:\$ )?((?:.*[|'] ?)?rfprint [a-z].*)|(rfprint [a-z]+ [^.]*\.rfp .*))$`)
-	// onlyParsed needs hardware, a server, a decoder's output or a minute. Tests of their own run the like.
-	onlyParsed = regexp.MustCompile(`rtl_sdr|sbatch|--nats|serve|cuda|--labels|reproduce|bench`)
-	pageLink   = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+	// codeLine matches a line of an indented or a shell block, or a command on a model within a sentence or a table.
+	codeLine = regexp.MustCompile("(?m)^ {4}(?:\\$ )?(\\S.*)$|^(rfprint [a-z]+(?: .*)?(?:#|\\.rfp).*)$|`(rfprint [a-z]+ [^`]*\\.rfp[^`]*)`")
+	// usersCommand leaves out output, and what builds, tests or times the project.
+	usersCommand = regexp.MustCompile(`^(rfprint|rtl_sdr|rtl_433|sbatch|nats-server|curl|cat|mkdir) `)
+	makeTarget   = regexp.MustCompile("(?m)(?:^ *|`)make ([a-z-]+) *(?:$|#|`)")
+	pageLink     = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
 )
 
 func manual(t *testing.T) map[string]string {
@@ -45,65 +44,36 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestTheManualsCommandsRun(t *testing.T) {
-	files, ran := readersFiles(t), 0
-	for path, text := range manual(t) {
-		dir := t.TempDir()
-		if err := os.CopyFS(dir, os.DirFS(files)); err != nil {
-			t.Fatal(err)
+// commandsIn lists what a page tells a user to type. manual_test.go runs them.
+func commandsIn(page string) (lines []string) {
+	for _, match := range codeLine.FindAllStringSubmatch(page, -1) {
+		if line, _, _ := strings.Cut(strings.Join(match[1:], ""), " #"); usersCommand.MatchString(line) {
+			lines = append(lines, strings.TrimSpace(line))
 		}
-		for _, match := range commandLine.FindAllStringSubmatch(text, -1) {
-			line, _, _ := strings.Cut(match[1]+match[2], " #")
-			if onlyParsed.MatchString(line) {
-				_, arguments, _ := strings.Cut(strings.NewReplacer("'", "", "$SLURM_ARRAY_TASK_ID", "0").Replace(line), "rfprint ")
+	}
+	return lines
+}
+
+func TestTheManualsCommandsParse(t *testing.T) {
+	makefiles := "\n" + string(testenv.Must(os.ReadFile("../../Makefile"))) + string(testenv.Must(os.ReadFile("../../wasm/web.mk")))
+	parsed := 0
+	for path, text := range manual(t) {
+		for _, line := range commandsIn(text) {
+			line, _, _ = strings.Cut(strings.NewReplacer("'", "", "$SLURM_ARRAY_TASK_ID", "0").Replace(line), "&&")
+			if _, arguments, found := strings.Cut(line, "rfprint "); found {
 				if err := parse(newApp().rootCommand(), strings.Fields(arguments)); err != nil {
 					t.Errorf("%s: %s: %v", path, line, err)
 				}
-				continue
+				parsed++
 			}
-			shell(t, dir, line)
-			ran++
+		}
+		for _, target := range makeTarget.FindAllStringSubmatch(text, -1) {
+			if !strings.Contains(makefiles, "\n"+target[1]+":") {
+				t.Errorf("%s: make has no target %s", path, target[1])
+			}
 		}
 	}
-	if ran < 20 {
-		t.Errorf("only %d commands were found", ran)
+	if parsed < 40 {
+		t.Errorf("only %d commands were found", parsed)
 	}
-}
-
-func shell(t *testing.T, dir, line string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "sh", "-ec", line)
-	cmd.Dir = dir
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Errorf("%s: %v\n%s", line, err, output)
-	}
-}
-
-// readersFiles returns a folder with the files that the manual supposes its reader to have.
-func readersFiles(t *testing.T) string {
-	t.Helper()
-	dir := t.TempDir()
-	c := simulate.NewCampaign(simulate.GenericFSK(10e3, 16), 3, 2)
-	c.Recordings, c.Bursts, c.Scene.Bits = 3, 2, 8
-	c.Devices[0].Name, c.Devices[1].Name, c.Devices[2].Name = "garage", "porch", "shed"
-	for day, name := range []string{"captures", "today", "monday", "friday", "winter", "archive"} {
-		c.Scene.Seed = uint64(day)
-		if err := c.Write(t.Context(), nil, filepath.Join(dir, name)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rows, err := c.Scene.Cut(c.Protocol, 40, 400, slices.Repeat(c.Devices, 2)...)
-	var bursts, counts strings.Builder
-	if err != nil || npy.Write(&bursts, []int{6, 400}, rows.Samples) != nil || npy.Write(&counts, []int{6, 2}, []int32{1, 9, 2, 8, 3, 7, 4, 6, 5, 5, 6, 4}) != nil {
-		t.Fatal("cannot make the arrays", err)
-	}
-	for name, content := range map[string]*strings.Builder{"bursts": &bursts, "a": &bursts, "b": &bursts, "library": &counts, "queries": &counts} {
-		if err := os.WriteFile(filepath.Join(dir, name+".npy"), []byte(content.String()), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	shell(t, dir, `rfprint train captures -o devices.rfp
-		cp today/garage/recording-1.sigmf-data new_433.92M_250k.cu8
-		cp today/porch/recording-1.sigmf-data g001_433.92M_250k.cu8`)
-	return dir
 }

@@ -12,3 +12,5 @@ import (
 func TestGPUScripts(t *testing.T) {
 	runScripts(t, filepath.Join("testdata", "gpu"), os.Getenv("LD_LIBRARY_PATH"))
 }
+
+func TestTheManualsGPUCommandsRun(t *testing.T) { runManual(t, needsGPU) }
