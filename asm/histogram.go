@@ -14,6 +14,12 @@ var countBins = simd.Func{
 				k.If(k.Int("bins").AtLeast(8*groups+1).Not(), func() { binRows(k, func(t tally) { t.byMasks(groups) }) })
 			}
 		}
+		if k.Target == simd.AVX2 {
+			most := k.Int("length").ShiftRight(1).Min(k.NewInt(byteCodes)) // a shorter row does not repay the copies
+			k.If(most.Less(k.Int("bins")).Not(), func() {
+				k.If(k.Int("bins").AtLeast(k.Lanes), func() { binRows(k, tally.byCopies) })
+			})
+		}
 		binRows(k, tally.byIncrements)
 	},
 }
@@ -32,31 +38,33 @@ func binRows(k *simd.Kernel, count func(tally)) {
 	k.DoWhile(doubts.count.Is(0), func() {
 		grid := k.Slice("grids").Index(row.Times(gridBytes), 1)
 		scale, margin := grid.At(8).Splat(), k.Zero().Sub(grid.At(12).Splat())
-		bottom, top := grid.Splat().MulSubFrom(scale, margin), grid.At(4).Splat().MulAdd(scale, margin)
+		bottom, top := grid.Splat().MulSubFrom(scale, margin), t.bins().Splat().ToFloat().Add(margin.Add(margin))
 		// binsAround returns the whole bins below each value, and those plus the ones above it.
 		binsAround := func(at simd.Ptr) (below, others simd.Vec) {
-			v := at.Load()
-			below = v.MulAdd(scale, bottom).TruncToInt()
-			return below, below.AddInt(v.MulSubFrom(scale, top).TruncToInt())
+			place := at.Load().TimesPlus(scale, bottom)
+			below = place.TruncToInt()
+			return below, below.AddInt(top.Sub(place).TruncToInt())
 		}
-		next, fewest := x.Index(k.Int("ahead"), 4).Copy(), last.Copy()
+		next, recent := x.Index(k.Int("ahead"), 4).Copy(), []simd.Vec(nil)
 		t.code = func(start simd.Int, offset int) simd.Vec {
 			if offset%16 == 0 {
-				next.Index(start, 4).At(4 * offset).PrefetchFar()
+				next.Index(start, 4).At(4 * offset).Prefetch()
 			}
 			below, others := binsAround(x.Index(start, 4).At(4 * offset))
-			fewest.Set(fewest.MinInt(others))
+			recent = append(recent, others)
 			return below
 		}
 		t.review = func(start simd.Int, items int) {
+			fewest := simd.Fold(recent, simd.Vec.MinInt)
+			recent = nil
 			k.If(last.GreaterInt(fewest).Any(), func() {
 				i := start.Plus(items)
 				k.DoWhile(start.Less(i), func() {
 					i.Advance(-k.Lanes)
-					_, others := binsAround(x.Index(i, 4))
+					below, others := binsAround(x.Index(i, 4))
+					t.codes.Index(i, 4).Store(below)
 					doubts.add(last.GreaterInt(others), i.Copy)
 				})
-				fewest.Set(last)
 			})
 		}
 		for line := range 7 { // the counts of a later row

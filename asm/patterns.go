@@ -20,9 +20,12 @@ var countPatterns = simd.Func{
 				t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes")}
 				t.n, t.bins = func() simd.Int { return k.Len("codes") }, func() simd.Int { return k.NewInt(patterns) }
 				t.code = func(start simd.Int, offset int) simd.Vec { return lehmerCode(k, places, start, offset) }
-				if groups := (patterns + 7) / 8; k.Target == simd.AVX512 && groups <= maskGroups {
+				switch groups := (patterns + 7) / 8; {
+				case k.Target == simd.AVX512 && groups <= maskGroups:
 					t.byMasks(groups)
-				} else {
+				case k.Target == simd.AVX2 && patterns >= k.Lanes && patterns <= byteCodes:
+					t.byCopies()
+				default:
 					t.byIncrements()
 				}
 			})

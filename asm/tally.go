@@ -1,6 +1,10 @@
 package main
 
-import "github.com/rfprint/rfprint/asm/simd"
+import (
+	"math"
+
+	"github.com/rfprint/rfprint/asm/simd"
+)
 
 // A tally makes a code for each of n items, at least a vector of them, and adds 1
 // to counts[code]. It counts one block while it makes the next, since the two
@@ -19,6 +23,9 @@ type tally struct {
 // chunk is kernels.Chunk, the most items. The memory of the codes has room for two chunks.
 const chunk = 2048
 
+// byteCodes is how many codes a byte can hold.
+const byteCodes = 256
+
 // maskGroups is the most groups of eight counts that byMasks can keep.
 const maskGroups = 16
 
@@ -26,7 +33,6 @@ func (t tally) makeCodes(start simd.Int, items int) []simd.Vec {
 	codes := make([]simd.Vec, items/t.k.Lanes)
 	for i := range codes {
 		codes[i] = t.code(start, i*t.k.Lanes)
-		t.codes.Index(start, 4).At(i * t.k.Bytes).Store(codes[i])
 	}
 	if t.review != nil {
 		t.review(start, items)
@@ -34,15 +40,29 @@ func (t tally) makeCodes(start simd.Int, items int) []simd.Vec {
 	return codes
 }
 
-// inBlocks runs the two jobs over all whole blocks, and counts the rest one by one.
+func (t tally) storeCodes(start simd.Int, codes []simd.Vec) {
+	for i, v := range codes {
+		t.codes.Index(start, 4).At(i * t.k.Bytes).Store(v)
+	}
+}
+
+// asBytes packs four vectors of codes on x86, in no useful order.
+func asBytes(codes []simd.Vec) simd.Vec {
+	pack := func(opcode string, v, w simd.Vec) simd.Vec {
+		return v.Kernel().Do(simd.Op{X86: opcode + " b, a, d"}, v, w)
+	}
+	return pack("VPACKUSWB", pack("VPACKUSDW", codes[0], codes[1]), pack("VPACKUSDW", codes[2], codes[3]))
+}
+
+// inBlocks runs the two jobs over the whole blocks within a limit, and counts the rest one by one.
 // Counting lags by so many codes, so that no load waits for its store.
-func (t tally) inBlocks(size, lag int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int)) {
+func (t tally) inBlocks(limit simd.Int, size, lag int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int)) {
 	k, start, counted := t.k, t.k.NewInt(0), t.k.NewInt(0)
 	count := func() {
 		consume(counted)
 		counted.Advance(size)
 	}
-	k.While(start.Less(t.n().Plus(1-size)), func() {
+	k.While(start.Less(limit.Plus(1-size)), func() {
 		produce(start, t.makeCodes(start, size))
 		start.Advance(size)
 		k.If(start.AtLeast(lag+1), count)
@@ -50,7 +70,7 @@ func (t tally) inBlocks(size, lag int, produce func(start simd.Int, codes []simd
 	k.While(counted.Less(start), count)
 	k.While(start.Less(t.n()), func() {
 		start.Set(t.n().Plus(-k.Lanes).Min(start))
-		t.makeCodes(start, k.Lanes)
+		t.storeCodes(start, t.makeCodes(start, k.Lanes))
 		start.Advance(k.Lanes)
 	})
 	k.While(counted.Less(t.n()), func() {
@@ -64,11 +84,53 @@ func (t tally) increment(code simd.Ptr) { t.counts.Index(code.LoadInt(4), 4).Inc
 // byIncrements suits any target and any number of counts.
 func (t tally) byIncrements() {
 	size := min(32, 4*t.k.Lanes)
-	t.inBlocks(size, 64, func(simd.Int, []simd.Vec) {}, func(start simd.Int) {
+	t.inBlocks(t.n(), size, 64, t.storeCodes, func(start simd.Int) {
 		for i := range size {
 			t.increment(t.codes.Index(start, 4).At(4 * i))
 		}
 	})
+}
+
+// byCopies is for AVX2, and from a vector of counts up to byteCodes. It keeps each count
+// as eight bytes, which the items take in turn, so that equal codes seldom wait for each other.
+func (t tally) byCopies() {
+	const size, copies = 32, 8
+	k, table := t.k, t.codes.At(4*chunk)
+	bytes := table.At(copies * byteCodes)
+	eachVector := func(do func(bin simd.Int)) {
+		bin := k.NewInt(0)
+		k.While(bin.Less(t.bins().Plus(-k.Lanes)), func() {
+			do(bin)
+			bin.Advance(k.Lanes)
+		})
+	}
+	zero := k.Zero()
+	clearAt := func(bin simd.Int) {
+		table.Index(bin, copies).Store(zero)
+		table.Index(bin, copies).At(k.Bytes).Store(zero)
+	}
+	eachVector(clearAt)
+	clearAt(t.bins().Plus(-k.Lanes))
+	t.inBlocks(t.n().Min(k.NewInt(copies*math.MaxUint8)), size, 128, func(start simd.Int, codes []simd.Vec) {
+		bytes.Index(start, 1).Store(asBytes(codes))
+	}, func(start simd.Int) {
+		for i := 0; i < size; i += 2 { // two codes a load, since loads are what limits it
+			pair := bytes.Index(start, 1).At(i).LoadInt(2)
+			k.Effect(simd.Op{X86: "INCB m"}, table.Index(pair.LowByte(), copies).At(i%copies))
+			k.Effect(simd.Op{X86: "INCB m"}, table.Index(pair.ShiftRight(8), copies).At(i%copies+1))
+		}
+	})
+	zero = k.Zero()
+	totals := func(bin simd.Int) simd.Vec {
+		sums := func(offset int) simd.Vec {
+			return k.Do(simd.Op{X86: "VPSADBW B, a, d"}, zero, table.Index(bin, copies).At(offset).Load())
+		}
+		both, _ := simd.Deinterleave(sums(0), sums(k.Bytes))
+		return both.AddInt(t.counts.Index(bin, 4).Load())
+	}
+	last := totals(t.bins().Plus(-k.Lanes)) // which overlaps the one before
+	eachVector(func(bin simd.Int) { t.counts.Index(bin, 4).Store(totals(bin)) })
+	t.counts.Index(t.bins(), 4).At(-k.Bytes).Store(last)
 }
 
 // byMasks is for AVX-512 and up to 8·groups counts, where it is three times as
@@ -78,9 +140,8 @@ func (t tally) byMasks(groups int) {
 	const size = 64
 	k, sums := t.k, t.k.Zeros(groups+groups%2)
 	masks := t.codes.At(4 * chunk) // of each block: the rests, and then the groups
-	t.inBlocks(size, 256, func(start simd.Int, codes []simd.Vec) {
-		pack := func(opcode string, v, w simd.Vec) simd.Vec { return k.Do(simd.Op{AVX512: opcode + " b, a, d"}, v, w) }
-		bytes := pack("VPACKUSWB", pack("VPACKUSDW", codes[0], codes[1]), pack("VPACKUSDW", codes[2], codes[3]))
+	t.inBlocks(t.n(), size, 256, func(start simd.Int, codes []simd.Vec) {
+		bytes := asBytes(codes)
 		at, group := masks.Index(start, 4), bytes.ShiftRight(3)
 		at.Store(masksOf(bytes, func(code int) int { return code % 8 }))
 		for first := 0; first < groups; first += 8 {

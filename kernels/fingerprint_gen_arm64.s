@@ -4,123 +4,85 @@
 
 #include "textflag.h"
 
-TEXT ·extremesNEON(SB), NOSPLIT, $16-60
-	MOVD $constants<>(SB), R0
-	MOVD dst_base+0(FP), R1
-	MOVD x_base+24(FP), R2
-	MOVD length+48(FP), R3
+TEXT ·extremesNEON(SB), NOSPLIT, $0-60
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD length+48(FP), R2
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
-	VEOR V2.B16, V2.B16, V2.B16
-	MOVD dst_len+8(FP), R4
-	CMP $1, R4
+	MOVD dst_len+8(FP), R3
+	CMP $1, R3
 	BLT end1
 loop2:
-	FMOVS 0(R2), F3
-	VDUP V3.S[0], V3.S4
-	FMOVS 0(R2), F4
-	VDUP V4.S[0], V4.S4
-	FMOVS 0(R2), F5
-	VDUP V5.S[0], V5.S4
-	FMOVS 0(R2), F6
-	VDUP V6.S[0], V6.S4
-	MOVD $0, R5
-	ADD $-15, R3, R6
-	CMP R6, R5
+	MOVD $0, R4
+	ADD R2<<2, R1, R5
+	FMOVQ -16(R5), F2
+	VMOV V2.B16, V3.B16
+	VMOV V2.B16, V4.B16
+	ADD $-15, R2, R5
+	CMP R5, R4
 	BGE end3
 loop4:
-	ADD R5<<2, R2, R7
-	FMOVQ 0(R7), F7
-	WORD $0x4ea7f463 // fmin V3, V3, V7
-	WORD $0x4e27f484 // fmax V4, V4, V7
-	WORD $0x4e22cce0 // fmla V0, V7, V2
-	ADD R5<<2, R2, R7
-	FMOVQ 16(R7), F7
-	WORD $0x4ea7f4a5 // fmin V5, V5, V7
-	WORD $0x4e27f4c6 // fmax V6, V6, V7
-	WORD $0x4e22cce1 // fmla V1, V7, V2
-	ADD R5<<2, R2, R7
-	FMOVQ 32(R7), F7
-	WORD $0x4ea7f463 // fmin V3, V3, V7
-	WORD $0x4e27f484 // fmax V4, V4, V7
-	WORD $0x4e22cce0 // fmla V0, V7, V2
-	ADD R5<<2, R2, R7
-	FMOVQ 48(R7), F7
-	WORD $0x4ea7f4a5 // fmin V5, V5, V7
-	WORD $0x4e27f4c6 // fmax V6, V6, V7
-	WORD $0x4e22cce1 // fmla V1, V7, V2
-	ADD $16, R5, R5
-	CMP R6, R5
+	ADD R4<<2, R1, R6
+	FMOVQ 0(R6), F5
+	ADD R4<<2, R1, R6
+	FMOVQ 16(R6), F6
+	ADD R4<<2, R1, R6
+	FMOVQ 32(R6), F7
+	ADD R4<<2, R1, R6
+	FMOVQ 48(R6), F8
+	WORD $0x4ea76ca9 // smin V9, V5, V7
+	WORD $0x4ea86cca // smin V10, V6, V8
+	WORD $0x4eaa6d29 // smin V9, V9, V10
+	WORD $0x4ea96c63 // smin V3, V3, V9
+	WORD $0x4ea764a9 // smax V9, V5, V7
+	WORD $0x4ea864ca // smax V10, V6, V8
+	WORD $0x4eaa6529 // smax V9, V9, V10
+	WORD $0x4ea96484 // smax V4, V4, V9
+	WORD $0x6ea764a5 // umax V5, V5, V7
+	WORD $0x6ea864c6 // umax V6, V6, V8
+	WORD $0x6ea664a5 // umax V5, V5, V6
+	WORD $0x6ea56442 // umax V2, V2, V5
+	ADD $16, R4, R4
+	CMP R5, R4
 	BLT loop4
 end3:
-	ADD $-3, R3, R6
-	CMP R6, R5
+	ADD $-3, R2, R5
+	CMP R5, R4
 	BGE end5
 loop6:
-	ADD R5<<2, R2, R7
-	FMOVQ 0(R7), F7
-	WORD $0x4ea7f463 // fmin V3, V3, V7
-	WORD $0x4e27f484 // fmax V4, V4, V7
-	WORD $0x4e22cce0 // fmla V0, V7, V2
-	ADD $4, R5, R5
-	CMP R6, R5
+	ADD R4<<2, R1, R6
+	FMOVQ 0(R6), F5
+	WORD $0x4ea56c63 // smin V3, V3, V5
+	WORD $0x4ea56484 // smax V4, V4, V5
+	WORD $0x6ea56442 // umax V2, V2, V5
+	ADD $4, R4, R4
+	CMP R5, R4
 	BLT loop6
 end5:
-	CMP R3, R5
-	BGE end7
-	SUB R5, R3, R6
-	LSL $2, R6, R7
-	ADD R5<<2, R2, R5
-	CMP $16, R7
-	BGE end8
-	ADD $8, RSP, R8
-	VEOR V7.B16, V7.B16, V7.B16
-	FMOVQ F7, 0(R8)
-	ADD $-4, R7, R7
-	CMP $0, R7
-	BLT end9
-loop10:
-	ADD R7<<0, R5, R9
-	MOVWU 0(R9), R9
-	ADD R7<<0, R8, R10
-	MOVW R9, 0(R10)
-	ADD $-4, R7, R7
-	CMP $0, R7
-	BGE loop10
-end9:
-	MOVD R8, R5
-end8:
-	FMOVQ 0(R5), F7
-	VDUP R6, V8.S4
-	FMOVQ 0(R0), F9
-	WORD $0x4ea93508 // cmgt V8, V8, V9
-	FMOVS 0(R2), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x6ea81ce9 // bit V9, V7, V8
-	WORD $0x4ea9f463 // fmin V3, V3, V9
-	WORD $0x4e29f484 // fmax V4, V4, V9
-	WORD $0x4e22cd20 // fmla V0, V9, V2
-end7:
-	WORD $0x4ea5f463 // fmin V3, V3, V5
-	VEXT $8, V3.B16, V3.B16, V5.B16
-	WORD $0x4ea5f463 // fmin V3, V3, V5
-	VREV64 V3.S4, V5.S4
-	WORD $0x4ea5f463 // fmin V3, V3, V5
-	FMOVS F3, 0(R1)
-	WORD $0x4e26f483 // fmax V3, V4, V6
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24f463 // fmax V3, V3, V4
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24f463 // fmax V3, V3, V4
-	FMOVS F3, 4(R1)
-	ADD $16, R1, R1
-	LSL $2, R3, R5
-	ADD R5, R2, R2
-	ADD $-1, R4, R4
-	CMP $1, R4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e21cc45 // fmla V5, V2, V1
+	VMOV V5.B16, V0.B16
+	WORD $0x4e21cc80 // fmla V0, V4, V1
+	WORD $0x4ea2f462 // fmin V2, V3, V2
+	VEXT $8, V2.B16, V2.B16, V5.B16
+	WORD $0x4ea5f442 // fmin V2, V2, V5
+	VREV64 V2.S4, V5.S4
+	WORD $0x4ea5f442 // fmin V2, V2, V5
+	FMOVS F2, 0(R0)
+	WORD $0x4e24f462 // fmax V2, V3, V4
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23f442 // fmax V2, V2, V3
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23f442 // fmax V2, V2, V3
+	FMOVS F2, 4(R0)
+	ADD $16, R0, R0
+	LSL $2, R2, R4
+	ADD R4, R1, R1
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop2
 end1:
-	WORD $0x4e21d400 // fadd V0, V0, V1
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	VREV64 V0.S4, V1.S4
@@ -149,93 +111,81 @@ loop1:
 	FMOVS 12(R8), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x4ea3d442 // fsub V2, V2, V3
-	ADD R7<<0, R6, R8
-	FMOVS 0(R8), F3
+	ADD R7<<0, R6, R6
+	FMOVS 0(R6), F3
 	VDUP V3.S[0], V3.S4
 	VMOV V2.B16, V4.B16
 	WORD $0x4ea1cc64 // fmls V4, V3, V1
-	ADD R7<<0, R6, R6
-	FMOVS 4(R6), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21cc62 // fmla V2, V3, V1
-	VMOV V0.B16, V3.B16
-	MOVD $0, R6
+	MOVD bins+128(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e22d442 // fadd V2, V2, V2
+	WORD $0x4e22d462 // fadd V2, V3, V2
+	MOVD length+120(FP), R6
 	MOVD $0, R7
-	MOVD length+120(FP), R8
-	ADD $-15, R8, R8
-	CMP R8, R6
+	MOVD $0, R8
+	ADD $-15, R6, R6
+	CMP R6, R7
 	BGE end2
 loop3:
-	ADD R6<<2, R1, R9
-	FMOVQ 0(R9), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
-	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea56c63 // smin V3, V3, V5
-	ADD R6<<2, R5, R9
-	FMOVQ F6, 0(R9)
-	ADD R6<<2, R1, R9
-	FMOVQ 16(R9), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
-	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea56c63 // smin V3, V3, V5
-	ADD R6<<2, R5, R9
-	FMOVQ F6, 16(R9)
-	ADD R6<<2, R1, R9
-	FMOVQ 32(R9), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
-	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea56c63 // smin V3, V3, V5
-	ADD R6<<2, R5, R9
-	FMOVQ F6, 32(R9)
-	ADD R6<<2, R1, R9
-	FMOVQ 48(R9), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
-	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea56c63 // smin V3, V3, V5
-	ADD R6<<2, R5, R9
-	FMOVQ F6, 48(R9)
-	WORD $0x4ea33405 // cmgt V5, V0, V3
-	FMOVQ 32(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
+	ADD R7<<2, R1, R9
+	FMOVQ 0(R9), F3
+	VMOV V4.B16, V5.B16
+	WORD $0x4e21cc65 // fmla V5, V3, V1
+	WORD $0x4ea1b8a3 // fcvtzs V3, V5
+	WORD $0x4ea5d445 // fsub V5, V2, V5
+	WORD $0x4ea1b8a5 // fcvtzs V5, V5
+	WORD $0x4ea58465 // add V5, V3, V5
+	ADD R7<<2, R1, R9
+	FMOVQ 16(R9), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x4e21ccc7 // fmla V7, V6, V1
+	WORD $0x4ea1b8e6 // fcvtzs V6, V7
+	WORD $0x4ea7d447 // fsub V7, V2, V7
+	WORD $0x4ea1b8e7 // fcvtzs V7, V7
+	WORD $0x4ea784c7 // add V7, V6, V7
+	ADD R7<<2, R1, R9
+	FMOVQ 32(R9), F8
+	VMOV V4.B16, V9.B16
+	WORD $0x4e21cd09 // fmla V9, V8, V1
+	WORD $0x4ea1b928 // fcvtzs V8, V9
+	WORD $0x4ea9d449 // fsub V9, V2, V9
+	WORD $0x4ea1b929 // fcvtzs V9, V9
+	WORD $0x4ea98509 // add V9, V8, V9
+	ADD R7<<2, R1, R9
+	FMOVQ 48(R9), F10
+	VMOV V4.B16, V11.B16
+	WORD $0x4e21cd4b // fmla V11, V10, V1
+	WORD $0x4ea1b96a // fcvtzs V10, V11
+	WORD $0x4eabd44b // fsub V11, V2, V11
+	WORD $0x4ea1b96b // fcvtzs V11, V11
+	WORD $0x4eab854b // add V11, V10, V11
+	WORD $0x4ea96ca5 // smin V5, V5, V9
+	WORD $0x4eab6ce7 // smin V7, V7, V11
+	WORD $0x4ea76ca5 // smin V5, V5, V7
+	WORD $0x4ea53405 // cmgt V5, V0, V5
+	FMOVQ 0(R0), F7
+	WORD $0x4e271ca5 // and V5, V5, V7
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R9
 	CMP $0, R9
 	BEQ end4
-	ADD $16, R6, R9
+	ADD $16, R7, R9
 loop5:
 	ADD $-4, R9, R9
 	ADD R9<<2, R1, R10
 	FMOVQ 0(R10), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
+	VMOV V4.B16, V7.B16
+	WORD $0x4e21cca7 // fmla V7, V5, V1
 	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea53405 // cmgt V5, V0, V5
-	FMOVQ 32(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea7d447 // fsub V7, V2, V7
+	WORD $0x4ea1b8e7 // fcvtzs V7, V7
+	WORD $0x4ea784a7 // add V7, V5, V7
+	ADD R9<<2, R5, R10
+	FMOVQ F5, 0(R10)
+	WORD $0x4ea73405 // cmgt V5, V0, V7
+	FMOVQ 0(R0), F7
+	WORD $0x4e271ca5 // and V5, V5, V7
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R10
 	CMP $1, R10
@@ -248,258 +198,262 @@ loop5:
 	MOVW R10, 0(R11)
 	ADD $1, R2, R2
 end6:
-	CMP R9, R6
+	CMP R9, R7
 	BLT loop5
-	VMOV V0.B16, V3.B16
 end4:
-	ADD $16, R6, R6
-	CMP $65, R6
-	BLT end7
 	ADD R7<<2, R5, R9
+	FMOVQ F3, 0(R9)
+	ADD R7<<2, R5, R9
+	FMOVQ F6, 16(R9)
+	ADD R7<<2, R5, R9
+	FMOVQ F8, 32(R9)
+	ADD R7<<2, R5, R9
+	FMOVQ F10, 48(R9)
+	ADD $16, R7, R7
+	CMP $65, R7
+	BLT end7
+	ADD R8<<2, R5, R9
 	MOVWU 0(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 4(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 8(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 12(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 16(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 20(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 24(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 28(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 32(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 36(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 40(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 44(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 48(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 52(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 56(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD R7<<2, R5, R9
+	ADD R8<<2, R5, R9
 	MOVWU 60(R9), R9
 	ADD R9<<2, R4, R9
 	MOVWU 0(R9), R10
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
-	ADD $16, R7, R7
+	ADD $16, R8, R8
 end7:
-	CMP R8, R6
+	CMP R6, R7
 	BLT loop3
 end2:
-	CMP R6, R7
+	CMP R7, R8
 	BGE end8
 loop9:
-	ADD R7<<2, R5, R8
-	MOVWU 0(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	ADD R8<<2, R5, R6
+	MOVWU 0(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 4(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 4(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 8(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 8(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 12(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 12(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 16(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 16(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 20(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 20(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 24(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 24(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 28(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 28(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 32(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 32(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 36(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 36(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 40(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 40(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 44(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 44(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 48(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 48(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 52(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 52(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 56(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 56(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD R7<<2, R5, R8
-	MOVWU 60(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	MOVW R9, 0(R6)
+	ADD R8<<2, R5, R6
+	MOVWU 60(R6), R6
+	ADD R6<<2, R4, R6
+	MOVWU 0(R6), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD $16, R7, R7
-	CMP R6, R7
+	MOVW R9, 0(R6)
+	ADD $16, R8, R8
+	CMP R7, R8
 	BLT loop9
 end8:
-	MOVD length+120(FP), R8
-	CMP R8, R6
+	MOVD length+120(FP), R6
+	CMP R6, R7
 	BGE end10
 loop11:
 	MOVD length+120(FP), R9
 	ADD $-4, R9, R9
-	CMP R6, R9
-	CSEL LT, R9, R6, R6
-	ADD R6<<2, R1, R9
-	FMOVQ 0(R9), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cca6 // fmla V6, V5, V1
-	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
-	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea56c63 // smin V3, V3, V5
-	ADD R6<<2, R5, R9
-	FMOVQ F6, 0(R9)
-	WORD $0x4ea33405 // cmgt V5, V0, V3
-	FMOVQ 32(R0), F6
+	CMP R7, R9
+	CSEL LT, R9, R7, R7
+	ADD R7<<2, R1, R9
+	FMOVQ 0(R9), F3
+	VMOV V4.B16, V5.B16
+	WORD $0x4e21cc65 // fmla V5, V3, V1
+	WORD $0x4ea1b8a3 // fcvtzs V3, V5
+	WORD $0x4ea5d445 // fsub V5, V2, V5
+	WORD $0x4ea1b8a5 // fcvtzs V5, V5
+	WORD $0x4ea58465 // add V5, V3, V5
+	WORD $0x4ea53405 // cmgt V5, V0, V5
+	FMOVQ 0(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R9
 	CMP $0, R9
 	BEQ end12
-	ADD $4, R6, R9
+	ADD $4, R7, R9
 loop13:
 	ADD $-4, R9, R9
 	ADD R9<<2, R1, R10
 	FMOVQ 0(R10), F5
 	VMOV V4.B16, V6.B16
 	WORD $0x4e21cca6 // fmla V6, V5, V1
+	WORD $0x4ea1b8c5 // fcvtzs V5, V6
+	WORD $0x4ea6d446 // fsub V6, V2, V6
 	WORD $0x4ea1b8c6 // fcvtzs V6, V6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea1cca7 // fmls V7, V5, V1
-	WORD $0x4ea1b8e5 // fcvtzs V5, V7
-	WORD $0x4ea584c5 // add V5, V6, V5
-	WORD $0x4ea53405 // cmgt V5, V0, V5
-	FMOVQ 32(R0), F6
+	WORD $0x4ea684a6 // add V6, V5, V6
+	ADD R9<<2, R5, R10
+	FMOVQ F5, 0(R10)
+	WORD $0x4ea63405 // cmgt V5, V0, V6
+	FMOVQ 0(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R10
@@ -513,26 +467,27 @@ loop13:
 	MOVW R10, 0(R11)
 	ADD $1, R2, R2
 end14:
-	CMP R9, R6
+	CMP R9, R7
 	BLT loop13
-	VMOV V0.B16, V3.B16
 end12:
-	ADD $4, R6, R6
-	CMP R8, R6
+	ADD R7<<2, R5, R9
+	FMOVQ F3, 0(R9)
+	ADD $4, R7, R7
+	CMP R6, R7
 	BLT loop11
 end10:
 	MOVD length+120(FP), R6
-	CMP R6, R7
+	CMP R6, R8
 	BGE end15
 loop16:
-	ADD R7<<2, R5, R8
-	MOVWU 0(R8), R8
-	ADD R8<<2, R4, R8
-	MOVWU 0(R8), R9
+	ADD R8<<2, R5, R7
+	MOVWU 0(R7), R7
+	ADD R7<<2, R4, R7
+	MOVWU 0(R7), R9
 	ADD $1, R9, R9
-	MOVW R9, 0(R8)
-	ADD $1, R7, R7
-	CMP R6, R7
+	MOVW R9, 0(R7)
+	ADD $1, R8, R8
+	CMP R6, R8
 	BLT loop16
 end15:
 	MOVD length+120(FP), R6
@@ -566,289 +521,289 @@ TEXT ·countPatternsNEON(SB), NOSPLIT, $0-88
 	ADD R2<<2, R1, R2
 	MOVD counts_base+0(FP), R3
 	MOVD codes_base+24(FP), R4
-	MOVD $0, R5
+	MOVD codes_len+32(FP), R5
 	MOVD $0, R6
-	MOVD codes_len+32(FP), R7
-	ADD $-15, R7, R7
-	CMP R7, R5
+	MOVD $0, R7
+	ADD $-15, R5, R5
+	CMP R5, R6
 	BGE end2
 loop3:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R5<<2, R1, R8
+	ADD R6<<2, R1, R8
 	FMOVQ 0(R8), F1
-	ADD R5<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ 0(R8), F2
 	WORD $0x6ea2e421 // fcmgt V1, V1, V2
 	WORD $0x6ea18400 // sub V0, V0, V1
-	ADD R5<<2, R4, R8
-	FMOVQ F0, 0(R8)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R5<<2, R1, R8
-	FMOVQ 16(R8), F1
-	ADD R5<<2, R2, R8
+	VEOR V1.B16, V1.B16, V1.B16
+	ADD R6<<2, R1, R8
 	FMOVQ 16(R8), F2
-	WORD $0x6ea2e421 // fcmgt V1, V1, V2
-	WORD $0x6ea18400 // sub V0, V0, V1
-	ADD R5<<2, R4, R8
-	FMOVQ F0, 16(R8)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R5<<2, R1, R8
-	FMOVQ 32(R8), F1
-	ADD R5<<2, R2, R8
-	FMOVQ 32(R8), F2
-	WORD $0x6ea2e421 // fcmgt V1, V1, V2
-	WORD $0x6ea18400 // sub V0, V0, V1
-	ADD R5<<2, R4, R8
-	FMOVQ F0, 32(R8)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R5<<2, R1, R8
-	FMOVQ 48(R8), F1
-	ADD R5<<2, R2, R8
-	FMOVQ 48(R8), F2
-	WORD $0x6ea2e421 // fcmgt V1, V1, V2
-	WORD $0x6ea18400 // sub V0, V0, V1
-	ADD R5<<2, R4, R8
-	FMOVQ F0, 48(R8)
-	ADD $16, R5, R5
-	CMP $65, R5
-	BLT end4
+	ADD R6<<2, R2, R8
+	FMOVQ 16(R8), F3
+	WORD $0x6ea3e442 // fcmgt V2, V2, V3
+	WORD $0x6ea28421 // sub V1, V1, V2
+	VEOR V2.B16, V2.B16, V2.B16
+	ADD R6<<2, R1, R8
+	FMOVQ 32(R8), F3
+	ADD R6<<2, R2, R8
+	FMOVQ 32(R8), F4
+	WORD $0x6ea4e463 // fcmgt V3, V3, V4
+	WORD $0x6ea38442 // sub V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD R6<<2, R1, R8
+	FMOVQ 48(R8), F4
+	ADD R6<<2, R2, R8
+	FMOVQ 48(R8), F5
+	WORD $0x6ea5e484 // fcmgt V4, V4, V5
+	WORD $0x6ea48463 // sub V3, V3, V4
 	ADD R6<<2, R4, R8
+	FMOVQ F0, 0(R8)
+	ADD R6<<2, R4, R8
+	FMOVQ F1, 16(R8)
+	ADD R6<<2, R4, R8
+	FMOVQ F2, 32(R8)
+	ADD R6<<2, R4, R8
+	FMOVQ F3, 48(R8)
+	ADD $16, R6, R6
+	CMP $65, R6
+	BLT end4
+	ADD R7<<2, R4, R8
 	MOVWU 0(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 4(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 8(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 12(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 16(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 20(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 24(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 28(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 32(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 36(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 40(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 44(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 48(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 52(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 56(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R4, R8
 	MOVWU 60(R8), R8
 	ADD R8<<2, R3, R8
 	MOVWU 0(R8), R9
 	ADD $1, R9, R9
 	MOVW R9, 0(R8)
-	ADD $16, R6, R6
+	ADD $16, R7, R7
 end4:
-	CMP R7, R5
+	CMP R5, R6
 	BLT loop3
 end2:
-	CMP R5, R6
+	CMP R6, R7
 	BGE end5
 loop6:
-	ADD R6<<2, R4, R7
-	MOVWU 0(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	ADD R7<<2, R4, R5
+	MOVWU 0(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 4(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 4(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 8(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 8(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 12(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 12(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 16(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 16(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 20(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 20(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 24(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 24(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 28(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 28(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 32(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 32(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 36(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 36(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 40(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 40(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 44(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 44(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 48(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 48(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 52(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 52(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 56(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 56(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD R6<<2, R4, R7
-	MOVWU 60(R7), R7
-	ADD R7<<2, R3, R7
-	MOVWU 0(R7), R8
+	MOVW R8, 0(R5)
+	ADD R7<<2, R4, R5
+	MOVWU 60(R5), R5
+	ADD R5<<2, R3, R5
+	MOVWU 0(R5), R8
 	ADD $1, R8, R8
-	MOVW R8, 0(R7)
-	ADD $16, R6, R6
-	CMP R5, R6
+	MOVW R8, 0(R5)
+	ADD $16, R7, R7
+	CMP R6, R7
 	BLT loop6
 end5:
-	MOVD codes_len+32(FP), R7
-	CMP R7, R5
+	MOVD codes_len+32(FP), R5
+	CMP R5, R6
 	BGE end7
 loop8:
 	MOVD codes_len+32(FP), R8
 	ADD $-4, R8, R8
-	CMP R5, R8
-	CSEL LT, R8, R5, R5
+	CMP R6, R8
+	CSEL LT, R8, R6, R6
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R5<<2, R1, R8
+	ADD R6<<2, R1, R8
 	FMOVQ 0(R8), F1
-	ADD R5<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ 0(R8), F2
 	WORD $0x6ea2e421 // fcmgt V1, V1, V2
 	WORD $0x6ea18400 // sub V0, V0, V1
-	ADD R5<<2, R4, R8
+	ADD R6<<2, R4, R8
 	FMOVQ F0, 0(R8)
-	ADD $4, R5, R5
-	CMP R7, R5
+	ADD $4, R6, R6
+	CMP R5, R6
 	BLT loop8
 end7:
 	MOVD codes_len+32(FP), R1
-	CMP R1, R6
+	CMP R1, R7
 	BGE end9
 loop10:
-	ADD R6<<2, R4, R2
+	ADD R7<<2, R4, R2
 	MOVWU 0(R2), R2
 	ADD R2<<2, R3, R2
 	MOVWU 0(R2), R5
 	ADD $1, R5, R5
 	MOVW R5, 0(R2)
-	ADD $1, R6, R6
-	CMP R1, R6
+	ADD $1, R7, R7
+	CMP R1, R7
 	BLT loop10
 end9:
 end1:
@@ -862,409 +817,409 @@ end1:
 	ADD R2<<2, R4, R2
 	MOVD counts_base+0(FP), R5
 	MOVD codes_base+24(FP), R6
-	MOVD $0, R7
+	MOVD codes_len+32(FP), R7
 	MOVD $0, R8
-	MOVD codes_len+32(FP), R9
-	ADD $-15, R9, R9
-	CMP R9, R7
+	MOVD $0, R9
+	ADD $-15, R7, R7
+	CMP R7, R8
 	BGE end12
 loop13:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R7<<2, R1, R10
+	ADD R8<<2, R1, R10
 	FMOVQ 0(R10), F1
-	ADD R7<<2, R3, R10
+	ADD R8<<2, R3, R10
 	FMOVQ 0(R10), F2
-	ADD R7<<2, R4, R10
+	ADD R8<<2, R4, R10
 	FMOVQ 0(R10), F3
-	ADD R7<<2, R2, R10
+	ADD R8<<2, R2, R10
 	FMOVQ 0(R10), F4
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 64(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 64(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 96(R0), F5
+	FMOVQ 64(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 96(R0), F3
+	FMOVQ 64(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 96(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R7<<2, R6, R10
-	FMOVQ F0, 0(R10)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R7<<2, R1, R10
-	FMOVQ 16(R10), F1
-	ADD R7<<2, R3, R10
+	VEOR V1.B16, V1.B16, V1.B16
+	ADD R8<<2, R1, R10
 	FMOVQ 16(R10), F2
-	ADD R7<<2, R4, R10
+	ADD R8<<2, R3, R10
 	FMOVQ 16(R10), F3
-	ADD R7<<2, R2, R10
+	ADD R8<<2, R4, R10
 	FMOVQ 16(R10), F4
-	WORD $0x6ea4e465 // fcmgt V5, V3, V4
-	WORD $0x6ea58400 // sub V0, V0, V5
-	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	ADD R8<<2, R2, R10
+	FMOVQ 16(R10), F5
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	WORD $0x6ea68421 // sub V1, V1, V6
+	WORD $0x6ea4e466 // fcmgt V6, V3, V4
+	FMOVQ 32(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68421 // add V1, V1, V6
+	WORD $0x6ea5e466 // fcmgt V6, V3, V5
+	FMOVQ 32(R0), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea68421 // add V1, V1, V6
+	WORD $0x6ea3e443 // fcmgt V3, V2, V3
 	FMOVQ 64(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x4ea58400 // add V0, V0, V5
-	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 64(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x4ea58400 // add V0, V0, V5
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 96(R0), F5
-	WORD $0x4e251c42 // and V2, V2, V5
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 96(R0), F3
+	WORD $0x4e261c63 // and V3, V3, V6
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea4e443 // fcmgt V3, V2, V4
+	FMOVQ 64(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea5e442 // fcmgt V2, V2, V5
+	FMOVQ 64(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 96(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R7<<2, R6, R10
-	FMOVQ F0, 16(R10)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R7<<2, R1, R10
-	FMOVQ 32(R10), F1
-	ADD R7<<2, R3, R10
-	FMOVQ 32(R10), F2
-	ADD R7<<2, R4, R10
+	WORD $0x4ea28421 // add V1, V1, V2
+	VEOR V2.B16, V2.B16, V2.B16
+	ADD R8<<2, R1, R10
 	FMOVQ 32(R10), F3
-	ADD R7<<2, R2, R10
+	ADD R8<<2, R3, R10
 	FMOVQ 32(R10), F4
-	WORD $0x6ea4e465 // fcmgt V5, V3, V4
-	WORD $0x6ea58400 // sub V0, V0, V5
-	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 64(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x4ea58400 // add V0, V0, V5
-	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 64(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x4ea58400 // add V0, V0, V5
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 96(R0), F5
-	WORD $0x4e251c42 // and V2, V2, V5
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 96(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 96(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R7<<2, R6, R10
-	FMOVQ F0, 32(R10)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R7<<2, R1, R10
-	FMOVQ 48(R10), F1
-	ADD R7<<2, R3, R10
-	FMOVQ 48(R10), F2
-	ADD R7<<2, R4, R10
-	FMOVQ 48(R10), F3
-	ADD R7<<2, R2, R10
+	ADD R8<<2, R4, R10
+	FMOVQ 32(R10), F5
+	ADD R8<<2, R2, R10
+	FMOVQ 32(R10), F6
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6ea78442 // sub V2, V2, V7
+	WORD $0x6ea5e487 // fcmgt V7, V4, V5
+	FMOVQ 32(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78442 // add V2, V2, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	FMOVQ 32(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78442 // add V2, V2, V7
+	WORD $0x6ea4e464 // fcmgt V4, V3, V4
+	FMOVQ 64(R0), F7
+	WORD $0x4e271c84 // and V4, V4, V7
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea5e464 // fcmgt V4, V3, V5
+	FMOVQ 64(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea6e463 // fcmgt V3, V3, V6
+	FMOVQ 64(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38442 // add V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD R8<<2, R1, R10
 	FMOVQ 48(R10), F4
-	WORD $0x6ea4e465 // fcmgt V5, V3, V4
-	WORD $0x6ea58400 // sub V0, V0, V5
-	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	ADD R8<<2, R3, R10
+	FMOVQ 48(R10), F5
+	ADD R8<<2, R4, R10
+	FMOVQ 48(R10), F6
+	ADD R8<<2, R2, R10
+	FMOVQ 48(R10), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88463 // sub V3, V3, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 32(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88463 // add V3, V3, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 32(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88463 // add V3, V3, V8
+	WORD $0x6ea5e485 // fcmgt V5, V4, V5
+	FMOVQ 64(R0), F8
+	WORD $0x4e281ca5 // and V5, V5, V8
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea6e485 // fcmgt V5, V4, V6
 	FMOVQ 64(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x4ea58400 // add V0, V0, V5
-	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 64(R0), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x4ea58400 // add V0, V0, V5
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 96(R0), F5
-	WORD $0x4e251c42 // and V2, V2, V5
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 96(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 96(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R7<<2, R6, R10
-	FMOVQ F0, 48(R10)
-	ADD $16, R7, R7
-	CMP $65, R7
-	BLT end14
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea7e484 // fcmgt V4, V4, V7
+	FMOVQ 64(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48463 // add V3, V3, V4
 	ADD R8<<2, R6, R10
+	FMOVQ F0, 0(R10)
+	ADD R8<<2, R6, R10
+	FMOVQ F1, 16(R10)
+	ADD R8<<2, R6, R10
+	FMOVQ F2, 32(R10)
+	ADD R8<<2, R6, R10
+	FMOVQ F3, 48(R10)
+	ADD $16, R8, R8
+	CMP $65, R8
+	BLT end14
+	ADD R9<<2, R6, R10
 	MOVWU 0(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 4(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 8(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 12(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 16(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 20(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 24(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 28(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 32(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 36(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 40(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 44(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 48(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 52(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 56(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD R8<<2, R6, R10
+	ADD R9<<2, R6, R10
 	MOVWU 60(R10), R10
 	ADD R10<<2, R5, R10
 	MOVWU 0(R10), R11
 	ADD $1, R11, R11
 	MOVW R11, 0(R10)
-	ADD $16, R8, R8
+	ADD $16, R9, R9
 end14:
-	CMP R9, R7
+	CMP R7, R8
 	BLT loop13
 end12:
-	CMP R7, R8
+	CMP R8, R9
 	BGE end15
 loop16:
-	ADD R8<<2, R6, R9
-	MOVWU 0(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	ADD R9<<2, R6, R7
+	MOVWU 0(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 4(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 4(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 8(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 8(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 12(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 12(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 16(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 16(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 20(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 20(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 24(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 24(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 28(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 28(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 32(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 32(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 36(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 36(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 40(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 40(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 44(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 44(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 48(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 48(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 52(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 52(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 56(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 56(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD R8<<2, R6, R9
-	MOVWU 60(R9), R9
-	ADD R9<<2, R5, R9
-	MOVWU 0(R9), R10
+	MOVW R10, 0(R7)
+	ADD R9<<2, R6, R7
+	MOVWU 60(R7), R7
+	ADD R7<<2, R5, R7
+	MOVWU 0(R7), R10
 	ADD $1, R10, R10
-	MOVW R10, 0(R9)
-	ADD $16, R8, R8
-	CMP R7, R8
+	MOVW R10, 0(R7)
+	ADD $16, R9, R9
+	CMP R8, R9
 	BLT loop16
 end15:
-	MOVD codes_len+32(FP), R9
-	CMP R9, R7
+	MOVD codes_len+32(FP), R7
+	CMP R7, R8
 	BGE end17
 loop18:
 	MOVD codes_len+32(FP), R10
 	ADD $-4, R10, R10
-	CMP R7, R10
-	CSEL LT, R10, R7, R7
+	CMP R8, R10
+	CSEL LT, R10, R8, R8
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R7<<2, R1, R10
+	ADD R8<<2, R1, R10
 	FMOVQ 0(R10), F1
-	ADD R7<<2, R3, R10
+	ADD R8<<2, R3, R10
 	FMOVQ 0(R10), F2
-	ADD R7<<2, R4, R10
+	ADD R8<<2, R4, R10
 	FMOVQ 0(R10), F3
-	ADD R7<<2, R2, R10
+	ADD R8<<2, R2, R10
 	FMOVQ 0(R10), F4
 	WORD $0x6ea4e465 // fcmgt V5, V3, V4
 	WORD $0x6ea58400 // sub V0, V0, V5
 	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	FMOVQ 64(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea4e445 // fcmgt V5, V2, V4
-	FMOVQ 64(R0), F6
+	FMOVQ 32(R0), F6
 	WORD $0x4e261ca5 // and V5, V5, V6
 	WORD $0x4ea58400 // add V0, V0, V5
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 96(R0), F5
+	FMOVQ 64(R0), F5
 	WORD $0x4e251c42 // and V2, V2, V5
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 96(R0), F3
+	FMOVQ 64(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	FMOVQ 96(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R7<<2, R6, R10
+	ADD R8<<2, R6, R10
 	FMOVQ F0, 0(R10)
-	ADD $4, R7, R7
-	CMP R9, R7
+	ADD $4, R8, R8
+	CMP R7, R8
 	BLT loop18
 end17:
 	MOVD codes_len+32(FP), R1
-	CMP R1, R8
+	CMP R1, R9
 	BGE end19
 loop20:
-	ADD R8<<2, R6, R2
+	ADD R9<<2, R6, R2
 	MOVWU 0(R2), R2
 	ADD R2<<2, R5, R2
 	MOVWU 0(R2), R3
 	ADD $1, R3, R3
 	MOVW R3, 0(R2)
-	ADD $1, R8, R8
-	CMP R1, R8
+	ADD $1, R9, R9
+	CMP R1, R9
 	BLT loop20
 end19:
 end11:
@@ -1279,499 +1234,499 @@ end11:
 	ADD R2<<2, R5, R2
 	MOVD counts_base+0(FP), R6
 	MOVD codes_base+24(FP), R7
-	MOVD $0, R8
+	MOVD codes_len+32(FP), R8
 	MOVD $0, R9
-	MOVD codes_len+32(FP), R10
-	ADD $-15, R10, R10
-	CMP R10, R8
+	MOVD $0, R10
+	ADD $-15, R8, R8
+	CMP R8, R9
 	BGE end22
 loop23:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R8<<2, R1, R11
+	ADD R9<<2, R1, R11
 	FMOVQ 0(R11), F1
-	ADD R8<<2, R3, R11
+	ADD R9<<2, R3, R11
 	FMOVQ 0(R11), F2
-	ADD R8<<2, R4, R11
+	ADD R9<<2, R4, R11
 	FMOVQ 0(R11), F3
-	ADD R8<<2, R5, R11
+	ADD R9<<2, R5, R11
 	FMOVQ 0(R11), F4
-	ADD R8<<2, R2, R11
+	ADD R9<<2, R2, R11
 	FMOVQ 0(R11), F5
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 64(R0), F7
+	FMOVQ 32(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 64(R0), F7
+	FMOVQ 32(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 96(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 96(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 96(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 128(R0), F6
+	FMOVQ 96(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 128(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 128(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 128(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R8<<2, R7, R11
-	FMOVQ F0, 0(R11)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R8<<2, R1, R11
-	FMOVQ 16(R11), F1
-	ADD R8<<2, R3, R11
+	VEOR V1.B16, V1.B16, V1.B16
+	ADD R9<<2, R1, R11
 	FMOVQ 16(R11), F2
-	ADD R8<<2, R4, R11
+	ADD R9<<2, R3, R11
 	FMOVQ 16(R11), F3
-	ADD R8<<2, R5, R11
+	ADD R9<<2, R4, R11
 	FMOVQ 16(R11), F4
-	ADD R8<<2, R2, R11
+	ADD R9<<2, R5, R11
 	FMOVQ 16(R11), F5
-	WORD $0x6ea5e486 // fcmgt V6, V4, V5
-	WORD $0x6ea68400 // sub V0, V0, V6
-	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 64(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 64(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea3e446 // fcmgt V6, V2, V3
+	ADD R9<<2, R2, R11
+	FMOVQ 16(R11), F6
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6ea78421 // sub V1, V1, V7
+	WORD $0x6ea5e487 // fcmgt V7, V4, V5
+	FMOVQ 32(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78421 // add V1, V1, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	FMOVQ 32(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78421 // add V1, V1, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	FMOVQ 64(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78421 // add V1, V1, V7
+	WORD $0x6ea5e467 // fcmgt V7, V3, V5
+	FMOVQ 64(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78421 // add V1, V1, V7
+	WORD $0x6ea6e467 // fcmgt V7, V3, V6
+	FMOVQ 64(R0), F8
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea78421 // add V1, V1, V7
+	WORD $0x6ea3e443 // fcmgt V3, V2, V3
 	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 128(R0), F6
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 128(R0), F3
+	WORD $0x4e271c63 // and V3, V3, V7
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea4e443 // fcmgt V3, V2, V4
+	FMOVQ 96(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea5e443 // fcmgt V3, V2, V5
+	FMOVQ 96(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea6e442 // fcmgt V2, V2, V6
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 128(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 128(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R8<<2, R7, R11
-	FMOVQ F0, 16(R11)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R8<<2, R1, R11
-	FMOVQ 32(R11), F1
-	ADD R8<<2, R3, R11
-	FMOVQ 32(R11), F2
-	ADD R8<<2, R4, R11
+	WORD $0x4ea28421 // add V1, V1, V2
+	VEOR V2.B16, V2.B16, V2.B16
+	ADD R9<<2, R1, R11
 	FMOVQ 32(R11), F3
-	ADD R8<<2, R5, R11
+	ADD R9<<2, R3, R11
 	FMOVQ 32(R11), F4
-	ADD R8<<2, R2, R11
+	ADD R9<<2, R4, R11
 	FMOVQ 32(R11), F5
-	WORD $0x6ea5e486 // fcmgt V6, V4, V5
-	WORD $0x6ea68400 // sub V0, V0, V6
-	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 64(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 64(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 128(R0), F6
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 128(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 128(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 128(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R8<<2, R7, R11
-	FMOVQ F0, 32(R11)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R8<<2, R1, R11
-	FMOVQ 48(R11), F1
-	ADD R8<<2, R3, R11
-	FMOVQ 48(R11), F2
-	ADD R8<<2, R4, R11
-	FMOVQ 48(R11), F3
-	ADD R8<<2, R5, R11
+	ADD R9<<2, R5, R11
+	FMOVQ 32(R11), F6
+	ADD R9<<2, R2, R11
+	FMOVQ 32(R11), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88442 // sub V2, V2, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 32(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88442 // add V2, V2, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 32(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88442 // add V2, V2, V8
+	WORD $0x6ea5e488 // fcmgt V8, V4, V5
+	FMOVQ 64(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88442 // add V2, V2, V8
+	WORD $0x6ea6e488 // fcmgt V8, V4, V6
+	FMOVQ 64(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88442 // add V2, V2, V8
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	FMOVQ 64(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88442 // add V2, V2, V8
+	WORD $0x6ea4e464 // fcmgt V4, V3, V4
+	FMOVQ 96(R0), F8
+	WORD $0x4e281c84 // and V4, V4, V8
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea5e464 // fcmgt V4, V3, V5
+	FMOVQ 96(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea6e464 // fcmgt V4, V3, V6
+	FMOVQ 96(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea7e463 // fcmgt V3, V3, V7
+	FMOVQ 96(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38442 // add V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD R9<<2, R1, R11
 	FMOVQ 48(R11), F4
-	ADD R8<<2, R2, R11
+	ADD R9<<2, R3, R11
 	FMOVQ 48(R11), F5
-	WORD $0x6ea5e486 // fcmgt V6, V4, V5
-	WORD $0x6ea68400 // sub V0, V0, V6
-	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 64(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 64(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 96(R0), F7
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4ea68400 // add V0, V0, V6
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 128(R0), F6
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 128(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 128(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 128(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R8<<2, R7, R11
-	FMOVQ F0, 48(R11)
-	ADD $16, R8, R8
-	CMP $65, R8
-	BLT end24
+	ADD R9<<2, R4, R11
+	FMOVQ 48(R11), F6
+	ADD R9<<2, R5, R11
+	FMOVQ 48(R11), F7
+	ADD R9<<2, R2, R11
+	FMOVQ 48(R11), F8
+	WORD $0x6ea8e4e9 // fcmgt V9, V7, V8
+	WORD $0x6ea98463 // sub V3, V3, V9
+	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
+	FMOVQ 32(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98463 // add V3, V3, V9
+	WORD $0x6ea8e4c9 // fcmgt V9, V6, V8
+	FMOVQ 32(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98463 // add V3, V3, V9
+	WORD $0x6ea6e4a9 // fcmgt V9, V5, V6
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98463 // add V3, V3, V9
+	WORD $0x6ea7e4a9 // fcmgt V9, V5, V7
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98463 // add V3, V3, V9
+	WORD $0x6ea8e4a9 // fcmgt V9, V5, V8
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98463 // add V3, V3, V9
+	WORD $0x6ea5e485 // fcmgt V5, V4, V5
+	FMOVQ 96(R0), F9
+	WORD $0x4e291ca5 // and V5, V5, V9
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea6e485 // fcmgt V5, V4, V6
+	FMOVQ 96(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea7e485 // fcmgt V5, V4, V7
+	FMOVQ 96(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea8e484 // fcmgt V4, V4, V8
+	FMOVQ 96(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48463 // add V3, V3, V4
 	ADD R9<<2, R7, R11
+	FMOVQ F0, 0(R11)
+	ADD R9<<2, R7, R11
+	FMOVQ F1, 16(R11)
+	ADD R9<<2, R7, R11
+	FMOVQ F2, 32(R11)
+	ADD R9<<2, R7, R11
+	FMOVQ F3, 48(R11)
+	ADD $16, R9, R9
+	CMP $65, R9
+	BLT end24
+	ADD R10<<2, R7, R11
 	MOVWU 0(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 4(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 8(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 12(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 16(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 20(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 24(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 28(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 32(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 36(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 40(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 44(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 48(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 52(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 56(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD R9<<2, R7, R11
+	ADD R10<<2, R7, R11
 	MOVWU 60(R11), R11
 	ADD R11<<2, R6, R11
 	MOVWU 0(R11), R12
 	ADD $1, R12, R12
 	MOVW R12, 0(R11)
-	ADD $16, R9, R9
+	ADD $16, R10, R10
 end24:
-	CMP R10, R8
+	CMP R8, R9
 	BLT loop23
 end22:
-	CMP R8, R9
+	CMP R9, R10
 	BGE end25
 loop26:
-	ADD R9<<2, R7, R10
-	MOVWU 0(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	ADD R10<<2, R7, R8
+	MOVWU 0(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 4(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 4(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 8(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 8(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 12(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 12(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 16(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 16(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 20(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 20(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 24(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 24(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 28(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 28(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 32(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 32(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 36(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 36(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 40(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 40(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 44(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 44(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 48(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 48(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 52(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 52(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 56(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 56(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD R9<<2, R7, R10
-	MOVWU 60(R10), R10
-	ADD R10<<2, R6, R10
-	MOVWU 0(R10), R11
+	MOVW R11, 0(R8)
+	ADD R10<<2, R7, R8
+	MOVWU 60(R8), R8
+	ADD R8<<2, R6, R8
+	MOVWU 0(R8), R11
 	ADD $1, R11, R11
-	MOVW R11, 0(R10)
-	ADD $16, R9, R9
-	CMP R8, R9
+	MOVW R11, 0(R8)
+	ADD $16, R10, R10
+	CMP R9, R10
 	BLT loop26
 end25:
-	MOVD codes_len+32(FP), R10
-	CMP R10, R8
+	MOVD codes_len+32(FP), R8
+	CMP R8, R9
 	BGE end27
 loop28:
 	MOVD codes_len+32(FP), R11
 	ADD $-4, R11, R11
-	CMP R8, R11
-	CSEL LT, R11, R8, R8
+	CMP R9, R11
+	CSEL LT, R11, R9, R9
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R8<<2, R1, R11
+	ADD R9<<2, R1, R11
 	FMOVQ 0(R11), F1
-	ADD R8<<2, R3, R11
+	ADD R9<<2, R3, R11
 	FMOVQ 0(R11), F2
-	ADD R8<<2, R4, R11
+	ADD R9<<2, R4, R11
 	FMOVQ 0(R11), F3
-	ADD R8<<2, R5, R11
+	ADD R9<<2, R5, R11
 	FMOVQ 0(R11), F4
-	ADD R8<<2, R2, R11
+	ADD R9<<2, R2, R11
 	FMOVQ 0(R11), F5
 	WORD $0x6ea5e486 // fcmgt V6, V4, V5
 	WORD $0x6ea68400 // sub V0, V0, V6
 	WORD $0x6ea4e466 // fcmgt V6, V3, V4
-	FMOVQ 64(R0), F7
+	FMOVQ 32(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	FMOVQ 64(R0), F7
+	FMOVQ 32(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	FMOVQ 96(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	FMOVQ 96(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea5e446 // fcmgt V6, V2, V5
-	FMOVQ 96(R0), F7
+	FMOVQ 64(R0), F7
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x4ea68400 // add V0, V0, V6
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 128(R0), F6
+	FMOVQ 96(R0), F6
 	WORD $0x4e261c42 // and V2, V2, V6
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 128(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 128(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e421 // fcmgt V1, V1, V5
-	FMOVQ 128(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R8<<2, R7, R11
+	ADD R9<<2, R7, R11
 	FMOVQ F0, 0(R11)
-	ADD $4, R8, R8
-	CMP R10, R8
+	ADD $4, R9, R9
+	CMP R8, R9
 	BLT loop28
 end27:
 	MOVD codes_len+32(FP), R1
-	CMP R1, R9
+	CMP R1, R10
 	BGE end29
 loop30:
-	ADD R9<<2, R7, R2
+	ADD R10<<2, R7, R2
 	MOVWU 0(R2), R2
 	ADD R2<<2, R6, R2
 	MOVWU 0(R2), R3
 	ADD $1, R3, R3
 	MOVW R3, 0(R2)
-	ADD $1, R9, R9
-	CMP R1, R9
+	ADD $1, R10, R10
+	CMP R1, R10
 	BLT loop30
 end29:
 end21:
@@ -1787,609 +1742,609 @@ end21:
 	ADD R2<<2, R6, R2
 	MOVD counts_base+0(FP), R7
 	MOVD codes_base+24(FP), R8
-	MOVD $0, R9
+	MOVD codes_len+32(FP), R9
 	MOVD $0, R10
-	MOVD codes_len+32(FP), R11
-	ADD $-15, R11, R11
-	CMP R11, R9
+	MOVD $0, R11
+	ADD $-15, R9, R9
+	CMP R9, R10
 	BGE end32
 loop33:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R9<<2, R1, R12
+	ADD R10<<2, R1, R12
 	FMOVQ 0(R12), F1
-	ADD R9<<2, R3, R12
+	ADD R10<<2, R3, R12
 	FMOVQ 0(R12), F2
-	ADD R9<<2, R4, R12
+	ADD R10<<2, R4, R12
 	FMOVQ 0(R12), F3
-	ADD R9<<2, R5, R12
+	ADD R10<<2, R5, R12
 	FMOVQ 0(R12), F4
-	ADD R9<<2, R6, R12
+	ADD R10<<2, R6, R12
 	FMOVQ 0(R12), F5
-	ADD R9<<2, R2, R12
+	ADD R10<<2, R2, R12
 	FMOVQ 0(R12), F6
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 64(R0), F8
+	FMOVQ 32(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 64(R0), F8
+	FMOVQ 32(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 96(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 96(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 96(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 160(R0), F7
+	FMOVQ 128(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 160(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 160(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 160(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 160(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R9<<2, R8, R12
-	FMOVQ F0, 0(R12)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R9<<2, R1, R12
-	FMOVQ 16(R12), F1
-	ADD R9<<2, R3, R12
+	VEOR V1.B16, V1.B16, V1.B16
+	ADD R10<<2, R1, R12
 	FMOVQ 16(R12), F2
-	ADD R9<<2, R4, R12
+	ADD R10<<2, R3, R12
 	FMOVQ 16(R12), F3
-	ADD R9<<2, R5, R12
+	ADD R10<<2, R4, R12
 	FMOVQ 16(R12), F4
-	ADD R9<<2, R6, R12
+	ADD R10<<2, R5, R12
 	FMOVQ 16(R12), F5
-	ADD R9<<2, R2, R12
+	ADD R10<<2, R6, R12
 	FMOVQ 16(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
-	WORD $0x6ea78400 // sub V0, V0, V7
-	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 64(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 64(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea3e447 // fcmgt V7, V2, V3
+	ADD R10<<2, R2, R12
+	FMOVQ 16(R12), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6ea88421 // sub V1, V1, V8
+	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
+	FMOVQ 32(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	FMOVQ 32(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea5e488 // fcmgt V8, V4, V5
+	FMOVQ 64(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea6e488 // fcmgt V8, V4, V6
+	FMOVQ 64(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	FMOVQ 64(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea4e468 // fcmgt V8, V3, V4
+	FMOVQ 96(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea5e468 // fcmgt V8, V3, V5
+	FMOVQ 96(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea6e468 // fcmgt V8, V3, V6
+	FMOVQ 96(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea7e468 // fcmgt V8, V3, V7
+	FMOVQ 96(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea88421 // add V1, V1, V8
+	WORD $0x6ea3e443 // fcmgt V3, V2, V3
 	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 160(R0), F7
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 160(R0), F3
+	WORD $0x4e281c63 // and V3, V3, V8
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea4e443 // fcmgt V3, V2, V4
+	FMOVQ 128(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea5e443 // fcmgt V3, V2, V5
+	FMOVQ 128(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea6e443 // fcmgt V3, V2, V6
+	FMOVQ 128(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea7e442 // fcmgt V2, V2, V7
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 160(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R9<<2, R8, R12
-	FMOVQ F0, 16(R12)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R9<<2, R1, R12
-	FMOVQ 32(R12), F1
-	ADD R9<<2, R3, R12
-	FMOVQ 32(R12), F2
-	ADD R9<<2, R4, R12
+	WORD $0x4ea28421 // add V1, V1, V2
+	VEOR V2.B16, V2.B16, V2.B16
+	ADD R10<<2, R1, R12
 	FMOVQ 32(R12), F3
-	ADD R9<<2, R5, R12
+	ADD R10<<2, R3, R12
 	FMOVQ 32(R12), F4
-	ADD R9<<2, R6, R12
+	ADD R10<<2, R4, R12
 	FMOVQ 32(R12), F5
-	ADD R9<<2, R2, R12
+	ADD R10<<2, R5, R12
 	FMOVQ 32(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
-	WORD $0x6ea78400 // sub V0, V0, V7
-	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 64(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 64(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 160(R0), F7
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 160(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R9<<2, R8, R12
-	FMOVQ F0, 32(R12)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R9<<2, R1, R12
-	FMOVQ 48(R12), F1
-	ADD R9<<2, R3, R12
-	FMOVQ 48(R12), F2
-	ADD R9<<2, R4, R12
-	FMOVQ 48(R12), F3
-	ADD R9<<2, R5, R12
+	ADD R10<<2, R6, R12
+	FMOVQ 32(R12), F7
+	ADD R10<<2, R2, R12
+	FMOVQ 32(R12), F8
+	WORD $0x6ea8e4e9 // fcmgt V9, V7, V8
+	WORD $0x6ea98442 // sub V2, V2, V9
+	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
+	FMOVQ 32(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea8e4c9 // fcmgt V9, V6, V8
+	FMOVQ 32(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea6e4a9 // fcmgt V9, V5, V6
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea7e4a9 // fcmgt V9, V5, V7
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea8e4a9 // fcmgt V9, V5, V8
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea5e489 // fcmgt V9, V4, V5
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea6e489 // fcmgt V9, V4, V6
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea7e489 // fcmgt V9, V4, V7
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea8e489 // fcmgt V9, V4, V8
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98442 // add V2, V2, V9
+	WORD $0x6ea4e464 // fcmgt V4, V3, V4
+	FMOVQ 128(R0), F9
+	WORD $0x4e291c84 // and V4, V4, V9
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea5e464 // fcmgt V4, V3, V5
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea6e464 // fcmgt V4, V3, V6
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea7e464 // fcmgt V4, V3, V7
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea8e463 // fcmgt V3, V3, V8
+	FMOVQ 128(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38442 // add V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD R10<<2, R1, R12
 	FMOVQ 48(R12), F4
-	ADD R9<<2, R6, R12
+	ADD R10<<2, R3, R12
 	FMOVQ 48(R12), F5
-	ADD R9<<2, R2, R12
+	ADD R10<<2, R4, R12
 	FMOVQ 48(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
-	WORD $0x6ea78400 // sub V0, V0, V7
-	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 64(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 64(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 96(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 128(R0), F8
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x4ea78400 // add V0, V0, V7
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 160(R0), F7
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 160(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 160(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R9<<2, R8, R12
-	FMOVQ F0, 48(R12)
-	ADD $16, R9, R9
-	CMP $65, R9
-	BLT end34
+	ADD R10<<2, R5, R12
+	FMOVQ 48(R12), F7
+	ADD R10<<2, R6, R12
+	FMOVQ 48(R12), F8
+	ADD R10<<2, R2, R12
+	FMOVQ 48(R12), F9
+	WORD $0x6ea9e50a // fcmgt V10, V8, V9
+	WORD $0x6eaa8463 // sub V3, V3, V10
+	WORD $0x6ea8e4ea // fcmgt V10, V7, V8
+	FMOVQ 32(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea9e4ea // fcmgt V10, V7, V9
+	FMOVQ 32(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea7e4ca // fcmgt V10, V6, V7
+	FMOVQ 64(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea8e4ca // fcmgt V10, V6, V8
+	FMOVQ 64(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	FMOVQ 64(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea6e4aa // fcmgt V10, V5, V6
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea7e4aa // fcmgt V10, V5, V7
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea8e4aa // fcmgt V10, V5, V8
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea9e4aa // fcmgt V10, V5, V9
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8463 // add V3, V3, V10
+	WORD $0x6ea5e485 // fcmgt V5, V4, V5
+	FMOVQ 128(R0), F10
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea6e485 // fcmgt V5, V4, V6
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea7e485 // fcmgt V5, V4, V7
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea8e485 // fcmgt V5, V4, V8
+	FMOVQ 128(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea9e484 // fcmgt V4, V4, V9
+	FMOVQ 128(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48463 // add V3, V3, V4
 	ADD R10<<2, R8, R12
+	FMOVQ F0, 0(R12)
+	ADD R10<<2, R8, R12
+	FMOVQ F1, 16(R12)
+	ADD R10<<2, R8, R12
+	FMOVQ F2, 32(R12)
+	ADD R10<<2, R8, R12
+	FMOVQ F3, 48(R12)
+	ADD $16, R10, R10
+	CMP $65, R10
+	BLT end34
+	ADD R11<<2, R8, R12
 	MOVWU 0(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 4(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 8(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 12(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 16(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 20(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 24(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 28(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 32(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 36(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 40(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 44(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 48(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 52(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 56(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	MOVWU 60(R12), R12
 	ADD R12<<2, R7, R12
 	MOVWU 0(R12), R13
 	ADD $1, R13, R13
 	MOVW R13, 0(R12)
-	ADD $16, R10, R10
+	ADD $16, R11, R11
 end34:
-	CMP R11, R9
+	CMP R9, R10
 	BLT loop33
 end32:
-	CMP R9, R10
+	CMP R10, R11
 	BGE end35
 loop36:
-	ADD R10<<2, R8, R11
-	MOVWU 0(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	ADD R11<<2, R8, R9
+	MOVWU 0(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 4(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 4(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 8(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 8(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 12(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 12(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 16(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 16(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 20(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 20(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 24(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 24(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 28(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 28(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 32(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 32(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 36(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 36(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 40(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 40(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 44(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 44(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 48(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 48(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 52(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 52(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 56(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 56(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD R10<<2, R8, R11
-	MOVWU 60(R11), R11
-	ADD R11<<2, R7, R11
-	MOVWU 0(R11), R12
+	MOVW R12, 0(R9)
+	ADD R11<<2, R8, R9
+	MOVWU 60(R9), R9
+	ADD R9<<2, R7, R9
+	MOVWU 0(R9), R12
 	ADD $1, R12, R12
-	MOVW R12, 0(R11)
-	ADD $16, R10, R10
-	CMP R9, R10
+	MOVW R12, 0(R9)
+	ADD $16, R11, R11
+	CMP R10, R11
 	BLT loop36
 end35:
-	MOVD codes_len+32(FP), R11
-	CMP R11, R9
+	MOVD codes_len+32(FP), R9
+	CMP R9, R10
 	BGE end37
 loop38:
 	MOVD codes_len+32(FP), R12
 	ADD $-4, R12, R12
-	CMP R9, R12
-	CSEL LT, R12, R9, R9
+	CMP R10, R12
+	CSEL LT, R12, R10, R10
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R9<<2, R1, R12
+	ADD R10<<2, R1, R12
 	FMOVQ 0(R12), F1
-	ADD R9<<2, R3, R12
+	ADD R10<<2, R3, R12
 	FMOVQ 0(R12), F2
-	ADD R9<<2, R4, R12
+	ADD R10<<2, R4, R12
 	FMOVQ 0(R12), F3
-	ADD R9<<2, R5, R12
+	ADD R10<<2, R5, R12
 	FMOVQ 0(R12), F4
-	ADD R9<<2, R6, R12
+	ADD R10<<2, R6, R12
 	FMOVQ 0(R12), F5
-	ADD R9<<2, R2, R12
+	ADD R10<<2, R2, R12
 	FMOVQ 0(R12), F6
 	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
 	WORD $0x6ea78400 // sub V0, V0, V7
 	WORD $0x6ea5e487 // fcmgt V7, V4, V5
-	FMOVQ 64(R0), F8
+	FMOVQ 32(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e487 // fcmgt V7, V4, V6
-	FMOVQ 64(R0), F8
+	FMOVQ 32(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	FMOVQ 96(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	FMOVQ 96(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	FMOVQ 96(R0), F8
+	FMOVQ 64(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea3e447 // fcmgt V7, V2, V3
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea6e447 // fcmgt V7, V2, V6
-	FMOVQ 128(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4e281ce7 // and V7, V7, V8
 	WORD $0x4ea78400 // add V0, V0, V7
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 160(R0), F7
+	FMOVQ 128(R0), F7
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 160(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 160(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 160(R0), F3
+	FMOVQ 128(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e421 // fcmgt V1, V1, V6
-	FMOVQ 160(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R9<<2, R8, R12
+	ADD R10<<2, R8, R12
 	FMOVQ F0, 0(R12)
-	ADD $4, R9, R9
-	CMP R11, R9
+	ADD $4, R10, R10
+	CMP R9, R10
 	BLT loop38
 end37:
 	MOVD codes_len+32(FP), R1
-	CMP R1, R10
+	CMP R1, R11
 	BGE end39
 loop40:
-	ADD R10<<2, R8, R2
+	ADD R11<<2, R8, R2
 	MOVWU 0(R2), R2
 	ADD R2<<2, R7, R2
 	MOVWU 0(R2), R3
 	ADD $1, R3, R3
 	MOVW R3, 0(R2)
-	ADD $1, R10, R10
-	CMP R1, R10
+	ADD $1, R11, R11
+	CMP R1, R11
 	BLT loop40
 end39:
 end31:
@@ -2406,739 +2361,739 @@ end31:
 	ADD R2<<2, R7, R2
 	MOVD counts_base+0(FP), R8
 	MOVD codes_base+24(FP), R9
-	MOVD $0, R10
+	MOVD codes_len+32(FP), R10
 	MOVD $0, R11
-	MOVD codes_len+32(FP), R12
-	ADD $-15, R12, R12
-	CMP R12, R10
+	MOVD $0, R12
+	ADD $-15, R10, R10
+	CMP R10, R11
 	BGE end42
 loop43:
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R10<<2, R1, R13
+	ADD R11<<2, R1, R13
 	FMOVQ 0(R13), F1
-	ADD R10<<2, R3, R13
+	ADD R11<<2, R3, R13
 	FMOVQ 0(R13), F2
-	ADD R10<<2, R4, R13
+	ADD R11<<2, R4, R13
 	FMOVQ 0(R13), F3
-	ADD R10<<2, R5, R13
+	ADD R11<<2, R5, R13
 	FMOVQ 0(R13), F4
-	ADD R10<<2, R6, R13
+	ADD R11<<2, R6, R13
 	FMOVQ 0(R13), F5
-	ADD R10<<2, R7, R13
+	ADD R11<<2, R7, R13
 	FMOVQ 0(R13), F6
-	ADD R10<<2, R2, R13
+	ADD R11<<2, R2, R13
 	FMOVQ 0(R13), F7
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 64(R0), F9
+	FMOVQ 32(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 64(R0), F9
+	FMOVQ 32(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F8
+	FMOVQ 160(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 192(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R10<<2, R9, R13
-	FMOVQ F0, 0(R13)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R10<<2, R1, R13
-	FMOVQ 16(R13), F1
-	ADD R10<<2, R3, R13
+	VEOR V1.B16, V1.B16, V1.B16
+	ADD R11<<2, R1, R13
 	FMOVQ 16(R13), F2
-	ADD R10<<2, R4, R13
+	ADD R11<<2, R3, R13
 	FMOVQ 16(R13), F3
-	ADD R10<<2, R5, R13
+	ADD R11<<2, R4, R13
 	FMOVQ 16(R13), F4
-	ADD R10<<2, R6, R13
+	ADD R11<<2, R5, R13
 	FMOVQ 16(R13), F5
-	ADD R10<<2, R7, R13
+	ADD R11<<2, R6, R13
 	FMOVQ 16(R13), F6
-	ADD R10<<2, R2, R13
+	ADD R11<<2, R7, R13
 	FMOVQ 16(R13), F7
-	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 64(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 64(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea3e448 // fcmgt V8, V2, V3
+	ADD R11<<2, R2, R13
+	FMOVQ 16(R13), F8
+	WORD $0x6ea8e4e9 // fcmgt V9, V7, V8
+	WORD $0x6ea98421 // sub V1, V1, V9
+	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
+	FMOVQ 32(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea8e4c9 // fcmgt V9, V6, V8
+	FMOVQ 32(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea6e4a9 // fcmgt V9, V5, V6
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea7e4a9 // fcmgt V9, V5, V7
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea8e4a9 // fcmgt V9, V5, V8
+	FMOVQ 64(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea5e489 // fcmgt V9, V4, V5
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea6e489 // fcmgt V9, V4, V6
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea7e489 // fcmgt V9, V4, V7
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea8e489 // fcmgt V9, V4, V8
+	FMOVQ 96(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea4e469 // fcmgt V9, V3, V4
+	FMOVQ 128(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea5e469 // fcmgt V9, V3, V5
+	FMOVQ 128(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea6e469 // fcmgt V9, V3, V6
+	FMOVQ 128(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea7e469 // fcmgt V9, V3, V7
+	FMOVQ 128(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea8e469 // fcmgt V9, V3, V8
+	FMOVQ 128(R0), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea98421 // add V1, V1, V9
+	WORD $0x6ea3e443 // fcmgt V3, V2, V3
 	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F8
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	WORD $0x4e291c63 // and V3, V3, V9
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea4e443 // fcmgt V3, V2, V4
+	FMOVQ 160(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea5e443 // fcmgt V3, V2, V5
+	FMOVQ 160(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea6e443 // fcmgt V3, V2, V6
+	FMOVQ 160(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea7e443 // fcmgt V3, V2, V7
+	FMOVQ 160(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38421 // add V1, V1, V3
+	WORD $0x6ea8e442 // fcmgt V2, V2, V8
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 192(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R10<<2, R9, R13
-	FMOVQ F0, 16(R13)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R10<<2, R1, R13
-	FMOVQ 32(R13), F1
-	ADD R10<<2, R3, R13
-	FMOVQ 32(R13), F2
-	ADD R10<<2, R4, R13
+	WORD $0x4ea28421 // add V1, V1, V2
+	VEOR V2.B16, V2.B16, V2.B16
+	ADD R11<<2, R1, R13
 	FMOVQ 32(R13), F3
-	ADD R10<<2, R5, R13
+	ADD R11<<2, R3, R13
 	FMOVQ 32(R13), F4
-	ADD R10<<2, R6, R13
+	ADD R11<<2, R4, R13
 	FMOVQ 32(R13), F5
-	ADD R10<<2, R7, R13
+	ADD R11<<2, R5, R13
 	FMOVQ 32(R13), F6
-	ADD R10<<2, R2, R13
+	ADD R11<<2, R6, R13
 	FMOVQ 32(R13), F7
-	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 64(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 64(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F8
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 192(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R10<<2, R9, R13
-	FMOVQ F0, 32(R13)
-	VEOR V0.B16, V0.B16, V0.B16
-	ADD R10<<2, R1, R13
-	FMOVQ 48(R13), F1
-	ADD R10<<2, R3, R13
-	FMOVQ 48(R13), F2
-	ADD R10<<2, R4, R13
-	FMOVQ 48(R13), F3
-	ADD R10<<2, R5, R13
+	ADD R11<<2, R7, R13
+	FMOVQ 32(R13), F8
+	ADD R11<<2, R2, R13
+	FMOVQ 32(R13), F9
+	WORD $0x6ea9e50a // fcmgt V10, V8, V9
+	WORD $0x6eaa8442 // sub V2, V2, V10
+	WORD $0x6ea8e4ea // fcmgt V10, V7, V8
+	FMOVQ 32(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea9e4ea // fcmgt V10, V7, V9
+	FMOVQ 32(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea7e4ca // fcmgt V10, V6, V7
+	FMOVQ 64(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea8e4ca // fcmgt V10, V6, V8
+	FMOVQ 64(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	FMOVQ 64(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea6e4aa // fcmgt V10, V5, V6
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea7e4aa // fcmgt V10, V5, V7
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea8e4aa // fcmgt V10, V5, V8
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea9e4aa // fcmgt V10, V5, V9
+	FMOVQ 96(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea5e48a // fcmgt V10, V4, V5
+	FMOVQ 128(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea6e48a // fcmgt V10, V4, V6
+	FMOVQ 128(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea7e48a // fcmgt V10, V4, V7
+	FMOVQ 128(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea8e48a // fcmgt V10, V4, V8
+	FMOVQ 128(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea9e48a // fcmgt V10, V4, V9
+	FMOVQ 128(R0), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4eaa8442 // add V2, V2, V10
+	WORD $0x6ea4e464 // fcmgt V4, V3, V4
+	FMOVQ 160(R0), F10
+	WORD $0x4e2a1c84 // and V4, V4, V10
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea5e464 // fcmgt V4, V3, V5
+	FMOVQ 160(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea6e464 // fcmgt V4, V3, V6
+	FMOVQ 160(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea7e464 // fcmgt V4, V3, V7
+	FMOVQ 160(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea8e464 // fcmgt V4, V3, V8
+	FMOVQ 160(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x6ea9e463 // fcmgt V3, V3, V9
+	FMOVQ 160(R0), F4
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x4ea38442 // add V2, V2, V3
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD R11<<2, R1, R13
 	FMOVQ 48(R13), F4
-	ADD R10<<2, R6, R13
+	ADD R11<<2, R3, R13
 	FMOVQ 48(R13), F5
-	ADD R10<<2, R7, R13
+	ADD R11<<2, R4, R13
 	FMOVQ 48(R13), F6
-	ADD R10<<2, R2, R13
+	ADD R11<<2, R5, R13
 	FMOVQ 48(R13), F7
-	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
-	WORD $0x6ea88400 // sub V0, V0, V8
-	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 64(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 64(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 96(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 128(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 160(R0), F9
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4ea88400 // add V0, V0, V8
-	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F8
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 192(R0), F3
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4ea28400 // add V0, V0, V2
-	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 192(R0), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R10<<2, R9, R13
-	FMOVQ F0, 48(R13)
-	ADD $16, R10, R10
-	CMP $65, R10
-	BLT end44
+	ADD R11<<2, R6, R13
+	FMOVQ 48(R13), F8
+	ADD R11<<2, R7, R13
+	FMOVQ 48(R13), F9
+	ADD R11<<2, R2, R13
+	FMOVQ 48(R13), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6eab8463 // sub V3, V3, V11
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	FMOVQ 32(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6eaae50b // fcmgt V11, V8, V10
+	FMOVQ 32(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea8e4eb // fcmgt V11, V7, V8
+	FMOVQ 64(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea9e4eb // fcmgt V11, V7, V9
+	FMOVQ 64(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6eaae4eb // fcmgt V11, V7, V10
+	FMOVQ 64(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea7e4cb // fcmgt V11, V6, V7
+	FMOVQ 96(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea8e4cb // fcmgt V11, V6, V8
+	FMOVQ 96(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea9e4cb // fcmgt V11, V6, V9
+	FMOVQ 96(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6eaae4cb // fcmgt V11, V6, V10
+	FMOVQ 96(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea6e4ab // fcmgt V11, V5, V6
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea7e4ab // fcmgt V11, V5, V7
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea8e4ab // fcmgt V11, V5, V8
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea9e4ab // fcmgt V11, V5, V9
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6eaae4ab // fcmgt V11, V5, V10
+	FMOVQ 128(R0), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4eab8463 // add V3, V3, V11
+	WORD $0x6ea5e485 // fcmgt V5, V4, V5
+	FMOVQ 160(R0), F11
+	WORD $0x4e2b1ca5 // and V5, V5, V11
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea6e485 // fcmgt V5, V4, V6
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea7e485 // fcmgt V5, V4, V7
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea8e485 // fcmgt V5, V4, V8
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6ea9e485 // fcmgt V5, V4, V9
+	FMOVQ 160(R0), F6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x4ea58463 // add V3, V3, V5
+	WORD $0x6eaae484 // fcmgt V4, V4, V10
+	FMOVQ 160(R0), F5
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x4ea48463 // add V3, V3, V4
 	ADD R11<<2, R9, R13
+	FMOVQ F0, 0(R13)
+	ADD R11<<2, R9, R13
+	FMOVQ F1, 16(R13)
+	ADD R11<<2, R9, R13
+	FMOVQ F2, 32(R13)
+	ADD R11<<2, R9, R13
+	FMOVQ F3, 48(R13)
+	ADD $16, R11, R11
+	CMP $65, R11
+	BLT end44
+	ADD R12<<2, R9, R13
 	MOVWU 0(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 4(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 8(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 12(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 16(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 20(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 24(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 28(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 32(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 36(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 40(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 44(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 48(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 52(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 56(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD R11<<2, R9, R13
+	ADD R12<<2, R9, R13
 	MOVWU 60(R13), R13
 	ADD R13<<2, R8, R13
 	MOVWU 0(R13), R14
 	ADD $1, R14, R14
 	MOVW R14, 0(R13)
-	ADD $16, R11, R11
+	ADD $16, R12, R12
 end44:
-	CMP R12, R10
+	CMP R10, R11
 	BLT loop43
 end42:
-	CMP R10, R11
+	CMP R11, R12
 	BGE end45
 loop46:
-	ADD R11<<2, R9, R12
-	MOVWU 0(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	ADD R12<<2, R9, R10
+	MOVWU 0(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 4(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 4(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 8(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 8(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 12(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 12(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 16(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 16(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 20(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 20(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 24(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 24(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 28(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 28(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 32(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 32(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 36(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 36(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 40(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 40(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 44(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 44(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 48(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 48(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 52(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 52(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 56(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 56(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD R11<<2, R9, R12
-	MOVWU 60(R12), R12
-	ADD R12<<2, R8, R12
-	MOVWU 0(R12), R13
+	MOVW R13, 0(R10)
+	ADD R12<<2, R9, R10
+	MOVWU 60(R10), R10
+	ADD R10<<2, R8, R10
+	MOVWU 0(R10), R13
 	ADD $1, R13, R13
-	MOVW R13, 0(R12)
-	ADD $16, R11, R11
-	CMP R10, R11
+	MOVW R13, 0(R10)
+	ADD $16, R12, R12
+	CMP R11, R12
 	BLT loop46
 end45:
-	MOVD codes_len+32(FP), R12
-	CMP R12, R10
+	MOVD codes_len+32(FP), R10
+	CMP R10, R11
 	BGE end47
 loop48:
 	MOVD codes_len+32(FP), R13
 	ADD $-4, R13, R13
-	CMP R10, R13
-	CSEL LT, R13, R10, R10
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
 	VEOR V0.B16, V0.B16, V0.B16
-	ADD R10<<2, R1, R13
+	ADD R11<<2, R1, R13
 	FMOVQ 0(R13), F1
-	ADD R10<<2, R3, R13
+	ADD R11<<2, R3, R13
 	FMOVQ 0(R13), F2
-	ADD R10<<2, R4, R13
+	ADD R11<<2, R4, R13
 	FMOVQ 0(R13), F3
-	ADD R10<<2, R5, R13
+	ADD R11<<2, R5, R13
 	FMOVQ 0(R13), F4
-	ADD R10<<2, R6, R13
+	ADD R11<<2, R6, R13
 	FMOVQ 0(R13), F5
-	ADD R10<<2, R7, R13
+	ADD R11<<2, R7, R13
 	FMOVQ 0(R13), F6
-	ADD R10<<2, R2, R13
+	ADD R11<<2, R2, R13
 	FMOVQ 0(R13), F7
 	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
 	WORD $0x6ea88400 // sub V0, V0, V8
 	WORD $0x6ea6e4a8 // fcmgt V8, V5, V6
-	FMOVQ 64(R0), F9
+	FMOVQ 32(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
-	FMOVQ 64(R0), F9
+	FMOVQ 32(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e488 // fcmgt V8, V4, V5
-	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e488 // fcmgt V8, V4, V6
-	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e488 // fcmgt V8, V4, V7
-	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e468 // fcmgt V8, V3, V6
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	FMOVQ 128(R0), F9
+	FMOVQ 96(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea6e448 // fcmgt V8, V2, V6
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	FMOVQ 160(R0), F9
+	FMOVQ 128(R0), F9
 	WORD $0x4e291d08 // and V8, V8, V9
 	WORD $0x4ea88400 // add V0, V0, V8
 	WORD $0x6ea2e422 // fcmgt V2, V1, V2
-	FMOVQ 192(R0), F8
+	FMOVQ 160(R0), F8
 	WORD $0x4e281c42 // and V2, V2, V8
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea4e422 // fcmgt V2, V1, V4
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea5e422 // fcmgt V2, V1, V5
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea6e422 // fcmgt V2, V1, V6
-	FMOVQ 192(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4ea28400 // add V0, V0, V2
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	FMOVQ 192(R0), F2
+	FMOVQ 160(R0), F2
 	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4ea18400 // add V0, V0, V1
-	ADD R10<<2, R9, R13
+	ADD R11<<2, R9, R13
 	FMOVQ F0, 0(R13)
-	ADD $4, R10, R10
-	CMP R12, R10
+	ADD $4, R11, R11
+	CMP R10, R11
 	BLT loop48
 end47:
 	MOVD codes_len+32(FP), R0
-	CMP R0, R11
+	CMP R0, R12
 	BGE end49
 loop50:
-	ADD R11<<2, R9, R1
+	ADD R12<<2, R9, R1
 	MOVWU 0(R1), R1
 	ADD R1<<2, R8, R1
 	MOVWU 0(R1), R2
 	ADD $1, R2, R2
 	MOVW R2, 0(R1)
-	ADD $1, R11, R11
-	CMP R0, R11
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT loop50
 end49:
 end41:
@@ -3162,7 +3117,7 @@ TEXT ·descentsNEON(SB), NOSPLIT, $0-76
 	SUB R5, R6, R7
 	ADD $-1, R7, R7
 	VDUP R7, V3.S4
-	FMOVQ 0(R0), F4
+	FMOVQ 192(R0), F4
 	WORD $0x4ea33483 // cmgt V3, V4, V3
 	MOVD dst_len+8(FP), R0
 	CMP $1, R0
@@ -3653,7 +3608,7 @@ loop2:
 	FMOVQ F4, 0(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 32(R0), F5
+	FMOVQ 0(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
@@ -3680,7 +3635,7 @@ end3:
 	FMOVQ F4, 16(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 32(R0), F5
+	FMOVQ 0(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
@@ -3707,7 +3662,7 @@ end4:
 	FMOVQ F4, 32(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 32(R0), F5
+	FMOVQ 0(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
@@ -3734,7 +3689,7 @@ end5:
 	FMOVQ F4, 48(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 32(R0), F5
+	FMOVQ 0(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
@@ -3769,7 +3724,7 @@ loop8:
 	FMOVQ F4, 0(R7)
 	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4ea33484 // cmgt V4, V4, V3
-	FMOVQ 32(R0), F5
+	FMOVQ 0(R0), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
@@ -3862,10 +3817,10 @@ end17:
 	WORD $0x4e221c80 // and V0, V4, V2
 	WORD $0x4ea33400 // cmgt V0, V0, V3
 	VDUP R4, V1.S4
-	FMOVQ 0(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4ea23421 // cmgt V1, V1, V2
 	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 32(R0), F1
+	FMOVQ 0(R0), F1
 	WORD $0x4e211c00 // and V0, V0, V1
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R0
@@ -3893,7 +3848,7 @@ TEXT ·powerSumsNEON(SB), NOSPLIT, $0-80
 	AND $-4, R6, R6
 	SUB R6, R4, R7
 	VDUP R7, V0.S4
-	FMOVQ 0(R0), F1
+	FMOVQ 192(R0), F1
 	WORD $0x4ea13400 // cmgt V0, V0, V1
 	MOVD dst_len+8(FP), R0
 	CMP $1, R0
@@ -4155,7 +4110,7 @@ loop2:
 	FMOVQ 0(R3), F7
 	WORD $0x4e26d4e8 // fadd V8, V7, V6
 	VDUP R4, V11.S4
-	FMOVQ 0(R0), F12
+	FMOVQ 192(R0), F12
 	WORD $0x4eac356b // cmgt V11, V11, V12
 	WORD $0x6e28dd0c // fmul V12, V8, V8
 	FMOVS relativeFloor+92(FP), F13
@@ -4168,12 +4123,12 @@ loop2:
 	WORD $0x6e2ddcad // fmul V13, V5, V13
 	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
 	WORD $0x4e241d84 // and V4, V12, V4
-	FMOVQ 32(R0), F12
+	FMOVQ 0(R0), F12
 	WORD $0x4e2c1d6c // and V12, V11, V12
 	VADDV V12.S4, V12
 	VMOV V12.S[0], R6
 	WORD $0x4e241d64 // and V4, V11, V4
-	FMOVQ 32(R0), F12
+	FMOVQ 0(R0), F12
 	WORD $0x4e2c1c84 // and V4, V4, V12
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R7
@@ -4258,34 +4213,34 @@ end1:
 	MOVD R5, doubts+96(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000100000000
-DATA constants<>+8(SB)/8, $0x0000000300000002
-DATA constants<>+16(SB)/8, $0x0000000100000000
-DATA constants<>+24(SB)/8, $0x0000000300000002
-DATA constants<>+32(SB)/8, $0x0000000200000001
-DATA constants<>+40(SB)/8, $0x0000000800000004
-DATA constants<>+48(SB)/8, $0x0000000200000001
-DATA constants<>+56(SB)/8, $0x0000000800000004
-DATA constants<>+64(SB)/8, $0x0000000200000002
-DATA constants<>+72(SB)/8, $0x0000000200000002
-DATA constants<>+80(SB)/8, $0x0000000200000002
-DATA constants<>+88(SB)/8, $0x0000000200000002
-DATA constants<>+96(SB)/8, $0x0000000600000006
-DATA constants<>+104(SB)/8, $0x0000000600000006
-DATA constants<>+112(SB)/8, $0x0000000600000006
-DATA constants<>+120(SB)/8, $0x0000000600000006
-DATA constants<>+128(SB)/8, $0x0000001800000018
-DATA constants<>+136(SB)/8, $0x0000001800000018
-DATA constants<>+144(SB)/8, $0x0000001800000018
-DATA constants<>+152(SB)/8, $0x0000001800000018
-DATA constants<>+160(SB)/8, $0x0000007800000078
-DATA constants<>+168(SB)/8, $0x0000007800000078
-DATA constants<>+176(SB)/8, $0x0000007800000078
-DATA constants<>+184(SB)/8, $0x0000007800000078
-DATA constants<>+192(SB)/8, $0x000002d0000002d0
-DATA constants<>+200(SB)/8, $0x000002d0000002d0
-DATA constants<>+208(SB)/8, $0x000002d0000002d0
-DATA constants<>+216(SB)/8, $0x000002d0000002d0
+DATA constants<>+0(SB)/8, $0x0000000200000001
+DATA constants<>+8(SB)/8, $0x0000000800000004
+DATA constants<>+16(SB)/8, $0x0000000200000001
+DATA constants<>+24(SB)/8, $0x0000000800000004
+DATA constants<>+32(SB)/8, $0x0000000200000002
+DATA constants<>+40(SB)/8, $0x0000000200000002
+DATA constants<>+48(SB)/8, $0x0000000200000002
+DATA constants<>+56(SB)/8, $0x0000000200000002
+DATA constants<>+64(SB)/8, $0x0000000600000006
+DATA constants<>+72(SB)/8, $0x0000000600000006
+DATA constants<>+80(SB)/8, $0x0000000600000006
+DATA constants<>+88(SB)/8, $0x0000000600000006
+DATA constants<>+96(SB)/8, $0x0000001800000018
+DATA constants<>+104(SB)/8, $0x0000001800000018
+DATA constants<>+112(SB)/8, $0x0000001800000018
+DATA constants<>+120(SB)/8, $0x0000001800000018
+DATA constants<>+128(SB)/8, $0x0000007800000078
+DATA constants<>+136(SB)/8, $0x0000007800000078
+DATA constants<>+144(SB)/8, $0x0000007800000078
+DATA constants<>+152(SB)/8, $0x0000007800000078
+DATA constants<>+160(SB)/8, $0x000002d0000002d0
+DATA constants<>+168(SB)/8, $0x000002d0000002d0
+DATA constants<>+176(SB)/8, $0x000002d0000002d0
+DATA constants<>+184(SB)/8, $0x000002d0000002d0
+DATA constants<>+192(SB)/8, $0x0000000100000000
+DATA constants<>+200(SB)/8, $0x0000000300000002
+DATA constants<>+208(SB)/8, $0x0000000100000000
+DATA constants<>+216(SB)/8, $0x0000000300000002
 DATA constants<>+224(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+232(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+240(SB)/8, $0x7fffffff7fffffff

@@ -4,44 +4,44 @@
 
 #include "textflag.h"
 
-TEXT ·extremesWASM(SB), NOSPLIT, $16-60
+TEXT ·extremesWASM(SB), NOSPLIT, $0-60
 	I64Load dst_base+0(FP); Set R0
 	I64Load x_base+24(FP); Set R1
 	I64Load length+48(FP); Set R2
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
-	V128Const $0, $0; Set V2
 	I64Load dst_len+8(FP); Set R3
 	Get R3; I64Const $1; I64GeS; If
 	Loop
-	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V3
-	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V4
-	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V5
-	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V6
 	I64Const $0; Set R4
+	Get R1; Get R2; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I64Const $-16; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $0; Set V2
+	Get V2; Set V3
+	Get V2; Set V4
 	Get R2; I64Const $-15; I64Add; Set R5
 	Get R4; Get R5; I64LtS; If
 	Loop
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V7
-	Get V3; Get V7; F32x4Pmin; Set V3
-	Get V4; Get V7; F32x4Pmax; Set V4
-	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R6; I32WrapI64; V128Load $0; Set V5
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $16; Set V7
-	Get V5; Get V7; F32x4Pmin; Set V5
-	Get V6; Get V7; F32x4Pmax; Set V6
-	Get V7; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R6; I32WrapI64; V128Load $16; Set V6
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $32; Set V7
-	Get V3; Get V7; F32x4Pmin; Set V3
-	Get V4; Get V7; F32x4Pmax; Set V4
-	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $48; Set V7
-	Get V5; Get V7; F32x4Pmin; Set V5
-	Get V6; Get V7; F32x4Pmax; Set V6
-	Get V7; Get V2; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R6; I32WrapI64; V128Load $48; Set V8
+	Get V5; Get V7; I32x4MinS; Set V9
+	Get V6; Get V8; I32x4MinS; Set V10
+	Get V9; Get V10; I32x4MinS; Set V9
+	Get V3; Get V9; I32x4MinS; Set V3
+	Get V5; Get V7; I32x4MaxS; Set V9
+	Get V6; Get V8; I32x4MaxS; Set V10
+	Get V9; Get V10; I32x4MaxS; Set V9
+	Get V4; Get V9; I32x4MaxS; Set V4
+	Get V5; Get V7; I32x4MaxU; Set V5
+	Get V6; Get V8; I32x4MaxU; Set V6
+	Get V5; Get V6; I32x4MaxU; Set V5
+	Get V2; Get V5; I32x4MaxU; Set V2
 	Get R4; I64Const $16; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
@@ -49,66 +49,37 @@ TEXT ·extremesWASM(SB), NOSPLIT, $16-60
 	Get R4; Get R5; I64LtS; If
 	Loop
 	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V7
-	Get V3; Get V7; F32x4Pmin; Set V3
-	Get V4; Get V7; F32x4Pmax; Set V4
-	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R6; I32WrapI64; V128Load $0; Set V5
+	Get V3; Get V5; I32x4MinS; Set V3
+	Get V4; Get V5; I32x4MaxS; Set V4
+	Get V2; Get V5; I32x4MaxU; Set V2
 	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0; End
 	End
-	Get R4; Get R2; I64LtS; If
-	Get R2; Get R4; I64Sub; Set R5
-	Get R5; I64Const $2; I64Shl; Set R6
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R6; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R7
-	V128Const $0, $0; Set V7
-	Get R7; I32WrapI64; Get V7; V128Store $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; If
-	Loop
-	Get R4; Get R6; I64Const $0; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R8
-	Get R7; Get R6; I64Const $0; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R6; I64Const $-4; I64Add; Set R6
-	Get R6; I64Const $0; I64GeS; BrIf $0; End
-	End
-	Get R7; Set R4
-	End
-	Get R4; I32WrapI64; V128Load $0; Set V7
-	Get R5; I32WrapI64; I32x4Splat; Set V8
-	V128Const $4294967296, $12884901890; Set V9
-	Get V8; Get V9; I32x4GtS; Set V8
-	Get R1; I32WrapI64; I32Load $0; I32x4Splat; Set V9
-	Get V7; Get V9; Get V8; V128Bitselect; Set V7
-	Get V3; Get V7; F32x4Pmin; Set V3
-	Get V4; Get V7; F32x4Pmax; Set V4
-	Get V7; Get V2; F32x4Mul; Get V0; F32x4Add; Set V0
-	End
-	Get V3; Get V5; F32x4Pmin; Set V3
+	Get V2; Get V1; F32x4Mul; Get V0; F32x4Add; Set V5
+	Get V4; Get V1; F32x4Mul; Get V5; F32x4Add; Set V0
+	Get V3; Get V2; F32x4Pmin; Set V2
 	V128Const $1084818905618843912, $506097522914230528; Set V5
-	Get V3; Get V5; I8x16Swizzle; Set V5
-	Get V3; Get V5; F32x4Pmin; Set V3
+	Get V2; Get V5; I8x16Swizzle; Set V5
+	Get V2; Get V5; F32x4Pmin; Set V2
 	V128Const $216736831696667908, $795458214401281292; Set V5
-	Get V3; Get V5; I8x16Swizzle; Set V5
-	Get V3; Get V5; F32x4Pmin; Set V3
-	Get R0; I32WrapI64; Get V3; I32x4ExtractLane $0, $0; I32Store $0, $0
-	Get V4; Get V6; F32x4Pmax; Set V3
-	V128Const $1084818905618843912, $506097522914230528; Set V4
-	Get V3; Get V4; I8x16Swizzle; Set V4
-	Get V3; Get V4; F32x4Pmax; Set V3
-	V128Const $216736831696667908, $795458214401281292; Set V4
-	Get V3; Get V4; I8x16Swizzle; Set V4
-	Get V3; Get V4; F32x4Pmax; Set V3
-	Get R0; I32WrapI64; Get V3; I32x4ExtractLane $0, $0; I32Store $0, $4
+	Get V2; Get V5; I8x16Swizzle; Set V5
+	Get V2; Get V5; F32x4Pmin; Set V2
+	Get R0; I32WrapI64; Get V2; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get V3; Get V4; F32x4Pmax; Set V2
+	V128Const $1084818905618843912, $506097522914230528; Set V3
+	Get V2; Get V3; I8x16Swizzle; Set V3
+	Get V2; Get V3; F32x4Pmax; Set V2
+	V128Const $216736831696667908, $795458214401281292; Set V3
+	Get V2; Get V3; I8x16Swizzle; Set V3
+	Get V2; Get V3; F32x4Pmax; Set V2
+	Get R0; I32WrapI64; Get V2; I32x4ExtractLane $0, $0; I32Store $0, $4
 	Get R0; I64Const $16; I64Add; Set R0
 	Get R2; I64Const $2; I64Shl; Set R4
 	Get R1; Get R4; I64Add; Set R1
 	Get R3; I64Const $-1; I64Add; Set R3
 	Get R3; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get V0; Get V1; F32x4Add; Set V0
 	V128Const $1084818905618843912, $506097522914230528; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
@@ -136,74 +107,68 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I32Load $12; I32x4Splat; Set V3
 	Get V2; Get V3; F32x4Sub; Set V2
-	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V3
-	Get V2; Get V3; Get V1; F32x4Mul; F32x4Sub; Set V3
 	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I32Load $4; I32x4Splat; Set V4
-	Get V4; Get V1; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V0; Set V4
-	I64Const $0; Set R5
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V3
+	Get V2; Get V3; Get V1; F32x4Mul; F32x4Sub; Set V3
+	I64Load bins+128(FP); Set R5
+	Get R5; I32WrapI64; I32x4Splat; Set V4
+	Get V4; F32x4ConvertI32x4S; Set V4
+	Get V2; Get V2; F32x4Add; Set V2
+	Get V4; Get V2; F32x4Add; Set V2
+	I64Load length+120(FP); Set R5
 	I64Const $0; Set R6
-	I64Load length+120(FP); Set R7
-	Get R7; I64Const $-15; I64Add; Set R7
-	Get R5; Get R7; I64LtS; If
+	I64Const $0; Set R7
+	Get R5; I64Const $-15; I64Add; Set R5
+	Get R6; Get R5; I64LtS; If
 	Loop
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V4
+	Get V4; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V5
+	Get V2; Get V4; F32x4Sub; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V4
+	Get V5; Get V4; I32x4Add; Set V4
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $16; Set V6
+	Get V6; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get V6; I32x4TruncSatF32x4S; Set V7
+	Get V2; Get V6; F32x4Sub; Set V6
 	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V4; Get V5; I32x4MinS; Set V4
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get V6; V128Store $0, $0
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $16; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V4; Get V5; I32x4MinS; Set V4
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get V6; V128Store $0, $16
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $32; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V4; Get V5; I32x4MinS; Set V4
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get V6; V128Store $0, $32
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $48; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V4; Get V5; I32x4MinS; Set V4
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get V6; V128Store $0, $48
-	Get V0; Get V4; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R8
+	Get V7; Get V6; I32x4Add; Set V6
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $32; Set V8
+	Get V8; Get V1; F32x4Mul; Get V3; F32x4Add; Set V8
+	Get V8; I32x4TruncSatF32x4S; Set V9
+	Get V2; Get V8; F32x4Sub; Set V8
+	Get V8; I32x4TruncSatF32x4S; Set V8
+	Get V9; Get V8; I32x4Add; Set V8
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $48; Set V10
+	Get V10; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V10; I32x4TruncSatF32x4S; Set V11
+	Get V2; Get V10; F32x4Sub; Set V10
+	Get V10; I32x4TruncSatF32x4S; Set V10
+	Get V11; Get V10; I32x4Add; Set V10
+	Get V4; Get V8; I32x4MinS; Set V4
+	Get V6; Get V10; I32x4MinS; Set V6
+	Get V4; Get V6; I32x4MinS; Set V4
+	Get V0; Get V4; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R8
 	Get R8; I64Const $0; I64Ne; If
-	Get R5; I64Const $16; I64Add; Set R8
+	Get R6; I64Const $16; I64Add; Set R8
 	Loop
 	Get R8; I64Const $-4; I64Add; Set R8
 	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V0; Get V5; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get V4; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V4; F32x4Sub; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V4
+	Get V6; Get V4; I32x4Add; Set V4
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V6; V128Store $0, $0
+	Get V0; Get V4; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R9
 	Get R9; I64Const $1; I64GeS; If
 	I64Load doubts_base+48(FP); Set R10
 	Get R8; Set R11
@@ -213,243 +178,249 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
 	Get R1; I64Const $1; I64Add; Set R1
 	End
-	Get R5; Get R8; I64LtS; BrIf $0; End
-	Get V0; Set V4
+	Get R6; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R5; I64Const $16; I64Add; Set R5
-	Get R5; I64Const $65; I64GeS; If
 	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V5; V128Store $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V7; V128Store $0, $16
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V9; V128Store $0, $32
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V11; V128Store $0, $48
+	Get R6; I64Const $16; I64Add; Set R6
+	Get R6; I64Const $65; I64GeS; If
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $4; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $8; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $12; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $16; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $20; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $24; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $28; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $32; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $36; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $40; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $44; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $48; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $52; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $56; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $60; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R6; I64Const $16; I64Add; Set R6
+	Get R7; I64Const $16; I64Add; Set R7
 	End
-	Get R5; Get R7; I64LtS; BrIf $0; End
-	End
-	Get R6; Get R5; I64LtS; If
-	Loop
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $4; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $8; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $12; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $16; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $20; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $24; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $28; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $32; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $36; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $40; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $44; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $48; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $52; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $56; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $60; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R6; I64Const $16; I64Add; Set R6
 	Get R6; Get R5; I64LtS; BrIf $0; End
 	End
-	I64Load length+120(FP); Set R7
-	Get R5; Get R7; I64LtS; If
+	Get R7; Get R6; I64LtS; If
+	Loop
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $4; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $8; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $12; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $16; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $20; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $24; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $28; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $32; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $36; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $40; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $44; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $48; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $52; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $56; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $60; Set R5
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R7; Get R6; I64LtS; BrIf $0; End
+	End
+	I64Load length+120(FP); Set R5
+	Get R6; Get R5; I64LtS; If
 	Loop
 	I64Load length+120(FP); Set R8
 	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; Get R5; Get R8; Get R5; I64LtS; Select; Set R5
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V4; Get V5; I32x4MinS; Set V4
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; Get V6; V128Store $0, $0
-	Get V0; Get V4; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R8
+	Get R8; Get R6; Get R8; Get R6; I64LtS; Select; Set R6
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V4
+	Get V4; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V5
+	Get V2; Get V4; F32x4Sub; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V4
+	Get V5; Get V4; I32x4Add; Set V4
+	Get V0; Get V4; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R8
 	Get R8; I64Const $0; I64Ne; If
-	Get R5; I64Const $4; I64Add; Set R8
+	Get R6; I64Const $4; I64Add; Set R8
 	Loop
 	Get R8; I64Const $-4; I64Add; Set R8
 	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V5
-	Get V5; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get V6; I32x4TruncSatF32x4S; Set V6
-	Get V2; Get V5; Get V1; F32x4Mul; F32x4Sub; Set V5
-	Get V5; I32x4TruncSatF32x4S; Set V5
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V0; Get V5; I32x4GtS; Set V5
-	Get V5; I32x4Bitmask; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get V4; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V6
+	Get V2; Get V4; F32x4Sub; Set V4
+	Get V4; I32x4TruncSatF32x4S; Set V4
+	Get V6; Get V4; I32x4Add; Set V4
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V6; V128Store $0, $0
+	Get V0; Get V4; I32x4GtS; Set V4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R9
 	Get R9; I64Const $1; I64GeS; If
 	I64Load doubts_base+48(FP); Set R10
 	Get R8; Set R11
@@ -459,23 +430,24 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
 	Get R1; I64Const $1; I64Add; Set R1
 	End
-	Get R5; Get R8; I64LtS; BrIf $0; End
-	Get V0; Set V4
+	Get R6; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R5; I64Const $4; I64Add; Set R5
-	Get R5; Get R7; I64LtS; BrIf $0; End
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V5; V128Store $0, $0
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0; End
 	End
 	I64Load length+120(FP); Set R5
-	Get R6; Get R5; I64LtS; If
+	Get R7; Get R5; I64LtS; If
 	Loop
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R7
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R6
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
-	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R6; I64Const $1; I64Add; Set R6
-	Get R6; Get R5; I64LtS; BrIf $0; End
+	Get R6; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0; End
 	End
 	I64Load length+120(FP); Set R5
 	Get R5; I64Const $2; I64Shl; Set R5
@@ -504,280 +476,280 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R2
 	I64Load codes_base+24(FP); Set R3
-	I64Const $0; Set R4
+	I64Load codes_len+32(FP); Set R4
 	I64Const $0; Set R5
-	I64Load codes_len+32(FP); Set R6
-	Get R6; I64Const $-15; I64Add; Set R6
-	Get R4; Get R6; I64LtS; If
+	I64Const $0; Set R6
+	Get R4; I64Const $-15; I64Add; Set R4
+	Get R5; Get R4; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F32x4Gt; Set V1
 	Get V0; Get V1; I32x4Sub; Set V0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $0, $0; Set V0
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $16; Set V1
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	V128Const $0, $0; Set V1
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $16; Set V2
-	Get V1; Get V2; F32x4Gt; Set V1
-	Get V0; Get V1; I32x4Sub; Set V0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $16
-	V128Const $0, $0; Set V0
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $32; Set V1
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $32; Set V2
-	Get V1; Get V2; F32x4Gt; Set V1
-	Get V0; Get V1; I32x4Sub; Set V0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $32
-	V128Const $0, $0; Set V0
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V1
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $48; Set V2
-	Get V1; Get V2; F32x4Gt; Set V1
-	Get V0; Get V1; I32x4Sub; Set V0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V0; V128Store $0, $48
-	Get R4; I64Const $16; I64Add; Set R4
-	Get R4; I64Const $65; I64GeS; If
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $16; Set V3
+	Get V2; Get V3; F32x4Gt; Set V2
+	Get V1; Get V2; I32x4Sub; Set V1
+	V128Const $0, $0; Set V2
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $32; Set V3
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $32; Set V4
+	Get V3; Get V4; F32x4Gt; Set V3
+	Get V2; Get V3; I32x4Sub; Set V2
+	V128Const $0, $0; Set V3
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $48; Set V4
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $48; Set V5
+	Get V4; Get V5; F32x4Gt; Set V4
+	Get V3; Get V4; I32x4Sub; Set V3
 	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V0; V128Store $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V1; V128Store $0, $16
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V2; V128Store $0, $32
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; Get V3; V128Store $0, $48
+	Get R5; I64Const $16; I64Add; Set R5
+	Get R5; I64Const $65; I64GeS; If
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $4; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $8; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $12; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $16; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $20; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $24; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $28; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $32; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $36; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $40; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $44; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $48; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $52; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $56; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $60; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R5; I64Const $16; I64Add; Set R5
+	Get R6; I64Const $16; I64Add; Set R6
 	End
-	Get R4; Get R6; I64LtS; BrIf $0; End
-	End
-	Get R5; Get R4; I64LtS; If
-	Loop
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $4; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $8; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $12; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $16; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $20; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $24; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $28; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $32; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $36; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $40; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $44; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $48; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $52; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $56; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $60; Set R6
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R5; I64Const $16; I64Add; Set R5
 	Get R5; Get R4; I64LtS; BrIf $0; End
 	End
-	I64Load codes_len+32(FP); Set R6
-	Get R4; Get R6; I64LtS; If
+	Get R6; Get R5; I64LtS; If
+	Loop
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $4; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $8; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $12; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $16; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $20; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $24; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $28; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $32; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $36; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $40; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $44; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $48; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $52; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $56; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $60; Set R4
+	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R6; I64Const $16; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R4
+	Get R5; Get R4; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R7
 	Get R7; I64Const $-4; I64Add; Set R7
-	Get R7; Get R4; Get R7; Get R4; I64LtS; Select; Set R4
+	Get R7; Get R5; Get R7; Get R5; I64LtS; Select; Set R5
 	V128Const $0, $0; Set V0
-	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F32x4Gt; Set V1
 	Get V0; Get V1; I32x4Sub; Set V0
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V0; V128Store $0, $0
-	Get R4; I64Const $4; I64Add; Set R4
-	Get R4; Get R6; I64LtS; BrIf $0; End
+	Get R5; I64Const $4; I64Add; Set R5
+	Get R5; Get R4; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R5; Get R0; I64LtS; If
+	Get R6; Get R0; I64LtS; If
 	Loop
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R1
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R4
 	Get R4; I64Const $1; I64Add; Set R4
 	Get R1; I32WrapI64; Get R4; I64Store32 $0, $0
-	Get R5; I64Const $1; I64Add; Set R5
-	Get R5; Get R0; I64LtS; BrIf $0; End
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -789,20 +761,20 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R4
 	I64Load codes_base+24(FP); Set R5
-	I64Const $0; Set R6
+	I64Load codes_len+32(FP); Set R6
 	I64Const $0; Set R7
-	I64Load codes_len+32(FP); Set R8
-	Get R8; I64Const $-15; I64Add; Set R8
-	Get R6; Get R8; I64LtS; If
+	I64Const $0; Set R8
+	Get R6; I64Const $-15; I64Add; Set R6
+	Get R7; Get R6; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V3
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V4
 	Get V3; Get V4; F32x4Gt; Set V5
 	Get V0; Get V5; I32x4Sub; Set V0
@@ -826,324 +798,324 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $25769803782, $25769803782; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $0, $0; Set V0
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V1
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	V128Const $0, $0; Set V1
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V3
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V4
-	Get V3; Get V4; F32x4Gt; Set V5
-	Get V0; Get V5; I32x4Sub; Set V0
-	Get V2; Get V3; F32x4Gt; Set V5
-	V128Const $8589934594, $8589934594; Set V6
-	Get V5; Get V6; V128And; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V5
-	V128Const $8589934594, $8589934594; Set V6
-	Get V5; Get V6; V128And; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $25769803782, $25769803782; Set V5
-	Get V2; Get V5; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $16; Set V5
+	Get V4; Get V5; F32x4Gt; Set V6
+	Get V1; Get V6; I32x4Sub; Set V1
+	Get V3; Get V4; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V1; Get V6; I32x4Add; Set V1
+	Get V3; Get V5; F32x4Gt; Set V6
+	V128Const $8589934594, $8589934594; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V1; Get V6; I32x4Add; Set V1
+	Get V2; Get V3; F32x4Gt; Set V3
+	V128Const $25769803782, $25769803782; Set V6
+	Get V3; Get V6; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V4; F32x4Gt; Set V3
+	V128Const $25769803782, $25769803782; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V5; F32x4Gt; Set V2
 	V128Const $25769803782, $25769803782; Set V3
 	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V1
-	V128Const $25769803782, $25769803782; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get V0; V128Store $0, $16
-	V128Const $0, $0; Set V0
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V2
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get V1; Get V2; I32x4Add; Set V1
+	V128Const $0, $0; Set V2
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $32; Set V3
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $32; Set V4
-	Get V3; Get V4; F32x4Gt; Set V5
-	Get V0; Get V5; I32x4Sub; Set V0
-	Get V2; Get V3; F32x4Gt; Set V5
-	V128Const $8589934594, $8589934594; Set V6
-	Get V5; Get V6; V128And; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V5
-	V128Const $8589934594, $8589934594; Set V6
-	Get V5; Get V6; V128And; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V6
+	Get V5; Get V6; F32x4Gt; Set V7
+	Get V2; Get V7; I32x4Sub; Set V2
+	Get V4; Get V5; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V2; Get V7; I32x4Add; Set V2
+	Get V4; Get V6; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V2; Get V7; I32x4Add; Set V2
+	Get V3; Get V4; F32x4Gt; Set V4
+	V128Const $25769803782, $25769803782; Set V7
+	Get V4; Get V7; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V5; F32x4Gt; Set V4
 	V128Const $25769803782, $25769803782; Set V5
-	Get V2; Get V5; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $25769803782, $25769803782; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V1
-	V128Const $25769803782, $25769803782; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get V0; V128Store $0, $32
-	V128Const $0, $0; Set V0
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $48; Set V1
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $48; Set V2
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V6; F32x4Gt; Set V3
+	V128Const $25769803782, $25769803782; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V2; Get V3; I32x4Add; Set V2
+	V128Const $0, $0; Set V3
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $48; Set V4
-	Get V3; Get V4; F32x4Gt; Set V5
-	Get V0; Get V5; I32x4Sub; Set V0
-	Get V2; Get V3; F32x4Gt; Set V5
-	V128Const $8589934594, $8589934594; Set V6
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V5
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V6
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $48; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V3; Get V8; I32x4Sub; Set V3
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V3; Get V8; I32x4Add; Set V3
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V3; Get V8; I32x4Add; Set V3
+	Get V4; Get V5; F32x4Gt; Set V5
+	V128Const $25769803782, $25769803782; Set V8
+	Get V5; Get V8; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V6; F32x4Gt; Set V5
+	V128Const $25769803782, $25769803782; Set V6
 	Get V5; Get V6; V128And; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V5
-	V128Const $8589934594, $8589934594; Set V6
-	Get V5; Get V6; V128And; Set V5
-	Get V0; Get V5; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V7; F32x4Gt; Set V4
 	V128Const $25769803782, $25769803782; Set V5
-	Get V2; Get V5; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $25769803782, $25769803782; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V1
-	V128Const $25769803782, $25769803782; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; Get V0; V128Store $0, $48
-	Get R6; I64Const $16; I64Add; Set R6
-	Get R6; I64Const $65; I64GeS; If
+	Get V4; Get V5; V128And; Set V4
+	Get V3; Get V4; I32x4Add; Set V3
 	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; V128Store $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V1; V128Store $0, $16
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V2; V128Store $0, $32
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V3; V128Store $0, $48
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R7; I64Const $65; I64GeS; If
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $4; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $8; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $12; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $16; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $20; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $24; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $28; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $32; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $36; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $40; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $44; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $48; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $52; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $56; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $60; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R7; I64Const $16; I64Add; Set R7
+	Get R8; I64Const $16; I64Add; Set R8
 	End
-	Get R6; Get R8; I64LtS; BrIf $0; End
-	End
-	Get R7; Get R6; I64LtS; If
-	Loop
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $4; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $8; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $12; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $16; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $20; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $24; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $28; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $32; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $36; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $40; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $44; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $48; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $52; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $56; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $60; Set R8
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R7; I64Const $16; I64Add; Set R7
 	Get R7; Get R6; I64LtS; BrIf $0; End
 	End
-	I64Load codes_len+32(FP); Set R8
-	Get R6; Get R8; I64LtS; If
+	Get R8; Get R7; I64LtS; If
+	Loop
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $4; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $8; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $12; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $16; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $20; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $24; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $28; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $32; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $36; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $40; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $44; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $48; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $52; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $56; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $60; Set R6
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R8; Get R7; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R6
+	Get R7; Get R6; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R9
 	Get R9; I64Const $-4; I64Add; Set R9
-	Get R9; Get R6; Get R9; Get R6; I64LtS; Select; Set R6
+	Get R9; Get R7; Get R9; Get R7; I64LtS; Select; Set R7
 	V128Const $0, $0; Set V0
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V3
-	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V4
 	Get V3; Get V4; F32x4Gt; Set V5
 	Get V0; Get V5; I32x4Sub; Set V0
@@ -1167,22 +1139,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $25769803782, $25769803782; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V0; V128Store $0, $0
-	Get R6; I64Const $4; I64Add; Set R6
-	Get R6; Get R8; I64LtS; BrIf $0; End
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R6; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R7; Get R0; I64LtS; If
+	Get R8; Get R0; I64LtS; If
 	Loop
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R1
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R7; Get R0; I64LtS; BrIf $0; End
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R8; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -1195,22 +1167,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R5
 	I64Load codes_base+24(FP); Set R6
-	I64Const $0; Set R7
+	I64Load codes_len+32(FP); Set R7
 	I64Const $0; Set R8
-	I64Load codes_len+32(FP); Set R9
-	Get R9; I64Const $-15; I64Add; Set R9
-	Get R7; Get R9; I64LtS; If
+	I64Const $0; Set R9
+	Get R7; I64Const $-15; I64Add; Set R7
+	Get R8; Get R7; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Gt; Set V6
 	Get V0; Get V6; I32x4Sub; Set V0
@@ -1250,380 +1222,380 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $103079215128, $103079215128; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $16; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	V128Const $0, $0; Set V1
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V4
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get V4; Get V5; F32x4Gt; Set V6
-	Get V0; Get V6; I32x4Sub; Set V0
-	Get V3; Get V4; F32x4Gt; Set V6
-	V128Const $8589934594, $8589934594; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V6
-	V128Const $8589934594, $8589934594; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V6
-	Get V2; Get V6; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $16; Set V6
+	Get V5; Get V6; F32x4Gt; Set V7
+	Get V1; Get V7; I32x4Sub; Set V1
+	Get V4; Get V5; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V1; Get V7; I32x4Add; Set V1
+	Get V4; Get V6; F32x4Gt; Set V7
+	V128Const $8589934594, $8589934594; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V1; Get V7; I32x4Add; Set V1
+	Get V3; Get V4; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V1; Get V7; I32x4Add; Set V1
+	Get V3; Get V5; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V1; Get V7; I32x4Add; Set V1
+	Get V3; Get V6; F32x4Gt; Set V7
+	V128Const $25769803782, $25769803782; Set V8
+	Get V7; Get V8; V128And; Set V7
+	Get V1; Get V7; I32x4Add; Set V1
+	Get V2; Get V3; F32x4Gt; Set V3
+	V128Const $103079215128, $103079215128; Set V7
+	Get V3; Get V7; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V4; F32x4Gt; Set V3
+	V128Const $103079215128, $103079215128; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V5; F32x4Gt; Set V3
+	V128Const $103079215128, $103079215128; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V6; F32x4Gt; Set V2
 	V128Const $103079215128, $103079215128; Set V3
 	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V1
-	V128Const $103079215128, $103079215128; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; Get V0; V128Store $0, $16
-	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $32; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $32; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get V1; Get V2; I32x4Add; Set V1
+	V128Const $0, $0; Set V2
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V3
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V4
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V5
-	Get V4; Get V5; F32x4Gt; Set V6
-	Get V0; Get V6; I32x4Sub; Set V0
-	Get V3; Get V4; F32x4Gt; Set V6
-	V128Const $8589934594, $8589934594; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V6
-	V128Const $8589934594, $8589934594; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V6
-	Get V2; Get V6; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V1
-	V128Const $103079215128, $103079215128; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; Get V0; V128Store $0, $32
-	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $48; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $48; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $48; Set V3
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V6
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $32; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V2; Get V8; I32x4Sub; Set V2
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V2; Get V8; I32x4Add; Set V2
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V2; Get V8; I32x4Add; Set V2
+	Get V4; Get V5; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V2; Get V8; I32x4Add; Set V2
+	Get V4; Get V6; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V2; Get V8; I32x4Add; Set V2
+	Get V4; Get V7; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V2; Get V8; I32x4Add; Set V2
+	Get V3; Get V4; F32x4Gt; Set V4
+	V128Const $103079215128, $103079215128; Set V8
+	Get V4; Get V8; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V5; F32x4Gt; Set V4
+	V128Const $103079215128, $103079215128; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V6; F32x4Gt; Set V4
+	V128Const $103079215128, $103079215128; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V7; F32x4Gt; Set V3
+	V128Const $103079215128, $103079215128; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V2; Get V3; I32x4Add; Set V2
+	V128Const $0, $0; Set V3
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V4
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V5
-	Get V4; Get V5; F32x4Gt; Set V6
-	Get V0; Get V6; I32x4Sub; Set V0
-	Get V3; Get V4; F32x4Gt; Set V6
-	V128Const $8589934594, $8589934594; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V6
-	V128Const $8589934594, $8589934594; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V6
-	V128Const $25769803782, $25769803782; Set V7
-	Get V6; Get V7; V128And; Set V6
-	Get V0; Get V6; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V6
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V7
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $48; Set V8
+	Get V7; Get V8; F32x4Gt; Set V9
+	Get V3; Get V9; I32x4Sub; Set V3
+	Get V6; Get V7; F32x4Gt; Set V9
+	V128Const $8589934594, $8589934594; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V3; Get V9; I32x4Add; Set V3
+	Get V6; Get V8; F32x4Gt; Set V9
+	V128Const $8589934594, $8589934594; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V3; Get V9; I32x4Add; Set V3
+	Get V5; Get V6; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V3; Get V9; I32x4Add; Set V3
+	Get V5; Get V7; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V3; Get V9; I32x4Add; Set V3
+	Get V5; Get V8; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V3; Get V9; I32x4Add; Set V3
+	Get V4; Get V5; F32x4Gt; Set V5
+	V128Const $103079215128, $103079215128; Set V9
+	Get V5; Get V9; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V6; F32x4Gt; Set V5
 	V128Const $103079215128, $103079215128; Set V6
-	Get V2; Get V6; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $103079215128, $103079215128; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V1
-	V128Const $103079215128, $103079215128; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; Get V0; V128Store $0, $48
-	Get R7; I64Const $16; I64Add; Set R7
-	Get R7; I64Const $65; I64GeS; If
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V7; F32x4Gt; Set V5
+	V128Const $103079215128, $103079215128; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V8; F32x4Gt; Set V4
+	V128Const $103079215128, $103079215128; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V3; Get V4; I32x4Add; Set V3
 	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V1; V128Store $0, $16
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V2; V128Store $0, $32
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V3; V128Store $0, $48
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R8; I64Const $65; I64GeS; If
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $4; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $8; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $12; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $16; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $20; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $24; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $28; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $32; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $36; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $40; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $44; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $48; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $52; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $56; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $60; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R8; I64Const $16; I64Add; Set R8
+	Get R9; I64Const $16; I64Add; Set R9
 	End
-	Get R7; Get R9; I64LtS; BrIf $0; End
-	End
-	Get R8; Get R7; I64LtS; If
-	Loop
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $4; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $8; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $12; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $16; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $20; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $24; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $28; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $32; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $36; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $40; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $44; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $48; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $52; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $56; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $60; Set R9
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R8; I64Const $16; I64Add; Set R8
 	Get R8; Get R7; I64LtS; BrIf $0; End
 	End
-	I64Load codes_len+32(FP); Set R9
-	Get R7; Get R9; I64LtS; If
+	Get R9; Get R8; I64LtS; If
+	Loop
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $4; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $8; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $12; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $16; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $20; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $24; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $28; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $32; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $36; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $40; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $44; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $48; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $52; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $56; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $60; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R9; Get R8; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R7
+	Get R8; Get R7; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R10
 	Get R10; I64Const $-4; I64Add; Set R10
-	Get R10; Get R7; Get R10; Get R7; I64LtS; Select; Set R7
+	Get R10; Get R8; Get R10; Get R8; I64LtS; Select; Set R8
 	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Gt; Set V6
 	Get V0; Get V6; I32x4Sub; Set V0
@@ -1663,22 +1635,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $103079215128, $103079215128; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V0; V128Store $0, $0
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R7; Get R9; I64LtS; BrIf $0; End
+	Get R8; I64Const $4; I64Add; Set R8
+	Get R8; Get R7; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R8; Get R0; I64LtS; If
+	Get R9; Get R0; I64LtS; If
 	Loop
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R1
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R8; Get R0; I64LtS; BrIf $0; End
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R9; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -1692,24 +1664,24 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R6
 	I64Load codes_base+24(FP); Set R7
-	I64Const $0; Set R8
+	I64Load codes_len+32(FP); Set R8
 	I64Const $0; Set R9
-	I64Load codes_len+32(FP); Set R10
-	Get R10; I64Const $-15; I64Add; Set R10
-	Get R8; Get R10; I64LtS; If
+	I64Const $0; Set R10
+	Get R8; I64Const $-15; I64Add; Set R8
+	Get R9; Get R8; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V0; Get V7; I32x4Sub; Set V0
@@ -1769,448 +1741,448 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $515396075640, $515396075640; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $16; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	V128Const $0, $0; Set V1
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V4
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V5
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V6
-	Get V5; Get V6; F32x4Gt; Set V7
-	Get V0; Get V7; I32x4Sub; Set V0
-	Get V4; Get V5; F32x4Gt; Set V7
-	V128Const $8589934594, $8589934594; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V4; Get V6; F32x4Gt; Set V7
-	V128Const $8589934594, $8589934594; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V4; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V6; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V6; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V7
-	Get V2; Get V7; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $16; Set V7
+	Get V6; Get V7; F32x4Gt; Set V8
+	Get V1; Get V8; I32x4Sub; Set V1
+	Get V5; Get V6; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V5; Get V7; F32x4Gt; Set V8
+	V128Const $8589934594, $8589934594; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V4; Get V5; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V4; Get V6; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V4; Get V7; F32x4Gt; Set V8
+	V128Const $25769803782, $25769803782; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V3; Get V4; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V3; Get V5; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V3; Get V6; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V3; Get V7; F32x4Gt; Set V8
+	V128Const $103079215128, $103079215128; Set V9
+	Get V8; Get V9; V128And; Set V8
+	Get V1; Get V8; I32x4Add; Set V1
+	Get V2; Get V3; F32x4Gt; Set V3
+	V128Const $515396075640, $515396075640; Set V8
+	Get V3; Get V8; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V4; F32x4Gt; Set V3
+	V128Const $515396075640, $515396075640; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V5; F32x4Gt; Set V3
+	V128Const $515396075640, $515396075640; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V6; F32x4Gt; Set V3
+	V128Const $515396075640, $515396075640; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V7; F32x4Gt; Set V2
 	V128Const $515396075640, $515396075640; Set V3
 	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V6; F32x4Gt; Set V1
-	V128Const $515396075640, $515396075640; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get V0; V128Store $0, $16
-	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $32; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get V1; Get V2; I32x4Add; Set V1
+	V128Const $0, $0; Set V2
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V4
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V5
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V6
-	Get V5; Get V6; F32x4Gt; Set V7
-	Get V0; Get V7; I32x4Sub; Set V0
-	Get V4; Get V5; F32x4Gt; Set V7
-	V128Const $8589934594, $8589934594; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V4; Get V6; F32x4Gt; Set V7
-	V128Const $8589934594, $8589934594; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V4; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V6; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V6; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V7
-	Get V2; Get V7; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V6; F32x4Gt; Set V1
-	V128Const $515396075640, $515396075640; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get V0; V128Store $0, $32
-	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $48; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V7
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $32; Set V8
+	Get V7; Get V8; F32x4Gt; Set V9
+	Get V2; Get V9; I32x4Sub; Set V2
+	Get V6; Get V7; F32x4Gt; Set V9
+	V128Const $8589934594, $8589934594; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V6; Get V8; F32x4Gt; Set V9
+	V128Const $8589934594, $8589934594; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V5; Get V6; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V5; Get V7; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V5; Get V8; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V4; Get V5; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V4; Get V6; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V4; Get V7; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V4; Get V8; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V2; Get V9; I32x4Add; Set V2
+	Get V3; Get V4; F32x4Gt; Set V4
+	V128Const $515396075640, $515396075640; Set V9
+	Get V4; Get V9; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V5; F32x4Gt; Set V4
+	V128Const $515396075640, $515396075640; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V6; F32x4Gt; Set V4
+	V128Const $515396075640, $515396075640; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V7; F32x4Gt; Set V4
+	V128Const $515396075640, $515396075640; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V8; F32x4Gt; Set V3
+	V128Const $515396075640, $515396075640; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V2; Get V3; I32x4Add; Set V2
+	V128Const $0, $0; Set V3
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V4
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V5
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V6
-	Get V5; Get V6; F32x4Gt; Set V7
-	Get V0; Get V7; I32x4Sub; Set V0
-	Get V4; Get V5; F32x4Gt; Set V7
-	V128Const $8589934594, $8589934594; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V4; Get V6; F32x4Gt; Set V7
-	V128Const $8589934594, $8589934594; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V4; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V3; Get V6; F32x4Gt; Set V7
-	V128Const $25769803782, $25769803782; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V2; Get V6; F32x4Gt; Set V7
-	V128Const $103079215128, $103079215128; Set V8
-	Get V7; Get V8; V128And; Set V7
-	Get V0; Get V7; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V7
-	Get V2; Get V7; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V2
-	V128Const $515396075640, $515396075640; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V6; F32x4Gt; Set V1
-	V128Const $515396075640, $515396075640; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get V0; V128Store $0, $48
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R8; I64Const $65; I64GeS; If
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V7
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V8
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $48; Set V9
+	Get V8; Get V9; F32x4Gt; Set V10
+	Get V3; Get V10; I32x4Sub; Set V3
+	Get V7; Get V8; F32x4Gt; Set V10
+	V128Const $8589934594, $8589934594; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V7; Get V9; F32x4Gt; Set V10
+	V128Const $8589934594, $8589934594; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V6; Get V7; F32x4Gt; Set V10
+	V128Const $25769803782, $25769803782; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V6; Get V8; F32x4Gt; Set V10
+	V128Const $25769803782, $25769803782; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V6; Get V9; F32x4Gt; Set V10
+	V128Const $25769803782, $25769803782; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V5; Get V6; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V5; Get V7; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V5; Get V8; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V5; Get V9; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V3; Get V10; I32x4Add; Set V3
+	Get V4; Get V5; F32x4Gt; Set V5
+	V128Const $515396075640, $515396075640; Set V10
+	Get V5; Get V10; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V6; F32x4Gt; Set V5
+	V128Const $515396075640, $515396075640; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V7; F32x4Gt; Set V5
+	V128Const $515396075640, $515396075640; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V8; F32x4Gt; Set V5
+	V128Const $515396075640, $515396075640; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V9; F32x4Gt; Set V4
+	V128Const $515396075640, $515396075640; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V3; Get V4; I32x4Add; Set V3
 	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V1; V128Store $0, $16
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V2; V128Store $0, $32
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V3; V128Store $0, $48
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R9; I64Const $65; I64GeS; If
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $4; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $8; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $12; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $16; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $20; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $24; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $28; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $32; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $36; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $40; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $44; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $48; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $52; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $56; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $60; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R9; I64Const $16; I64Add; Set R9
+	Get R10; I64Const $16; I64Add; Set R10
 	End
-	Get R8; Get R10; I64LtS; BrIf $0; End
-	End
-	Get R9; Get R8; I64LtS; If
-	Loop
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $4; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $8; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $12; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $16; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $20; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $24; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $28; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $32; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $36; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $40; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $44; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $48; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $52; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $56; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $60; Set R10
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R9; I64Const $16; I64Add; Set R9
 	Get R9; Get R8; I64LtS; BrIf $0; End
 	End
-	I64Load codes_len+32(FP); Set R10
-	Get R8; Get R10; I64LtS; If
+	Get R10; Get R9; I64LtS; If
+	Loop
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $4; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $8; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $12; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $16; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $20; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $24; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $28; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $32; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $36; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $40; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $44; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $48; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $52; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $56; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $60; Set R8
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R10; I64Const $16; I64Add; Set R10
+	Get R10; Get R9; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R8
+	Get R9; Get R8; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R11
 	Get R11; I64Const $-4; I64Add; Set R11
-	Get R11; Get R8; Get R11; Get R8; I64LtS; Select; Set R8
+	Get R11; Get R9; Get R11; Get R9; I64LtS; Select; Set R9
 	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V0; Get V7; I32x4Sub; Set V0
@@ -2270,22 +2242,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $515396075640, $515396075640; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V0; V128Store $0, $0
-	Get R8; I64Const $4; I64Add; Set R8
-	Get R8; Get R10; I64LtS; BrIf $0; End
+	Get R9; I64Const $4; I64Add; Set R9
+	Get R9; Get R8; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R9; Get R0; I64LtS; If
+	Get R10; Get R0; I64LtS; If
 	Loop
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R1
+	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R6; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R9; Get R0; I64LtS; BrIf $0; End
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R10; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -2300,26 +2272,26 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R6; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R7
 	I64Load codes_base+24(FP); Set R8
-	I64Const $0; Set R9
+	I64Load codes_len+32(FP); Set R9
 	I64Const $0; Set R10
-	I64Load codes_len+32(FP); Set R11
-	Get R11; I64Const $-15; I64Add; Set R11
-	Get R9; Get R11; I64LtS; If
+	I64Const $0; Set R11
+	Get R9; I64Const $-15; I64Add; Set R9
+	Get R10; Get R9; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V5
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V6
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V0; Get V8; I32x4Sub; Set V0
@@ -2403,528 +2375,528 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $3092376453840, $3092376453840; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; Get V0; V128Store $0, $0
-	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $16; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	V128Const $0, $0; Set V1
+	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V5
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V6
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V7
-	Get V6; Get V7; F32x4Gt; Set V8
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V5; Get V6; F32x4Gt; Set V8
-	V128Const $8589934594, $8589934594; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V5; Get V7; F32x4Gt; Set V8
-	V128Const $8589934594, $8589934594; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V5; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V6; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V7; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V4; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V6; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V7; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V6; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V7; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V8
-	Get V2; Get V8; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
+	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $16; Set V8
+	Get V7; Get V8; F32x4Gt; Set V9
+	Get V1; Get V9; I32x4Sub; Set V1
+	Get V6; Get V7; F32x4Gt; Set V9
+	V128Const $8589934594, $8589934594; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V6; Get V8; F32x4Gt; Set V9
+	V128Const $8589934594, $8589934594; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V5; Get V6; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V5; Get V7; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V5; Get V8; F32x4Gt; Set V9
+	V128Const $25769803782, $25769803782; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V4; Get V5; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V4; Get V6; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V4; Get V7; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V4; Get V8; F32x4Gt; Set V9
+	V128Const $103079215128, $103079215128; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V3; Get V4; F32x4Gt; Set V9
+	V128Const $515396075640, $515396075640; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V3; Get V5; F32x4Gt; Set V9
+	V128Const $515396075640, $515396075640; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V3; Get V6; F32x4Gt; Set V9
+	V128Const $515396075640, $515396075640; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V3; Get V7; F32x4Gt; Set V9
+	V128Const $515396075640, $515396075640; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V3; Get V8; F32x4Gt; Set V9
+	V128Const $515396075640, $515396075640; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get V1; Get V9; I32x4Add; Set V1
+	Get V2; Get V3; F32x4Gt; Set V3
+	V128Const $3092376453840, $3092376453840; Set V9
+	Get V3; Get V9; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V4; F32x4Gt; Set V3
+	V128Const $3092376453840, $3092376453840; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V5; F32x4Gt; Set V3
+	V128Const $3092376453840, $3092376453840; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V6; F32x4Gt; Set V3
+	V128Const $3092376453840, $3092376453840; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V7; F32x4Gt; Set V3
+	V128Const $3092376453840, $3092376453840; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V1; Get V3; I32x4Add; Set V1
+	Get V2; Get V8; F32x4Gt; Set V2
 	V128Const $3092376453840, $3092376453840; Set V3
 	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V6; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V7; F32x4Gt; Set V1
-	V128Const $3092376453840, $3092376453840; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; Get V0; V128Store $0, $16
-	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $32; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $32; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get V1; Get V2; I32x4Add; Set V1
+	V128Const $0, $0; Set V2
+	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V5
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V6
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V7
-	Get V6; Get V7; F32x4Gt; Set V8
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V5; Get V6; F32x4Gt; Set V8
-	V128Const $8589934594, $8589934594; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V5; Get V7; F32x4Gt; Set V8
-	V128Const $8589934594, $8589934594; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V5; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V6; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V7; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V4; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V6; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V7; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V6; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V7; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V8
-	Get V2; Get V8; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V6; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V7; F32x4Gt; Set V1
-	V128Const $3092376453840, $3092376453840; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; Get V0; V128Store $0, $32
-	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $48; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $48; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $48; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V8
+	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $32; Set V9
+	Get V8; Get V9; F32x4Gt; Set V10
+	Get V2; Get V10; I32x4Sub; Set V2
+	Get V7; Get V8; F32x4Gt; Set V10
+	V128Const $8589934594, $8589934594; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V7; Get V9; F32x4Gt; Set V10
+	V128Const $8589934594, $8589934594; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V6; Get V7; F32x4Gt; Set V10
+	V128Const $25769803782, $25769803782; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V6; Get V8; F32x4Gt; Set V10
+	V128Const $25769803782, $25769803782; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V6; Get V9; F32x4Gt; Set V10
+	V128Const $25769803782, $25769803782; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V5; Get V6; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V5; Get V7; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V5; Get V8; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V5; Get V9; F32x4Gt; Set V10
+	V128Const $103079215128, $103079215128; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V4; Get V5; F32x4Gt; Set V10
+	V128Const $515396075640, $515396075640; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V4; Get V6; F32x4Gt; Set V10
+	V128Const $515396075640, $515396075640; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V4; Get V7; F32x4Gt; Set V10
+	V128Const $515396075640, $515396075640; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V4; Get V8; F32x4Gt; Set V10
+	V128Const $515396075640, $515396075640; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V4; Get V9; F32x4Gt; Set V10
+	V128Const $515396075640, $515396075640; Set V11
+	Get V10; Get V11; V128And; Set V10
+	Get V2; Get V10; I32x4Add; Set V2
+	Get V3; Get V4; F32x4Gt; Set V4
+	V128Const $3092376453840, $3092376453840; Set V10
+	Get V4; Get V10; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V5; F32x4Gt; Set V4
+	V128Const $3092376453840, $3092376453840; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V6; F32x4Gt; Set V4
+	V128Const $3092376453840, $3092376453840; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V7; F32x4Gt; Set V4
+	V128Const $3092376453840, $3092376453840; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V8; F32x4Gt; Set V4
+	V128Const $3092376453840, $3092376453840; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V2; Get V4; I32x4Add; Set V2
+	Get V3; Get V9; F32x4Gt; Set V3
+	V128Const $3092376453840, $3092376453840; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V2; Get V3; I32x4Add; Set V2
+	V128Const $0, $0; Set V3
+	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V5
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V6
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V7
-	Get V6; Get V7; F32x4Gt; Set V8
-	Get V0; Get V8; I32x4Sub; Set V0
-	Get V5; Get V6; F32x4Gt; Set V8
-	V128Const $8589934594, $8589934594; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V5; Get V7; F32x4Gt; Set V8
-	V128Const $8589934594, $8589934594; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V5; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V6; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V4; Get V7; F32x4Gt; Set V8
-	V128Const $25769803782, $25769803782; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V4; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V5; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V6; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V3; Get V7; F32x4Gt; Set V8
-	V128Const $103079215128, $103079215128; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V3; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V4; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V5; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V6; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V2; Get V7; F32x4Gt; Set V8
-	V128Const $515396075640, $515396075640; Set V9
-	Get V8; Get V9; V128And; Set V8
-	Get V0; Get V8; I32x4Add; Set V0
-	Get V1; Get V2; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V8
-	Get V2; Get V8; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V3; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V4; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V5; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V6; F32x4Gt; Set V2
-	V128Const $3092376453840, $3092376453840; Set V3
-	Get V2; Get V3; V128And; Set V2
-	Get V0; Get V2; I32x4Add; Set V0
-	Get V1; Get V7; F32x4Gt; Set V1
-	V128Const $3092376453840, $3092376453840; Set V2
-	Get V1; Get V2; V128And; Set V1
-	Get V0; Get V1; I32x4Add; Set V0
-	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
-	Get R12; I32WrapI64; Get V0; V128Store $0, $48
-	Get R9; I64Const $16; I64Add; Set R9
-	Get R9; I64Const $65; I64GeS; If
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V8
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V9
+	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $48; Set V10
+	Get V9; Get V10; F32x4Gt; Set V11
+	Get V3; Get V11; I32x4Sub; Set V3
+	Get V8; Get V9; F32x4Gt; Set V11
+	V128Const $8589934594, $8589934594; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V8; Get V10; F32x4Gt; Set V11
+	V128Const $8589934594, $8589934594; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V7; Get V8; F32x4Gt; Set V11
+	V128Const $25769803782, $25769803782; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V7; Get V9; F32x4Gt; Set V11
+	V128Const $25769803782, $25769803782; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V7; Get V10; F32x4Gt; Set V11
+	V128Const $25769803782, $25769803782; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V6; Get V7; F32x4Gt; Set V11
+	V128Const $103079215128, $103079215128; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V6; Get V8; F32x4Gt; Set V11
+	V128Const $103079215128, $103079215128; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V6; Get V9; F32x4Gt; Set V11
+	V128Const $103079215128, $103079215128; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V6; Get V10; F32x4Gt; Set V11
+	V128Const $103079215128, $103079215128; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V5; Get V6; F32x4Gt; Set V11
+	V128Const $515396075640, $515396075640; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V5; Get V7; F32x4Gt; Set V11
+	V128Const $515396075640, $515396075640; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V5; Get V8; F32x4Gt; Set V11
+	V128Const $515396075640, $515396075640; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V5; Get V9; F32x4Gt; Set V11
+	V128Const $515396075640, $515396075640; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V5; Get V10; F32x4Gt; Set V11
+	V128Const $515396075640, $515396075640; Set V12
+	Get V11; Get V12; V128And; Set V11
+	Get V3; Get V11; I32x4Add; Set V3
+	Get V4; Get V5; F32x4Gt; Set V5
+	V128Const $3092376453840, $3092376453840; Set V11
+	Get V5; Get V11; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V6; F32x4Gt; Set V5
+	V128Const $3092376453840, $3092376453840; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V7; F32x4Gt; Set V5
+	V128Const $3092376453840, $3092376453840; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V8; F32x4Gt; Set V5
+	V128Const $3092376453840, $3092376453840; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V9; F32x4Gt; Set V5
+	V128Const $3092376453840, $3092376453840; Set V6
+	Get V5; Get V6; V128And; Set V5
+	Get V3; Get V5; I32x4Add; Set V3
+	Get V4; Get V10; F32x4Gt; Set V4
+	V128Const $3092376453840, $3092376453840; Set V5
+	Get V4; Get V5; V128And; Set V4
+	Get V3; Get V4; I32x4Add; Set V3
 	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V0; V128Store $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V1; V128Store $0, $16
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V2; V128Store $0, $32
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get V3; V128Store $0, $48
+	Get R10; I64Const $16; I64Add; Set R10
+	Get R10; I64Const $65; I64GeS; If
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $4; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $8; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $12; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $16; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $20; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $24; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $28; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $32; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $36; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $40; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $44; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $48; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $52; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $56; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $60; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R10; I64Const $16; I64Add; Set R10
+	Get R11; I64Const $16; I64Add; Set R11
 	End
-	Get R9; Get R11; I64LtS; BrIf $0; End
-	End
-	Get R10; Get R9; I64LtS; If
-	Loop
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $4; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $8; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $12; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $16; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $20; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $24; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $28; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $32; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $36; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $40; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $44; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $48; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $52; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $56; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $60; Set R11
-	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R10; I64Const $16; I64Add; Set R10
 	Get R10; Get R9; I64LtS; BrIf $0; End
 	End
-	I64Load codes_len+32(FP); Set R11
-	Get R9; Get R11; I64LtS; If
+	Get R11; Get R10; I64LtS; If
+	Loop
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $4; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $8; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $12; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $16; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $20; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $24; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $28; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $32; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $36; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $40; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $44; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $48; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $52; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $56; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $60; Set R9
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R11; I64Const $16; I64Add; Set R11
+	Get R11; Get R10; I64LtS; BrIf $0; End
+	End
+	I64Load codes_len+32(FP); Set R9
+	Get R10; Get R9; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R12
 	Get R12; I64Const $-4; I64Add; Set R12
-	Get R12; Get R9; Get R12; Get R9; I64LtS; Select; Set R9
+	Get R12; Get R10; Get R12; Get R10; I64LtS; Select; Set R10
 	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V5
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V6
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V0; Get V8; I32x4Sub; Set V0
@@ -3008,22 +2980,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $3092376453840, $3092376453840; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V0; V128Store $0, $0
-	Get R9; I64Const $4; I64Add; Set R9
-	Get R9; Get R11; I64LtS; BrIf $0; End
+	Get R10; I64Const $4; I64Add; Set R10
+	Get R10; Get R9; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R10; Get R0; I64LtS; If
+	Get R11; Get R0; I64LtS; If
 	Loop
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R1
+	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R7; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R10; Get R0; I64LtS; BrIf $0; End
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R11; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	RET

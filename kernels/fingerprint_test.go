@@ -5,10 +5,11 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"testing"
 )
 
 var fingerprintRows = []row{
-	histogramRow(5), histogramRow(100), histogramRow(128), histogramRow(300),
+	histogramRow(5), histogramRow(8), histogramRow(100), histogramRow(128), histogramRow(256), histogramRow(300),
 	patternsRow(2, 1), patternsRow(3, 1), patternsRow(3, 2), patternsRow(4, 3), patternsRow(5, 1), patternsRow(MaxOrder, 1),
 	{"Extremes", true, 0, func(in *inputs, n int) trial {
 		x, got := in.floats(n), make([]float64, 2)
@@ -171,6 +172,19 @@ func histogramRow(bins int) row {
 			return all
 		})
 	}}
+}
+
+// AVX2 counts in bytes, which a chunk of one level would overflow.
+func TestHistogramOfOneLevel(t *testing.T) {
+	for _, tier := range Available() {
+		for _, n := range []int{Chunk - 1, Chunk, 3 * Chunk} {
+			x, counts := make([]float32, n), make([]uint32, 100)
+			x[0] = 1
+			if tier.Histogram(counts, x, new(Scratch)); !slices.Equal(wide(counts), binned(wide(x), len(counts))) {
+				t.Errorf("%v counted %d values as %v", tier, n, counts)
+			}
+		}
+	}
 }
 
 func binned(x []float64, bins int) []float64 {

@@ -96,10 +96,9 @@ func envelopeRule(x []complex64, bins int) (rule binRule, ok bool) {
 type binGrid struct{ low, high, scale, margin float32 }
 
 func newGrid(low, high float32, bins int) binGrid {
-	scale, largest := float32(bins)/(high-low), high
-	if -low > high {
-		largest = -low
-	}
+	// The greater of two bit patterns takes no branch, which would go either way.
+	largest := math.Float32frombits(max(math.Float32bits(low)&^signBit, math.Float32bits(high)&^signBit))
+	scale := float32(bins) / (high - low)
 	return binGrid{low, high, scale, 0x1p-21 * (float32(bins) + largest*scale)}
 }
 
@@ -143,7 +142,7 @@ func (s *Scratch) settle(counts []uint32, doubts int, exact func(i int) uint32) 
 
 // countBinsGo counts a row of x for each grid, and stops after one that has values
 // within a margin of an inner edge: the whole bins below and above those are one
-// too few. It leaves that row's bins in codes, and lists those values. Assembly
+// too few. It lists those values, and leaves their bins in codes. Assembly
 // may list one twice, and prefetches so many values ahead.
 func countBinsGo(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, _ int) (rows, doubtful int) {
 	for doubts = doubts[:0]; rows < len(grids) && len(doubts) == 0; rows++ {
@@ -151,9 +150,8 @@ func countBinsGo(counts, codes, doubts []uint32, x []float32, grids []binGrid, l
 		for i, v := range x[rows*length:][:length] {
 			below, above := int((v-g.low)*g.scale-g.margin), int((g.high-v)*g.scale-g.margin)
 			if below+above < bins-1 {
-				doubts = appendDoubt(doubts, i)
+				doubts, codes[i] = appendDoubt(doubts, i), uint32(below)
 			}
-			codes[i] = uint32(below)
 			counts[below]++
 		}
 	}

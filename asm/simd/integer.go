@@ -73,6 +73,11 @@ func (n Int) Times(c int) Int {
 // And returns n & c.
 func (n Int) And(c int) Int { return n.withConstant("ANDQ", "AND", "I64And", c) }
 
+// LowByte returns n & 255.
+func (n Int) LowByte() Int {
+	return n.k.integer(Op{X86: "MOVBLZX a.b, d.l", NEON: "AND $255, a, d", WASM: "a; I64Const $255; I64And"}, n)
+}
+
 // ShiftLeft returns n << c.
 func (n Int) ShiftLeft(c int) Int {
 	if c == 0 {

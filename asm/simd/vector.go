@@ -131,6 +131,9 @@ func (v Vec) MinInt(w Vec) Vec { return v.binary("VPMINSD", "0x4ea06c00 smin", "
 // MaxInt returns the greater of v and w.
 func (v Vec) MaxInt(w Vec) Vec { return v.binary("VPMAXSD", "0x4ea06400 smax", "I32x4MaxS", w) }
 
+// MaxUint returns the greater of v and w, as uint32.
+func (v Vec) MaxUint(w Vec) Vec { return v.binary("VPMAXUD", "0x6ea06400 umax", "I32x4MaxU", w) }
+
 // ShiftLeft returns v << n.
 func (v Vec) ShiftLeft(n int) Vec {
 	return v.k.Do(Op{X86: "VPSLLD $#, a, d", NEON: "VSHL $#, a.S4, d.S4", WASM: "a; I32Const $#; I32x4Shl"}.With(n), v)
