@@ -67,7 +67,7 @@ var pairedDistances = simd.Func{
 	Body: func(k *simd.Kernel) {
 		x, centre, gain, weights := k.Slice("xs"), k.Slice("centre"), k.Slice("gain"), k.Slice("weights")
 		n, pair := k.Len("weights"), k.NewInt(0)
-		ahead := x.Index(k.Len("xs").Times(3), 4).Copy()
+		ahead := x.Index(k.Len("xs").Times(21), 1).Copy()
 		partner := func(of simd.Int) simd.Ptr {
 			return k.Slice("rows").Index(k.Slice("partners").Index(of, 8).LoadInt(8).Mul(n), 8).Copy()
 		}
@@ -75,10 +75,8 @@ var pairedDistances = simd.Func{
 			row := partner(pair)
 			next := partner(pair.Plus(1).Min(k.Len("dst").Plus(-1)))
 			distance := exactSums64(k, n, func(load func(simd.Ptr) simd.Vec) simd.Vec {
-				ahead.Prefetch()
-				next.Prefetch()
-				next.Advance(k.Bytes)
-				ahead.Advance(k.Bytes / 2)
+				fetch(ahead, k.Bytes*3/8)
+				fetch(next, k.Bytes)
 				return squaredGap(load(x).Sub64(load(centre)).Mul64(load(gain)), load(row), load(weights))
 			})[0]
 			k.Slice("dst").Index(pair, 8).StoreLow(distance, 8)

@@ -29,16 +29,29 @@ var offsets = simd.Func{
 	Declaration: "offsets(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)",
 	Body: func(k *simd.Kernel) {
 		x, centre, scale := k.Slice("x"), k.Slice("centre"), k.Slice("scale")
-		ahead := x.Index(k.Len("x"), 8).Copy()
+		ahead := x.Index(k.Len("x").Times(2), 8).Copy()
 		embedRows(k, x, 8, func(simd.Int) func(simd.Span) simd.Vec {
 			return func(s simd.Span) simd.Vec {
-				ahead.Prefetch()
-				ahead.Advance(k.Bytes)
+				fetch(ahead, k.Bytes/2)
 				half := func(part int) simd.Vec {
 					padded := func(p simd.Ptr) simd.Vec { return s.At(p, 8).At(part * k.Bytes).Load() }
 					return s.LoadItems(x, 8, part).Sub64(padded(centre)).Mul64(padded(scale)).Narrow64()
 				}
 				return simd.JoinLow(half(0), half(1))
+			}
+		})
+	},
+}
+
+var narrowOffsets = simd.Func{
+	Declaration: "narrowOffsets(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32)",
+	Body: func(k *simd.Kernel) {
+		x, centre, scale, shift := k.Slice("x"), k.Slice("centre"), k.Slice("scale"), k.Slice("shift")
+		ahead := x.Index(k.Len("x").Times(2), 4).Copy()
+		embedRows(k, x, 4, func(simd.Int) func(simd.Span) simd.Vec {
+			return func(s simd.Span) simd.Vec {
+				fetch(ahead, k.Bytes/4)
+				return s.Load(x).Sub(s.At(centre, 4).Load()).TimesPlus(s.At(scale, 4).Load(), s.At(shift, 4).Load())
 			}
 		})
 	},

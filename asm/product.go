@@ -7,9 +7,10 @@ const panelBytes = 64
 
 // product is a matrix product in one type of number.
 type product struct {
-	bytes  int // of a number
-	add    func(v, w simd.Vec) simd.Vec
-	mulAdd func(v, w, sum simd.Vec) simd.Vec
+	bytes   int // of a number
+	fetched int // bytes of the upcoming queries that are prefetched for each number of a row
+	add     func(v, w simd.Vec) simd.Vec
+	mulAdd  func(v, w, sum simd.Vec) simd.Vec
 	// uncross takes a row's cross term off a paired sum.
 	uncross func(sum, cross simd.Vec) simd.Vec
 	// finish gives bytes/4 times fewer float32 results than there are lanes.
@@ -18,7 +19,7 @@ type product struct {
 
 var (
 	productInt16 = product{
-		bytes: 4, add: simd.Vec.AddInt16, mulAdd: simd.Vec.DotInt16,
+		bytes: 4, fetched: 6, add: simd.Vec.AddInt16, mulAdd: simd.Vec.DotInt16,
 		uncross: func(sum, _ simd.Vec) simd.Vec { return sum },
 		finish: func(sum, gain simd.Vec, biases simd.Ptr) simd.Vec {
 			return gain.MulAdd(biases.Load(), sum.ToFloat())
@@ -55,14 +56,14 @@ func tileShape(k *simd.Kernel) (heights []int, panels int) {
 
 func (p product) kernel(name, number string) simd.Func {
 	return simd.Func{
-		Declaration: name + "(dst []float32, dstStride int, rows []" + number + ", rowStride, count int, panels []" + number + ", depth, triples int)",
+		Declaration: name + "(dst []float32, dstStride int, rows []" + number + ", rowStride, count int, panels []" + number + ", depth, triples int, upcoming uintptr)",
 		Body: func(k *simd.Kernel) {
 			heights, _ := tileShape(k)
-			top := k.NewInt(0)
+			left := k.Int("count")
 			for _, height := range heights {
-				k.While(top.Less(k.Int("count").Plus(1-height)), func() {
-					p.sweep(k, top, height)
-					top.Advance(height)
+				k.While(left.AtLeast(height), func() {
+					p.sweep(k, func() simd.Int { return k.Int("count").Sub(left) }, height)
+					left.Advance(-height)
 				})
 			}
 		},
@@ -71,11 +72,11 @@ func (p product) kernel(name, number string) simd.Func {
 
 // sweep multiplies some rows by every panel. It reads parameters again where it
 // needs them, which leaves the registers to the tile.
-func (p product) sweep(k *simd.Kernel, top simd.Int, height int) {
+func (p product) sweep(k *simd.Kernel, top func() simd.Int, height int) {
 	_, spanned := tileShape(k)
 	resultBytes := k.Bytes * 4 / p.bytes
 	panel, end := k.Slice("panels"), k.Slice("panels").Index(k.Len("panels"), p.bytes).Copy()
-	dst := k.Slice("dst").Index(top.Mul(k.Int("dstStride")), 4).Copy()
+	dst := k.Slice("dst").Index(top().Mul(k.Int("dstStride")), 4).Copy()
 	eachResultRow := func(do func(i int, at simd.Ptr)) {
 		at, stride := dst.Copy(), k.Int("dstStride").Times(4)
 		for i := range height {
@@ -90,8 +91,9 @@ func (p product) sweep(k *simd.Kernel, top simd.Int, height int) {
 			}
 		})
 		stride := k.Int("rowStride").Times(p.bytes)
-		t := productTile{product: p, k: k, panel: panel, rows: newRowSet(k, k.Slice("rows").Index(top.Mul(stride), 1), stride, height)}
+		t := productTile{product: p, k: k, panel: panel, rows: newRowSet(k, k.Slice("rows").Index(top().Mul(stride), 1), stride, height)}
 		t.nextPanel = k.Int("depth").Plus(2).Times(panelBytes)
+		t.ahead = k.Pointer("upcoming").Index(top().Mul(k.Int("depth")).Times(p.fetched), 1).Copy()
 		t.sum(height, spanned*panelBytes/k.Bytes)
 		eachResultRow(func(i int, at simd.Ptr) {
 			rowTerm := t.splat(i, 0)
@@ -116,11 +118,11 @@ func canPair(k *simd.Kernel) bool { return k.Target == simd.AVX512 }
 // productTile is a block of sums in registers.
 type productTile struct {
 	product
-	k         *simd.Kernel
-	rows      rowSet
-	panel     simd.Ptr
-	nextPanel simd.Int
-	sums      [][]simd.Vec
+	k            *simd.Kernel
+	rows         rowSet
+	panel, ahead simd.Ptr
+	nextPanel    simd.Int
+	sums         [][]simd.Vec
 }
 
 func (t *productTile) splat(row, step int) simd.Vec {
@@ -147,6 +149,9 @@ func (t *productTile) columns(step int) []simd.Vec {
 }
 
 func (t *productTile) advance(steps int) {
+	if t.fetched > 0 && t.k.Target.IsX86() {
+		fetch(t.ahead, steps*len(t.sums)*t.fetched)
+	}
 	t.rows.advance(steps * t.bytes)
 	t.panel.Advance(steps * panelBytes)
 }

@@ -51,24 +51,41 @@ func classifierOf(prototypes compute.Matrix[float64], random *rand.Rand) (classi
 	})
 }
 
-// nearest scales each query, finds its nearest prototype, and measures the distance.
-func nearest(queries, stored int) Workload {
-	return Workload{Name: fmt.Sprint("nearest-", stored), Unit: "queries", rows: queries, prepare: func(_ context.Context, rows int, _ folder) (job, error) {
+// search is a workload on queries near random prototypes. bind returns its task, and what saves its inputs and answers.
+func search(name string, queries, stored int, bind func(classify.Classifier, compute.Matrix[float64]) (task, func(folder) error)) Workload {
+	return Workload{Name: name, Unit: "queries", rows: queries, prepare: func(_ context.Context, rows int, _ folder) (job, error) {
 		random := rand.New(rand.NewPCG(2, 0))
-		prototypes, x, dst := normals(stored, 0.3, random), normals(rows, 1, random), make([]classify.Match, rows)
+		prototypes, x := normals(stored, 0.3, random), normals(rows, 1, random)
 		for i := range rows {
 			floats.Add(x.Row(i), prototypes.Row(random.IntN(stored)))
 		}
 		c, err := classifierOf(prototypes, random)
-		return job{
-			items: rows,
-			run:   func(ctx context.Context, m *compute.Machine) error { return c.Nearest(ctx, m, dst, x) },
-			keep: func(f folder) error {
-				return errors.Join(saveMatrix(f, "prototypes", prototypes), save(f, "relevances", c.Relevances()),
-					saveMatrix(f, "inputs", x), saveClasses(f, dst))
-			},
-		}, err
+		run, keep := bind(c, x)
+		return job{items: rows, run: run, keep: func(f folder) error {
+			return errors.Join(saveMatrix(f, "prototypes", prototypes), save(f, "relevances", c.Relevances()), keep(f))
+		}}, err
 	}}
+}
+
+// nearest is the peers' own job: the class of each query in float32.
+func nearest(queries, stored int) Workload {
+	return search(fmt.Sprint("nearest-", stored), queries, stored, func(c classify.Classifier, wide compute.Matrix[float64]) (task, func(folder) error) {
+		x, dst := compute.NewMatrix[float32](wide.Rows, wide.Cols), make([]int, wide.Rows)
+		for i, v := range wide.Data {
+			x.Data[i] = float32(v)
+		}
+		return func(ctx context.Context, m *compute.Machine) error { return classify.Label(ctx, m, c, dst, x) },
+			func(f folder) error { return errors.Join(saveMatrix(f, "inputs", x), saveIndices(f, "answers", dst)) }
+	})
+}
+
+// matches is what a verdict needs: it reads float64, and also measures the distance.
+func matches(queries, stored int) Workload {
+	return search(fmt.Sprint("match-", stored), queries, stored, func(c classify.Classifier, x compute.Matrix[float64]) (task, func(folder) error) {
+		dst := make([]classify.Match, x.Rows)
+		return func(ctx context.Context, m *compute.Machine) error { return c.Nearest(ctx, m, dst, x) },
+			func(f folder) error { return errors.Join(saveMatrix(f, "inputs", x), saveClasses(f, dst)) }
+	})
 }
 
 func saveClasses(f folder, matches []classify.Match) error {

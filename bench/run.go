@@ -17,7 +17,7 @@ type Result struct {
 	Threads        int     `json:"threads"`
 	ItemsPerSecond float64 `json:"items_per_s"`
 	Unit           string  `json:"unit"`
-	// ItemsPerCPUSecond is the best by this process's CPU time, which other programs do not
+	// ItemsPerCPUSecond is the same run's speed by this process's CPU time, which other programs do not
 	// lengthen. It is 0 where that is unknown, or the work is another process's or a GPU's.
 	ItemsPerCPUSecond float64 `json:"items_per_cpu_s,omitzero"`
 }
@@ -57,12 +57,11 @@ func (w Workload) measure(ctx context.Context, m *compute.Machine, rows int, lea
 		if err := j.run(ctx, m); err != nil {
 			return Result{}, err
 		}
-		if took := max(time.Since(start), 1); took < best {
-			if best, backend = took, m.Kernels().String(); m.GPURuns() > gpuRuns {
+		if took, usedCPU := max(time.Since(start), 1), cpuTime()-startCPU; took < best {
+			if best, bestCPU, backend = took, usedCPU, m.Kernels().String(); m.GPURuns() > gpuRuns {
 				backend = compute.CUDA
 			}
 		}
-		bestCPU = min(bestCPU, cpuTime()-startCPU)
 	}
 	if w.keepIn != "" && j.keep != nil {
 		err = j.keep(f)

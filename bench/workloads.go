@@ -16,6 +16,7 @@ type Workload struct {
 
 	rows    int // of input
 	serial  bool
+	extra bool // it runs only when it is named
 	onDisk  bool // it needs a folder
 	keepIn  string
 	prepare func(ctx context.Context, rows int, f folder) (job, error)
@@ -39,6 +40,7 @@ func inMemory() []Workload {
 		nearest(200_000, 30), nearest(16_384, 2560),
 		training(),
 		entropies(3, 320), entropies(5, 1280),
+		matches(200_000, 30).onlyByName(),
 	}
 }
 
@@ -48,7 +50,7 @@ func Workloads(names ...string) ([]Workload, error) { return choose(inMemory(), 
 
 func choose(all []Workload, names []string) ([]Workload, error) {
 	if len(names) == 0 {
-		return all, nil
+		return slices.DeleteFunc(all, func(w Workload) bool { return w.extra }), nil
 	}
 	var chosen []Workload
 	for _, name := range names {
@@ -63,6 +65,11 @@ func choose(all []Workload, names []string) ([]Workload, error) {
 		chosen = append(chosen, family...)
 	}
 	return chosen, nil
+}
+
+func (w Workload) onlyByName() Workload {
+	w.extra = true
+	return w
 }
 
 // Part returns the workload on one of so many parts of its input, for a slow or small machine.

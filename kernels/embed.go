@@ -1,6 +1,9 @@
 package kernels
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // vectorRun is the number of float32 values in the widest vector.
 const vectorRun = 16
@@ -14,6 +17,16 @@ type Vectors struct {
 
 	length, stride int
 	data           []float32
+	// upcoming is an address that the product prefetches from, and never reads. Memory
+	// is busy throughout only if every step of a search fetches a share of the next queries.
+	upcoming uintptr
+}
+
+func addressOf[T Number](x []T) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(x))) }
+
+// secondQuarterAhead returns the address of the second quarter of the tile after the next.
+func secondQuarterAhead[T Number](x []T) uintptr {
+	return addressOf(x) + uintptr(len(x))*unsafe.Sizeof(T(0))*9/4
 }
 
 // reset makes room for count vectors, each followed by zeros that RoundToPairs may read.
@@ -22,7 +35,7 @@ func (v *Vectors) reset(count, length int) {
 	if v.stride != stride || v.length != length || len(v.data) < count*stride {
 		clear(regrow(&v.data, count*stride))
 	}
-	v.length, v.stride = length, stride
+	v.length, v.stride, v.upcoming = length, stride, addressOf(v.data)
 	regrow(&v.Squares, count)
 }
 
@@ -32,10 +45,11 @@ func (v *Vectors) Row(i int) []float32 { return v.data[i*v.stride:][:v.length] }
 // Offsets sets dst to (row - centre)·scale for each row of x, which has n values.
 // The centre and the scale are padded with zeros.
 //
-// It prefetches the first half of as many rows again, and PairedDistances the
-// second, so memory is busy through both if they take turns on a few rows.
+// It prefetches the first quarter of the tile after the next. ProductInt16 and then
+// PairedDistances fetch the rest.
 func (t Tier) Offsets(dst *Vectors, x []float64, n int, centre, scale []float64) {
 	dst.reset(len(x)/n, n)
+	dst.upcoming = secondQuarterAhead(x)
 	t.offsets(dst.data, dst.stride, dst.Squares, x, n, first(centre, Padded(n)), first(scale, Padded(n)))
 }
 
@@ -44,6 +58,41 @@ func offsetsGo(dst []float32, stride int, squares []float32, x []float64, n int,
 		row := dst[r*stride:][:n]
 		for i, v := range x[r*n:][:n] {
 			row[i] = float32((v - centre[i]) * scale[i])
+		}
+		squares[r] = squaredNorm(row)
+	}
+}
+
+// Frame is a centre and a scale for rows in float32.
+type Frame struct{ centre, scale, shift []float32 }
+
+// NewFrame takes a centre and a scale that are padded with zeros.
+func NewFrame(centre, scale []float64) Frame {
+	n := len(centre)
+	f := Frame{Aligned[float32](n), Aligned[float32](n), Aligned[float32](n)}
+	for i, c := range centre {
+		f.centre[i], f.scale[i] = float32(c), float32(scale[i])
+		f.shift[i] = float32((float64(f.centre[i]) - c) * scale[i])
+		if scale[i] != 0 && math.Abs(scale[i]) < 0x1p-126 {
+			f.scale[i] = float32(math.NaN())
+		}
+	}
+	return f
+}
+
+// NarrowOffsets is Offsets for rows in float32. A value is within 2⁻²¹ of its size,
+// or else is not finite.
+func (t Tier) NarrowOffsets(dst *Vectors, x []float32, n int, f Frame) {
+	dst.reset(len(x)/n, n)
+	dst.upcoming = secondQuarterAhead(x)
+	t.narrowOffsets(dst.data, dst.stride, dst.Squares, x, n, first(f.centre, Padded(n)), f.scale, f.shift)
+}
+
+func narrowOffsetsGo(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32) {
+	for r := range squares {
+		row := dst[r*stride:][:n]
+		for i, v := range x[r*n:][:n] {
+			row[i] = (v-centre[i])*scale[i] + shift[i]
 		}
 		squares[r] = squaredNorm(row)
 	}
@@ -100,6 +149,7 @@ func logRatiosGo(dst []float32, stride int, squares []float32, counts []uint32, 
 // row's term to its gain. A row whose values do not fit is unspecified.
 func (t Tier) RoundToPairs(dst *Rows[Int16Pair], v *Vectors, gains []float32) {
 	dst.Reset(len(v.Squares), PairDepth(v.length))
+	dst.upcoming = v.upcoming
 	t.roundToPairs(dst.data, dst.stride, dst.depth, v.data, v.stride, first(gains, len(v.Squares)))
 }
 

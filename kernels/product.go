@@ -43,12 +43,13 @@ func FloatTerm(x float32) Int16Pair { return int32(math.Float32bits(x)) }
 type Rows[T Number] struct {
 	count, depth, stride int
 	data                 []T
+	upcoming             uintptr // see Vectors
 }
 
 // Reset makes room for count rows of depth values, each of which must then be set.
 func (r *Rows[T]) Reset(count, depth int) {
 	r.count, r.depth, r.stride = count, depth, Padded(depth+2)
-	regrow(&r.data, count*r.stride)
+	r.upcoming = addressOf(regrow(&r.data, count*r.stride))
 }
 
 // Set writes row i.
@@ -165,14 +166,14 @@ func (t Tier) ProductFloat64(dst []float32, stride int, rows Rows[float64], colu
 // TileRows is a number of rows that every tier's tallest tile divides.
 const TileRows = 12
 
-func multiply[T Number](t Tier, kernel func(Tier, []float32, int, []T, int, int, []T, int, int), dst []float32, stride int, rows Rows[T], columns Panels[T]) {
+func multiply[T Number](t Tier, kernel func(Tier, []float32, int, []T, int, int, []T, int, int, uintptr), dst []float32, stride int, rows Rows[T], columns Panels[T]) {
 	if rows.depth != columns.depth {
 		panic("kernels: the sides of a product differ in depth")
 	}
 	for i := 0; i < rows.count; i += TileRows {
 		count := min(TileRows, rows.count-i)
 		results := first(dst[i*stride:], (count-1)*stride+columns.count)
-		kernel(t, results, stride, rows.data[i*rows.stride:], rows.stride, count, columns.data, rows.depth, tripleCount(rows.depth))
+		kernel(t, results, stride, rows.data[i*rows.stride:], rows.stride, count, columns.data, rows.depth, tripleCount(rows.depth), rows.upcoming)
 	}
 }
 
@@ -188,7 +189,7 @@ func eachPanel[T Number](dst []float32, dstStride int, rows []T, rowStride, coun
 	}
 }
 
-func productInt16Go(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, _ int) {
+func productInt16Go(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, _ int, _ uintptr) {
 	eachPanel(dst, dstStride, rows, rowStride, count, panels, depth, func(dst []float32, row []int32, gain int32, lines []int32) {
 		for j := range dst {
 			var sum int32
@@ -200,7 +201,7 @@ func productInt16Go(dst []float32, dstStride int, rows []int32, rowStride, count
 	})
 }
 
-func productFloat32Go(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, _ int) {
+func productFloat32Go(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, _ int, _ uintptr) {
 	eachPanel(dst, dstStride, rows, rowStride, count, panels, depth, func(dst, row []float32, term float32, lines []float32) {
 		for j := range dst {
 			dst[j] = max(0, term+columnSum(row, lines[j:], len(dst)))
@@ -208,7 +209,7 @@ func productFloat32Go(dst []float32, dstStride int, rows []float32, rowStride, c
 	})
 }
 
-func productFloat64Go(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, _ int) {
+func productFloat64Go(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, _ int, _ uintptr) {
 	eachPanel(dst, dstStride, rows, rowStride, count, panels, depth, func(dst []float32, row []float64, term float64, lines []float64) {
 		for j := range dst {
 			dst[j] = float32(term + columnSum(row, lines[j:], len(dst)))

@@ -106,6 +106,23 @@ func offsetsAVX512(dst []float32, stride int, squares []float32, x []float64, n 
 //go:noescape
 func offsetsAVX2(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)
 
+func (t Tier) narrowOffsets(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32) {
+	switch t {
+	case AVX512:
+		narrowOffsetsAVX512(dst, stride, squares, x, n, centre, scale, shift)
+	case AVX2:
+		narrowOffsetsAVX2(dst, stride, squares, x, n, centre, scale, shift)
+	default:
+		narrowOffsetsGo(dst, stride, squares, x, n, centre, scale, shift)
+	}
+}
+
+//go:noescape
+func narrowOffsetsAVX512(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32)
+
+//go:noescape
+func narrowOffsetsAVX2(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32)
+
 func (t Tier) countTotals(totals, occupied []float32, counts []uint32, n int) {
 	switch t {
 	case AVX512:
@@ -157,56 +174,56 @@ func roundToPairsAVX512(dst []int32, dstStride, depth int, x []float32, stride i
 //go:noescape
 func roundToPairsAVX2(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32)
 
-func (t Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int) {
+func (t Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr) {
 	switch t {
 	case AVX512:
-		productInt16AVX512(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16AVX512(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	case AVX2:
-		productInt16AVX2(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16AVX2(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productInt16AVX512(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int)
+func productInt16AVX512(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr)
 
 //go:noescape
-func productInt16AVX2(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int)
+func productInt16AVX2(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr)
 
-func (t Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int) {
+func (t Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr) {
 	switch t {
 	case AVX512:
-		productFloat32AVX512(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32AVX512(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	case AVX2:
-		productFloat32AVX2(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32AVX2(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productFloat32AVX512(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int)
+func productFloat32AVX512(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr)
 
 //go:noescape
-func productFloat32AVX2(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int)
+func productFloat32AVX2(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr)
 
-func (t Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int) {
+func (t Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr) {
 	switch t {
 	case AVX512:
-		productFloat64AVX512(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64AVX512(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	case AVX2:
-		productFloat64AVX2(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64AVX2(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productFloat64AVX512(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int)
+func productFloat64AVX512(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr)
 
 //go:noescape
-func productFloat64AVX2(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int)
+func productFloat64AVX2(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr)
 
 func (t Tier) contenders(tallies []uint32, limits, scores []float32, n int) {
 	switch t {

@@ -329,9 +329,9 @@ TEXT ·pairedDistancesAVX512(SB), NOSPLIT, $0-168
 	MOVQ  weights_len+128(FP), DI
 	MOVQ  $+0, R8
 	MOVQ  xs_len+32(FP), R9
-	MOVQ  $+3, R10
+	MOVQ  $+21, R10
 	IMULQ R9, R10
-	SHLQ  $0x02, R10
+	SHLQ  $0x00, R10
 	ADDQ  CX, R10
 	MOVQ  dst_len+8(FP), R9
 	CMPQ  R8, R9
@@ -365,9 +365,9 @@ loop2:
 
 loop4:
 	PREFETCHT0 (R10)
+	ADDQ       $+24, R10
 	PREFETCHT0 (R11)
 	ADDQ       $+64, R11
-	ADDQ       $+32, R10
 	VMOVUPS    (CX)(R13*8), Z1
 	VSUBPD     (DX)(R13*8), Z1, Z1
 	VMULPD     (BX)(R13*8), Z1, Z1
@@ -383,9 +383,9 @@ end3:
 	SUBQ         R14, R13
 	VPBROADCASTD R13, Z1
 	PREFETCHT0   (R10)
+	ADDQ         $+24, R10
 	PREFETCHT0   (R11)
 	ADDQ         $+64, R11
-	ADDQ         $+32, R10
 	VMOVUPS      (CX)(R14*8), Z2
 	VSUBPD       (DX)(R14*8), Z2, Z2
 	VMULPD       (BX)(R14*8), Z2, Z2
@@ -426,9 +426,9 @@ TEXT ·pairedDistancesAVX2(SB), NOSPLIT, $0-168
 	MOVQ  weights_len+128(FP), DI
 	MOVQ  $+0, R8
 	MOVQ  xs_len+32(FP), R9
-	MOVQ  $+3, R10
+	MOVQ  $+21, R10
 	IMULQ R9, R10
-	SHLQ  $0x02, R10
+	SHLQ  $0x00, R10
 	ADDQ  CX, R10
 	MOVQ  dst_len+8(FP), R9
 	CMPQ  R8, R9
@@ -463,9 +463,9 @@ loop2:
 
 loop4:
 	PREFETCHT0 (R10)
+	ADDQ       $+12, R10
 	PREFETCHT0 (R11)
 	ADDQ       $+32, R11
-	ADDQ       $+16, R10
 	VMOVUPS    (CX)(R13*8), Y2
 	VSUBPD     (DX)(R13*8), Y2, Y2
 	VMULPD     (BX)(R13*8), Y2, Y2
@@ -474,9 +474,9 @@ loop4:
 	VMULPD     Y2, Y3, Y2
 	VADDPD     Y2, Y0, Y0
 	PREFETCHT0 (R10)
+	ADDQ       $+12, R10
 	PREFETCHT0 (R11)
 	ADDQ       $+32, R11
-	ADDQ       $+16, R10
 	VMOVUPS    32(CX)(R13*8), Y2
 	VSUBPD     32(DX)(R13*8), Y2, Y2
 	VMULPD     32(BX)(R13*8), Y2, Y2
@@ -493,9 +493,9 @@ end3:
 	VMOVD        R13, X2
 	VPBROADCASTD X2, Y2
 	PREFETCHT0   (R10)
+	ADDQ         $+12, R10
 	PREFETCHT0   (R11)
 	ADDQ         $+32, R11
-	ADDQ         $+16, R10
 	VMOVUPS      (CX)(R14*8), Y3
 	VSUBPD       (DX)(R14*8), Y3, Y3
 	VMULPD       (BX)(R14*8), Y3, Y3
@@ -507,9 +507,9 @@ end3:
 	VANDPS       Y3, Y4, Y3
 	VADDPD       Y3, Y0, Y0
 	PREFETCHT0   (R10)
+	ADDQ         $+12, R10
 	PREFETCHT0   (R11)
 	ADDQ         $+32, R11
-	ADDQ         $+16, R10
 	VMOVUPS      32(CX)(R14*8), Y3
 	VSUBPD       32(DX)(R14*8), Y3, Y3
 	VMULPD       32(BX)(R14*8), Y3, Y3
@@ -977,6 +977,7 @@ TEXT ·offsetsAVX512(SB), NOSPLIT, $0-136
 	MOVQ centre_base+88(FP), CX
 	MOVQ scale_base+112(FP), DX
 	MOVQ x_len+64(FP), BX
+	SHLQ $0x01, BX
 	SHLQ $0x03, BX
 	ADDQ AX, BX
 	MOVQ dst_base+0(FP), SI
@@ -996,7 +997,7 @@ loop2:
 
 loop4:
 	PREFETCHT0   (BX)
-	ADDQ         $+64, BX
+	ADDQ         $+32, BX
 	VMOVUPS      (AX)(R10*8), Z1
 	VSUBPD       (CX)(R10*8), Z1, Z1
 	VMULPD       (DX)(R10*8), Z1, Z1
@@ -1018,7 +1019,7 @@ end3:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
 	PREFETCHT0   (BX)
-	ADDQ         $+64, BX
+	ADDQ         $+32, BX
 	MOVQ         R11, R12
 	SHLQ         $0x03, R12
 	MOVQ         $-1, R13
@@ -1085,6 +1086,7 @@ TEXT ·offsetsAVX2(SB), NOSPLIT, $32-136
 	MOVQ centre_base+88(FP), CX
 	MOVQ scale_base+112(FP), DX
 	MOVQ x_len+64(FP), BX
+	SHLQ $0x01, BX
 	SHLQ $0x03, BX
 	ADDQ AX, BX
 	MOVQ dst_base+0(FP), SI
@@ -1104,7 +1106,7 @@ loop2:
 
 loop4:
 	PREFETCHT0  (BX)
-	ADDQ        $+32, BX
+	ADDQ        $+16, BX
 	VMOVUPS     (AX)(R10*8), Y1
 	VSUBPD      (CX)(R10*8), Y1, Y1
 	VMULPD      (DX)(R10*8), Y1, Y1
@@ -1126,7 +1128,7 @@ end3:
 	MOVQ       DI, R11
 	SUBQ       R10, R11
 	PREFETCHT0 (BX)
-	ADDQ       $+32, BX
+	ADDQ       $+16, BX
 	MOVQ       R11, R12
 	SHLQ       $0x03, R12
 	MOVQ       R10, R13
@@ -1207,6 +1209,194 @@ end5:
 	SHLQ       $0x03, R10
 	ADDQ       R10, AX
 	CMPQ       R8, R9
+	JLT        loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+// func narrowOffsetsAVX512(dst []float32, stride int, squares []float32, x []float32, n int, centre []float32, scale []float32, shift []float32)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·narrowOffsetsAVX512(SB), NOSPLIT, $0-160
+	MOVQ x_base+56(FP), AX
+	MOVQ centre_base+88(FP), CX
+	MOVQ scale_base+112(FP), DX
+	MOVQ shift_base+136(FP), BX
+	MOVQ x_len+64(FP), SI
+	SHLQ $0x01, SI
+	SHLQ $0x02, SI
+	ADDQ AX, SI
+	MOVQ dst_base+0(FP), DI
+	MOVQ n+80(FP), R8
+	MOVQ $+0, R9
+	MOVQ squares_len+40(FP), R10
+	CMPQ R9, R10
+	JGE  end1
+
+loop2:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R11
+	MOVQ   R8, R12
+	ADDQ   $-15, R12
+	CMPQ   R11, R12
+	JGE    end3
+
+loop4:
+	PREFETCHT0  (SI)
+	ADDQ        $+16, SI
+	VMOVUPS     (AX)(R11*4), Z1
+	VSUBPS      (CX)(R11*4), Z1, Z1
+	VMOVUPS     (DX)(R11*4), Z2
+	VFMADD213PS (BX)(R11*4), Z2, Z1
+	VMOVUPS     Z1, (DI)(R11*4)
+	VFMADD231PS Z1, Z1, Z0
+	ADDQ        $+16, R11
+	CMPQ        R11, R12
+	JLT         loop4
+
+end3:
+	CMPQ        R11, R8
+	JGE         end5
+	MOVQ        R8, R12
+	SUBQ        R11, R12
+	PREFETCHT0  (SI)
+	ADDQ        $+16, SI
+	SHLQ        $0x02, R12
+	MOVQ        $-1, R13
+	MOVQ        $+0, R14
+	CMPQ        R12, R14
+	CMOVQGT     R12, R14
+	MOVQ        $+64, R12
+	CMPQ        R12, R14
+	CMOVQLT     R12, R14
+	BZHIQ       R14, R13, R12
+	KMOVQ       R12, K1
+	VMOVDQU8.Z  (AX)(R11*4), K1, Z1
+	VSUBPS      (CX)(R11*4), Z1, Z1
+	VMOVUPS     (DX)(R11*4), Z2
+	VFMADD213PS (BX)(R11*4), Z2, Z1
+	VMOVUPS     Z1, (DI)(R11*4)
+	VFMADD231PS Z1, Z1, Z0
+
+end5:
+	MOVQ       squares_base+32(FP), R11
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, (R11)(R9*4)
+	ADDQ       $+1, R9
+	MOVQ       stride+24(FP), R11
+	SHLQ       $0x02, R11
+	ADDQ       R11, DI
+	MOVQ       R8, R11
+	SHLQ       $0x02, R11
+	ADDQ       R11, AX
+	CMPQ       R9, R10
+	JLT        loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+// func narrowOffsetsAVX2(dst []float32, stride int, squares []float32, x []float32, n int, centre []float32, scale []float32, shift []float32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·narrowOffsetsAVX2(SB), NOSPLIT, $32-160
+	MOVQ x_base+56(FP), AX
+	MOVQ centre_base+88(FP), CX
+	MOVQ scale_base+112(FP), DX
+	MOVQ shift_base+136(FP), BX
+	MOVQ x_len+64(FP), SI
+	SHLQ $0x01, SI
+	SHLQ $0x02, SI
+	ADDQ AX, SI
+	MOVQ dst_base+0(FP), DI
+	MOVQ n+80(FP), R8
+	MOVQ $+0, R9
+	MOVQ squares_len+40(FP), R10
+	CMPQ R9, R10
+	JGE  end1
+
+loop2:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R11
+	MOVQ   R8, R12
+	ADDQ   $-7, R12
+	CMPQ   R11, R12
+	JGE    end3
+
+loop4:
+	PREFETCHT0  (SI)
+	ADDQ        $+8, SI
+	VMOVUPS     (AX)(R11*4), Y1
+	VSUBPS      (CX)(R11*4), Y1, Y1
+	VMOVUPS     (DX)(R11*4), Y2
+	VFMADD213PS (BX)(R11*4), Y2, Y1
+	VMOVUPS     Y1, (DI)(R11*4)
+	VFMADD231PS Y1, Y1, Y0
+	ADDQ        $+8, R11
+	CMPQ        R11, R12
+	JLT         loop4
+
+end3:
+	CMPQ       R11, R8
+	JGE        end5
+	MOVQ       R8, R12
+	SUBQ       R11, R12
+	PREFETCHT0 (SI)
+	ADDQ       $+8, SI
+	SHLQ       $0x02, R12
+	MOVQ       R11, R13
+	SHLQ       $0x02, R13
+	ADDQ       AX, R13
+	CMPQ       R12, $+32
+	JGE        end6
+	LEAQ       (SP), R14
+	VXORPS     X1, X1, X1
+	VMOVUPS    Y1, (R14)
+	ADDQ       $-4, R12
+	CMPQ       R12, $+0
+	JLT        end7
+
+loop8:
+	MOVL (R13)(R12*1), R15
+	MOVL R15, (R14)(R12*1)
+	ADDQ $-4, R12
+	CMPQ R12, $+0
+	JGE  loop8
+
+end7:
+	MOVQ R14, R13
+
+end6:
+	VMOVUPS     (R13), Y1
+	VSUBPS      (CX)(R11*4), Y1, Y1
+	VMOVUPS     (DX)(R11*4), Y2
+	VFMADD213PS (BX)(R11*4), Y2, Y1
+	VMOVUPS     Y1, (DI)(R11*4)
+	VFMADD231PS Y1, Y1, Y0
+
+end5:
+	MOVQ       squares_base+32(FP), R11
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, (R11)(R9*4)
+	ADDQ       $+1, R9
+	MOVQ       stride+24(FP), R11
+	SHLQ       $0x02, R11
+	ADDQ       R11, DI
+	MOVQ       R8, R11
+	SHLQ       $0x02, R11
+	ADDQ       R11, AX
+	CMPQ       R9, R10
 	JLT        loop2
 
 end1:
@@ -1756,14 +1946,1207 @@ end1:
 	VZEROUPPER
 	RET
 
-// func productInt16AVX512(dst []float32, dstStride int, rows []int32, rowStride int, count int, panels []int32, depth int, triples int)
+// func productInt16AVX512(dst []float32, dstStride int, rows []int32, rowStride int, count int, panels []int32, depth int, triples int, upcoming uintptr)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, MMX+
-TEXT ·productInt16AVX512(SB), NOSPLIT, $0-112
-	MOVQ $+0, AX
+TEXT ·productInt16AVX512(SB), NOSPLIT, $0-120
+	MOVQ count+64(FP), AX
+	CMPQ AX, $+12
+	JLT  end1
+
+loop2:
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x02, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
+	JGE   end3
+
+loop4:
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       R8, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	MOVQ       DI, R9
+	ADDQ       DX, R9
+	ADDQ       DX, R9
+	ADDQ       DX, R9
+	MOVQ       R9, R10
+	ADDQ       DX, R10
+	ADDQ       DX, R10
+	ADDQ       DX, R10
+	MOVQ       depth+96(FP), R11
+	ADDQ       $+2, R11
+	SHLQ       $0x06, R11
+	MOVQ       upcoming+112(FP), R12
+	MOVQ       count+64(FP), R13
+	SUBQ       AX, R13
+	MOVQ       depth+96(FP), R14
+	IMULQ      R14, R13
+	MOVQ       $+6, R14
+	IMULQ      R13, R14
+	SHLQ       $0x00, R14
+	ADDQ       R12, R14
+	VXORPS     X0, X0, X0
+	VXORPS     X1, X1, X1
+	VMOVUPS    (CX), Z0
+	VMOVUPS    (CX)(R11*1), Z1
+	VXORPS     X2, X2, X2
+	VXORPS     X3, X3, X3
+	VMOVUPS    (CX), Z2
+	VMOVUPS    (CX)(R11*1), Z3
+	VXORPS     X4, X4, X4
+	VXORPS     X5, X5, X5
+	VMOVUPS    (CX), Z4
+	VMOVUPS    (CX)(R11*1), Z5
+	VXORPS     X6, X6, X6
+	VXORPS     X7, X7, X7
+	VMOVUPS    (CX), Z6
+	VMOVUPS    (CX)(R11*1), Z7
+	VXORPS     X8, X8, X8
+	VXORPS     X9, X9, X9
+	VMOVUPS    (CX), Z8
+	VMOVUPS    (CX)(R11*1), Z9
+	VXORPS     X10, X10, X10
+	VXORPS     X11, X11, X11
+	VMOVUPS    (CX), Z10
+	VMOVUPS    (CX)(R11*1), Z11
+	VXORPS     X12, X12, X12
+	VXORPS     X13, X13, X13
+	VMOVUPS    (CX), Z12
+	VMOVUPS    (CX)(R11*1), Z13
+	VXORPS     X14, X14, X14
+	VXORPS     X15, X15, X15
+	VMOVUPS    (CX), Z14
+	VMOVUPS    (CX)(R11*1), Z15
+	VXORPS     X16, X16, X16
+	VXORPS     X17, X17, X17
+	VMOVUPS    (CX), Z16
+	VMOVUPS    (CX)(R11*1), Z17
+	VXORPS     X18, X18, X18
+	VXORPS     X19, X19, X19
+	VMOVUPS    (CX), Z18
+	VMOVUPS    (CX)(R11*1), Z19
+	VXORPS     X20, X20, X20
+	VXORPS     X21, X21, X21
+	VMOVUPS    (CX), Z20
+	VMOVUPS    (CX)(R11*1), Z21
+	VXORPS     X22, X22, X22
+	VXORPS     X23, X23, X23
+	VMOVUPS    (CX), Z22
+	VMOVUPS    (CX)(R11*1), Z23
+	ADDQ       $+64, CX
+	MOVQ       triples+104(FP), R12
+	CMPQ       R12, $+1
+	JLT        end5
+
+loop6:
+	VMOVUPS      (CX), Z24
+	VMOVUPS      (CX)(R11*1), Z25
+	VMOVUPS      64(CX), Z26
+	VMOVUPS      64(CX)(R11*1), Z27
+	VBROADCASTSS (R8), Z28
+	VBROADCASTSS 4(R8), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z0
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z1
+	VBROADCASTSS (R8)(DX*1), Z28
+	VBROADCASTSS 4(R8)(DX*1), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z2
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z3
+	VBROADCASTSS (R8)(DX*2), Z28
+	VBROADCASTSS 4(R8)(DX*2), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z4
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z5
+	VBROADCASTSS (DI), Z28
+	VBROADCASTSS 4(DI), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z6
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z7
+	VBROADCASTSS (DI)(DX*1), Z28
+	VBROADCASTSS 4(DI)(DX*1), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z8
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z9
+	VBROADCASTSS (DI)(DX*2), Z28
+	VBROADCASTSS 4(DI)(DX*2), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z10
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z11
+	VBROADCASTSS (R9), Z28
+	VBROADCASTSS 4(R9), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z12
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z13
+	VBROADCASTSS (R9)(DX*1), Z28
+	VBROADCASTSS 4(R9)(DX*1), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z14
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z15
+	VBROADCASTSS (R9)(DX*2), Z28
+	VBROADCASTSS 4(R9)(DX*2), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z16
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z17
+	VBROADCASTSS (R10), Z28
+	VBROADCASTSS 4(R10), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z18
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z19
+	VBROADCASTSS (R10)(DX*1), Z28
+	VBROADCASTSS 4(R10)(DX*1), Z29
+	VPADDW       Z26, Z28, Z30
+	VPADDW       Z24, Z29, Z31
+	VPDPWSSD     Z31, Z30, Z20
+	VPADDW       Z27, Z28, Z28
+	VPADDW       Z25, Z29, Z29
+	VPDPWSSD     Z29, Z28, Z21
+	VBROADCASTSS (R10)(DX*2), Z28
+	VBROADCASTSS 4(R10)(DX*2), Z29
+	VPADDW       Z26, Z28, Z26
+	VPADDW       Z24, Z29, Z24
+	VPDPWSSD     Z24, Z26, Z22
+	VPADDW       Z27, Z28, Z24
+	VPADDW       Z25, Z29, Z25
+	VPDPWSSD     Z25, Z24, Z23
+	VMOVUPS      128(CX), Z24
+	VMOVUPS      128(CX)(R11*1), Z25
+	VBROADCASTSS 8(R8), Z26
+	VPDPWSSD     Z24, Z26, Z0
+	VPDPWSSD     Z25, Z26, Z1
+	VBROADCASTSS 8(R8)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z2
+	VPDPWSSD     Z25, Z26, Z3
+	VBROADCASTSS 8(R8)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z4
+	VPDPWSSD     Z25, Z26, Z5
+	VBROADCASTSS 8(DI), Z26
+	VPDPWSSD     Z24, Z26, Z6
+	VPDPWSSD     Z25, Z26, Z7
+	VBROADCASTSS 8(DI)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z8
+	VPDPWSSD     Z25, Z26, Z9
+	VBROADCASTSS 8(DI)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z10
+	VPDPWSSD     Z25, Z26, Z11
+	VBROADCASTSS 8(R9), Z26
+	VPDPWSSD     Z24, Z26, Z12
+	VPDPWSSD     Z25, Z26, Z13
+	VBROADCASTSS 8(R9)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z14
+	VPDPWSSD     Z25, Z26, Z15
+	VBROADCASTSS 8(R9)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z16
+	VPDPWSSD     Z25, Z26, Z17
+	VBROADCASTSS 8(R10), Z26
+	VPDPWSSD     Z24, Z26, Z18
+	VPDPWSSD     Z25, Z26, Z19
+	VBROADCASTSS 8(R10)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z20
+	VPDPWSSD     Z25, Z26, Z21
+	VBROADCASTSS 8(R10)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z22
+	VPDPWSSD     Z25, Z26, Z23
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	ADDQ         $+216, R14
+	ADDQ         $+12, R8
+	ADDQ         $+12, DI
+	ADDQ         $+12, R9
+	ADDQ         $+12, R10
+	ADDQ         $+192, CX
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          loop6
+
+end5:
+	MOVQ  triples+104(FP), R12
+	MOVQ  $-3, R13
+	IMULQ R12, R13
+	MOVQ  depth+96(FP), R12
+	ADDQ  R12, R13
+	CMPQ  R13, $+1
+	JLT   end7
+
+loop8:
+	VMOVUPS      (CX), Z24
+	VMOVUPS      (CX)(R11*1), Z25
+	VBROADCASTSS (R8), Z26
+	VPDPWSSD     Z24, Z26, Z0
+	VPDPWSSD     Z25, Z26, Z1
+	VBROADCASTSS (R8)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z2
+	VPDPWSSD     Z25, Z26, Z3
+	VBROADCASTSS (R8)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z4
+	VPDPWSSD     Z25, Z26, Z5
+	VBROADCASTSS (DI), Z26
+	VPDPWSSD     Z24, Z26, Z6
+	VPDPWSSD     Z25, Z26, Z7
+	VBROADCASTSS (DI)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z8
+	VPDPWSSD     Z25, Z26, Z9
+	VBROADCASTSS (DI)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z10
+	VPDPWSSD     Z25, Z26, Z11
+	VBROADCASTSS (R9), Z26
+	VPDPWSSD     Z24, Z26, Z12
+	VPDPWSSD     Z25, Z26, Z13
+	VBROADCASTSS (R9)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z14
+	VPDPWSSD     Z25, Z26, Z15
+	VBROADCASTSS (R9)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z16
+	VPDPWSSD     Z25, Z26, Z17
+	VBROADCASTSS (R10), Z26
+	VPDPWSSD     Z24, Z26, Z18
+	VPDPWSSD     Z25, Z26, Z19
+	VBROADCASTSS (R10)(DX*1), Z26
+	VPDPWSSD     Z24, Z26, Z20
+	VPDPWSSD     Z25, Z26, Z21
+	VBROADCASTSS (R10)(DX*2), Z26
+	VPDPWSSD     Z24, Z26, Z22
+	VPDPWSSD     Z25, Z26, Z23
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	ADDQ         $+72, R14
+	ADDQ         $+4, R8
+	ADDQ         $+4, DI
+	ADDQ         $+4, R9
+	ADDQ         $+4, R10
+	ADDQ         $+64, CX
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          loop8
+
+end7:
+	MOVQ         SI, R12
+	MOVQ         dstStride+24(FP), R13
+	SHLQ         $0x02, R13
+	VBROADCASTSS (R8), Z24
+	VCVTDQ2PS    Z0, Z0
+	VFMADD231PS  (CX), Z24, Z0
+	VMOVUPS      Z0, (R12)
+	VCVTDQ2PS    Z1, Z0
+	VFMADD231PS  (CX)(R11*1), Z24, Z0
+	VMOVUPS      Z0, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R8)(DX*1), Z0
+	VCVTDQ2PS    Z2, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z3, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R8)(DX*2), Z0
+	VCVTDQ2PS    Z4, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z5, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (DI), Z0
+	VCVTDQ2PS    Z6, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z7, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (DI)(DX*1), Z0
+	VCVTDQ2PS    Z8, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z9, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (DI)(DX*2), Z0
+	VCVTDQ2PS    Z10, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z11, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R9), Z0
+	VCVTDQ2PS    Z12, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z13, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R9)(DX*1), Z0
+	VCVTDQ2PS    Z14, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z15, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R9)(DX*2), Z0
+	VCVTDQ2PS    Z16, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z17, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R10), Z0
+	VCVTDQ2PS    Z18, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z19, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R10)(DX*1), Z0
+	VCVTDQ2PS    Z20, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z21, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	VBROADCASTSS (R10)(DX*2), Z0
+	VCVTDQ2PS    Z22, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R12)
+	VCVTDQ2PS    Z23, Z1
+	VFMADD231PS  (CX)(R11*1), Z0, Z1
+	VMOVUPS      Z1, 64(R12)
+	ADDQ         R13, R12
+	ADDQ         $+64, CX
+	ADDQ         R11, CX
+	ADDQ         $+128, SI
+	CMPQ         CX, BX
+	JLT          loop4
+
+end3:
+	ADDQ $-12, AX
+	CMPQ AX, $+12
+	JGE  loop2
+
+end1:
+	CMPQ AX, $+4
+	JLT  end9
+
+loop10:
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x02, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
+	JGE   end11
+
+loop12:
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       R8, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	MOVQ       depth+96(FP), R9
+	ADDQ       $+2, R9
+	SHLQ       $0x06, R9
+	MOVQ       upcoming+112(FP), R10
+	MOVQ       count+64(FP), R11
+	SUBQ       AX, R11
+	MOVQ       depth+96(FP), R12
+	IMULQ      R12, R11
+	MOVQ       $+6, R12
+	IMULQ      R11, R12
+	SHLQ       $0x00, R12
+	ADDQ       R10, R12
+	VXORPS     X0, X0, X0
+	VXORPS     X1, X1, X1
+	VMOVUPS    (CX), Z0
+	VMOVUPS    (CX)(R9*1), Z1
+	VXORPS     X2, X2, X2
+	VXORPS     X3, X3, X3
+	VMOVUPS    (CX), Z2
+	VMOVUPS    (CX)(R9*1), Z3
+	VXORPS     X4, X4, X4
+	VXORPS     X5, X5, X5
+	VMOVUPS    (CX), Z4
+	VMOVUPS    (CX)(R9*1), Z5
+	VXORPS     X6, X6, X6
+	VXORPS     X7, X7, X7
+	VMOVUPS    (CX), Z6
+	VMOVUPS    (CX)(R9*1), Z7
+	ADDQ       $+64, CX
+	MOVQ       triples+104(FP), R10
+	CMPQ       R10, $+1
+	JLT        end13
+
+loop14:
+	VMOVUPS      (CX), Z8
+	VMOVUPS      (CX)(R9*1), Z9
+	VMOVUPS      64(CX), Z10
+	VMOVUPS      64(CX)(R9*1), Z11
+	VBROADCASTSS (R8), Z12
+	VBROADCASTSS 4(R8), Z13
+	VPADDW       Z10, Z12, Z14
+	VPADDW       Z8, Z13, Z15
+	VPDPWSSD     Z15, Z14, Z0
+	VPADDW       Z11, Z12, Z12
+	VPADDW       Z9, Z13, Z13
+	VPDPWSSD     Z13, Z12, Z1
+	VBROADCASTSS (R8)(DX*1), Z12
+	VBROADCASTSS 4(R8)(DX*1), Z13
+	VPADDW       Z10, Z12, Z14
+	VPADDW       Z8, Z13, Z15
+	VPDPWSSD     Z15, Z14, Z2
+	VPADDW       Z11, Z12, Z12
+	VPADDW       Z9, Z13, Z13
+	VPDPWSSD     Z13, Z12, Z3
+	VBROADCASTSS (R8)(DX*2), Z12
+	VBROADCASTSS 4(R8)(DX*2), Z13
+	VPADDW       Z10, Z12, Z14
+	VPADDW       Z8, Z13, Z15
+	VPDPWSSD     Z15, Z14, Z4
+	VPADDW       Z11, Z12, Z12
+	VPADDW       Z9, Z13, Z13
+	VPDPWSSD     Z13, Z12, Z5
+	VBROADCASTSS (DI), Z12
+	VBROADCASTSS 4(DI), Z13
+	VPADDW       Z10, Z12, Z10
+	VPADDW       Z8, Z13, Z8
+	VPDPWSSD     Z8, Z10, Z6
+	VPADDW       Z11, Z12, Z8
+	VPADDW       Z9, Z13, Z9
+	VPDPWSSD     Z9, Z8, Z7
+	VMOVUPS      128(CX), Z8
+	VMOVUPS      128(CX)(R9*1), Z9
+	VBROADCASTSS 8(R8), Z10
+	VPDPWSSD     Z8, Z10, Z0
+	VPDPWSSD     Z9, Z10, Z1
+	VBROADCASTSS 8(R8)(DX*1), Z10
+	VPDPWSSD     Z8, Z10, Z2
+	VPDPWSSD     Z9, Z10, Z3
+	VBROADCASTSS 8(R8)(DX*2), Z10
+	VPDPWSSD     Z8, Z10, Z4
+	VPDPWSSD     Z9, Z10, Z5
+	VBROADCASTSS 8(DI), Z10
+	VPDPWSSD     Z8, Z10, Z6
+	VPDPWSSD     Z9, Z10, Z7
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	ADDQ         $+72, R12
+	ADDQ         $+12, R8
+	ADDQ         $+12, DI
+	ADDQ         $+192, CX
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          loop14
+
+end13:
+	MOVQ  triples+104(FP), R10
+	MOVQ  $-3, R11
+	IMULQ R10, R11
+	MOVQ  depth+96(FP), R10
+	ADDQ  R10, R11
+	CMPQ  R11, $+1
+	JLT   end15
+
+loop16:
+	VMOVUPS      (CX), Z8
+	VMOVUPS      (CX)(R9*1), Z9
+	VBROADCASTSS (R8), Z10
+	VPDPWSSD     Z8, Z10, Z0
+	VPDPWSSD     Z9, Z10, Z1
+	VBROADCASTSS (R8)(DX*1), Z10
+	VPDPWSSD     Z8, Z10, Z2
+	VPDPWSSD     Z9, Z10, Z3
+	VBROADCASTSS (R8)(DX*2), Z10
+	VPDPWSSD     Z8, Z10, Z4
+	VPDPWSSD     Z9, Z10, Z5
+	VBROADCASTSS (DI), Z10
+	VPDPWSSD     Z8, Z10, Z6
+	VPDPWSSD     Z9, Z10, Z7
+	PREFETCHT0   (R12)
+	ADDQ         $+24, R12
+	ADDQ         $+4, R8
+	ADDQ         $+4, DI
+	ADDQ         $+64, CX
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          loop16
+
+end15:
+	MOVQ         SI, R10
+	MOVQ         dstStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSS (R8), Z8
+	VCVTDQ2PS    Z0, Z0
+	VFMADD231PS  (CX), Z8, Z0
+	VMOVUPS      Z0, (R10)
+	VCVTDQ2PS    Z1, Z0
+	VFMADD231PS  (CX)(R9*1), Z8, Z0
+	VMOVUPS      Z0, 64(R10)
+	ADDQ         R11, R10
+	VBROADCASTSS (R8)(DX*1), Z0
+	VCVTDQ2PS    Z2, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R10)
+	VCVTDQ2PS    Z3, Z1
+	VFMADD231PS  (CX)(R9*1), Z0, Z1
+	VMOVUPS      Z1, 64(R10)
+	ADDQ         R11, R10
+	VBROADCASTSS (R8)(DX*2), Z0
+	VCVTDQ2PS    Z4, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R10)
+	VCVTDQ2PS    Z5, Z1
+	VFMADD231PS  (CX)(R9*1), Z0, Z1
+	VMOVUPS      Z1, 64(R10)
+	ADDQ         R11, R10
+	VBROADCASTSS (DI), Z0
+	VCVTDQ2PS    Z6, Z1
+	VFMADD231PS  (CX), Z0, Z1
+	VMOVUPS      Z1, (R10)
+	VCVTDQ2PS    Z7, Z1
+	VFMADD231PS  (CX)(R9*1), Z0, Z1
+	VMOVUPS      Z1, 64(R10)
+	ADDQ         R11, R10
+	ADDQ         $+64, CX
+	ADDQ         R9, CX
+	ADDQ         $+128, SI
+	CMPQ         CX, BX
+	JLT          loop12
+
+end11:
+	ADDQ $-4, AX
+	CMPQ AX, $+4
+	JGE  loop10
+
+end9:
+	CMPQ AX, $+1
+	JLT  end17
+
+loop18:
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x02, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
+	JGE   end19
+
+loop20:
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       depth+96(FP), DX
+	ADDQ       $+2, DX
+	SHLQ       $0x06, DX
+	MOVQ       upcoming+112(FP), DI
+	MOVQ       count+64(FP), R9
+	SUBQ       AX, R9
+	MOVQ       depth+96(FP), R10
+	IMULQ      R10, R9
+	MOVQ       $+6, R10
+	IMULQ      R9, R10
+	SHLQ       $0x00, R10
+	ADDQ       DI, R10
+	VXORPS     X0, X0, X0
+	VXORPS     X1, X1, X1
+	VMOVUPS    (CX), Z0
+	VMOVUPS    (CX)(DX*1), Z1
+	ADDQ       $+64, CX
+	MOVQ       triples+104(FP), DI
+	CMPQ       DI, $+1
+	JLT        end21
+
+loop22:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VPADDW       64(CX), Z2, Z4
+	VPADDW       (CX), Z3, Z5
+	VPDPWSSD     Z5, Z4, Z0
+	VPADDW       64(CX)(DX*1), Z2, Z2
+	VPADDW       (CX)(DX*1), Z3, Z3
+	VPDPWSSD     Z3, Z2, Z1
+	VBROADCASTSS 8(R8), Z2
+	VPDPWSSD     128(CX), Z2, Z0
+	VPDPWSSD     128(CX)(DX*1), Z2, Z1
+	PREFETCHT0   (R10)
+	ADDQ         $+18, R10
+	ADDQ         $+12, R8
+	ADDQ         $+192, CX
+	ADDQ         $-1, DI
+	CMPQ         DI, $+1
+	JGE          loop22
+
+end21:
+	MOVQ  triples+104(FP), DI
+	MOVQ  $-3, R9
+	IMULQ DI, R9
+	MOVQ  depth+96(FP), DI
+	ADDQ  DI, R9
+	CMPQ  R9, $+1
+	JLT   end23
+
+loop24:
+	VBROADCASTSS (R8), Z2
+	VPDPWSSD     (CX), Z2, Z0
+	VPDPWSSD     (CX)(DX*1), Z2, Z1
+	PREFETCHT0   (R10)
+	ADDQ         $+6, R10
+	ADDQ         $+4, R8
+	ADDQ         $+64, CX
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
+	JGE          loop24
+
+end23:
+	MOVQ         SI, DI
+	MOVQ         dstStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSS (R8), Z2
+	VCVTDQ2PS    Z0, Z0
+	VFMADD231PS  (CX), Z2, Z0
+	VMOVUPS      Z0, (DI)
+	VCVTDQ2PS    Z1, Z0
+	VFMADD231PS  (CX)(DX*1), Z2, Z0
+	VMOVUPS      Z0, 64(DI)
+	ADDQ         R9, DI
+	ADDQ         $+64, CX
+	ADDQ         DX, CX
+	ADDQ         $+128, SI
+	CMPQ         CX, BX
+	JLT          loop20
+
+end19:
+	ADDQ $-1, AX
+	CMPQ AX, $+1
+	JGE  loop18
+
+end17:
+	VZEROUPPER
+	RET
+
+// func productInt16AVX2(dst []float32, dstStride int, rows []int32, rowStride int, count int, panels []int32, depth int, triples int, upcoming uintptr)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·productInt16AVX2(SB), NOSPLIT, $0-120
+	MOVQ count+64(FP), AX
+	CMPQ AX, $+6
+	JLT  end1
+
+loop2:
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x02, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
+	JGE   end3
+
+loop4:
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       R8, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	MOVQ       upcoming+112(FP), R9
+	MOVQ       count+64(FP), R10
+	SUBQ       AX, R10
+	MOVQ       depth+96(FP), R11
+	IMULQ      R11, R10
+	MOVQ       $+6, R11
+	IMULQ      R10, R11
+	SHLQ       $0x00, R11
+	ADDQ       R9, R11
+	VXORPS     X0, X0, X0
+	VXORPS     X1, X1, X1
+	VXORPS     X2, X2, X2
+	VXORPS     X3, X3, X3
+	VXORPS     X4, X4, X4
+	VXORPS     X5, X5, X5
+	VXORPS     X6, X6, X6
+	VXORPS     X7, X7, X7
+	VXORPS     X8, X8, X8
+	VXORPS     X9, X9, X9
+	VXORPS     X10, X10, X10
+	VXORPS     X11, X11, X11
+	ADDQ       $+64, CX
+	MOVQ       depth+96(FP), R9
+	CMPQ       R9, $+1
+	JLT        end5
+
+loop6:
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (R8), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VBROADCASTSS (R8)(DX*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y3, Y3
+	VBROADCASTSS (R8)(DX*2), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y5, Y5
+	VBROADCASTSS (DI), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y7, Y7
+	VBROADCASTSS (DI)(DX*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y9, Y9
+	VBROADCASTSS (DI)(DX*2), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y10, Y10
+	VPMADDWD     Y13, Y14, Y12
+	VPADDD       Y12, Y11, Y11
+	PREFETCHT0   (R11)
+	ADDQ         $+36, R11
+	ADDQ         $+4, R8
+	ADDQ         $+4, DI
+	ADDQ         $+64, CX
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
+	JGE          loop6
+
+end5:
+	MOVQ         SI, R9
+	MOVQ         dstStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSS (R8), Y12
+	VCVTDQ2PS    Y0, Y0
+	VFMADD231PS  (CX), Y12, Y0
+	VMOVUPS      Y0, (R9)
+	VCVTDQ2PS    Y1, Y0
+	VFMADD231PS  32(CX), Y12, Y0
+	VMOVUPS      Y0, 32(R9)
+	ADDQ         R10, R9
+	VBROADCASTSS (R8)(DX*1), Y0
+	VCVTDQ2PS    Y2, Y1
+	VFMADD231PS  (CX), Y0, Y1
+	VMOVUPS      Y1, (R9)
+	VCVTDQ2PS    Y3, Y1
+	VFMADD231PS  32(CX), Y0, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	VBROADCASTSS (R8)(DX*2), Y0
+	VCVTDQ2PS    Y4, Y1
+	VFMADD231PS  (CX), Y0, Y1
+	VMOVUPS      Y1, (R9)
+	VCVTDQ2PS    Y5, Y1
+	VFMADD231PS  32(CX), Y0, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	VBROADCASTSS (DI), Y0
+	VCVTDQ2PS    Y6, Y1
+	VFMADD231PS  (CX), Y0, Y1
+	VMOVUPS      Y1, (R9)
+	VCVTDQ2PS    Y7, Y1
+	VFMADD231PS  32(CX), Y0, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	VBROADCASTSS (DI)(DX*1), Y0
+	VCVTDQ2PS    Y8, Y1
+	VFMADD231PS  (CX), Y0, Y1
+	VMOVUPS      Y1, (R9)
+	VCVTDQ2PS    Y9, Y1
+	VFMADD231PS  32(CX), Y0, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	VBROADCASTSS (DI)(DX*2), Y0
+	VCVTDQ2PS    Y10, Y1
+	VFMADD231PS  (CX), Y0, Y1
+	VMOVUPS      Y1, (R9)
+	VCVTDQ2PS    Y11, Y1
+	VFMADD231PS  32(CX), Y0, Y1
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	ADDQ         $+64, CX
+	ADDQ         $+64, SI
+	CMPQ         CX, BX
+	JLT          loop4
+
+end3:
+	ADDQ $-6, AX
+	CMPQ AX, $+6
+	JGE  loop2
+
+end1:
+	CMPQ AX, $+2
+	JLT  end7
+
+loop8:
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x02, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
+	JGE   end9
+
+loop10:
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       upcoming+112(FP), DI
+	MOVQ       count+64(FP), R9
+	SUBQ       AX, R9
+	MOVQ       depth+96(FP), R10
+	IMULQ      R10, R9
+	MOVQ       $+6, R10
+	IMULQ      R9, R10
+	SHLQ       $0x00, R10
+	ADDQ       DI, R10
+	VXORPS     X0, X0, X0
+	VXORPS     X1, X1, X1
+	VXORPS     X2, X2, X2
+	VXORPS     X3, X3, X3
+	ADDQ       $+64, CX
+	MOVQ       depth+96(FP), DI
+	CMPQ       DI, $+1
+	JLT        end11
+
+loop12:
+	VMOVUPS      (CX), Y4
+	VMOVUPS      32(CX), Y5
+	VBROADCASTSS (R8), Y6
+	VPMADDWD     Y4, Y6, Y7
+	VPADDD       Y7, Y0, Y0
+	VPMADDWD     Y5, Y6, Y7
+	VPADDD       Y7, Y1, Y1
+	VBROADCASTSS (R8)(DX*1), Y6
+	VPMADDWD     Y4, Y6, Y7
+	VPADDD       Y7, Y2, Y2
+	VPMADDWD     Y5, Y6, Y4
+	VPADDD       Y4, Y3, Y3
+	PREFETCHT0   (R10)
+	ADDQ         $+12, R10
+	ADDQ         $+4, R8
+	ADDQ         $+64, CX
+	ADDQ         $-1, DI
+	CMPQ         DI, $+1
+	JGE          loop12
+
+end11:
+	MOVQ         SI, DI
+	MOVQ         dstStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSS (R8), Y4
+	VCVTDQ2PS    Y0, Y0
+	VFMADD231PS  (CX), Y4, Y0
+	VMOVUPS      Y0, (DI)
+	VCVTDQ2PS    Y1, Y0
+	VFMADD231PS  32(CX), Y4, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         R9, DI
+	VBROADCASTSS (R8)(DX*1), Y0
+	VCVTDQ2PS    Y2, Y1
+	VFMADD231PS  (CX), Y0, Y1
+	VMOVUPS      Y1, (DI)
+	VCVTDQ2PS    Y3, Y1
+	VFMADD231PS  32(CX), Y0, Y1
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         R9, DI
+	ADDQ         $+64, CX
+	ADDQ         $+64, SI
+	CMPQ         CX, BX
+	JLT          loop10
+
+end9:
+	ADDQ $-2, AX
+	CMPQ AX, $+2
+	JGE  loop8
+
+end7:
+	CMPQ AX, $+1
+	JLT  end13
+
+loop14:
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x02, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
+	JGE   end15
+
+loop16:
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       upcoming+112(FP), DX
+	MOVQ       count+64(FP), DI
+	SUBQ       AX, DI
+	MOVQ       depth+96(FP), R9
+	IMULQ      R9, DI
+	MOVQ       $+6, R9
+	IMULQ      DI, R9
+	SHLQ       $0x00, R9
+	ADDQ       DX, R9
+	VXORPS     X0, X0, X0
+	VXORPS     X1, X1, X1
+	ADDQ       $+64, CX
+	MOVQ       depth+96(FP), DX
+	CMPQ       DX, $+1
+	JLT        end17
+
+loop18:
+	VBROADCASTSS (R8), Y2
+	VPMADDWD     (CX), Y2, Y3
+	VPADDD       Y3, Y0, Y0
+	VPMADDWD     32(CX), Y2, Y3
+	VPADDD       Y3, Y1, Y1
+	PREFETCHT0   (R9)
+	ADDQ         $+6, R9
+	ADDQ         $+4, R8
+	ADDQ         $+64, CX
+	ADDQ         $-1, DX
+	CMPQ         DX, $+1
+	JGE          loop18
+
+end17:
+	MOVQ         SI, DX
+	MOVQ         dstStride+24(FP), DI
+	SHLQ         $0x02, DI
+	VBROADCASTSS (R8), Y2
+	VCVTDQ2PS    Y0, Y0
+	VFMADD231PS  (CX), Y2, Y0
+	VMOVUPS      Y0, (DX)
+	VCVTDQ2PS    Y1, Y0
+	VFMADD231PS  32(CX), Y2, Y0
+	VMOVUPS      Y0, 32(DX)
+	ADDQ         DI, DX
+	ADDQ         $+64, CX
+	ADDQ         $+64, SI
+	CMPQ         CX, BX
+	JLT          loop16
+
+end15:
+	ADDQ $-1, AX
+	CMPQ AX, $+1
+	JGE  loop14
+
+end13:
+	VZEROUPPER
+	RET
+
+// func productFloat32AVX512(dst []float32, dstStride int, rows []float32, rowStride int, count int, panels []float32, depth int, triples int, upcoming uintptr)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·productFloat32AVX512(SB), NOSPLIT, $0-120
+	LEAQ constants<>+0(SB), AX
 	MOVQ count+64(FP), CX
-	ADDQ $-11, CX
-	CMPQ AX, CX
-	JGE  end1
+	CMPQ CX, $+12
+	JLT  end1
 
 loop2:
 	MOVQ  panels_base+72(FP), DX
@@ -1772,66 +3155,68 @@ loop2:
 	SHLQ  $0x02, SI
 	ADDQ  BX, SI
 	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
+	MOVQ  count+64(FP), DI
+	SUBQ  CX, DI
+	MOVQ  dstStride+24(FP), R8
+	IMULQ R8, DI
+	SHLQ  $0x02, DI
+	ADDQ  BX, DI
 	CMPQ  DX, SI
 	JGE   end3
 
 loop4:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       DI, BX
+	MOVQ       dstStride+24(FP), R8
+	SHLQ       $0x02, R8
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	MOVQ       rowStride+56(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
+	MOVQ       rows_base+32(FP), R8
+	MOVQ       count+64(FP), R9
+	SUBQ       CX, R9
 	IMULQ      BX, R9
 	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       R9, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	MOVQ       DI, R10
+	ADDQ       R8, R9
+	MOVQ       R9, R8
+	ADDQ       BX, R8
+	ADDQ       BX, R8
+	ADDQ       BX, R8
+	MOVQ       R8, R10
 	ADDQ       BX, R10
 	ADDQ       BX, R10
 	ADDQ       BX, R10
@@ -1902,140 +3287,140 @@ loop6:
 	VMOVUPS      64(DX)(R12*1), Z27
 	VBROADCASTSS (R9), Z28
 	VBROADCASTSS 4(R9), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z0
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z1
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z0
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z1
 	VBROADCASTSS (R9)(BX*1), Z28
 	VBROADCASTSS 4(R9)(BX*1), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z2
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z3
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z2
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z3
 	VBROADCASTSS (R9)(BX*2), Z28
 	VBROADCASTSS 4(R9)(BX*2), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z4
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z5
-	VBROADCASTSS (DI), Z28
-	VBROADCASTSS 4(DI), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z6
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z7
-	VBROADCASTSS (DI)(BX*1), Z28
-	VBROADCASTSS 4(DI)(BX*1), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z8
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z9
-	VBROADCASTSS (DI)(BX*2), Z28
-	VBROADCASTSS 4(DI)(BX*2), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z10
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z11
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z4
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z5
+	VBROADCASTSS (R8), Z28
+	VBROADCASTSS 4(R8), Z29
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z6
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z7
+	VBROADCASTSS (R8)(BX*1), Z28
+	VBROADCASTSS 4(R8)(BX*1), Z29
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z8
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z9
+	VBROADCASTSS (R8)(BX*2), Z28
+	VBROADCASTSS 4(R8)(BX*2), Z29
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z10
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z11
 	VBROADCASTSS (R10), Z28
 	VBROADCASTSS 4(R10), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z12
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z13
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z12
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z13
 	VBROADCASTSS (R10)(BX*1), Z28
 	VBROADCASTSS 4(R10)(BX*1), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z14
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z15
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z14
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z15
 	VBROADCASTSS (R10)(BX*2), Z28
 	VBROADCASTSS 4(R10)(BX*2), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z16
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z17
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z16
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z17
 	VBROADCASTSS (R11), Z28
 	VBROADCASTSS 4(R11), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z18
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z19
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z18
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z19
 	VBROADCASTSS (R11)(BX*1), Z28
 	VBROADCASTSS 4(R11)(BX*1), Z29
-	VPADDW       Z26, Z28, Z30
-	VPADDW       Z24, Z29, Z31
-	VPDPWSSD     Z31, Z30, Z20
-	VPADDW       Z27, Z28, Z28
-	VPADDW       Z25, Z29, Z29
-	VPDPWSSD     Z29, Z28, Z21
+	VADDPS       Z26, Z28, Z30
+	VADDPS       Z24, Z29, Z31
+	VFMADD231PS  Z31, Z30, Z20
+	VADDPS       Z27, Z28, Z28
+	VADDPS       Z25, Z29, Z29
+	VFMADD231PS  Z29, Z28, Z21
 	VBROADCASTSS (R11)(BX*2), Z28
 	VBROADCASTSS 4(R11)(BX*2), Z29
-	VPADDW       Z26, Z28, Z26
-	VPADDW       Z24, Z29, Z24
-	VPDPWSSD     Z24, Z26, Z22
-	VPADDW       Z27, Z28, Z24
-	VPADDW       Z25, Z29, Z25
-	VPDPWSSD     Z25, Z24, Z23
+	VADDPS       Z26, Z28, Z26
+	VADDPS       Z24, Z29, Z24
+	VFMADD231PS  Z24, Z26, Z22
+	VADDPS       Z27, Z28, Z24
+	VADDPS       Z25, Z29, Z25
+	VFMADD231PS  Z25, Z24, Z23
 	VMOVUPS      128(DX), Z24
 	VMOVUPS      128(DX)(R12*1), Z25
 	VBROADCASTSS 8(R9), Z26
-	VPDPWSSD     Z24, Z26, Z0
-	VPDPWSSD     Z25, Z26, Z1
+	VFMADD231PS  Z24, Z26, Z0
+	VFMADD231PS  Z25, Z26, Z1
 	VBROADCASTSS 8(R9)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z2
-	VPDPWSSD     Z25, Z26, Z3
+	VFMADD231PS  Z24, Z26, Z2
+	VFMADD231PS  Z25, Z26, Z3
 	VBROADCASTSS 8(R9)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z4
-	VPDPWSSD     Z25, Z26, Z5
-	VBROADCASTSS 8(DI), Z26
-	VPDPWSSD     Z24, Z26, Z6
-	VPDPWSSD     Z25, Z26, Z7
-	VBROADCASTSS 8(DI)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z8
-	VPDPWSSD     Z25, Z26, Z9
-	VBROADCASTSS 8(DI)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z10
-	VPDPWSSD     Z25, Z26, Z11
+	VFMADD231PS  Z24, Z26, Z4
+	VFMADD231PS  Z25, Z26, Z5
+	VBROADCASTSS 8(R8), Z26
+	VFMADD231PS  Z24, Z26, Z6
+	VFMADD231PS  Z25, Z26, Z7
+	VBROADCASTSS 8(R8)(BX*1), Z26
+	VFMADD231PS  Z24, Z26, Z8
+	VFMADD231PS  Z25, Z26, Z9
+	VBROADCASTSS 8(R8)(BX*2), Z26
+	VFMADD231PS  Z24, Z26, Z10
+	VFMADD231PS  Z25, Z26, Z11
 	VBROADCASTSS 8(R10), Z26
-	VPDPWSSD     Z24, Z26, Z12
-	VPDPWSSD     Z25, Z26, Z13
+	VFMADD231PS  Z24, Z26, Z12
+	VFMADD231PS  Z25, Z26, Z13
 	VBROADCASTSS 8(R10)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z14
-	VPDPWSSD     Z25, Z26, Z15
+	VFMADD231PS  Z24, Z26, Z14
+	VFMADD231PS  Z25, Z26, Z15
 	VBROADCASTSS 8(R10)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z16
-	VPDPWSSD     Z25, Z26, Z17
+	VFMADD231PS  Z24, Z26, Z16
+	VFMADD231PS  Z25, Z26, Z17
 	VBROADCASTSS 8(R11), Z26
-	VPDPWSSD     Z24, Z26, Z18
-	VPDPWSSD     Z25, Z26, Z19
+	VFMADD231PS  Z24, Z26, Z18
+	VFMADD231PS  Z25, Z26, Z19
 	VBROADCASTSS 8(R11)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z20
-	VPDPWSSD     Z25, Z26, Z21
+	VFMADD231PS  Z24, Z26, Z20
+	VFMADD231PS  Z25, Z26, Z21
 	VBROADCASTSS 8(R11)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z22
-	VPDPWSSD     Z25, Z26, Z23
+	VFMADD231PS  Z24, Z26, Z22
+	VFMADD231PS  Z25, Z26, Z23
 	ADDQ         $+12, R9
-	ADDQ         $+12, DI
+	ADDQ         $+12, R8
 	ADDQ         $+12, R10
 	ADDQ         $+12, R11
 	ADDQ         $+192, DX
@@ -2056,43 +3441,43 @@ loop8:
 	VMOVUPS      (DX), Z24
 	VMOVUPS      (DX)(R12*1), Z25
 	VBROADCASTSS (R9), Z26
-	VPDPWSSD     Z24, Z26, Z0
-	VPDPWSSD     Z25, Z26, Z1
+	VFMADD231PS  Z24, Z26, Z0
+	VFMADD231PS  Z25, Z26, Z1
 	VBROADCASTSS (R9)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z2
-	VPDPWSSD     Z25, Z26, Z3
+	VFMADD231PS  Z24, Z26, Z2
+	VFMADD231PS  Z25, Z26, Z3
 	VBROADCASTSS (R9)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z4
-	VPDPWSSD     Z25, Z26, Z5
-	VBROADCASTSS (DI), Z26
-	VPDPWSSD     Z24, Z26, Z6
-	VPDPWSSD     Z25, Z26, Z7
-	VBROADCASTSS (DI)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z8
-	VPDPWSSD     Z25, Z26, Z9
-	VBROADCASTSS (DI)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z10
-	VPDPWSSD     Z25, Z26, Z11
+	VFMADD231PS  Z24, Z26, Z4
+	VFMADD231PS  Z25, Z26, Z5
+	VBROADCASTSS (R8), Z26
+	VFMADD231PS  Z24, Z26, Z6
+	VFMADD231PS  Z25, Z26, Z7
+	VBROADCASTSS (R8)(BX*1), Z26
+	VFMADD231PS  Z24, Z26, Z8
+	VFMADD231PS  Z25, Z26, Z9
+	VBROADCASTSS (R8)(BX*2), Z26
+	VFMADD231PS  Z24, Z26, Z10
+	VFMADD231PS  Z25, Z26, Z11
 	VBROADCASTSS (R10), Z26
-	VPDPWSSD     Z24, Z26, Z12
-	VPDPWSSD     Z25, Z26, Z13
+	VFMADD231PS  Z24, Z26, Z12
+	VFMADD231PS  Z25, Z26, Z13
 	VBROADCASTSS (R10)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z14
-	VPDPWSSD     Z25, Z26, Z15
+	VFMADD231PS  Z24, Z26, Z14
+	VFMADD231PS  Z25, Z26, Z15
 	VBROADCASTSS (R10)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z16
-	VPDPWSSD     Z25, Z26, Z17
+	VFMADD231PS  Z24, Z26, Z16
+	VFMADD231PS  Z25, Z26, Z17
 	VBROADCASTSS (R11), Z26
-	VPDPWSSD     Z24, Z26, Z18
-	VPDPWSSD     Z25, Z26, Z19
+	VFMADD231PS  Z24, Z26, Z18
+	VFMADD231PS  Z25, Z26, Z19
 	VBROADCASTSS (R11)(BX*1), Z26
-	VPDPWSSD     Z24, Z26, Z20
-	VPDPWSSD     Z25, Z26, Z21
+	VFMADD231PS  Z24, Z26, Z20
+	VFMADD231PS  Z25, Z26, Z21
 	VBROADCASTSS (R11)(BX*2), Z26
-	VPDPWSSD     Z24, Z26, Z22
-	VPDPWSSD     Z25, Z26, Z23
+	VFMADD231PS  Z24, Z26, Z22
+	VFMADD231PS  Z25, Z26, Z23
 	ADDQ         $+4, R9
-	ADDQ         $+4, DI
+	ADDQ         $+4, R8
 	ADDQ         $+4, R10
 	ADDQ         $+4, R11
 	ADDQ         $+64, DX
@@ -2101,121 +3486,167 @@ loop8:
 	JGE          loop8
 
 end7:
-	MOVQ         R8, R13
+	MOVQ         DI, R13
 	MOVQ         dstStride+24(FP), R14
 	SHLQ         $0x02, R14
 	VBROADCASTSS (R9), Z24
-	VCVTDQ2PS    Z0, Z0
-	VFMADD231PS  (DX), Z24, Z0
+	VSUBPS.BCST  4(R9), Z0, Z0
+	VADDPS       (DX), Z24, Z25
+	VADDPS       Z25, Z0, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
 	VMOVUPS      Z0, (R13)
-	VCVTDQ2PS    Z1, Z0
-	VFMADD231PS  (DX)(R12*1), Z24, Z0
+	VSUBPS.BCST  4(R9), Z1, Z0
+	VADDPS       (DX)(R12*1), Z24, Z1
+	VADDPS       Z1, Z0, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R9)(BX*1), Z0
-	VCVTDQ2PS    Z2, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R9)(BX*1), Z2, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z3, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R9)(BX*1), Z3, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R9)(BX*2), Z0
-	VCVTDQ2PS    Z4, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R9)(BX*2), Z4, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z5, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R9)(BX*2), Z5, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
-	VBROADCASTSS (DI), Z0
-	VCVTDQ2PS    Z6, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VBROADCASTSS (R8), Z0
+	VSUBPS.BCST  4(R8), Z6, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z7, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R8), Z7, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
-	VBROADCASTSS (DI)(BX*1), Z0
-	VCVTDQ2PS    Z8, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VBROADCASTSS (R8)(BX*1), Z0
+	VSUBPS.BCST  4(R8)(BX*1), Z8, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z9, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R8)(BX*1), Z9, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
-	VBROADCASTSS (DI)(BX*2), Z0
-	VCVTDQ2PS    Z10, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VBROADCASTSS (R8)(BX*2), Z0
+	VSUBPS.BCST  4(R8)(BX*2), Z10, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z11, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R8)(BX*2), Z11, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R10), Z0
-	VCVTDQ2PS    Z12, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R10), Z12, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z13, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R10), Z13, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R10)(BX*1), Z0
-	VCVTDQ2PS    Z14, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R10)(BX*1), Z14, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z15, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R10)(BX*1), Z15, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R10)(BX*2), Z0
-	VCVTDQ2PS    Z16, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R10)(BX*2), Z16, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z17, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R10)(BX*2), Z17, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R11), Z0
-	VCVTDQ2PS    Z18, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R11), Z18, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z19, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R11), Z19, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R11)(BX*1), Z0
-	VCVTDQ2PS    Z20, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R11)(BX*1), Z20, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z21, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R11)(BX*1), Z21, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R11)(BX*2), Z0
-	VCVTDQ2PS    Z22, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R11)(BX*2), Z22, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
-	VCVTDQ2PS    Z23, Z1
-	VFMADD231PS  (DX)(R12*1), Z0, Z1
-	VMOVUPS      Z1, 64(R13)
+	VSUBPS.BCST  4(R11)(BX*2), Z23, Z1
+	VADDPS       (DX)(R12*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	ADDQ         $+64, DX
 	ADDQ         R12, DX
-	ADDQ         $+128, R8
+	ADDQ         $+128, DI
 	CMPQ         DX, SI
 	JLT          loop4
 
 end3:
-	ADDQ $+12, AX
-	CMPQ AX, CX
-	JLT  loop2
+	ADDQ $-12, CX
+	CMPQ CX, $+12
+	JGE  loop2
 
 end1:
-	MOVQ count+64(FP), CX
-	ADDQ $-3, CX
-	CMPQ AX, CX
-	JGE  end9
+	CMPQ CX, $+4
+	JLT  end9
 
 loop10:
 	MOVQ  panels_base+72(FP), DX
@@ -2224,41 +3655,43 @@ loop10:
 	SHLQ  $0x02, SI
 	ADDQ  BX, SI
 	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
+	MOVQ  count+64(FP), DI
+	SUBQ  CX, DI
+	MOVQ  dstStride+24(FP), R8
+	IMULQ R8, DI
+	SHLQ  $0x02, DI
+	ADDQ  BX, DI
 	CMPQ  DX, SI
 	JGE   end11
 
 loop12:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       DI, BX
+	MOVQ       dstStride+24(FP), R8
+	SHLQ       $0x02, R8
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	MOVQ       rowStride+56(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
+	MOVQ       rows_base+32(FP), R8
+	MOVQ       count+64(FP), R9
+	SUBQ       CX, R9
 	IMULQ      BX, R9
 	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       R9, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
+	ADDQ       R8, R9
+	MOVQ       R9, R8
+	ADDQ       BX, R8
+	ADDQ       BX, R8
+	ADDQ       BX, R8
 	MOVQ       depth+96(FP), R10
 	ADDQ       $+2, R10
 	SHLQ       $0x06, R10
@@ -2290,52 +3723,52 @@ loop14:
 	VMOVUPS      64(DX)(R10*1), Z11
 	VBROADCASTSS (R9), Z12
 	VBROADCASTSS 4(R9), Z13
-	VPADDW       Z10, Z12, Z14
-	VPADDW       Z8, Z13, Z15
-	VPDPWSSD     Z15, Z14, Z0
-	VPADDW       Z11, Z12, Z12
-	VPADDW       Z9, Z13, Z13
-	VPDPWSSD     Z13, Z12, Z1
+	VADDPS       Z10, Z12, Z14
+	VADDPS       Z8, Z13, Z15
+	VFMADD231PS  Z15, Z14, Z0
+	VADDPS       Z11, Z12, Z12
+	VADDPS       Z9, Z13, Z13
+	VFMADD231PS  Z13, Z12, Z1
 	VBROADCASTSS (R9)(BX*1), Z12
 	VBROADCASTSS 4(R9)(BX*1), Z13
-	VPADDW       Z10, Z12, Z14
-	VPADDW       Z8, Z13, Z15
-	VPDPWSSD     Z15, Z14, Z2
-	VPADDW       Z11, Z12, Z12
-	VPADDW       Z9, Z13, Z13
-	VPDPWSSD     Z13, Z12, Z3
+	VADDPS       Z10, Z12, Z14
+	VADDPS       Z8, Z13, Z15
+	VFMADD231PS  Z15, Z14, Z2
+	VADDPS       Z11, Z12, Z12
+	VADDPS       Z9, Z13, Z13
+	VFMADD231PS  Z13, Z12, Z3
 	VBROADCASTSS (R9)(BX*2), Z12
 	VBROADCASTSS 4(R9)(BX*2), Z13
-	VPADDW       Z10, Z12, Z14
-	VPADDW       Z8, Z13, Z15
-	VPDPWSSD     Z15, Z14, Z4
-	VPADDW       Z11, Z12, Z12
-	VPADDW       Z9, Z13, Z13
-	VPDPWSSD     Z13, Z12, Z5
-	VBROADCASTSS (DI), Z12
-	VBROADCASTSS 4(DI), Z13
-	VPADDW       Z10, Z12, Z10
-	VPADDW       Z8, Z13, Z8
-	VPDPWSSD     Z8, Z10, Z6
-	VPADDW       Z11, Z12, Z8
-	VPADDW       Z9, Z13, Z9
-	VPDPWSSD     Z9, Z8, Z7
+	VADDPS       Z10, Z12, Z14
+	VADDPS       Z8, Z13, Z15
+	VFMADD231PS  Z15, Z14, Z4
+	VADDPS       Z11, Z12, Z12
+	VADDPS       Z9, Z13, Z13
+	VFMADD231PS  Z13, Z12, Z5
+	VBROADCASTSS (R8), Z12
+	VBROADCASTSS 4(R8), Z13
+	VADDPS       Z10, Z12, Z10
+	VADDPS       Z8, Z13, Z8
+	VFMADD231PS  Z8, Z10, Z6
+	VADDPS       Z11, Z12, Z8
+	VADDPS       Z9, Z13, Z9
+	VFMADD231PS  Z9, Z8, Z7
 	VMOVUPS      128(DX), Z8
 	VMOVUPS      128(DX)(R10*1), Z9
 	VBROADCASTSS 8(R9), Z10
-	VPDPWSSD     Z8, Z10, Z0
-	VPDPWSSD     Z9, Z10, Z1
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
 	VBROADCASTSS 8(R9)(BX*1), Z10
-	VPDPWSSD     Z8, Z10, Z2
-	VPDPWSSD     Z9, Z10, Z3
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
 	VBROADCASTSS 8(R9)(BX*2), Z10
-	VPDPWSSD     Z8, Z10, Z4
-	VPDPWSSD     Z9, Z10, Z5
-	VBROADCASTSS 8(DI), Z10
-	VPDPWSSD     Z8, Z10, Z6
-	VPDPWSSD     Z9, Z10, Z7
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS 8(R8), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
 	ADDQ         $+12, R9
-	ADDQ         $+12, DI
+	ADDQ         $+12, R8
 	ADDQ         $+192, DX
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
@@ -2354,75 +3787,90 @@ loop16:
 	VMOVUPS      (DX), Z8
 	VMOVUPS      (DX)(R10*1), Z9
 	VBROADCASTSS (R9), Z10
-	VPDPWSSD     Z8, Z10, Z0
-	VPDPWSSD     Z9, Z10, Z1
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
 	VBROADCASTSS (R9)(BX*1), Z10
-	VPDPWSSD     Z8, Z10, Z2
-	VPDPWSSD     Z9, Z10, Z3
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
 	VBROADCASTSS (R9)(BX*2), Z10
-	VPDPWSSD     Z8, Z10, Z4
-	VPDPWSSD     Z9, Z10, Z5
-	VBROADCASTSS (DI), Z10
-	VPDPWSSD     Z8, Z10, Z6
-	VPDPWSSD     Z9, Z10, Z7
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R8), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
 	ADDQ         $+4, R9
-	ADDQ         $+4, DI
+	ADDQ         $+4, R8
 	ADDQ         $+64, DX
 	ADDQ         $-1, R12
 	CMPQ         R12, $+1
 	JGE          loop16
 
 end15:
-	MOVQ         R8, R11
+	MOVQ         DI, R11
 	MOVQ         dstStride+24(FP), R12
 	SHLQ         $0x02, R12
 	VBROADCASTSS (R9), Z8
-	VCVTDQ2PS    Z0, Z0
-	VFMADD231PS  (DX), Z8, Z0
+	VSUBPS.BCST  4(R9), Z0, Z0
+	VADDPS       (DX), Z8, Z9
+	VADDPS       Z9, Z0, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
 	VMOVUPS      Z0, (R11)
-	VCVTDQ2PS    Z1, Z0
-	VFMADD231PS  (DX)(R10*1), Z8, Z0
+	VSUBPS.BCST  4(R9), Z1, Z0
+	VADDPS       (DX)(R10*1), Z8, Z1
+	VADDPS       Z1, Z0, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	VBROADCASTSS (R9)(BX*1), Z0
-	VCVTDQ2PS    Z2, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R9)(BX*1), Z2, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R11)
-	VCVTDQ2PS    Z3, Z1
-	VFMADD231PS  (DX)(R10*1), Z0, Z1
-	VMOVUPS      Z1, 64(R11)
+	VSUBPS.BCST  4(R9)(BX*1), Z3, Z1
+	VADDPS       (DX)(R10*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	VBROADCASTSS (R9)(BX*2), Z0
-	VCVTDQ2PS    Z4, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VSUBPS.BCST  4(R9)(BX*2), Z4, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R11)
-	VCVTDQ2PS    Z5, Z1
-	VFMADD231PS  (DX)(R10*1), Z0, Z1
-	VMOVUPS      Z1, 64(R11)
+	VSUBPS.BCST  4(R9)(BX*2), Z5, Z1
+	VADDPS       (DX)(R10*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
-	VBROADCASTSS (DI), Z0
-	VCVTDQ2PS    Z6, Z1
-	VFMADD231PS  (DX), Z0, Z1
+	VBROADCASTSS (R8), Z0
+	VSUBPS.BCST  4(R8), Z6, Z1
+	VADDPS       (DX), Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS.BCST  544(AX), Z1, Z1
 	VMOVUPS      Z1, (R11)
-	VCVTDQ2PS    Z7, Z1
-	VFMADD231PS  (DX)(R10*1), Z0, Z1
-	VMOVUPS      Z1, 64(R11)
+	VSUBPS.BCST  4(R8), Z7, Z1
+	VADDPS       (DX)(R10*1), Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	ADDQ         $+64, DX
 	ADDQ         R10, DX
-	ADDQ         $+128, R8
+	ADDQ         $+128, DI
 	CMPQ         DX, SI
 	JLT          loop12
 
 end11:
-	ADDQ $+4, AX
-	CMPQ AX, CX
-	JLT  loop10
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  loop10
 
 end9:
-	MOVQ count+64(FP), CX
-	CMPQ AX, CX
-	JGE  end17
+	CMPQ CX, $+1
+	JLT  end17
 
 loop18:
 	MOVQ  panels_base+72(FP), DX
@@ -2431,28 +3879,30 @@ loop18:
 	SHLQ  $0x02, SI
 	ADDQ  BX, SI
 	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
+	MOVQ  count+64(FP), DI
+	SUBQ  CX, DI
+	MOVQ  dstStride+24(FP), R8
+	IMULQ R8, DI
+	SHLQ  $0x02, DI
+	ADDQ  BX, DI
 	CMPQ  DX, SI
 	JGE   end19
 
 loop20:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       DI, BX
+	MOVQ       dstStride+24(FP), R8
+	SHLQ       $0x02, R8
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	MOVQ       rowStride+56(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
+	MOVQ       rows_base+32(FP), R8
+	MOVQ       count+64(FP), R9
+	SUBQ       CX, R9
 	IMULQ      BX, R9
 	SHLQ       $0x00, R9
-	ADDQ       DI, R9
+	ADDQ       R8, R9
 	MOVQ       depth+96(FP), BX
 	ADDQ       $+2, BX
 	SHLQ       $0x06, BX
@@ -2461,41 +3911,41 @@ loop20:
 	VMOVUPS    (DX), Z0
 	VMOVUPS    (DX)(BX*1), Z1
 	ADDQ       $+64, DX
-	MOVQ       triples+104(FP), DI
-	CMPQ       DI, $+1
+	MOVQ       triples+104(FP), R8
+	CMPQ       R8, $+1
 	JLT        end21
 
 loop22:
 	VBROADCASTSS (R9), Z2
 	VBROADCASTSS 4(R9), Z3
-	VPADDW       64(DX), Z2, Z4
-	VPADDW       (DX), Z3, Z5
-	VPDPWSSD     Z5, Z4, Z0
-	VPADDW       64(DX)(BX*1), Z2, Z2
-	VPADDW       (DX)(BX*1), Z3, Z3
-	VPDPWSSD     Z3, Z2, Z1
+	VADDPS       64(DX), Z2, Z4
+	VADDPS       (DX), Z3, Z5
+	VFMADD231PS  Z5, Z4, Z0
+	VADDPS       64(DX)(BX*1), Z2, Z2
+	VADDPS       (DX)(BX*1), Z3, Z3
+	VFMADD231PS  Z3, Z2, Z1
 	VBROADCASTSS 8(R9), Z2
-	VPDPWSSD     128(DX), Z2, Z0
-	VPDPWSSD     128(DX)(BX*1), Z2, Z1
+	VFMADD231PS  128(DX), Z2, Z0
+	VFMADD231PS  128(DX)(BX*1), Z2, Z1
 	ADDQ         $+12, R9
 	ADDQ         $+192, DX
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          loop22
 
 end21:
-	MOVQ  triples+104(FP), DI
+	MOVQ  triples+104(FP), R8
 	MOVQ  $-3, R10
-	IMULQ DI, R10
-	MOVQ  depth+96(FP), DI
-	ADDQ  DI, R10
+	IMULQ R8, R10
+	MOVQ  depth+96(FP), R8
+	ADDQ  R8, R10
 	CMPQ  R10, $+1
 	JLT   end23
 
 loop24:
 	VBROADCASTSS (R9), Z2
-	VPDPWSSD     (DX), Z2, Z0
-	VPDPWSSD     (DX)(BX*1), Z2, Z1
+	VFMADD231PS  (DX), Z2, Z0
+	VFMADD231PS  (DX)(BX*1), Z2, Z1
 	ADDQ         $+4, R9
 	ADDQ         $+64, DX
 	ADDQ         $-1, R10
@@ -2503,40 +3953,43 @@ loop24:
 	JGE          loop24
 
 end23:
-	MOVQ         R8, DI
+	MOVQ         DI, R8
 	MOVQ         dstStride+24(FP), R10
 	SHLQ         $0x02, R10
 	VBROADCASTSS (R9), Z2
-	VCVTDQ2PS    Z0, Z0
-	VFMADD231PS  (DX), Z2, Z0
-	VMOVUPS      Z0, (DI)
-	VCVTDQ2PS    Z1, Z0
-	VFMADD231PS  (DX)(BX*1), Z2, Z0
-	VMOVUPS      Z0, 64(DI)
-	ADDQ         R10, DI
+	VSUBPS.BCST  4(R9), Z0, Z0
+	VADDPS       (DX), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, (R8)
+	VSUBPS.BCST  4(R9), Z1, Z0
+	VADDPS       (DX)(BX*1), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMAXPS.BCST  544(AX), Z0, Z0
+	VMOVUPS      Z0, 64(R8)
+	ADDQ         R10, R8
 	ADDQ         $+64, DX
 	ADDQ         BX, DX
-	ADDQ         $+128, R8
+	ADDQ         $+128, DI
 	CMPQ         DX, SI
 	JLT          loop20
 
 end19:
-	ADDQ $+1, AX
-	CMPQ AX, CX
-	JLT  loop18
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  loop18
 
 end17:
 	VZEROUPPER
 	RET
 
-// func productInt16AVX2(dst []float32, dstStride int, rows []int32, rowStride int, count int, panels []int32, depth int, triples int)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·productInt16AVX2(SB), NOSPLIT, $0-112
-	MOVQ $+0, AX
+// func productFloat32AVX2(dst []float32, dstStride int, rows []float32, rowStride int, count int, panels []float32, depth int, triples int, upcoming uintptr)
+// Requires: AVX, FMA3, MMX+
+TEXT ·productFloat32AVX2(SB), NOSPLIT, $0-120
+	LEAQ constants<>+0(SB), AX
 	MOVQ count+64(FP), CX
-	ADDQ $-5, CX
-	CMPQ AX, CX
-	JGE  end1
+	CMPQ CX, $+6
+	JLT  end1
 
 loop2:
 	MOVQ  panels_base+72(FP), DX
@@ -2545,41 +3998,43 @@ loop2:
 	SHLQ  $0x02, SI
 	ADDQ  BX, SI
 	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
+	MOVQ  count+64(FP), DI
+	SUBQ  CX, DI
+	MOVQ  dstStride+24(FP), R8
+	IMULQ R8, DI
+	SHLQ  $0x02, DI
+	ADDQ  BX, DI
 	CMPQ  DX, SI
 	JGE   end3
 
 loop4:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       DI, BX
+	MOVQ       dstStride+24(FP), R8
+	SHLQ       $0x02, R8
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	MOVQ       rowStride+56(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
+	MOVQ       rows_base+32(FP), R8
+	MOVQ       count+64(FP), R9
+	SUBQ       CX, R9
 	IMULQ      BX, R9
 	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       R9, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
+	ADDQ       R8, R9
+	MOVQ       R9, R8
+	ADDQ       BX, R8
+	ADDQ       BX, R8
+	ADDQ       BX, R8
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
 	VXORPS     X2, X2, X2
@@ -2601,109 +4056,107 @@ loop6:
 	VMOVUPS      (DX), Y12
 	VMOVUPS      32(DX), Y13
 	VBROADCASTSS (R9), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y15
-	VPADDD       Y15, Y1, Y1
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
 	VBROADCASTSS (R9)(BX*1), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y15
-	VPADDD       Y15, Y3, Y3
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
 	VBROADCASTSS (R9)(BX*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y15
-	VPADDD       Y15, Y5, Y5
-	VBROADCASTSS (DI), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y15
-	VPADDD       Y15, Y7, Y7
-	VBROADCASTSS (DI)(BX*1), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y15
-	VPADDD       Y15, Y9, Y9
-	VBROADCASTSS (DI)(BX*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y10, Y10
-	VPMADDWD     Y13, Y14, Y12
-	VPADDD       Y12, Y11, Y11
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R8)(BX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R8)(BX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
 	ADDQ         $+4, R9
-	ADDQ         $+4, DI
+	ADDQ         $+4, R8
 	ADDQ         $+64, DX
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
 	JGE          loop6
 
 end5:
-	MOVQ         R8, R10
+	MOVQ         DI, R10
 	MOVQ         dstStride+24(FP), R11
 	SHLQ         $0x02, R11
 	VBROADCASTSS (R9), Y12
-	VCVTDQ2PS    Y0, Y0
-	VFMADD231PS  (DX), Y12, Y0
+	VADDPS       (DX), Y12, Y13
+	VADDPS       Y13, Y0, Y0
+	VMAXPS       544(AX), Y0, Y0
 	VMOVUPS      Y0, (R10)
-	VCVTDQ2PS    Y1, Y0
-	VFMADD231PS  32(DX), Y12, Y0
+	VADDPS       32(DX), Y12, Y0
+	VADDPS       Y0, Y1, Y0
+	VMAXPS       544(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R9)(BX*1), Y0
-	VCVTDQ2PS    Y2, Y1
-	VFMADD231PS  (DX), Y0, Y1
+	VADDPS       (DX), Y0, Y1
+	VADDPS       Y1, Y2, Y1
+	VMAXPS       544(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
-	VCVTDQ2PS    Y3, Y1
-	VFMADD231PS  32(DX), Y0, Y1
-	VMOVUPS      Y1, 32(R10)
+	VADDPS       32(DX), Y0, Y0
+	VADDPS       Y0, Y3, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R9)(BX*2), Y0
-	VCVTDQ2PS    Y4, Y1
-	VFMADD231PS  (DX), Y0, Y1
+	VADDPS       (DX), Y0, Y1
+	VADDPS       Y1, Y4, Y1
+	VMAXPS       544(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
-	VCVTDQ2PS    Y5, Y1
-	VFMADD231PS  32(DX), Y0, Y1
-	VMOVUPS      Y1, 32(R10)
+	VADDPS       32(DX), Y0, Y0
+	VADDPS       Y0, Y5, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
-	VBROADCASTSS (DI), Y0
-	VCVTDQ2PS    Y6, Y1
-	VFMADD231PS  (DX), Y0, Y1
+	VBROADCASTSS (R8), Y0
+	VADDPS       (DX), Y0, Y1
+	VADDPS       Y1, Y6, Y1
+	VMAXPS       544(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
-	VCVTDQ2PS    Y7, Y1
-	VFMADD231PS  32(DX), Y0, Y1
-	VMOVUPS      Y1, 32(R10)
+	VADDPS       32(DX), Y0, Y0
+	VADDPS       Y0, Y7, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
-	VBROADCASTSS (DI)(BX*1), Y0
-	VCVTDQ2PS    Y8, Y1
-	VFMADD231PS  (DX), Y0, Y1
+	VBROADCASTSS (R8)(BX*1), Y0
+	VADDPS       (DX), Y0, Y1
+	VADDPS       Y1, Y8, Y1
+	VMAXPS       544(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
-	VCVTDQ2PS    Y9, Y1
-	VFMADD231PS  32(DX), Y0, Y1
-	VMOVUPS      Y1, 32(R10)
+	VADDPS       32(DX), Y0, Y0
+	VADDPS       Y0, Y9, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
-	VBROADCASTSS (DI)(BX*2), Y0
-	VCVTDQ2PS    Y10, Y1
-	VFMADD231PS  (DX), Y0, Y1
+	VBROADCASTSS (R8)(BX*2), Y0
+	VADDPS       (DX), Y0, Y1
+	VADDPS       Y1, Y10, Y1
+	VMAXPS       544(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
-	VCVTDQ2PS    Y11, Y1
-	VFMADD231PS  32(DX), Y0, Y1
-	VMOVUPS      Y1, 32(R10)
+	VADDPS       32(DX), Y0, Y0
+	VADDPS       Y0, Y11, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	ADDQ         $+64, DX
-	ADDQ         $+64, R8
+	ADDQ         $+64, DI
 	CMPQ         DX, SI
 	JLT          loop4
 
 end3:
-	ADDQ $+6, AX
-	CMPQ AX, CX
-	JLT  loop2
+	ADDQ $-6, CX
+	CMPQ CX, $+6
+	JGE  loop2
 
 end1:
-	MOVQ count+64(FP), CX
-	ADDQ $-1, CX
-	CMPQ AX, CX
-	JGE  end7
+	CMPQ CX, $+2
+	JLT  end7
 
 loop8:
 	MOVQ  panels_base+72(FP), DX
@@ -2712,91 +4165,92 @@ loop8:
 	SHLQ  $0x02, SI
 	ADDQ  BX, SI
 	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
+	MOVQ  count+64(FP), DI
+	SUBQ  CX, DI
+	MOVQ  dstStride+24(FP), R8
+	IMULQ R8, DI
+	SHLQ  $0x02, DI
+	ADDQ  BX, DI
 	CMPQ  DX, SI
 	JGE   end9
 
 loop10:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       DI, BX
+	MOVQ       dstStride+24(FP), R8
+	SHLQ       $0x02, R8
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	MOVQ       rowStride+56(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
+	MOVQ       rows_base+32(FP), R8
+	MOVQ       count+64(FP), R9
+	SUBQ       CX, R9
 	IMULQ      BX, R9
 	SHLQ       $0x00, R9
-	ADDQ       DI, R9
+	ADDQ       R8, R9
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
 	VXORPS     X2, X2, X2
 	VXORPS     X3, X3, X3
 	ADDQ       $+64, DX
-	MOVQ       depth+96(FP), DI
-	CMPQ       DI, $+1
+	MOVQ       depth+96(FP), R8
+	CMPQ       R8, $+1
 	JLT        end11
 
 loop12:
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VBROADCASTSS (R9), Y6
-	VPMADDWD     Y4, Y6, Y7
-	VPADDD       Y7, Y0, Y0
-	VPMADDWD     Y5, Y6, Y7
-	VPADDD       Y7, Y1, Y1
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
 	VBROADCASTSS (R9)(BX*1), Y6
-	VPMADDWD     Y4, Y6, Y7
-	VPADDD       Y7, Y2, Y2
-	VPMADDWD     Y5, Y6, Y4
-	VPADDD       Y4, Y3, Y3
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
 	ADDQ         $+4, R9
 	ADDQ         $+64, DX
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
+	ADDQ         $-1, R8
+	CMPQ         R8, $+1
 	JGE          loop12
 
 end11:
-	MOVQ         R8, DI
+	MOVQ         DI, R8
 	MOVQ         dstStride+24(FP), R10
 	SHLQ         $0x02, R10
 	VBROADCASTSS (R9), Y4
-	VCVTDQ2PS    Y0, Y0
-	VFMADD231PS  (DX), Y4, Y0
-	VMOVUPS      Y0, (DI)
-	VCVTDQ2PS    Y1, Y0
-	VFMADD231PS  32(DX), Y4, Y0
-	VMOVUPS      Y0, 32(DI)
-	ADDQ         R10, DI
+	VADDPS       (DX), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, (R8)
+	VADDPS       32(DX), Y4, Y0
+	VADDPS       Y0, Y1, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R8)
+	ADDQ         R10, R8
 	VBROADCASTSS (R9)(BX*1), Y0
-	VCVTDQ2PS    Y2, Y1
-	VFMADD231PS  (DX), Y0, Y1
-	VMOVUPS      Y1, (DI)
-	VCVTDQ2PS    Y3, Y1
-	VFMADD231PS  32(DX), Y0, Y1
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         R10, DI
+	VADDPS       (DX), Y0, Y1
+	VADDPS       Y1, Y2, Y1
+	VMAXPS       544(AX), Y1, Y1
+	VMOVUPS      Y1, (R8)
+	VADDPS       32(DX), Y0, Y0
+	VADDPS       Y0, Y3, Y0
+	VMAXPS       544(AX), Y0, Y0
+	VMOVUPS      Y0, 32(R8)
+	ADDQ         R10, R8
 	ADDQ         $+64, DX
-	ADDQ         $+64, R8
+	ADDQ         $+64, DI
 	CMPQ         DX, SI
 	JLT          loop10
 
 end9:
-	ADDQ $+2, AX
-	CMPQ AX, CX
-	JLT  loop8
+	ADDQ $-2, CX
+	CMPQ CX, $+2
+	JGE  loop8
 
 end7:
-	MOVQ count+64(FP), CX
-	CMPQ AX, CX
-	JGE  end13
+	CMPQ CX, $+1
+	JLT  end13
 
 loop14:
 	MOVQ  panels_base+72(FP), DX
@@ -2805,27 +4259,29 @@ loop14:
 	SHLQ  $0x02, SI
 	ADDQ  BX, SI
 	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
+	MOVQ  count+64(FP), DI
+	SUBQ  CX, DI
+	MOVQ  dstStride+24(FP), R8
+	IMULQ R8, DI
+	SHLQ  $0x02, DI
+	ADDQ  BX, DI
 	CMPQ  DX, SI
 	JGE   end15
 
 loop16:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       DI, BX
+	MOVQ       dstStride+24(FP), R8
+	SHLQ       $0x02, R8
 	PREFETCHT0 (BX)
-	ADDQ       DI, BX
+	ADDQ       R8, BX
 	MOVQ       rowStride+56(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
+	MOVQ       rows_base+32(FP), R8
+	MOVQ       count+64(FP), R9
+	SUBQ       CX, R9
 	IMULQ      BX, R9
 	SHLQ       $0x00, R9
-	ADDQ       DI, R9
+	ADDQ       R8, R9
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
 	ADDQ       $+64, DX
@@ -2835,10 +4291,8 @@ loop16:
 
 loop18:
 	VBROADCASTSS (R9), Y2
-	VPMADDWD     (DX), Y2, Y3
-	VPADDD       Y3, Y0, Y0
-	VPMADDWD     32(DX), Y2, Y3
-	VPADDD       Y3, Y1, Y1
+	VFMADD231PS  (DX), Y2, Y0
+	VFMADD231PS  32(DX), Y2, Y1
 	ADDQ         $+4, R9
 	ADDQ         $+64, DX
 	ADDQ         $-1, BX
@@ -2846,1378 +4300,195 @@ loop18:
 	JGE          loop18
 
 end17:
-	MOVQ         R8, BX
-	MOVQ         dstStride+24(FP), DI
-	SHLQ         $0x02, DI
+	MOVQ         DI, BX
+	MOVQ         dstStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VBROADCASTSS (R9), Y2
-	VCVTDQ2PS    Y0, Y0
-	VFMADD231PS  (DX), Y2, Y0
+	VADDPS       (DX), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMAXPS       544(AX), Y0, Y0
 	VMOVUPS      Y0, (BX)
-	VCVTDQ2PS    Y1, Y0
-	VFMADD231PS  32(DX), Y2, Y0
+	VADDPS       32(DX), Y2, Y0
+	VADDPS       Y0, Y1, Y0
+	VMAXPS       544(AX), Y0, Y0
 	VMOVUPS      Y0, 32(BX)
-	ADDQ         DI, BX
+	ADDQ         R8, BX
 	ADDQ         $+64, DX
-	ADDQ         $+64, R8
+	ADDQ         $+64, DI
 	CMPQ         DX, SI
 	JLT          loop16
 
 end15:
-	ADDQ $+1, AX
-	CMPQ AX, CX
-	JLT  loop14
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  loop14
 
 end13:
 	VZEROUPPER
 	RET
 
-// func productFloat32AVX512(dst []float32, dstStride int, rows []float32, rowStride int, count int, panels []float32, depth int, triples int)
+// func productFloat64AVX512(dst []float32, dstStride int, rows []float64, rowStride int, count int, panels []float64, depth int, triples int, upcoming uintptr)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·productFloat32AVX512(SB), NOSPLIT, $0-112
-	LEAQ constants<>+0(SB), AX
-	MOVQ $+0, CX
-	MOVQ count+64(FP), DX
-	ADDQ $-11, DX
-	CMPQ CX, DX
-	JGE  end1
+TEXT ·productFloat64AVX512(SB), NOSPLIT, $0-120
+	MOVQ count+64(FP), AX
+	CMPQ AX, $+12
+	JLT  end1
 
 loop2:
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_base+72(FP), SI
-	MOVQ  panels_len+80(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  SI, DI
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  dstStride+24(FP), R8
-	MOVQ  CX, R9
-	IMULQ R8, R9
-	SHLQ  $0x02, R9
-	ADDQ  SI, R9
-	CMPQ  BX, DI
+	MOVQ  panels_base+72(FP), CX
+	MOVQ  panels_base+72(FP), DX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x03, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
+	MOVQ  dstStride+24(FP), DI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
 	JGE   end3
 
 loop4:
-	MOVQ       R9, SI
-	MOVQ       dstStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	MOVQ       rowStride+56(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       rows_base+32(FP), R8
-	MOVQ       CX, R10
-	IMULQ      SI, R10
-	SHLQ       $0x00, R10
-	ADDQ       R8, R10
-	MOVQ       R10, R8
-	ADDQ       SI, R8
-	ADDQ       SI, R8
-	ADDQ       SI, R8
-	MOVQ       R8, R11
-	ADDQ       SI, R11
-	ADDQ       SI, R11
-	ADDQ       SI, R11
-	MOVQ       R11, R12
-	ADDQ       SI, R12
-	ADDQ       SI, R12
-	ADDQ       SI, R12
-	MOVQ       depth+96(FP), R13
-	ADDQ       $+2, R13
-	SHLQ       $0x06, R13
-	VXORPS     X0, X0, X0
-	VXORPS     X1, X1, X1
-	VMOVUPS    (BX), Z0
-	VMOVUPS    (BX)(R13*1), Z1
-	VXORPS     X2, X2, X2
-	VXORPS     X3, X3, X3
-	VMOVUPS    (BX), Z2
-	VMOVUPS    (BX)(R13*1), Z3
-	VXORPS     X4, X4, X4
-	VXORPS     X5, X5, X5
-	VMOVUPS    (BX), Z4
-	VMOVUPS    (BX)(R13*1), Z5
-	VXORPS     X6, X6, X6
-	VXORPS     X7, X7, X7
-	VMOVUPS    (BX), Z6
-	VMOVUPS    (BX)(R13*1), Z7
-	VXORPS     X8, X8, X8
-	VXORPS     X9, X9, X9
-	VMOVUPS    (BX), Z8
-	VMOVUPS    (BX)(R13*1), Z9
-	VXORPS     X10, X10, X10
-	VXORPS     X11, X11, X11
-	VMOVUPS    (BX), Z10
-	VMOVUPS    (BX)(R13*1), Z11
-	VXORPS     X12, X12, X12
-	VXORPS     X13, X13, X13
-	VMOVUPS    (BX), Z12
-	VMOVUPS    (BX)(R13*1), Z13
-	VXORPS     X14, X14, X14
-	VXORPS     X15, X15, X15
-	VMOVUPS    (BX), Z14
-	VMOVUPS    (BX)(R13*1), Z15
-	VXORPS     X16, X16, X16
-	VXORPS     X17, X17, X17
-	VMOVUPS    (BX), Z16
-	VMOVUPS    (BX)(R13*1), Z17
-	VXORPS     X18, X18, X18
-	VXORPS     X19, X19, X19
-	VMOVUPS    (BX), Z18
-	VMOVUPS    (BX)(R13*1), Z19
-	VXORPS     X20, X20, X20
-	VXORPS     X21, X21, X21
-	VMOVUPS    (BX), Z20
-	VMOVUPS    (BX)(R13*1), Z21
-	VXORPS     X22, X22, X22
-	VXORPS     X23, X23, X23
-	VMOVUPS    (BX), Z22
-	VMOVUPS    (BX)(R13*1), Z23
-	ADDQ       $+64, BX
-	MOVQ       triples+104(FP), R14
-	CMPQ       R14, $+1
-	JLT        end5
-
-loop6:
-	VMOVUPS      (BX), Z24
-	VMOVUPS      (BX)(R13*1), Z25
-	VMOVUPS      64(BX), Z26
-	VMOVUPS      64(BX)(R13*1), Z27
-	VBROADCASTSS (R10), Z28
-	VBROADCASTSS 4(R10), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z0
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z1
-	VBROADCASTSS (R10)(SI*1), Z28
-	VBROADCASTSS 4(R10)(SI*1), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z2
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z3
-	VBROADCASTSS (R10)(SI*2), Z28
-	VBROADCASTSS 4(R10)(SI*2), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z4
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z5
-	VBROADCASTSS (R8), Z28
-	VBROADCASTSS 4(R8), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z6
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z7
-	VBROADCASTSS (R8)(SI*1), Z28
-	VBROADCASTSS 4(R8)(SI*1), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z8
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z9
-	VBROADCASTSS (R8)(SI*2), Z28
-	VBROADCASTSS 4(R8)(SI*2), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z10
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z11
-	VBROADCASTSS (R11), Z28
-	VBROADCASTSS 4(R11), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z12
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z13
-	VBROADCASTSS (R11)(SI*1), Z28
-	VBROADCASTSS 4(R11)(SI*1), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z14
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z15
-	VBROADCASTSS (R11)(SI*2), Z28
-	VBROADCASTSS 4(R11)(SI*2), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z16
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z17
-	VBROADCASTSS (R12), Z28
-	VBROADCASTSS 4(R12), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z18
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z19
-	VBROADCASTSS (R12)(SI*1), Z28
-	VBROADCASTSS 4(R12)(SI*1), Z29
-	VADDPS       Z26, Z28, Z30
-	VADDPS       Z24, Z29, Z31
-	VFMADD231PS  Z31, Z30, Z20
-	VADDPS       Z27, Z28, Z28
-	VADDPS       Z25, Z29, Z29
-	VFMADD231PS  Z29, Z28, Z21
-	VBROADCASTSS (R12)(SI*2), Z28
-	VBROADCASTSS 4(R12)(SI*2), Z29
-	VADDPS       Z26, Z28, Z26
-	VADDPS       Z24, Z29, Z24
-	VFMADD231PS  Z24, Z26, Z22
-	VADDPS       Z27, Z28, Z24
-	VADDPS       Z25, Z29, Z25
-	VFMADD231PS  Z25, Z24, Z23
-	VMOVUPS      128(BX), Z24
-	VMOVUPS      128(BX)(R13*1), Z25
-	VBROADCASTSS 8(R10), Z26
-	VFMADD231PS  Z24, Z26, Z0
-	VFMADD231PS  Z25, Z26, Z1
-	VBROADCASTSS 8(R10)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z2
-	VFMADD231PS  Z25, Z26, Z3
-	VBROADCASTSS 8(R10)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z4
-	VFMADD231PS  Z25, Z26, Z5
-	VBROADCASTSS 8(R8), Z26
-	VFMADD231PS  Z24, Z26, Z6
-	VFMADD231PS  Z25, Z26, Z7
-	VBROADCASTSS 8(R8)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z8
-	VFMADD231PS  Z25, Z26, Z9
-	VBROADCASTSS 8(R8)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z10
-	VFMADD231PS  Z25, Z26, Z11
-	VBROADCASTSS 8(R11), Z26
-	VFMADD231PS  Z24, Z26, Z12
-	VFMADD231PS  Z25, Z26, Z13
-	VBROADCASTSS 8(R11)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z14
-	VFMADD231PS  Z25, Z26, Z15
-	VBROADCASTSS 8(R11)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z16
-	VFMADD231PS  Z25, Z26, Z17
-	VBROADCASTSS 8(R12), Z26
-	VFMADD231PS  Z24, Z26, Z18
-	VFMADD231PS  Z25, Z26, Z19
-	VBROADCASTSS 8(R12)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z20
-	VFMADD231PS  Z25, Z26, Z21
-	VBROADCASTSS 8(R12)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z22
-	VFMADD231PS  Z25, Z26, Z23
-	ADDQ         $+12, R10
-	ADDQ         $+12, R8
-	ADDQ         $+12, R11
-	ADDQ         $+12, R12
-	ADDQ         $+192, BX
-	ADDQ         $-1, R14
-	CMPQ         R14, $+1
-	JGE          loop6
-
-end5:
-	MOVQ  triples+104(FP), R14
-	MOVQ  $-3, R15
-	IMULQ R14, R15
-	MOVQ  depth+96(FP), R14
-	ADDQ  R14, R15
-	CMPQ  R15, $+1
-	JLT   end7
-
-loop8:
-	VMOVUPS      (BX), Z24
-	VMOVUPS      (BX)(R13*1), Z25
-	VBROADCASTSS (R10), Z26
-	VFMADD231PS  Z24, Z26, Z0
-	VFMADD231PS  Z25, Z26, Z1
-	VBROADCASTSS (R10)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z2
-	VFMADD231PS  Z25, Z26, Z3
-	VBROADCASTSS (R10)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z4
-	VFMADD231PS  Z25, Z26, Z5
-	VBROADCASTSS (R8), Z26
-	VFMADD231PS  Z24, Z26, Z6
-	VFMADD231PS  Z25, Z26, Z7
-	VBROADCASTSS (R8)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z8
-	VFMADD231PS  Z25, Z26, Z9
-	VBROADCASTSS (R8)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z10
-	VFMADD231PS  Z25, Z26, Z11
-	VBROADCASTSS (R11), Z26
-	VFMADD231PS  Z24, Z26, Z12
-	VFMADD231PS  Z25, Z26, Z13
-	VBROADCASTSS (R11)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z14
-	VFMADD231PS  Z25, Z26, Z15
-	VBROADCASTSS (R11)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z16
-	VFMADD231PS  Z25, Z26, Z17
-	VBROADCASTSS (R12), Z26
-	VFMADD231PS  Z24, Z26, Z18
-	VFMADD231PS  Z25, Z26, Z19
-	VBROADCASTSS (R12)(SI*1), Z26
-	VFMADD231PS  Z24, Z26, Z20
-	VFMADD231PS  Z25, Z26, Z21
-	VBROADCASTSS (R12)(SI*2), Z26
-	VFMADD231PS  Z24, Z26, Z22
-	VFMADD231PS  Z25, Z26, Z23
-	ADDQ         $+4, R10
-	ADDQ         $+4, R8
-	ADDQ         $+4, R11
-	ADDQ         $+4, R12
-	ADDQ         $+64, BX
-	ADDQ         $-1, R15
-	CMPQ         R15, $+1
-	JGE          loop8
-
-end7:
-	MOVQ         R9, R14
-	MOVQ         dstStride+24(FP), R15
-	SHLQ         $0x02, R15
-	VBROADCASTSS (R10), Z24
-	VSUBPS.BCST  4(R10), Z0, Z0
-	VADDPS       (BX), Z24, Z25
-	VADDPS       Z25, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, (R14)
-	VSUBPS.BCST  4(R10), Z1, Z0
-	VADDPS       (BX)(R13*1), Z24, Z1
-	VADDPS       Z1, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R10)(SI*1), Z0
-	VSUBPS.BCST  4(R10)(SI*1), Z2, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R10)(SI*1), Z3, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R10)(SI*2), Z0
-	VSUBPS.BCST  4(R10)(SI*2), Z4, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R10)(SI*2), Z5, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R8), Z0
-	VSUBPS.BCST  4(R8), Z6, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R8), Z7, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R8)(SI*1), Z0
-	VSUBPS.BCST  4(R8)(SI*1), Z8, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R8)(SI*1), Z9, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R8)(SI*2), Z0
-	VSUBPS.BCST  4(R8)(SI*2), Z10, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R8)(SI*2), Z11, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R11), Z0
-	VSUBPS.BCST  4(R11), Z12, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R11), Z13, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R11)(SI*1), Z0
-	VSUBPS.BCST  4(R11)(SI*1), Z14, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R11)(SI*1), Z15, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R11)(SI*2), Z0
-	VSUBPS.BCST  4(R11)(SI*2), Z16, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R11)(SI*2), Z17, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R12), Z0
-	VSUBPS.BCST  4(R12), Z18, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R12), Z19, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R12)(SI*1), Z0
-	VSUBPS.BCST  4(R12)(SI*1), Z20, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R12)(SI*1), Z21, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	VBROADCASTSS (R12)(SI*2), Z0
-	VSUBPS.BCST  4(R12)(SI*2), Z22, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R14)
-	VSUBPS.BCST  4(R12)(SI*2), Z23, Z1
-	VADDPS       (BX)(R13*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R14)
-	ADDQ         R15, R14
-	ADDQ         $+64, BX
-	ADDQ         R13, BX
-	ADDQ         $+128, R9
-	CMPQ         BX, DI
-	JLT          loop4
-
-end3:
-	ADDQ $+12, CX
-	CMPQ CX, DX
-	JLT  loop2
-
-end1:
-	MOVQ count+64(FP), DX
-	ADDQ $-3, DX
-	CMPQ CX, DX
-	JGE  end9
-
-loop10:
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_base+72(FP), SI
-	MOVQ  panels_len+80(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  SI, DI
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  dstStride+24(FP), R8
-	MOVQ  CX, R9
-	IMULQ R8, R9
-	SHLQ  $0x02, R9
-	ADDQ  SI, R9
-	CMPQ  BX, DI
-	JGE   end11
-
-loop12:
-	MOVQ       R9, SI
-	MOVQ       dstStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	MOVQ       rowStride+56(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       rows_base+32(FP), R8
-	MOVQ       CX, R10
-	IMULQ      SI, R10
-	SHLQ       $0x00, R10
-	ADDQ       R8, R10
-	MOVQ       R10, R8
-	ADDQ       SI, R8
-	ADDQ       SI, R8
-	ADDQ       SI, R8
+	MOVQ       SI, DX
+	MOVQ       dstStride+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x03, DX
+	MOVQ       rows_base+32(FP), DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       R8, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	MOVQ       DI, R9
+	ADDQ       DX, R9
+	ADDQ       DX, R9
+	ADDQ       DX, R9
+	MOVQ       R9, R10
+	ADDQ       DX, R10
+	ADDQ       DX, R10
+	ADDQ       DX, R10
 	MOVQ       depth+96(FP), R11
 	ADDQ       $+2, R11
 	SHLQ       $0x06, R11
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
-	VMOVUPS    (BX), Z0
-	VMOVUPS    (BX)(R11*1), Z1
+	VMOVUPS    (CX), Z0
+	VMOVUPS    (CX)(R11*1), Z1
 	VXORPS     X2, X2, X2
 	VXORPS     X3, X3, X3
-	VMOVUPS    (BX), Z2
-	VMOVUPS    (BX)(R11*1), Z3
+	VMOVUPS    (CX), Z2
+	VMOVUPS    (CX)(R11*1), Z3
 	VXORPS     X4, X4, X4
 	VXORPS     X5, X5, X5
-	VMOVUPS    (BX), Z4
-	VMOVUPS    (BX)(R11*1), Z5
+	VMOVUPS    (CX), Z4
+	VMOVUPS    (CX)(R11*1), Z5
 	VXORPS     X6, X6, X6
 	VXORPS     X7, X7, X7
-	VMOVUPS    (BX), Z6
-	VMOVUPS    (BX)(R11*1), Z7
-	ADDQ       $+64, BX
-	MOVQ       triples+104(FP), R12
-	CMPQ       R12, $+1
-	JLT        end13
-
-loop14:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      (BX)(R11*1), Z9
-	VMOVUPS      64(BX), Z10
-	VMOVUPS      64(BX)(R11*1), Z11
-	VBROADCASTSS (R10), Z12
-	VBROADCASTSS 4(R10), Z13
-	VADDPS       Z10, Z12, Z14
-	VADDPS       Z8, Z13, Z15
-	VFMADD231PS  Z15, Z14, Z0
-	VADDPS       Z11, Z12, Z12
-	VADDPS       Z9, Z13, Z13
-	VFMADD231PS  Z13, Z12, Z1
-	VBROADCASTSS (R10)(SI*1), Z12
-	VBROADCASTSS 4(R10)(SI*1), Z13
-	VADDPS       Z10, Z12, Z14
-	VADDPS       Z8, Z13, Z15
-	VFMADD231PS  Z15, Z14, Z2
-	VADDPS       Z11, Z12, Z12
-	VADDPS       Z9, Z13, Z13
-	VFMADD231PS  Z13, Z12, Z3
-	VBROADCASTSS (R10)(SI*2), Z12
-	VBROADCASTSS 4(R10)(SI*2), Z13
-	VADDPS       Z10, Z12, Z14
-	VADDPS       Z8, Z13, Z15
-	VFMADD231PS  Z15, Z14, Z4
-	VADDPS       Z11, Z12, Z12
-	VADDPS       Z9, Z13, Z13
-	VFMADD231PS  Z13, Z12, Z5
-	VBROADCASTSS (R8), Z12
-	VBROADCASTSS 4(R8), Z13
-	VADDPS       Z10, Z12, Z10
-	VADDPS       Z8, Z13, Z8
-	VFMADD231PS  Z8, Z10, Z6
-	VADDPS       Z11, Z12, Z8
-	VADDPS       Z9, Z13, Z9
-	VFMADD231PS  Z9, Z8, Z7
-	VMOVUPS      128(BX), Z8
-	VMOVUPS      128(BX)(R11*1), Z9
-	VBROADCASTSS 8(R10), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 8(R10)(SI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 8(R10)(SI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS 8(R8), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         $+12, R10
-	ADDQ         $+12, R8
-	ADDQ         $+192, BX
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
-	JGE          loop14
-
-end13:
-	MOVQ  triples+104(FP), R12
-	MOVQ  $-3, R13
-	IMULQ R12, R13
-	MOVQ  depth+96(FP), R12
-	ADDQ  R12, R13
-	CMPQ  R13, $+1
-	JLT   end15
-
-loop16:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      (BX)(R11*1), Z9
-	VBROADCASTSS (R10), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R10)(SI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R10)(SI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R8), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         $+4, R10
-	ADDQ         $+4, R8
-	ADDQ         $+64, BX
-	ADDQ         $-1, R13
-	CMPQ         R13, $+1
-	JGE          loop16
-
-end15:
-	MOVQ         R9, R12
-	MOVQ         dstStride+24(FP), R13
-	SHLQ         $0x02, R13
-	VBROADCASTSS (R10), Z8
-	VSUBPS.BCST  4(R10), Z0, Z0
-	VADDPS       (BX), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, (R12)
-	VSUBPS.BCST  4(R10), Z1, Z0
-	VADDPS       (BX)(R11*1), Z8, Z1
-	VADDPS       Z1, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R12)
-	ADDQ         R13, R12
-	VBROADCASTSS (R10)(SI*1), Z0
-	VSUBPS.BCST  4(R10)(SI*1), Z2, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R12)
-	VSUBPS.BCST  4(R10)(SI*1), Z3, Z1
-	VADDPS       (BX)(R11*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R12)
-	ADDQ         R13, R12
-	VBROADCASTSS (R10)(SI*2), Z0
-	VSUBPS.BCST  4(R10)(SI*2), Z4, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R12)
-	VSUBPS.BCST  4(R10)(SI*2), Z5, Z1
-	VADDPS       (BX)(R11*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R12)
-	ADDQ         R13, R12
-	VBROADCASTSS (R8), Z0
-	VSUBPS.BCST  4(R8), Z6, Z1
-	VADDPS       (BX), Z0, Z2
-	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
-	VMOVUPS      Z1, (R12)
-	VSUBPS.BCST  4(R8), Z7, Z1
-	VADDPS       (BX)(R11*1), Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R12)
-	ADDQ         R13, R12
-	ADDQ         $+64, BX
-	ADDQ         R11, BX
-	ADDQ         $+128, R9
-	CMPQ         BX, DI
-	JLT          loop12
-
-end11:
-	ADDQ $+4, CX
-	CMPQ CX, DX
-	JLT  loop10
-
-end9:
-	MOVQ count+64(FP), DX
-	CMPQ CX, DX
-	JGE  end17
-
-loop18:
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_base+72(FP), SI
-	MOVQ  panels_len+80(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  SI, DI
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  dstStride+24(FP), R8
-	MOVQ  CX, R9
-	IMULQ R8, R9
-	SHLQ  $0x02, R9
-	ADDQ  SI, R9
-	CMPQ  BX, DI
-	JGE   end19
-
-loop20:
-	MOVQ       R9, SI
-	MOVQ       dstStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	ADDQ       R8, SI
-	MOVQ       rowStride+56(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       rows_base+32(FP), R8
-	MOVQ       CX, R10
-	IMULQ      SI, R10
-	SHLQ       $0x00, R10
-	ADDQ       R8, R10
-	MOVQ       depth+96(FP), SI
-	ADDQ       $+2, SI
-	SHLQ       $0x06, SI
-	VXORPS     X0, X0, X0
-	VXORPS     X1, X1, X1
-	VMOVUPS    (BX), Z0
-	VMOVUPS    (BX)(SI*1), Z1
-	ADDQ       $+64, BX
-	MOVQ       triples+104(FP), R8
-	CMPQ       R8, $+1
-	JLT        end21
-
-loop22:
-	VBROADCASTSS (R10), Z2
-	VBROADCASTSS 4(R10), Z3
-	VADDPS       64(BX), Z2, Z4
-	VADDPS       (BX), Z3, Z5
-	VFMADD231PS  Z5, Z4, Z0
-	VADDPS       64(BX)(SI*1), Z2, Z2
-	VADDPS       (BX)(SI*1), Z3, Z3
-	VFMADD231PS  Z3, Z2, Z1
-	VBROADCASTSS 8(R10), Z2
-	VFMADD231PS  128(BX), Z2, Z0
-	VFMADD231PS  128(BX)(SI*1), Z2, Z1
-	ADDQ         $+12, R10
-	ADDQ         $+192, BX
-	ADDQ         $-1, R8
-	CMPQ         R8, $+1
-	JGE          loop22
-
-end21:
-	MOVQ  triples+104(FP), R8
-	MOVQ  $-3, R11
-	IMULQ R8, R11
-	MOVQ  depth+96(FP), R8
-	ADDQ  R8, R11
-	CMPQ  R11, $+1
-	JLT   end23
-
-loop24:
-	VBROADCASTSS (R10), Z2
-	VFMADD231PS  (BX), Z2, Z0
-	VFMADD231PS  (BX)(SI*1), Z2, Z1
-	ADDQ         $+4, R10
-	ADDQ         $+64, BX
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          loop24
-
-end23:
-	MOVQ         R9, R8
-	MOVQ         dstStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VBROADCASTSS (R10), Z2
-	VSUBPS.BCST  4(R10), Z0, Z0
-	VADDPS       (BX), Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, (R8)
-	VSUBPS.BCST  4(R10), Z1, Z0
-	VADDPS       (BX)(SI*1), Z2, Z1
-	VADDPS       Z1, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
-	VMOVUPS      Z0, 64(R8)
-	ADDQ         R11, R8
-	ADDQ         $+64, BX
-	ADDQ         SI, BX
-	ADDQ         $+128, R9
-	CMPQ         BX, DI
-	JLT          loop20
-
-end19:
-	ADDQ $+1, CX
-	CMPQ CX, DX
-	JLT  loop18
-
-end17:
-	VZEROUPPER
-	RET
-
-// func productFloat32AVX2(dst []float32, dstStride int, rows []float32, rowStride int, count int, panels []float32, depth int, triples int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·productFloat32AVX2(SB), NOSPLIT, $0-112
-	LEAQ constants<>+0(SB), AX
-	MOVQ $+0, CX
-	MOVQ count+64(FP), DX
-	ADDQ $-5, DX
-	CMPQ CX, DX
-	JGE  end1
-
-loop2:
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_base+72(FP), SI
-	MOVQ  panels_len+80(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  SI, DI
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  dstStride+24(FP), R8
-	MOVQ  CX, R9
-	IMULQ R8, R9
-	SHLQ  $0x02, R9
-	ADDQ  SI, R9
-	CMPQ  BX, DI
-	JGE   end3
-
-loop4:
-	MOVQ       R9, SI
-	MOVQ       dstStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	MOVQ       rowStride+56(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       rows_base+32(FP), R8
-	MOVQ       CX, R10
-	IMULQ      SI, R10
-	SHLQ       $0x00, R10
-	ADDQ       R8, R10
-	MOVQ       R10, R8
-	ADDQ       SI, R8
-	ADDQ       SI, R8
-	ADDQ       SI, R8
-	VXORPS     X0, X0, X0
-	VXORPS     X1, X1, X1
-	VXORPS     X2, X2, X2
-	VXORPS     X3, X3, X3
-	VXORPS     X4, X4, X4
-	VXORPS     X5, X5, X5
-	VXORPS     X6, X6, X6
-	VXORPS     X7, X7, X7
+	VMOVUPS    (CX), Z6
+	VMOVUPS    (CX)(R11*1), Z7
 	VXORPS     X8, X8, X8
 	VXORPS     X9, X9, X9
+	VMOVUPS    (CX), Z8
+	VMOVUPS    (CX)(R11*1), Z9
 	VXORPS     X10, X10, X10
 	VXORPS     X11, X11, X11
-	ADDQ       $+64, BX
-	MOVQ       depth+96(FP), R11
-	CMPQ       R11, $+1
-	JLT        end5
-
-loop6:
-	VMOVUPS      (BX), Y12
-	VMOVUPS      32(BX), Y13
-	VBROADCASTSS (R10), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(SI*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R10)(SI*2), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R8), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R8)(SI*1), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R8)(SI*2), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         $+4, R10
-	ADDQ         $+4, R8
-	ADDQ         $+64, BX
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          loop6
-
-end5:
-	MOVQ         R9, R11
-	MOVQ         dstStride+24(FP), R12
-	SHLQ         $0x02, R12
-	VBROADCASTSS (R10), Y12
-	VADDPS       (BX), Y12, Y13
-	VADDPS       Y13, Y0, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, (R11)
-	VADDPS       32(BX), Y12, Y0
-	VADDPS       Y0, Y1, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSS (R10)(SI*1), Y0
-	VADDPS       (BX), Y0, Y1
-	VADDPS       Y1, Y2, Y1
-	VMAXPS       544(AX), Y1, Y1
-	VMOVUPS      Y1, (R11)
-	VADDPS       32(BX), Y0, Y0
-	VADDPS       Y0, Y3, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSS (R10)(SI*2), Y0
-	VADDPS       (BX), Y0, Y1
-	VADDPS       Y1, Y4, Y1
-	VMAXPS       544(AX), Y1, Y1
-	VMOVUPS      Y1, (R11)
-	VADDPS       32(BX), Y0, Y0
-	VADDPS       Y0, Y5, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSS (R8), Y0
-	VADDPS       (BX), Y0, Y1
-	VADDPS       Y1, Y6, Y1
-	VMAXPS       544(AX), Y1, Y1
-	VMOVUPS      Y1, (R11)
-	VADDPS       32(BX), Y0, Y0
-	VADDPS       Y0, Y7, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSS (R8)(SI*1), Y0
-	VADDPS       (BX), Y0, Y1
-	VADDPS       Y1, Y8, Y1
-	VMAXPS       544(AX), Y1, Y1
-	VMOVUPS      Y1, (R11)
-	VADDPS       32(BX), Y0, Y0
-	VADDPS       Y0, Y9, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSS (R8)(SI*2), Y0
-	VADDPS       (BX), Y0, Y1
-	VADDPS       Y1, Y10, Y1
-	VMAXPS       544(AX), Y1, Y1
-	VMOVUPS      Y1, (R11)
-	VADDPS       32(BX), Y0, Y0
-	VADDPS       Y0, Y11, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	ADDQ         $+64, BX
-	ADDQ         $+64, R9
-	CMPQ         BX, DI
-	JLT          loop4
-
-end3:
-	ADDQ $+6, CX
-	CMPQ CX, DX
-	JLT  loop2
-
-end1:
-	MOVQ count+64(FP), DX
-	ADDQ $-1, DX
-	CMPQ CX, DX
-	JGE  end7
-
-loop8:
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_base+72(FP), SI
-	MOVQ  panels_len+80(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  SI, DI
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  dstStride+24(FP), R8
-	MOVQ  CX, R9
-	IMULQ R8, R9
-	SHLQ  $0x02, R9
-	ADDQ  SI, R9
-	CMPQ  BX, DI
-	JGE   end9
-
-loop10:
-	MOVQ       R9, SI
-	MOVQ       dstStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	MOVQ       rowStride+56(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       rows_base+32(FP), R8
-	MOVQ       CX, R10
-	IMULQ      SI, R10
-	SHLQ       $0x00, R10
-	ADDQ       R8, R10
-	VXORPS     X0, X0, X0
-	VXORPS     X1, X1, X1
-	VXORPS     X2, X2, X2
-	VXORPS     X3, X3, X3
-	ADDQ       $+64, BX
-	MOVQ       depth+96(FP), R8
-	CMPQ       R8, $+1
-	JLT        end11
-
-loop12:
-	VMOVUPS      (BX), Y4
-	VMOVUPS      32(BX), Y5
-	VBROADCASTSS (R10), Y6
-	VFMADD231PS  Y4, Y6, Y0
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R10)(SI*1), Y6
-	VFMADD231PS  Y4, Y6, Y2
-	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         $+4, R10
-	ADDQ         $+64, BX
-	ADDQ         $-1, R8
-	CMPQ         R8, $+1
-	JGE          loop12
-
-end11:
-	MOVQ         R9, R8
-	MOVQ         dstStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VBROADCASTSS (R10), Y4
-	VADDPS       (BX), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, (R8)
-	VADDPS       32(BX), Y4, Y0
-	VADDPS       Y0, Y1, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R8)
-	ADDQ         R11, R8
-	VBROADCASTSS (R10)(SI*1), Y0
-	VADDPS       (BX), Y0, Y1
-	VADDPS       Y1, Y2, Y1
-	VMAXPS       544(AX), Y1, Y1
-	VMOVUPS      Y1, (R8)
-	VADDPS       32(BX), Y0, Y0
-	VADDPS       Y0, Y3, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(R8)
-	ADDQ         R11, R8
-	ADDQ         $+64, BX
-	ADDQ         $+64, R9
-	CMPQ         BX, DI
-	JLT          loop10
-
-end9:
-	ADDQ $+2, CX
-	CMPQ CX, DX
-	JLT  loop8
-
-end7:
-	MOVQ count+64(FP), DX
-	CMPQ CX, DX
-	JGE  end13
-
-loop14:
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_base+72(FP), SI
-	MOVQ  panels_len+80(FP), DI
-	SHLQ  $0x02, DI
-	ADDQ  SI, DI
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  dstStride+24(FP), R8
-	MOVQ  CX, R9
-	IMULQ R8, R9
-	SHLQ  $0x02, R9
-	ADDQ  SI, R9
-	CMPQ  BX, DI
-	JGE   end15
-
-loop16:
-	MOVQ       R9, SI
-	MOVQ       dstStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (SI)
-	ADDQ       R8, SI
-	MOVQ       rowStride+56(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       rows_base+32(FP), R8
-	MOVQ       CX, R10
-	IMULQ      SI, R10
-	SHLQ       $0x00, R10
-	ADDQ       R8, R10
-	VXORPS     X0, X0, X0
-	VXORPS     X1, X1, X1
-	ADDQ       $+64, BX
-	MOVQ       depth+96(FP), SI
-	CMPQ       SI, $+1
-	JLT        end17
-
-loop18:
-	VBROADCASTSS (R10), Y2
-	VFMADD231PS  (BX), Y2, Y0
-	VFMADD231PS  32(BX), Y2, Y1
-	ADDQ         $+4, R10
-	ADDQ         $+64, BX
-	ADDQ         $-1, SI
-	CMPQ         SI, $+1
-	JGE          loop18
-
-end17:
-	MOVQ         R9, SI
-	MOVQ         dstStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VBROADCASTSS (R10), Y2
-	VADDPS       (BX), Y2, Y3
-	VADDPS       Y3, Y0, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VADDPS       32(BX), Y2, Y0
-	VADDPS       Y0, Y1, Y0
-	VMAXPS       544(AX), Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	ADDQ         R8, SI
-	ADDQ         $+64, BX
-	ADDQ         $+64, R9
-	CMPQ         BX, DI
-	JLT          loop16
-
-end15:
-	ADDQ $+1, CX
-	CMPQ CX, DX
-	JLT  loop14
-
-end13:
-	VZEROUPPER
-	RET
-
-// func productFloat64AVX512(dst []float32, dstStride int, rows []float64, rowStride int, count int, panels []float64, depth int, triples int)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·productFloat64AVX512(SB), NOSPLIT, $0-112
-	MOVQ $+0, AX
-	MOVQ count+64(FP), CX
-	ADDQ $-11, CX
-	CMPQ AX, CX
-	JGE  end1
-
-loop2:
-	MOVQ  panels_base+72(FP), DX
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_len+80(FP), SI
-	SHLQ  $0x03, SI
-	ADDQ  BX, SI
-	MOVQ  dst_base+0(FP), BX
-	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
-	CMPQ  DX, SI
-	JGE   end3
-
-loop4:
-	MOVQ       R8, BX
-	MOVQ       dstStride+24(FP), DI
-	SHLQ       $0x02, DI
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	MOVQ       rowStride+56(FP), BX
-	SHLQ       $0x03, BX
-	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
-	IMULQ      BX, R9
-	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       R9, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	MOVQ       DI, R10
-	ADDQ       BX, R10
-	ADDQ       BX, R10
-	ADDQ       BX, R10
-	MOVQ       R10, R11
-	ADDQ       BX, R11
-	ADDQ       BX, R11
-	ADDQ       BX, R11
-	MOVQ       depth+96(FP), R12
-	ADDQ       $+2, R12
-	SHLQ       $0x06, R12
-	VXORPS     X0, X0, X0
-	VXORPS     X1, X1, X1
-	VMOVUPS    (DX), Z0
-	VMOVUPS    (DX)(R12*1), Z1
-	VXORPS     X2, X2, X2
-	VXORPS     X3, X3, X3
-	VMOVUPS    (DX), Z2
-	VMOVUPS    (DX)(R12*1), Z3
-	VXORPS     X4, X4, X4
-	VXORPS     X5, X5, X5
-	VMOVUPS    (DX), Z4
-	VMOVUPS    (DX)(R12*1), Z5
-	VXORPS     X6, X6, X6
-	VXORPS     X7, X7, X7
-	VMOVUPS    (DX), Z6
-	VMOVUPS    (DX)(R12*1), Z7
-	VXORPS     X8, X8, X8
-	VXORPS     X9, X9, X9
-	VMOVUPS    (DX), Z8
-	VMOVUPS    (DX)(R12*1), Z9
-	VXORPS     X10, X10, X10
-	VXORPS     X11, X11, X11
-	VMOVUPS    (DX), Z10
-	VMOVUPS    (DX)(R12*1), Z11
+	VMOVUPS    (CX), Z10
+	VMOVUPS    (CX)(R11*1), Z11
 	VXORPS     X12, X12, X12
 	VXORPS     X13, X13, X13
-	VMOVUPS    (DX), Z12
-	VMOVUPS    (DX)(R12*1), Z13
+	VMOVUPS    (CX), Z12
+	VMOVUPS    (CX)(R11*1), Z13
 	VXORPS     X14, X14, X14
 	VXORPS     X15, X15, X15
-	VMOVUPS    (DX), Z14
-	VMOVUPS    (DX)(R12*1), Z15
+	VMOVUPS    (CX), Z14
+	VMOVUPS    (CX)(R11*1), Z15
 	VXORPS     X16, X16, X16
 	VXORPS     X17, X17, X17
-	VMOVUPS    (DX), Z16
-	VMOVUPS    (DX)(R12*1), Z17
+	VMOVUPS    (CX), Z16
+	VMOVUPS    (CX)(R11*1), Z17
 	VXORPS     X18, X18, X18
 	VXORPS     X19, X19, X19
-	VMOVUPS    (DX), Z18
-	VMOVUPS    (DX)(R12*1), Z19
+	VMOVUPS    (CX), Z18
+	VMOVUPS    (CX)(R11*1), Z19
 	VXORPS     X20, X20, X20
 	VXORPS     X21, X21, X21
-	VMOVUPS    (DX), Z20
-	VMOVUPS    (DX)(R12*1), Z21
+	VMOVUPS    (CX), Z20
+	VMOVUPS    (CX)(R11*1), Z21
 	VXORPS     X22, X22, X22
 	VXORPS     X23, X23, X23
-	VMOVUPS    (DX), Z22
-	VMOVUPS    (DX)(R12*1), Z23
-	ADDQ       $+64, DX
-	MOVQ       triples+104(FP), R13
-	CMPQ       R13, $+1
+	VMOVUPS    (CX), Z22
+	VMOVUPS    (CX)(R11*1), Z23
+	ADDQ       $+64, CX
+	MOVQ       triples+104(FP), R12
+	CMPQ       R12, $+1
 	JLT        end5
 
 loop6:
-	VMOVUPS      (DX), Z24
-	VMOVUPS      (DX)(R12*1), Z25
-	VMOVUPS      64(DX), Z26
-	VMOVUPS      64(DX)(R12*1), Z27
-	VBROADCASTSD (R9), Z28
-	VBROADCASTSD 8(R9), Z29
+	VMOVUPS      (CX), Z24
+	VMOVUPS      (CX)(R11*1), Z25
+	VMOVUPS      64(CX), Z26
+	VMOVUPS      64(CX)(R11*1), Z27
+	VBROADCASTSD (R8), Z28
+	VBROADCASTSD 8(R8), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z0
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z1
-	VBROADCASTSD (R9)(BX*1), Z28
-	VBROADCASTSD 8(R9)(BX*1), Z29
+	VBROADCASTSD (R8)(DX*1), Z28
+	VBROADCASTSD 8(R8)(DX*1), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z2
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z3
-	VBROADCASTSD (R9)(BX*2), Z28
-	VBROADCASTSD 8(R9)(BX*2), Z29
+	VBROADCASTSD (R8)(DX*2), Z28
+	VBROADCASTSD 8(R8)(DX*2), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z4
@@ -4232,428 +4503,428 @@ loop6:
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z7
-	VBROADCASTSD (DI)(BX*1), Z28
-	VBROADCASTSD 8(DI)(BX*1), Z29
+	VBROADCASTSD (DI)(DX*1), Z28
+	VBROADCASTSD 8(DI)(DX*1), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z8
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z9
-	VBROADCASTSD (DI)(BX*2), Z28
-	VBROADCASTSD 8(DI)(BX*2), Z29
+	VBROADCASTSD (DI)(DX*2), Z28
+	VBROADCASTSD 8(DI)(DX*2), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z10
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z11
-	VBROADCASTSD (R10), Z28
-	VBROADCASTSD 8(R10), Z29
+	VBROADCASTSD (R9), Z28
+	VBROADCASTSD 8(R9), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z12
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z13
-	VBROADCASTSD (R10)(BX*1), Z28
-	VBROADCASTSD 8(R10)(BX*1), Z29
+	VBROADCASTSD (R9)(DX*1), Z28
+	VBROADCASTSD 8(R9)(DX*1), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z14
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z15
-	VBROADCASTSD (R10)(BX*2), Z28
-	VBROADCASTSD 8(R10)(BX*2), Z29
+	VBROADCASTSD (R9)(DX*2), Z28
+	VBROADCASTSD 8(R9)(DX*2), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z16
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z17
-	VBROADCASTSD (R11), Z28
-	VBROADCASTSD 8(R11), Z29
+	VBROADCASTSD (R10), Z28
+	VBROADCASTSD 8(R10), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z18
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z19
-	VBROADCASTSD (R11)(BX*1), Z28
-	VBROADCASTSD 8(R11)(BX*1), Z29
+	VBROADCASTSD (R10)(DX*1), Z28
+	VBROADCASTSD 8(R10)(DX*1), Z29
 	VADDPD       Z26, Z28, Z30
 	VADDPD       Z24, Z29, Z31
 	VFMADD231PD  Z31, Z30, Z20
 	VADDPD       Z27, Z28, Z28
 	VADDPD       Z25, Z29, Z29
 	VFMADD231PD  Z29, Z28, Z21
-	VBROADCASTSD (R11)(BX*2), Z28
-	VBROADCASTSD 8(R11)(BX*2), Z29
+	VBROADCASTSD (R10)(DX*2), Z28
+	VBROADCASTSD 8(R10)(DX*2), Z29
 	VADDPD       Z26, Z28, Z26
 	VADDPD       Z24, Z29, Z24
 	VFMADD231PD  Z24, Z26, Z22
 	VADDPD       Z27, Z28, Z24
 	VADDPD       Z25, Z29, Z25
 	VFMADD231PD  Z25, Z24, Z23
-	VMOVUPS      128(DX), Z24
-	VMOVUPS      128(DX)(R12*1), Z25
-	VBROADCASTSD 16(R9), Z26
+	VMOVUPS      128(CX), Z24
+	VMOVUPS      128(CX)(R11*1), Z25
+	VBROADCASTSD 16(R8), Z26
 	VFMADD231PD  Z24, Z26, Z0
 	VFMADD231PD  Z25, Z26, Z1
-	VBROADCASTSD 16(R9)(BX*1), Z26
+	VBROADCASTSD 16(R8)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z2
 	VFMADD231PD  Z25, Z26, Z3
-	VBROADCASTSD 16(R9)(BX*2), Z26
+	VBROADCASTSD 16(R8)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z4
 	VFMADD231PD  Z25, Z26, Z5
 	VBROADCASTSD 16(DI), Z26
 	VFMADD231PD  Z24, Z26, Z6
 	VFMADD231PD  Z25, Z26, Z7
-	VBROADCASTSD 16(DI)(BX*1), Z26
+	VBROADCASTSD 16(DI)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z8
 	VFMADD231PD  Z25, Z26, Z9
-	VBROADCASTSD 16(DI)(BX*2), Z26
+	VBROADCASTSD 16(DI)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z10
 	VFMADD231PD  Z25, Z26, Z11
-	VBROADCASTSD 16(R10), Z26
+	VBROADCASTSD 16(R9), Z26
 	VFMADD231PD  Z24, Z26, Z12
 	VFMADD231PD  Z25, Z26, Z13
-	VBROADCASTSD 16(R10)(BX*1), Z26
+	VBROADCASTSD 16(R9)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z14
 	VFMADD231PD  Z25, Z26, Z15
-	VBROADCASTSD 16(R10)(BX*2), Z26
+	VBROADCASTSD 16(R9)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z16
 	VFMADD231PD  Z25, Z26, Z17
-	VBROADCASTSD 16(R11), Z26
+	VBROADCASTSD 16(R10), Z26
 	VFMADD231PD  Z24, Z26, Z18
 	VFMADD231PD  Z25, Z26, Z19
-	VBROADCASTSD 16(R11)(BX*1), Z26
+	VBROADCASTSD 16(R10)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z20
 	VFMADD231PD  Z25, Z26, Z21
-	VBROADCASTSD 16(R11)(BX*2), Z26
+	VBROADCASTSD 16(R10)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z22
 	VFMADD231PD  Z25, Z26, Z23
-	ADDQ         $+24, R9
+	ADDQ         $+24, R8
 	ADDQ         $+24, DI
+	ADDQ         $+24, R9
 	ADDQ         $+24, R10
-	ADDQ         $+24, R11
-	ADDQ         $+192, DX
-	ADDQ         $-1, R13
-	CMPQ         R13, $+1
+	ADDQ         $+192, CX
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
 	JGE          loop6
 
 end5:
-	MOVQ  triples+104(FP), R13
-	MOVQ  $-3, R14
-	IMULQ R13, R14
-	MOVQ  depth+96(FP), R13
-	ADDQ  R13, R14
-	CMPQ  R14, $+1
+	MOVQ  triples+104(FP), R12
+	MOVQ  $-3, R13
+	IMULQ R12, R13
+	MOVQ  depth+96(FP), R12
+	ADDQ  R12, R13
+	CMPQ  R13, $+1
 	JLT   end7
 
 loop8:
-	VMOVUPS      (DX), Z24
-	VMOVUPS      (DX)(R12*1), Z25
-	VBROADCASTSD (R9), Z26
+	VMOVUPS      (CX), Z24
+	VMOVUPS      (CX)(R11*1), Z25
+	VBROADCASTSD (R8), Z26
 	VFMADD231PD  Z24, Z26, Z0
 	VFMADD231PD  Z25, Z26, Z1
-	VBROADCASTSD (R9)(BX*1), Z26
+	VBROADCASTSD (R8)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z2
 	VFMADD231PD  Z25, Z26, Z3
-	VBROADCASTSD (R9)(BX*2), Z26
+	VBROADCASTSD (R8)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z4
 	VFMADD231PD  Z25, Z26, Z5
 	VBROADCASTSD (DI), Z26
 	VFMADD231PD  Z24, Z26, Z6
 	VFMADD231PD  Z25, Z26, Z7
-	VBROADCASTSD (DI)(BX*1), Z26
+	VBROADCASTSD (DI)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z8
 	VFMADD231PD  Z25, Z26, Z9
-	VBROADCASTSD (DI)(BX*2), Z26
+	VBROADCASTSD (DI)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z10
 	VFMADD231PD  Z25, Z26, Z11
-	VBROADCASTSD (R10), Z26
+	VBROADCASTSD (R9), Z26
 	VFMADD231PD  Z24, Z26, Z12
 	VFMADD231PD  Z25, Z26, Z13
-	VBROADCASTSD (R10)(BX*1), Z26
+	VBROADCASTSD (R9)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z14
 	VFMADD231PD  Z25, Z26, Z15
-	VBROADCASTSD (R10)(BX*2), Z26
+	VBROADCASTSD (R9)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z16
 	VFMADD231PD  Z25, Z26, Z17
-	VBROADCASTSD (R11), Z26
+	VBROADCASTSD (R10), Z26
 	VFMADD231PD  Z24, Z26, Z18
 	VFMADD231PD  Z25, Z26, Z19
-	VBROADCASTSD (R11)(BX*1), Z26
+	VBROADCASTSD (R10)(DX*1), Z26
 	VFMADD231PD  Z24, Z26, Z20
 	VFMADD231PD  Z25, Z26, Z21
-	VBROADCASTSD (R11)(BX*2), Z26
+	VBROADCASTSD (R10)(DX*2), Z26
 	VFMADD231PD  Z24, Z26, Z22
 	VFMADD231PD  Z25, Z26, Z23
-	ADDQ         $+8, R9
+	ADDQ         $+8, R8
 	ADDQ         $+8, DI
+	ADDQ         $+8, R9
 	ADDQ         $+8, R10
-	ADDQ         $+8, R11
-	ADDQ         $+64, DX
-	ADDQ         $-1, R14
-	CMPQ         R14, $+1
+	ADDQ         $+64, CX
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
 	JGE          loop8
 
 end7:
-	MOVQ         R8, R13
-	MOVQ         dstStride+24(FP), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD (R9), Z24
-	VSUBPD.BCST  8(R9), Z0, Z0
-	VADDPD       (DX), Z24, Z25
+	MOVQ         SI, R12
+	MOVQ         dstStride+24(FP), R13
+	SHLQ         $0x02, R13
+	VBROADCASTSD (R8), Z24
+	VSUBPD.BCST  8(R8), Z0, Z0
+	VADDPD       (CX), Z24, Z25
 	VADDPD       Z25, Z0, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, (R13)
-	VSUBPD.BCST  8(R9), Z1, Z0
-	VADDPD       (DX)(R12*1), Z24, Z1
+	VMOVUPS      Y0, (R12)
+	VSUBPD.BCST  8(R8), Z1, Z0
+	VADDPD       (CX)(R11*1), Z24, Z1
 	VADDPD       Z1, Z0, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R9)(BX*1), Z0
-	VSUBPD.BCST  8(R9)(BX*1), Z2, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R8)(DX*1), Z0
+	VSUBPD.BCST  8(R8)(DX*1), Z2, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R9)(BX*1), Z3, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R8)(DX*1), Z3, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R9)(BX*2), Z0
-	VSUBPD.BCST  8(R9)(BX*2), Z4, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R8)(DX*2), Z0
+	VSUBPD.BCST  8(R8)(DX*2), Z4, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R9)(BX*2), Z5, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R8)(DX*2), Z5, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
 	VBROADCASTSD (DI), Z0
 	VSUBPD.BCST  8(DI), Z6, Z1
-	VADDPD       (DX), Z0, Z2
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
+	VMOVUPS      Y1, (R12)
 	VSUBPD.BCST  8(DI), Z7, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (DI)(BX*1), Z0
-	VSUBPD.BCST  8(DI)(BX*1), Z8, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (DI)(DX*1), Z0
+	VSUBPD.BCST  8(DI)(DX*1), Z8, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(DI)(BX*1), Z9, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(DI)(DX*1), Z9, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (DI)(BX*2), Z0
-	VSUBPD.BCST  8(DI)(BX*2), Z10, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (DI)(DX*2), Z0
+	VSUBPD.BCST  8(DI)(DX*2), Z10, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(DI)(BX*2), Z11, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(DI)(DX*2), Z11, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R9), Z0
+	VSUBPD.BCST  8(R9), Z12, Z1
+	VADDPD       (CX), Z0, Z2
+	VADDPD       Z2, Z1, Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R9), Z13, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R9)(DX*1), Z0
+	VSUBPD.BCST  8(R9)(DX*1), Z14, Z1
+	VADDPD       (CX), Z0, Z2
+	VADDPD       Z2, Z1, Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R9)(DX*1), Z15, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R9)(DX*2), Z0
+	VSUBPD.BCST  8(R9)(DX*2), Z16, Z1
+	VADDPD       (CX), Z0, Z2
+	VADDPD       Z2, Z1, Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R9)(DX*2), Z17, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
 	VBROADCASTSD (R10), Z0
-	VSUBPD.BCST  8(R10), Z12, Z1
-	VADDPD       (DX), Z0, Z2
+	VSUBPD.BCST  8(R10), Z18, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R10), Z13, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R10), Z19, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R10)(BX*1), Z0
-	VSUBPD.BCST  8(R10)(BX*1), Z14, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R10)(DX*1), Z0
+	VSUBPD.BCST  8(R10)(DX*1), Z20, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R10)(BX*1), Z15, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R10)(DX*1), Z21, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R10)(BX*2), Z0
-	VSUBPD.BCST  8(R10)(BX*2), Z16, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	VBROADCASTSD (R10)(DX*2), Z0
+	VSUBPD.BCST  8(R10)(DX*2), Z22, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R10)(BX*2), Z17, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
+	VMOVUPS      Y1, (R12)
+	VSUBPD.BCST  8(R10)(DX*2), Z23, Z1
+	VADDPD       (CX)(R11*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R11), Z0
-	VSUBPD.BCST  8(R11), Z18, Z1
-	VADDPD       (DX), Z0, Z2
-	VADDPD       Z2, Z1, Z1
-	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R11), Z19, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
-	VADDPD       Z0, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R11)(BX*1), Z0
-	VSUBPD.BCST  8(R11)(BX*1), Z20, Z1
-	VADDPD       (DX), Z0, Z2
-	VADDPD       Z2, Z1, Z1
-	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R11)(BX*1), Z21, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
-	VADDPD       Z0, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	VBROADCASTSD (R11)(BX*2), Z0
-	VSUBPD.BCST  8(R11)(BX*2), Z22, Z1
-	VADDPD       (DX), Z0, Z2
-	VADDPD       Z2, Z1, Z1
-	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R13)
-	VSUBPD.BCST  8(R11)(BX*2), Z23, Z1
-	VADDPD       (DX)(R12*1), Z0, Z0
-	VADDPD       Z0, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R13)
-	ADDQ         R14, R13
-	ADDQ         $+64, DX
-	ADDQ         R12, DX
-	ADDQ         $+64, R8
-	CMPQ         DX, SI
+	VMOVUPS      Y0, 32(R12)
+	ADDQ         R13, R12
+	ADDQ         $+64, CX
+	ADDQ         R11, CX
+	ADDQ         $+64, SI
+	CMPQ         CX, BX
 	JLT          loop4
 
 end3:
-	ADDQ $+12, AX
-	CMPQ AX, CX
-	JLT  loop2
+	ADDQ $-12, AX
+	CMPQ AX, $+12
+	JGE  loop2
 
 end1:
-	MOVQ count+64(FP), CX
-	ADDQ $-3, CX
-	CMPQ AX, CX
-	JGE  end9
+	CMPQ AX, $+4
+	JLT  end9
 
 loop10:
+	MOVQ  panels_base+72(FP), CX
 	MOVQ  panels_base+72(FP), DX
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_len+80(FP), SI
-	SHLQ  $0x03, SI
-	ADDQ  BX, SI
-	MOVQ  dst_base+0(FP), BX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x03, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
 	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
-	CMPQ  DX, SI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
 	JGE   end11
 
 loop12:
-	MOVQ       R8, BX
+	MOVQ       SI, DX
 	MOVQ       dstStride+24(FP), DI
 	SHLQ       $0x02, DI
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	MOVQ       rowStride+56(FP), BX
-	SHLQ       $0x03, BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x03, DX
 	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
-	IMULQ      BX, R9
-	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       R9, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	MOVQ       depth+96(FP), R10
-	ADDQ       $+2, R10
-	SHLQ       $0x06, R10
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       R8, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	MOVQ       depth+96(FP), R9
+	ADDQ       $+2, R9
+	SHLQ       $0x06, R9
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
-	VMOVUPS    (DX), Z0
-	VMOVUPS    (DX)(R10*1), Z1
+	VMOVUPS    (CX), Z0
+	VMOVUPS    (CX)(R9*1), Z1
 	VXORPS     X2, X2, X2
 	VXORPS     X3, X3, X3
-	VMOVUPS    (DX), Z2
-	VMOVUPS    (DX)(R10*1), Z3
+	VMOVUPS    (CX), Z2
+	VMOVUPS    (CX)(R9*1), Z3
 	VXORPS     X4, X4, X4
 	VXORPS     X5, X5, X5
-	VMOVUPS    (DX), Z4
-	VMOVUPS    (DX)(R10*1), Z5
+	VMOVUPS    (CX), Z4
+	VMOVUPS    (CX)(R9*1), Z5
 	VXORPS     X6, X6, X6
 	VXORPS     X7, X7, X7
-	VMOVUPS    (DX), Z6
-	VMOVUPS    (DX)(R10*1), Z7
-	ADDQ       $+64, DX
-	MOVQ       triples+104(FP), R11
-	CMPQ       R11, $+1
+	VMOVUPS    (CX), Z6
+	VMOVUPS    (CX)(R9*1), Z7
+	ADDQ       $+64, CX
+	MOVQ       triples+104(FP), R10
+	CMPQ       R10, $+1
 	JLT        end13
 
 loop14:
-	VMOVUPS      (DX), Z8
-	VMOVUPS      (DX)(R10*1), Z9
-	VMOVUPS      64(DX), Z10
-	VMOVUPS      64(DX)(R10*1), Z11
-	VBROADCASTSD (R9), Z12
-	VBROADCASTSD 8(R9), Z13
+	VMOVUPS      (CX), Z8
+	VMOVUPS      (CX)(R9*1), Z9
+	VMOVUPS      64(CX), Z10
+	VMOVUPS      64(CX)(R9*1), Z11
+	VBROADCASTSD (R8), Z12
+	VBROADCASTSD 8(R8), Z13
 	VADDPD       Z10, Z12, Z14
 	VADDPD       Z8, Z13, Z15
 	VFMADD231PD  Z15, Z14, Z0
 	VADDPD       Z11, Z12, Z12
 	VADDPD       Z9, Z13, Z13
 	VFMADD231PD  Z13, Z12, Z1
-	VBROADCASTSD (R9)(BX*1), Z12
-	VBROADCASTSD 8(R9)(BX*1), Z13
+	VBROADCASTSD (R8)(DX*1), Z12
+	VBROADCASTSD 8(R8)(DX*1), Z13
 	VADDPD       Z10, Z12, Z14
 	VADDPD       Z8, Z13, Z15
 	VFMADD231PD  Z15, Z14, Z2
 	VADDPD       Z11, Z12, Z12
 	VADDPD       Z9, Z13, Z13
 	VFMADD231PD  Z13, Z12, Z3
-	VBROADCASTSD (R9)(BX*2), Z12
-	VBROADCASTSD 8(R9)(BX*2), Z13
+	VBROADCASTSD (R8)(DX*2), Z12
+	VBROADCASTSD 8(R8)(DX*2), Z13
 	VADDPD       Z10, Z12, Z14
 	VADDPD       Z8, Z13, Z15
 	VFMADD231PD  Z15, Z14, Z4
@@ -4668,286 +4939,287 @@ loop14:
 	VADDPD       Z11, Z12, Z8
 	VADDPD       Z9, Z13, Z9
 	VFMADD231PD  Z9, Z8, Z7
-	VMOVUPS      128(DX), Z8
-	VMOVUPS      128(DX)(R10*1), Z9
-	VBROADCASTSD 16(R9), Z10
+	VMOVUPS      128(CX), Z8
+	VMOVUPS      128(CX)(R9*1), Z9
+	VBROADCASTSD 16(R8), Z10
 	VFMADD231PD  Z8, Z10, Z0
 	VFMADD231PD  Z9, Z10, Z1
-	VBROADCASTSD 16(R9)(BX*1), Z10
+	VBROADCASTSD 16(R8)(DX*1), Z10
 	VFMADD231PD  Z8, Z10, Z2
 	VFMADD231PD  Z9, Z10, Z3
-	VBROADCASTSD 16(R9)(BX*2), Z10
+	VBROADCASTSD 16(R8)(DX*2), Z10
 	VFMADD231PD  Z8, Z10, Z4
 	VFMADD231PD  Z9, Z10, Z5
 	VBROADCASTSD 16(DI), Z10
 	VFMADD231PD  Z8, Z10, Z6
 	VFMADD231PD  Z9, Z10, Z7
-	ADDQ         $+24, R9
+	ADDQ         $+24, R8
 	ADDQ         $+24, DI
-	ADDQ         $+192, DX
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
+	ADDQ         $+192, CX
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
 	JGE          loop14
 
 end13:
-	MOVQ  triples+104(FP), R11
-	MOVQ  $-3, R12
-	IMULQ R11, R12
-	MOVQ  depth+96(FP), R11
-	ADDQ  R11, R12
-	CMPQ  R12, $+1
+	MOVQ  triples+104(FP), R10
+	MOVQ  $-3, R11
+	IMULQ R10, R11
+	MOVQ  depth+96(FP), R10
+	ADDQ  R10, R11
+	CMPQ  R11, $+1
 	JLT   end15
 
 loop16:
-	VMOVUPS      (DX), Z8
-	VMOVUPS      (DX)(R10*1), Z9
-	VBROADCASTSD (R9), Z10
+	VMOVUPS      (CX), Z8
+	VMOVUPS      (CX)(R9*1), Z9
+	VBROADCASTSD (R8), Z10
 	VFMADD231PD  Z8, Z10, Z0
 	VFMADD231PD  Z9, Z10, Z1
-	VBROADCASTSD (R9)(BX*1), Z10
+	VBROADCASTSD (R8)(DX*1), Z10
 	VFMADD231PD  Z8, Z10, Z2
 	VFMADD231PD  Z9, Z10, Z3
-	VBROADCASTSD (R9)(BX*2), Z10
+	VBROADCASTSD (R8)(DX*2), Z10
 	VFMADD231PD  Z8, Z10, Z4
 	VFMADD231PD  Z9, Z10, Z5
 	VBROADCASTSD (DI), Z10
 	VFMADD231PD  Z8, Z10, Z6
 	VFMADD231PD  Z9, Z10, Z7
-	ADDQ         $+8, R9
+	ADDQ         $+8, R8
 	ADDQ         $+8, DI
-	ADDQ         $+64, DX
-	ADDQ         $-1, R12
-	CMPQ         R12, $+1
+	ADDQ         $+64, CX
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
 	JGE          loop16
 
 end15:
-	MOVQ         R8, R11
-	MOVQ         dstStride+24(FP), R12
-	SHLQ         $0x02, R12
-	VBROADCASTSD (R9), Z8
-	VSUBPD.BCST  8(R9), Z0, Z0
-	VADDPD       (DX), Z8, Z9
+	MOVQ         SI, R10
+	MOVQ         dstStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSD (R8), Z8
+	VSUBPD.BCST  8(R8), Z0, Z0
+	VADDPD       (CX), Z8, Z9
 	VADDPD       Z9, Z0, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, (R11)
-	VSUBPD.BCST  8(R9), Z1, Z0
-	VADDPD       (DX)(R10*1), Z8, Z1
+	VMOVUPS      Y0, (R10)
+	VSUBPD.BCST  8(R8), Z1, Z0
+	VADDPD       (CX)(R9*1), Z8, Z1
 	VADDPD       Z1, Z0, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSD (R9)(BX*1), Z0
-	VSUBPD.BCST  8(R9)(BX*1), Z2, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R10)
+	ADDQ         R11, R10
+	VBROADCASTSD (R8)(DX*1), Z0
+	VSUBPD.BCST  8(R8)(DX*1), Z2, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R11)
-	VSUBPD.BCST  8(R9)(BX*1), Z3, Z1
-	VADDPD       (DX)(R10*1), Z0, Z0
+	VMOVUPS      Y1, (R10)
+	VSUBPD.BCST  8(R8)(DX*1), Z3, Z1
+	VADDPD       (CX)(R9*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	VBROADCASTSD (R9)(BX*2), Z0
-	VSUBPD.BCST  8(R9)(BX*2), Z4, Z1
-	VADDPD       (DX), Z0, Z2
+	VMOVUPS      Y0, 32(R10)
+	ADDQ         R11, R10
+	VBROADCASTSD (R8)(DX*2), Z0
+	VSUBPD.BCST  8(R8)(DX*2), Z4, Z1
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R11)
-	VSUBPD.BCST  8(R9)(BX*2), Z5, Z1
-	VADDPD       (DX)(R10*1), Z0, Z0
+	VMOVUPS      Y1, (R10)
+	VSUBPD.BCST  8(R8)(DX*2), Z5, Z1
+	VADDPD       (CX)(R9*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
+	VMOVUPS      Y0, 32(R10)
+	ADDQ         R11, R10
 	VBROADCASTSD (DI), Z0
 	VSUBPD.BCST  8(DI), Z6, Z1
-	VADDPD       (DX), Z0, Z2
+	VADDPD       (CX), Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VCVTPD2PS    Z1, Y1
-	VMOVUPS      Y1, (R11)
+	VMOVUPS      Y1, (R10)
 	VSUBPD.BCST  8(DI), Z7, Z1
-	VADDPD       (DX)(R10*1), Z0, Z0
+	VADDPD       (CX)(R9*1), Z0, Z0
 	VADDPD       Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, 32(R11)
-	ADDQ         R12, R11
-	ADDQ         $+64, DX
-	ADDQ         R10, DX
-	ADDQ         $+64, R8
-	CMPQ         DX, SI
+	VMOVUPS      Y0, 32(R10)
+	ADDQ         R11, R10
+	ADDQ         $+64, CX
+	ADDQ         R9, CX
+	ADDQ         $+64, SI
+	CMPQ         CX, BX
 	JLT          loop12
 
 end11:
-	ADDQ $+4, AX
-	CMPQ AX, CX
-	JLT  loop10
+	ADDQ $-4, AX
+	CMPQ AX, $+4
+	JGE  loop10
 
 end9:
-	MOVQ count+64(FP), CX
-	CMPQ AX, CX
-	JGE  end17
+	CMPQ AX, $+1
+	JLT  end17
 
 loop18:
+	MOVQ  panels_base+72(FP), CX
 	MOVQ  panels_base+72(FP), DX
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_len+80(FP), SI
-	SHLQ  $0x03, SI
-	ADDQ  BX, SI
-	MOVQ  dst_base+0(FP), BX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x03, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
 	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
-	CMPQ  DX, SI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
 	JGE   end19
 
 loop20:
-	MOVQ       R8, BX
+	MOVQ       SI, DX
 	MOVQ       dstStride+24(FP), DI
 	SHLQ       $0x02, DI
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	ADDQ       DI, BX
-	MOVQ       rowStride+56(FP), BX
-	SHLQ       $0x03, BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x03, DX
 	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
-	IMULQ      BX, R9
-	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       depth+96(FP), BX
-	ADDQ       $+2, BX
-	SHLQ       $0x06, BX
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       depth+96(FP), DX
+	ADDQ       $+2, DX
+	SHLQ       $0x06, DX
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
-	VMOVUPS    (DX), Z0
-	VMOVUPS    (DX)(BX*1), Z1
-	ADDQ       $+64, DX
+	VMOVUPS    (CX), Z0
+	VMOVUPS    (CX)(DX*1), Z1
+	ADDQ       $+64, CX
 	MOVQ       triples+104(FP), DI
 	CMPQ       DI, $+1
 	JLT        end21
 
 loop22:
-	VBROADCASTSD (R9), Z2
-	VBROADCASTSD 8(R9), Z3
-	VADDPD       64(DX), Z2, Z4
-	VADDPD       (DX), Z3, Z5
+	VBROADCASTSD (R8), Z2
+	VBROADCASTSD 8(R8), Z3
+	VADDPD       64(CX), Z2, Z4
+	VADDPD       (CX), Z3, Z5
 	VFMADD231PD  Z5, Z4, Z0
-	VADDPD       64(DX)(BX*1), Z2, Z2
-	VADDPD       (DX)(BX*1), Z3, Z3
+	VADDPD       64(CX)(DX*1), Z2, Z2
+	VADDPD       (CX)(DX*1), Z3, Z3
 	VFMADD231PD  Z3, Z2, Z1
-	VBROADCASTSD 16(R9), Z2
-	VFMADD231PD  128(DX), Z2, Z0
-	VFMADD231PD  128(DX)(BX*1), Z2, Z1
-	ADDQ         $+24, R9
-	ADDQ         $+192, DX
+	VBROADCASTSD 16(R8), Z2
+	VFMADD231PD  128(CX), Z2, Z0
+	VFMADD231PD  128(CX)(DX*1), Z2, Z1
+	ADDQ         $+24, R8
+	ADDQ         $+192, CX
 	ADDQ         $-1, DI
 	CMPQ         DI, $+1
 	JGE          loop22
 
 end21:
 	MOVQ  triples+104(FP), DI
-	MOVQ  $-3, R10
-	IMULQ DI, R10
+	MOVQ  $-3, R9
+	IMULQ DI, R9
 	MOVQ  depth+96(FP), DI
-	ADDQ  DI, R10
-	CMPQ  R10, $+1
+	ADDQ  DI, R9
+	CMPQ  R9, $+1
 	JLT   end23
 
 loop24:
-	VBROADCASTSD (R9), Z2
-	VFMADD231PD  (DX), Z2, Z0
-	VFMADD231PD  (DX)(BX*1), Z2, Z1
-	ADDQ         $+8, R9
-	ADDQ         $+64, DX
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	VBROADCASTSD (R8), Z2
+	VFMADD231PD  (CX), Z2, Z0
+	VFMADD231PD  (CX)(DX*1), Z2, Z1
+	ADDQ         $+8, R8
+	ADDQ         $+64, CX
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
 	JGE          loop24
 
 end23:
-	MOVQ         R8, DI
-	MOVQ         dstStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VBROADCASTSD (R9), Z2
-	VSUBPD.BCST  8(R9), Z0, Z0
-	VADDPD       (DX), Z2, Z3
+	MOVQ         SI, DI
+	MOVQ         dstStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSD (R8), Z2
+	VSUBPD.BCST  8(R8), Z0, Z0
+	VADDPD       (CX), Z2, Z3
 	VADDPD       Z3, Z0, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVUPS      Y0, (DI)
-	VSUBPD.BCST  8(R9), Z1, Z0
-	VADDPD       (DX)(BX*1), Z2, Z1
+	VSUBPD.BCST  8(R8), Z1, Z0
+	VADDPD       (CX)(DX*1), Z2, Z1
 	VADDPD       Z1, Z0, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVUPS      Y0, 32(DI)
-	ADDQ         R10, DI
-	ADDQ         $+64, DX
-	ADDQ         BX, DX
-	ADDQ         $+64, R8
-	CMPQ         DX, SI
+	ADDQ         R9, DI
+	ADDQ         $+64, CX
+	ADDQ         DX, CX
+	ADDQ         $+64, SI
+	CMPQ         CX, BX
 	JLT          loop20
 
 end19:
-	ADDQ $+1, AX
-	CMPQ AX, CX
-	JLT  loop18
+	ADDQ $-1, AX
+	CMPQ AX, $+1
+	JGE  loop18
 
 end17:
 	VZEROUPPER
 	RET
 
-// func productFloat64AVX2(dst []float32, dstStride int, rows []float64, rowStride int, count int, panels []float64, depth int, triples int)
+// func productFloat64AVX2(dst []float32, dstStride int, rows []float64, rowStride int, count int, panels []float64, depth int, triples int, upcoming uintptr)
 // Requires: AVX, FMA3, MMX+
-TEXT ·productFloat64AVX2(SB), NOSPLIT, $0-112
-	MOVQ $+0, AX
-	MOVQ count+64(FP), CX
-	ADDQ $-5, CX
-	CMPQ AX, CX
-	JGE  end1
+TEXT ·productFloat64AVX2(SB), NOSPLIT, $0-120
+	MOVQ count+64(FP), AX
+	CMPQ AX, $+6
+	JLT  end1
 
 loop2:
+	MOVQ  panels_base+72(FP), CX
 	MOVQ  panels_base+72(FP), DX
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_len+80(FP), SI
-	SHLQ  $0x03, SI
-	ADDQ  BX, SI
-	MOVQ  dst_base+0(FP), BX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x03, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
 	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
-	CMPQ  DX, SI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
 	JGE   end3
 
 loop4:
-	MOVQ       R8, BX
+	MOVQ       SI, DX
 	MOVQ       dstStride+24(FP), DI
 	SHLQ       $0x02, DI
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	MOVQ       rowStride+56(FP), BX
-	SHLQ       $0x03, BX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x03, DX
 	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
-	IMULQ      BX, R9
-	SHLQ       $0x00, R9
-	ADDQ       DI, R9
-	MOVQ       R9, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
-	ADDQ       BX, DI
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
+	MOVQ       R8, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
+	ADDQ       DX, DI
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
 	VXORPS     X2, X2, X2
@@ -4960,280 +5232,281 @@ loop4:
 	VXORPS     X9, X9, X9
 	VXORPS     X10, X10, X10
 	VXORPS     X11, X11, X11
-	ADDQ       $+64, DX
-	MOVQ       depth+96(FP), R10
-	CMPQ       R10, $+1
+	ADDQ       $+64, CX
+	MOVQ       depth+96(FP), R9
+	CMPQ       R9, $+1
 	JLT        end5
 
 loop6:
-	VMOVUPS      (DX), Y12
-	VMOVUPS      32(DX), Y13
-	VBROADCASTSD (R9), Y14
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSD (R8), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R9)(BX*1), Y14
+	VBROADCASTSD (R8)(DX*1), Y14
 	VFMADD231PD  Y12, Y14, Y2
 	VFMADD231PD  Y13, Y14, Y3
-	VBROADCASTSD (R9)(BX*2), Y14
+	VBROADCASTSD (R8)(DX*2), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
 	VBROADCASTSD (DI), Y14
 	VFMADD231PD  Y12, Y14, Y6
 	VFMADD231PD  Y13, Y14, Y7
-	VBROADCASTSD (DI)(BX*1), Y14
+	VBROADCASTSD (DI)(DX*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
 	VFMADD231PD  Y13, Y14, Y9
-	VBROADCASTSD (DI)(BX*2), Y14
+	VBROADCASTSD (DI)(DX*2), Y14
 	VFMADD231PD  Y12, Y14, Y10
 	VFMADD231PD  Y13, Y14, Y11
-	ADDQ         $+8, R9
+	ADDQ         $+8, R8
 	ADDQ         $+8, DI
-	ADDQ         $+64, DX
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
+	ADDQ         $+64, CX
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
 	JGE          loop6
 
 end5:
-	MOVQ         R8, R10
-	MOVQ         dstStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VBROADCASTSD (R9), Y12
-	VADDPD       (DX), Y12, Y13
+	MOVQ         SI, R9
+	MOVQ         dstStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSD (R8), Y12
+	VADDPD       (CX), Y12, Y13
 	VADDPD       Y13, Y0, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, (R10)
-	VADDPD       32(DX), Y12, Y0
+	VMOVUPS      X0, (R9)
+	VADDPD       32(CX), Y12, Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(R10)
-	ADDQ         R11, R10
-	VBROADCASTSD (R9)(BX*1), Y0
-	VADDPD       (DX), Y0, Y1
+	VMOVUPS      X0, 16(R9)
+	ADDQ         R10, R9
+	VBROADCASTSD (R8)(DX*1), Y0
+	VADDPD       (CX), Y0, Y1
 	VADDPD       Y1, Y2, Y1
 	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, (R10)
-	VADDPD       32(DX), Y0, Y0
+	VMOVUPS      X1, (R9)
+	VADDPD       32(CX), Y0, Y0
 	VADDPD       Y0, Y3, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(R10)
-	ADDQ         R11, R10
-	VBROADCASTSD (R9)(BX*2), Y0
-	VADDPD       (DX), Y0, Y1
+	VMOVUPS      X0, 16(R9)
+	ADDQ         R10, R9
+	VBROADCASTSD (R8)(DX*2), Y0
+	VADDPD       (CX), Y0, Y1
 	VADDPD       Y1, Y4, Y1
 	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, (R10)
-	VADDPD       32(DX), Y0, Y0
+	VMOVUPS      X1, (R9)
+	VADDPD       32(CX), Y0, Y0
 	VADDPD       Y0, Y5, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(R10)
-	ADDQ         R11, R10
+	VMOVUPS      X0, 16(R9)
+	ADDQ         R10, R9
 	VBROADCASTSD (DI), Y0
-	VADDPD       (DX), Y0, Y1
+	VADDPD       (CX), Y0, Y1
 	VADDPD       Y1, Y6, Y1
 	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, (R10)
-	VADDPD       32(DX), Y0, Y0
+	VMOVUPS      X1, (R9)
+	VADDPD       32(CX), Y0, Y0
 	VADDPD       Y0, Y7, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(R10)
-	ADDQ         R11, R10
-	VBROADCASTSD (DI)(BX*1), Y0
-	VADDPD       (DX), Y0, Y1
+	VMOVUPS      X0, 16(R9)
+	ADDQ         R10, R9
+	VBROADCASTSD (DI)(DX*1), Y0
+	VADDPD       (CX), Y0, Y1
 	VADDPD       Y1, Y8, Y1
 	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, (R10)
-	VADDPD       32(DX), Y0, Y0
+	VMOVUPS      X1, (R9)
+	VADDPD       32(CX), Y0, Y0
 	VADDPD       Y0, Y9, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(R10)
-	ADDQ         R11, R10
-	VBROADCASTSD (DI)(BX*2), Y0
-	VADDPD       (DX), Y0, Y1
+	VMOVUPS      X0, 16(R9)
+	ADDQ         R10, R9
+	VBROADCASTSD (DI)(DX*2), Y0
+	VADDPD       (CX), Y0, Y1
 	VADDPD       Y1, Y10, Y1
 	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, (R10)
-	VADDPD       32(DX), Y0, Y0
+	VMOVUPS      X1, (R9)
+	VADDPD       32(CX), Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(R10)
-	ADDQ         R11, R10
-	ADDQ         $+64, DX
-	ADDQ         $+32, R8
-	CMPQ         DX, SI
+	VMOVUPS      X0, 16(R9)
+	ADDQ         R10, R9
+	ADDQ         $+64, CX
+	ADDQ         $+32, SI
+	CMPQ         CX, BX
 	JLT          loop4
 
 end3:
-	ADDQ $+6, AX
-	CMPQ AX, CX
-	JLT  loop2
+	ADDQ $-6, AX
+	CMPQ AX, $+6
+	JGE  loop2
 
 end1:
-	MOVQ count+64(FP), CX
-	ADDQ $-1, CX
-	CMPQ AX, CX
-	JGE  end7
+	CMPQ AX, $+2
+	JLT  end7
 
 loop8:
+	MOVQ  panels_base+72(FP), CX
 	MOVQ  panels_base+72(FP), DX
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_len+80(FP), SI
-	SHLQ  $0x03, SI
-	ADDQ  BX, SI
-	MOVQ  dst_base+0(FP), BX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x03, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
 	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
-	CMPQ  DX, SI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
 	JGE   end9
 
 loop10:
-	MOVQ       R8, BX
+	MOVQ       SI, DX
 	MOVQ       dstStride+24(FP), DI
 	SHLQ       $0x02, DI
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	MOVQ       rowStride+56(FP), BX
-	SHLQ       $0x03, BX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x03, DX
 	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
-	IMULQ      BX, R9
-	SHLQ       $0x00, R9
-	ADDQ       DI, R9
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
 	VXORPS     X2, X2, X2
 	VXORPS     X3, X3, X3
-	ADDQ       $+64, DX
+	ADDQ       $+64, CX
 	MOVQ       depth+96(FP), DI
 	CMPQ       DI, $+1
 	JLT        end11
 
 loop12:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VBROADCASTSD (R9), Y6
+	VMOVUPS      (CX), Y4
+	VMOVUPS      32(CX), Y5
+	VBROADCASTSD (R8), Y6
 	VFMADD231PD  Y4, Y6, Y0
 	VFMADD231PD  Y5, Y6, Y1
-	VBROADCASTSD (R9)(BX*1), Y6
+	VBROADCASTSD (R8)(DX*1), Y6
 	VFMADD231PD  Y4, Y6, Y2
 	VFMADD231PD  Y5, Y6, Y3
-	ADDQ         $+8, R9
-	ADDQ         $+64, DX
+	ADDQ         $+8, R8
+	ADDQ         $+64, CX
 	ADDQ         $-1, DI
 	CMPQ         DI, $+1
 	JGE          loop12
 
 end11:
-	MOVQ         R8, DI
-	MOVQ         dstStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VBROADCASTSD (R9), Y4
-	VADDPD       (DX), Y4, Y5
+	MOVQ         SI, DI
+	MOVQ         dstStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSD (R8), Y4
+	VADDPD       (CX), Y4, Y5
 	VADDPD       Y5, Y0, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, (DI)
-	VADDPD       32(DX), Y4, Y0
+	VADDPD       32(CX), Y4, Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, 16(DI)
-	ADDQ         R10, DI
-	VBROADCASTSD (R9)(BX*1), Y0
-	VADDPD       (DX), Y0, Y1
+	ADDQ         R9, DI
+	VBROADCASTSD (R8)(DX*1), Y0
+	VADDPD       (CX), Y0, Y1
 	VADDPD       Y1, Y2, Y1
 	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X1, (DI)
-	VADDPD       32(DX), Y0, Y0
+	VADDPD       32(CX), Y0, Y0
 	VADDPD       Y0, Y3, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, 16(DI)
-	ADDQ         R10, DI
-	ADDQ         $+64, DX
-	ADDQ         $+32, R8
-	CMPQ         DX, SI
+	ADDQ         R9, DI
+	ADDQ         $+64, CX
+	ADDQ         $+32, SI
+	CMPQ         CX, BX
 	JLT          loop10
 
 end9:
-	ADDQ $+2, AX
-	CMPQ AX, CX
-	JLT  loop8
+	ADDQ $-2, AX
+	CMPQ AX, $+2
+	JGE  loop8
 
 end7:
-	MOVQ count+64(FP), CX
-	CMPQ AX, CX
-	JGE  end13
+	CMPQ AX, $+1
+	JLT  end13
 
 loop14:
+	MOVQ  panels_base+72(FP), CX
 	MOVQ  panels_base+72(FP), DX
-	MOVQ  panels_base+72(FP), BX
-	MOVQ  panels_len+80(FP), SI
-	SHLQ  $0x03, SI
-	ADDQ  BX, SI
-	MOVQ  dst_base+0(FP), BX
+	MOVQ  panels_len+80(FP), BX
+	SHLQ  $0x03, BX
+	ADDQ  DX, BX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  count+64(FP), SI
+	SUBQ  AX, SI
 	MOVQ  dstStride+24(FP), DI
-	MOVQ  AX, R8
-	IMULQ DI, R8
-	SHLQ  $0x02, R8
-	ADDQ  BX, R8
-	CMPQ  DX, SI
+	IMULQ DI, SI
+	SHLQ  $0x02, SI
+	ADDQ  DX, SI
+	CMPQ  CX, BX
 	JGE   end15
 
 loop16:
-	MOVQ       R8, BX
+	MOVQ       SI, DX
 	MOVQ       dstStride+24(FP), DI
 	SHLQ       $0x02, DI
-	PREFETCHT0 (BX)
-	ADDQ       DI, BX
-	MOVQ       rowStride+56(FP), BX
-	SHLQ       $0x03, BX
+	PREFETCHT0 (DX)
+	ADDQ       DI, DX
+	MOVQ       rowStride+56(FP), DX
+	SHLQ       $0x03, DX
 	MOVQ       rows_base+32(FP), DI
-	MOVQ       AX, R9
-	IMULQ      BX, R9
-	SHLQ       $0x00, R9
-	ADDQ       DI, R9
+	MOVQ       count+64(FP), R8
+	SUBQ       AX, R8
+	IMULQ      DX, R8
+	SHLQ       $0x00, R8
+	ADDQ       DI, R8
 	VXORPS     X0, X0, X0
 	VXORPS     X1, X1, X1
-	ADDQ       $+64, DX
-	MOVQ       depth+96(FP), BX
-	CMPQ       BX, $+1
+	ADDQ       $+64, CX
+	MOVQ       depth+96(FP), DX
+	CMPQ       DX, $+1
 	JLT        end17
 
 loop18:
-	VBROADCASTSD (R9), Y2
-	VFMADD231PD  (DX), Y2, Y0
-	VFMADD231PD  32(DX), Y2, Y1
-	ADDQ         $+8, R9
-	ADDQ         $+64, DX
-	ADDQ         $-1, BX
-	CMPQ         BX, $+1
+	VBROADCASTSD (R8), Y2
+	VFMADD231PD  (CX), Y2, Y0
+	VFMADD231PD  32(CX), Y2, Y1
+	ADDQ         $+8, R8
+	ADDQ         $+64, CX
+	ADDQ         $-1, DX
+	CMPQ         DX, $+1
 	JGE          loop18
 
 end17:
-	MOVQ         R8, BX
+	MOVQ         SI, DX
 	MOVQ         dstStride+24(FP), DI
 	SHLQ         $0x02, DI
-	VBROADCASTSD (R9), Y2
-	VADDPD       (DX), Y2, Y3
+	VBROADCASTSD (R8), Y2
+	VADDPD       (CX), Y2, Y3
 	VADDPD       Y3, Y0, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, (BX)
-	VADDPD       32(DX), Y2, Y0
+	VMOVUPS      X0, (DX)
+	VADDPD       32(CX), Y2, Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 16(BX)
-	ADDQ         DI, BX
-	ADDQ         $+64, DX
-	ADDQ         $+32, R8
-	CMPQ         DX, SI
+	VMOVUPS      X0, 16(DX)
+	ADDQ         DI, DX
+	ADDQ         $+64, CX
+	ADDQ         $+32, SI
+	CMPQ         CX, BX
 	JLT          loop16
 
 end15:
-	ADDQ $+1, AX
-	CMPQ AX, CX
-	JLT  loop14
+	ADDQ $-1, AX
+	CMPQ AX, $+1
+	JGE  loop14
 
 end13:
 	VZEROUPPER

@@ -76,6 +76,18 @@ func (t Tier) offsets(dst []float32, stride int, squares []float32, x []float64,
 //go:noescape
 func offsetsNEON(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)
 
+func (t Tier) narrowOffsets(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32) {
+	switch t {
+	case NEON:
+		narrowOffsetsNEON(dst, stride, squares, x, n, centre, scale, shift)
+	default:
+		narrowOffsetsGo(dst, stride, squares, x, n, centre, scale, shift)
+	}
+}
+
+//go:noescape
+func narrowOffsetsNEON(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32)
+
 func (t Tier) countTotals(totals, occupied []float32, counts []uint32, n int) {
 	switch t {
 	case NEON:
@@ -112,41 +124,41 @@ func (t Tier) roundToPairs(dst []int32, dstStride, depth int, x []float32, strid
 //go:noescape
 func roundToPairsNEON(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32)
 
-func (t Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int) {
+func (t Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr) {
 	switch t {
 	case NEON:
-		productInt16NEON(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16NEON(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productInt16NEON(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int)
+func productInt16NEON(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr)
 
-func (t Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int) {
+func (t Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr) {
 	switch t {
 	case NEON:
-		productFloat32NEON(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32NEON(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productFloat32NEON(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int)
+func productFloat32NEON(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr)
 
-func (t Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int) {
+func (t Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr) {
 	switch t {
 	case NEON:
-		productFloat64NEON(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64NEON(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productFloat64NEON(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int)
+func productFloat64NEON(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr)
 
 func (t Tier) contenders(tallies []uint32, limits, scores []float32, n int) {
 	switch t {

@@ -146,9 +146,9 @@ TEXT ·pairedDistancesNEON(SB), NOSPLIT, $0-168
 	MOVD weights_len+128(FP), R5
 	MOVD $0, R6
 	MOVD xs_len+32(FP), R7
-	MOVD $3, R8
+	MOVD $21, R8
 	MUL R7, R8, R7
-	ADD R7<<2, R1, R7
+	ADD R7<<0, R1, R7
 	MOVD dst_len+8(FP), R8
 	CMP R8, R6
 	BGE end1
@@ -179,8 +179,8 @@ loop2:
 	CMP R12, R11
 	BGE end3
 loop4:
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 0(R13), F4
 	ADD R11<<3, R2, R13
@@ -197,8 +197,8 @@ loop4:
 	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d400 // fadd V0, V0, V4
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 16(R13), F4
 	ADD R11<<3, R2, R13
@@ -215,8 +215,8 @@ loop4:
 	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d421 // fadd V1, V1, V4
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 32(R13), F4
 	ADD R11<<3, R2, R13
@@ -233,8 +233,8 @@ loop4:
 	WORD $0x6e66dc85 // fmul V5, V4, V6
 	WORD $0x6e64dca4 // fmul V4, V5, V4
 	WORD $0x4e64d442 // fadd V2, V2, V4
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R11<<3, R1, R13
 	FMOVQ 48(R13), F4
 	ADD R11<<3, R2, R13
@@ -257,8 +257,8 @@ loop4:
 end3:
 	SUB R12, R11, R11
 	VDUP R11, V4.S4
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R12<<3, R1, R11
 	FMOVQ 0(R11), F5
 	ADD R12<<3, R2, R11
@@ -278,8 +278,8 @@ end3:
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
 	WORD $0x4e251cc5 // and V5, V6, V5
 	WORD $0x4e65d400 // fadd V0, V0, V5
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R12<<3, R1, R11
 	FMOVQ 16(R11), F5
 	ADD R12<<3, R2, R11
@@ -299,8 +299,8 @@ end3:
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
 	WORD $0x4e251cc5 // and V5, V6, V5
 	WORD $0x4e65d421 // fadd V1, V1, V5
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R12<<3, R1, R11
 	FMOVQ 32(R11), F5
 	ADD R12<<3, R2, R11
@@ -320,8 +320,8 @@ end3:
 	WORD $0x4ea434c6 // cmgt V6, V6, V4
 	WORD $0x4e251cc5 // and V5, V6, V5
 	WORD $0x4e65d442 // fadd V2, V2, V5
+	ADD $6, R7, R7
 	ADD $16, R10, R10
-	ADD $8, R7, R7
 	ADD R12<<3, R1, R10
 	FMOVQ 48(R10), F5
 	ADD R12<<3, R2, R10
@@ -834,6 +834,7 @@ TEXT ·offsetsNEON(SB), NOSPLIT, $16-136
 	MOVD centre_base+88(FP), R1
 	MOVD scale_base+112(FP), R2
 	MOVD x_len+64(FP), R3
+	LSL $1, R3, R3
 	ADD R3<<3, R0, R3
 	MOVD dst_base+0(FP), R4
 	MOVD n+80(FP), R5
@@ -848,7 +849,7 @@ loop2:
 	CMP R9, R8
 	BGE end3
 loop4:
-	ADD $16, R3, R3
+	ADD $8, R3, R3
 	ADD R8<<3, R0, R10
 	FMOVQ 0(R10), F1
 	ADD R8<<3, R1, R10
@@ -878,7 +879,7 @@ end3:
 	CMP R5, R8
 	BGE end5
 	SUB R8, R5, R9
-	ADD $16, R3, R3
+	ADD $8, R3, R3
 	LSL $3, R9, R10
 	ADD R8<<3, R0, R11
 	CMP $16, R10
@@ -958,6 +959,101 @@ end5:
 	LSL $3, R5, R8
 	ADD R8, R0, R0
 	CMP R7, R6
+	BLT loop2
+end1:
+	RET
+
+TEXT ·narrowOffsetsNEON(SB), NOSPLIT, $16-160
+	MOVD x_base+56(FP), R0
+	MOVD centre_base+88(FP), R1
+	MOVD scale_base+112(FP), R2
+	MOVD shift_base+136(FP), R3
+	MOVD x_len+64(FP), R4
+	LSL $1, R4, R4
+	ADD R4<<2, R0, R4
+	MOVD dst_base+0(FP), R5
+	MOVD n+80(FP), R6
+	MOVD $0, R7
+	MOVD squares_len+40(FP), R8
+	CMP R8, R7
+	BGE end1
+loop2:
+	VEOR V0.B16, V0.B16, V0.B16
+	MOVD $0, R9
+	ADD $-3, R6, R10
+	CMP R10, R9
+	BGE end3
+loop4:
+	ADD $4, R4, R4
+	ADD R9<<2, R0, R11
+	FMOVQ 0(R11), F1
+	ADD R9<<2, R1, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4ea2d421 // fsub V1, V1, V2
+	ADD R9<<2, R2, R11
+	FMOVQ 0(R11), F2
+	ADD R9<<2, R3, R11
+	FMOVQ 0(R11), F3
+	WORD $0x4e22cc23 // fmla V3, V1, V2
+	ADD R9<<2, R5, R11
+	FMOVQ F3, 0(R11)
+	WORD $0x4e23cc60 // fmla V0, V3, V3
+	ADD $4, R9, R9
+	CMP R10, R9
+	BLT loop4
+end3:
+	CMP R6, R9
+	BGE end5
+	SUB R9, R6, R10
+	ADD $4, R4, R4
+	LSL $2, R10, R10
+	ADD R9<<2, R0, R11
+	CMP $16, R10
+	BGE end6
+	ADD $8, RSP, R12
+	VEOR V1.B16, V1.B16, V1.B16
+	FMOVQ F1, 0(R12)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BLT end7
+loop8:
+	ADD R10<<0, R11, R13
+	MOVWU 0(R13), R13
+	ADD R10<<0, R12, R14
+	MOVW R13, 0(R14)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BGE loop8
+end7:
+	MOVD R12, R11
+end6:
+	FMOVQ 0(R11), F1
+	ADD R9<<2, R1, R10
+	FMOVQ 0(R10), F2
+	WORD $0x4ea2d421 // fsub V1, V1, V2
+	ADD R9<<2, R2, R10
+	FMOVQ 0(R10), F2
+	ADD R9<<2, R3, R10
+	FMOVQ 0(R10), F3
+	WORD $0x4e22cc23 // fmla V3, V1, V2
+	ADD R9<<2, R5, R9
+	FMOVQ F3, 0(R9)
+	WORD $0x4e23cc60 // fmla V0, V3, V3
+end5:
+	MOVD squares_base+32(FP), R9
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	ADD R7<<2, R9, R9
+	FMOVS F0, 0(R9)
+	ADD $1, R7, R7
+	MOVD stride+24(FP), R9
+	LSL $2, R9, R9
+	ADD R9, R5, R5
+	LSL $2, R6, R9
+	ADD R9, R0, R0
+	CMP R8, R7
 	BLT loop2
 end1:
 	RET
@@ -1248,20 +1344,350 @@ loop3:
 end1:
 	RET
 
-TEXT ·productInt16NEON(SB), NOSPLIT, $0-112
-	MOVD $0, R0
+TEXT ·productInt16NEON(SB), NOSPLIT, $0-120
+	MOVD count+64(FP), R0
+	CMP $4, R0
+	BLT end1
+loop2:
+	MOVD panels_base+72(FP), R1
+	MOVD panels_base+72(FP), R2
+	MOVD panels_len+80(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD dst_base+0(FP), R3
+	MOVD count+64(FP), R4
+	SUB R0, R4, R4
+	MOVD dstStride+24(FP), R5
+	MUL R5, R4, R4
+	ADD R4<<2, R3, R3
+	CMP R2, R1
+	BGE end3
+loop4:
+	MOVD R3, R4
+	MOVD dstStride+24(FP), R5
+	LSL $2, R5, R5
+	ADD R5, R4, R4
+	ADD R5, R4, R4
+	ADD R5, R4, R4
+	ADD R5, R4, R4
+	MOVD rowStride+56(FP), R4
+	LSL $2, R4, R4
+	MOVD rows_base+32(FP), R5
+	MOVD count+64(FP), R6
+	SUB R0, R6, R6
+	MUL R4, R6, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R6
+	ADD R4, R6, R6
+	MOVD R6, R7
+	ADD R4, R7, R7
+	MOVD R7, R8
+	ADD R4, R8, R8
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	ADD $64, R1, R1
+	MOVD depth+96(FP), R4
+	CMP $1, R4
+	BLT end5
+loop6:
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	FMOVQ 48(R1), F19
+	FMOVS 0(R5), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x0e70c295 // smull V21, V20, V16
+	WORD $0x4e70c296 // smull2 V22, V20, V16
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb58400 // add V0, V0, V21
+	WORD $0x0e71c295 // smull V21, V20, V17
+	WORD $0x4e71c296 // smull2 V22, V20, V17
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb58421 // add V1, V1, V21
+	WORD $0x0e72c295 // smull V21, V20, V18
+	WORD $0x4e72c296 // smull2 V22, V20, V18
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb58442 // add V2, V2, V21
+	WORD $0x0e73c295 // smull V21, V20, V19
+	WORD $0x4e73c294 // smull2 V20, V20, V19
+	VADDP V20.S4, V21.S4, V20.S4
+	WORD $0x4eb48463 // add V3, V3, V20
+	FMOVS 0(R6), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x0e70c295 // smull V21, V20, V16
+	WORD $0x4e70c296 // smull2 V22, V20, V16
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb58484 // add V4, V4, V21
+	WORD $0x0e71c295 // smull V21, V20, V17
+	WORD $0x4e71c296 // smull2 V22, V20, V17
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb584a5 // add V5, V5, V21
+	WORD $0x0e72c295 // smull V21, V20, V18
+	WORD $0x4e72c296 // smull2 V22, V20, V18
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb584c6 // add V6, V6, V21
+	WORD $0x0e73c295 // smull V21, V20, V19
+	WORD $0x4e73c294 // smull2 V20, V20, V19
+	VADDP V20.S4, V21.S4, V20.S4
+	WORD $0x4eb484e7 // add V7, V7, V20
+	FMOVS 0(R7), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x0e70c295 // smull V21, V20, V16
+	WORD $0x4e70c296 // smull2 V22, V20, V16
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb58508 // add V8, V8, V21
+	WORD $0x0e71c295 // smull V21, V20, V17
+	WORD $0x4e71c296 // smull2 V22, V20, V17
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb58529 // add V9, V9, V21
+	WORD $0x0e72c295 // smull V21, V20, V18
+	WORD $0x4e72c296 // smull2 V22, V20, V18
+	VADDP V22.S4, V21.S4, V21.S4
+	WORD $0x4eb5854a // add V10, V10, V21
+	WORD $0x0e73c295 // smull V21, V20, V19
+	WORD $0x4e73c294 // smull2 V20, V20, V19
+	VADDP V20.S4, V21.S4, V20.S4
+	WORD $0x4eb4856b // add V11, V11, V20
+	FMOVS 0(R8), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x0e70c295 // smull V21, V20, V16
+	WORD $0x4e70c290 // smull2 V16, V20, V16
+	VADDP V16.S4, V21.S4, V16.S4
+	WORD $0x4eb0858c // add V12, V12, V16
+	WORD $0x0e71c290 // smull V16, V20, V17
+	WORD $0x4e71c291 // smull2 V17, V20, V17
+	VADDP V17.S4, V16.S4, V16.S4
+	WORD $0x4eb085ad // add V13, V13, V16
+	WORD $0x0e72c290 // smull V16, V20, V18
+	WORD $0x4e72c291 // smull2 V17, V20, V18
+	VADDP V17.S4, V16.S4, V16.S4
+	WORD $0x4eb085ce // add V14, V14, V16
+	WORD $0x0e73c290 // smull V16, V20, V19
+	WORD $0x4e73c291 // smull2 V17, V20, V19
+	VADDP V17.S4, V16.S4, V16.S4
+	WORD $0x4eb085ef // add V15, V15, V16
+	ADD $4, R5, R5
+	ADD $4, R6, R6
+	ADD $4, R7, R7
+	ADD $4, R8, R8
+	ADD $64, R1, R1
+	ADD $-1, R4, R4
+	CMP $1, R4
+	BGE loop6
+end5:
+	MOVD R3, R4
+	MOVD dstStride+24(FP), R9
+	LSL $2, R9, R9
+	FMOVS 0(R5), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 0(R1), F17
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e31ce00 // fmla V0, V16, V17
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R1), F0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e20ce01 // fmla V1, V16, V0
+	FMOVQ F1, 16(R4)
+	FMOVQ 32(R1), F0
+	WORD $0x4e21d841 // scvtf V1, V2
+	WORD $0x4e20ce01 // fmla V1, V16, V0
+	FMOVQ F1, 32(R4)
+	FMOVQ 48(R1), F0
+	WORD $0x4e21d861 // scvtf V1, V3
+	WORD $0x4e20ce01 // fmla V1, V16, V0
+	FMOVQ F1, 48(R4)
+	ADD R9, R4, R4
+	FMOVS 0(R6), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R1), F1
+	WORD $0x4e21d882 // scvtf V2, V4
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 0(R4)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d8a2 // scvtf V2, V5
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 16(R4)
+	FMOVQ 32(R1), F1
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 32(R4)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d8e2 // scvtf V2, V7
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 48(R4)
+	ADD R9, R4, R4
+	FMOVS 0(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R1), F1
+	WORD $0x4e21d902 // scvtf V2, V8
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 0(R4)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d922 // scvtf V2, V9
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 16(R4)
+	FMOVQ 32(R1), F1
+	WORD $0x4e21d942 // scvtf V2, V10
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 32(R4)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d962 // scvtf V2, V11
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 48(R4)
+	ADD R9, R4, R4
+	FMOVS 0(R8), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R1), F1
+	WORD $0x4e21d982 // scvtf V2, V12
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 0(R4)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d9a2 // scvtf V2, V13
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 16(R4)
+	FMOVQ 32(R1), F1
+	WORD $0x4e21d9c2 // scvtf V2, V14
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 32(R4)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d9e2 // scvtf V2, V15
+	WORD $0x4e21cc02 // fmla V2, V0, V1
+	FMOVQ F2, 48(R4)
+	ADD R9, R4, R4
+	ADD $64, R1, R1
+	ADD $64, R3, R3
+	CMP R2, R1
+	BLT loop4
+end3:
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE loop2
+end1:
+	CMP $1, R0
+	BLT end7
+loop8:
+	MOVD panels_base+72(FP), R1
+	MOVD panels_base+72(FP), R2
+	MOVD panels_len+80(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD dst_base+0(FP), R3
+	MOVD count+64(FP), R4
+	SUB R0, R4, R4
+	MOVD dstStride+24(FP), R5
+	MUL R5, R4, R4
+	ADD R4<<2, R3, R3
+	CMP R2, R1
+	BGE end9
+loop10:
+	MOVD R3, R4
+	MOVD dstStride+24(FP), R5
+	LSL $2, R5, R5
+	ADD R5, R4, R4
+	MOVD rowStride+56(FP), R4
+	LSL $2, R4, R4
+	MOVD rows_base+32(FP), R5
+	MOVD count+64(FP), R6
+	SUB R0, R6, R6
+	MUL R4, R6, R4
+	ADD R4<<0, R5, R4
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $64, R1, R1
+	MOVD depth+96(FP), R5
+	CMP $1, R5
+	BLT end11
+loop12:
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVS 0(R4), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x0e64c109 // smull V9, V8, V4
+	WORD $0x4e64c104 // smull2 V4, V8, V4
+	VADDP V4.S4, V9.S4, V4.S4
+	WORD $0x4ea48400 // add V0, V0, V4
+	WORD $0x0e65c104 // smull V4, V8, V5
+	WORD $0x4e65c105 // smull2 V5, V8, V5
+	VADDP V5.S4, V4.S4, V4.S4
+	WORD $0x4ea48421 // add V1, V1, V4
+	WORD $0x0e66c104 // smull V4, V8, V6
+	WORD $0x4e66c105 // smull2 V5, V8, V6
+	VADDP V5.S4, V4.S4, V4.S4
+	WORD $0x4ea48442 // add V2, V2, V4
+	WORD $0x0e67c104 // smull V4, V8, V7
+	WORD $0x4e67c105 // smull2 V5, V8, V7
+	VADDP V5.S4, V4.S4, V4.S4
+	WORD $0x4ea48463 // add V3, V3, V4
+	ADD $4, R4, R4
+	ADD $64, R1, R1
+	ADD $-1, R5, R5
+	CMP $1, R5
+	BGE loop12
+end11:
+	MOVD R3, R5
+	MOVD dstStride+24(FP), R6
+	LSL $2, R6, R6
+	FMOVS 0(R4), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e25cc80 // fmla V0, V4, V5
+	FMOVQ F0, 0(R5)
+	FMOVQ 16(R1), F0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e20cc81 // fmla V1, V4, V0
+	FMOVQ F1, 16(R5)
+	FMOVQ 32(R1), F0
+	WORD $0x4e21d841 // scvtf V1, V2
+	WORD $0x4e20cc81 // fmla V1, V4, V0
+	FMOVQ F1, 32(R5)
+	FMOVQ 48(R1), F0
+	WORD $0x4e21d861 // scvtf V1, V3
+	WORD $0x4e20cc81 // fmla V1, V4, V0
+	FMOVQ F1, 48(R5)
+	ADD R6, R5, R5
+	ADD $64, R1, R1
+	ADD $64, R3, R3
+	CMP R2, R1
+	BLT loop10
+end9:
+	ADD $-1, R0, R0
+	CMP $1, R0
+	BGE loop8
+end7:
+	RET
+
+TEXT ·productFloat32NEON(SB), NOSPLIT, $0-120
+	MOVD $constants<>(SB), R0
 	MOVD count+64(FP), R1
-	ADD $-3, R1, R1
-	CMP R1, R0
-	BGE end1
+	CMP $4, R1
+	BLT end1
 loop2:
 	MOVD panels_base+72(FP), R2
 	MOVD panels_base+72(FP), R3
 	MOVD panels_len+80(FP), R4
 	ADD R4<<2, R3, R3
 	MOVD dst_base+0(FP), R4
-	MOVD dstStride+24(FP), R5
-	MUL R5, R0, R5
+	MOVD count+64(FP), R5
+	SUB R1, R5, R5
+	MOVD dstStride+24(FP), R6
+	MUL R6, R5, R5
 	ADD R5<<2, R4, R4
 	CMP R3, R2
 	BGE end3
@@ -1276,7 +1702,9 @@ loop4:
 	MOVD rowStride+56(FP), R5
 	LSL $2, R5, R5
 	MOVD rows_base+32(FP), R6
-	MUL R5, R0, R7
+	MOVD count+64(FP), R7
+	SUB R1, R7, R7
+	MUL R5, R7, R7
 	ADD R7<<0, R6, R6
 	MOVD R6, R7
 	ADD R5, R7, R7
@@ -1311,76 +1739,28 @@ loop6:
 	FMOVQ 48(R2), F19
 	FMOVS 0(R6), F20
 	VDUP V20.S[0], V20.S4
-	WORD $0x0e70c295 // smull V21, V20, V16
-	WORD $0x4e70c296 // smull2 V22, V20, V16
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb58400 // add V0, V0, V21
-	WORD $0x0e71c295 // smull V21, V20, V17
-	WORD $0x4e71c296 // smull2 V22, V20, V17
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb58421 // add V1, V1, V21
-	WORD $0x0e72c295 // smull V21, V20, V18
-	WORD $0x4e72c296 // smull2 V22, V20, V18
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb58442 // add V2, V2, V21
-	WORD $0x0e73c295 // smull V21, V20, V19
-	WORD $0x4e73c294 // smull2 V20, V20, V19
-	VADDP V20.S4, V21.S4, V20.S4
-	WORD $0x4eb48463 // add V3, V3, V20
+	WORD $0x4e30ce80 // fmla V0, V20, V16
+	WORD $0x4e31ce81 // fmla V1, V20, V17
+	WORD $0x4e32ce82 // fmla V2, V20, V18
+	WORD $0x4e33ce83 // fmla V3, V20, V19
 	FMOVS 0(R7), F20
 	VDUP V20.S[0], V20.S4
-	WORD $0x0e70c295 // smull V21, V20, V16
-	WORD $0x4e70c296 // smull2 V22, V20, V16
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb58484 // add V4, V4, V21
-	WORD $0x0e71c295 // smull V21, V20, V17
-	WORD $0x4e71c296 // smull2 V22, V20, V17
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb584a5 // add V5, V5, V21
-	WORD $0x0e72c295 // smull V21, V20, V18
-	WORD $0x4e72c296 // smull2 V22, V20, V18
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb584c6 // add V6, V6, V21
-	WORD $0x0e73c295 // smull V21, V20, V19
-	WORD $0x4e73c294 // smull2 V20, V20, V19
-	VADDP V20.S4, V21.S4, V20.S4
-	WORD $0x4eb484e7 // add V7, V7, V20
+	WORD $0x4e30ce84 // fmla V4, V20, V16
+	WORD $0x4e31ce85 // fmla V5, V20, V17
+	WORD $0x4e32ce86 // fmla V6, V20, V18
+	WORD $0x4e33ce87 // fmla V7, V20, V19
 	FMOVS 0(R8), F20
 	VDUP V20.S[0], V20.S4
-	WORD $0x0e70c295 // smull V21, V20, V16
-	WORD $0x4e70c296 // smull2 V22, V20, V16
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb58508 // add V8, V8, V21
-	WORD $0x0e71c295 // smull V21, V20, V17
-	WORD $0x4e71c296 // smull2 V22, V20, V17
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb58529 // add V9, V9, V21
-	WORD $0x0e72c295 // smull V21, V20, V18
-	WORD $0x4e72c296 // smull2 V22, V20, V18
-	VADDP V22.S4, V21.S4, V21.S4
-	WORD $0x4eb5854a // add V10, V10, V21
-	WORD $0x0e73c295 // smull V21, V20, V19
-	WORD $0x4e73c294 // smull2 V20, V20, V19
-	VADDP V20.S4, V21.S4, V20.S4
-	WORD $0x4eb4856b // add V11, V11, V20
+	WORD $0x4e30ce88 // fmla V8, V20, V16
+	WORD $0x4e31ce89 // fmla V9, V20, V17
+	WORD $0x4e32ce8a // fmla V10, V20, V18
+	WORD $0x4e33ce8b // fmla V11, V20, V19
 	FMOVS 0(R9), F20
 	VDUP V20.S[0], V20.S4
-	WORD $0x0e70c295 // smull V21, V20, V16
-	WORD $0x4e70c290 // smull2 V16, V20, V16
-	VADDP V16.S4, V21.S4, V16.S4
-	WORD $0x4eb0858c // add V12, V12, V16
-	WORD $0x0e71c290 // smull V16, V20, V17
-	WORD $0x4e71c291 // smull2 V17, V20, V17
-	VADDP V17.S4, V16.S4, V16.S4
-	WORD $0x4eb085ad // add V13, V13, V16
-	WORD $0x0e72c290 // smull V16, V20, V18
-	WORD $0x4e72c291 // smull2 V17, V20, V18
-	VADDP V17.S4, V16.S4, V16.S4
-	WORD $0x4eb085ce // add V14, V14, V16
-	WORD $0x0e73c290 // smull V16, V20, V19
-	WORD $0x4e73c291 // smull2 V17, V20, V19
-	VADDP V17.S4, V16.S4, V16.S4
-	WORD $0x4eb085ef // add V15, V15, V16
+	WORD $0x4e30ce8c // fmla V12, V20, V16
+	WORD $0x4e31ce8d // fmla V13, V20, V17
+	WORD $0x4e32ce8e // fmla V14, V20, V18
+	WORD $0x4e33ce8f // fmla V15, V20, V19
 	ADD $4, R6, R6
 	ADD $4, R7, R7
 	ADD $4, R8, R8
@@ -1396,99 +1776,132 @@ end5:
 	FMOVS 0(R6), F16
 	VDUP V16.S[0], V16.S4
 	FMOVQ 0(R2), F17
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e31ce00 // fmla V0, V16, V17
+	WORD $0x4e31d611 // fadd V17, V16, V17
+	WORD $0x4e31d400 // fadd V0, V0, V17
+	FMOVQ 608(R0), F17
+	WORD $0x4e31f400 // fmax V0, V0, V17
 	FMOVQ F0, 0(R5)
 	FMOVQ 16(R2), F0
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e20ce01 // fmla V1, V16, V0
-	FMOVQ F1, 16(R5)
+	WORD $0x4e20d600 // fadd V0, V16, V0
+	WORD $0x4e20d420 // fadd V0, V1, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 16(R5)
 	FMOVQ 32(R2), F0
-	WORD $0x4e21d841 // scvtf V1, V2
-	WORD $0x4e20ce01 // fmla V1, V16, V0
-	FMOVQ F1, 32(R5)
+	WORD $0x4e20d600 // fadd V0, V16, V0
+	WORD $0x4e20d440 // fadd V0, V2, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 32(R5)
 	FMOVQ 48(R2), F0
-	WORD $0x4e21d861 // scvtf V1, V3
-	WORD $0x4e20ce01 // fmla V1, V16, V0
-	FMOVQ F1, 48(R5)
+	WORD $0x4e20d600 // fadd V0, V16, V0
+	WORD $0x4e20d460 // fadd V0, V3, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
 	FMOVS 0(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R2), F1
-	WORD $0x4e21d882 // scvtf V2, V4
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 0(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d481 // fadd V1, V4, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 0(R5)
 	FMOVQ 16(R2), F1
-	WORD $0x4e21d8a2 // scvtf V2, V5
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 16(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d4a1 // fadd V1, V5, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 16(R5)
 	FMOVQ 32(R2), F1
-	WORD $0x4e21d8c2 // scvtf V2, V6
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 32(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d4c1 // fadd V1, V6, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 32(R5)
 	FMOVQ 48(R2), F1
-	WORD $0x4e21d8e2 // scvtf V2, V7
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 48(R5)
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
 	FMOVS 0(R8), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R2), F1
-	WORD $0x4e21d902 // scvtf V2, V8
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 0(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 0(R5)
 	FMOVQ 16(R2), F1
-	WORD $0x4e21d922 // scvtf V2, V9
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 16(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d521 // fadd V1, V9, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 16(R5)
 	FMOVQ 32(R2), F1
-	WORD $0x4e21d942 // scvtf V2, V10
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 32(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d541 // fadd V1, V10, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 32(R5)
 	FMOVQ 48(R2), F1
-	WORD $0x4e21d962 // scvtf V2, V11
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 48(R5)
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	WORD $0x4e20d560 // fadd V0, V11, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
 	FMOVS 0(R9), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R2), F1
-	WORD $0x4e21d982 // scvtf V2, V12
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 0(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d581 // fadd V1, V12, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 0(R5)
 	FMOVQ 16(R2), F1
-	WORD $0x4e21d9a2 // scvtf V2, V13
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 16(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d5a1 // fadd V1, V13, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 16(R5)
 	FMOVQ 32(R2), F1
-	WORD $0x4e21d9c2 // scvtf V2, V14
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 32(R5)
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x4e21d5c1 // fadd V1, V14, V1
+	FMOVQ 608(R0), F2
+	WORD $0x4e22f421 // fmax V1, V1, V2
+	FMOVQ F1, 32(R5)
 	FMOVQ 48(R2), F1
-	WORD $0x4e21d9e2 // scvtf V2, V15
-	WORD $0x4e21cc02 // fmla V2, V0, V1
-	FMOVQ F2, 48(R5)
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	WORD $0x4e20d5e0 // fadd V0, V15, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
 	ADD $64, R2, R2
 	ADD $64, R4, R4
 	CMP R3, R2
 	BLT loop4
 end3:
-	ADD $4, R0, R0
-	CMP R1, R0
-	BLT loop2
+	ADD $-4, R1, R1
+	CMP $4, R1
+	BGE loop2
 end1:
-	MOVD count+64(FP), R1
-	CMP R1, R0
-	BGE end7
+	CMP $1, R1
+	BLT end7
 loop8:
 	MOVD panels_base+72(FP), R2
 	MOVD panels_base+72(FP), R3
 	MOVD panels_len+80(FP), R4
 	ADD R4<<2, R3, R3
 	MOVD dst_base+0(FP), R4
-	MOVD dstStride+24(FP), R5
-	MUL R5, R0, R5
+	MOVD count+64(FP), R5
+	SUB R1, R5, R5
+	MOVD dstStride+24(FP), R6
+	MUL R6, R5, R5
 	ADD R5<<2, R4, R4
 	CMP R3, R2
 	BGE end9
@@ -1500,7 +1913,9 @@ loop10:
 	MOVD rowStride+56(FP), R5
 	LSL $2, R5, R5
 	MOVD rows_base+32(FP), R6
-	MUL R5, R0, R5
+	MOVD count+64(FP), R7
+	SUB R1, R7, R7
+	MUL R5, R7, R5
 	ADD R5<<0, R6, R5
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
@@ -1517,22 +1932,10 @@ loop12:
 	FMOVQ 48(R2), F7
 	FMOVS 0(R5), F8
 	VDUP V8.S[0], V8.S4
-	WORD $0x0e64c109 // smull V9, V8, V4
-	WORD $0x4e64c104 // smull2 V4, V8, V4
-	VADDP V4.S4, V9.S4, V4.S4
-	WORD $0x4ea48400 // add V0, V0, V4
-	WORD $0x0e65c104 // smull V4, V8, V5
-	WORD $0x4e65c105 // smull2 V5, V8, V5
-	VADDP V5.S4, V4.S4, V4.S4
-	WORD $0x4ea48421 // add V1, V1, V4
-	WORD $0x0e66c104 // smull V4, V8, V6
-	WORD $0x4e66c105 // smull2 V5, V8, V6
-	VADDP V5.S4, V4.S4, V4.S4
-	WORD $0x4ea48442 // add V2, V2, V4
-	WORD $0x0e67c104 // smull V4, V8, V7
-	WORD $0x4e67c105 // smull2 V5, V8, V7
-	VADDP V5.S4, V4.S4, V4.S4
-	WORD $0x4ea48463 // add V3, V3, V4
+	WORD $0x4e24cd00 // fmla V0, V8, V4
+	WORD $0x4e25cd01 // fmla V1, V8, V5
+	WORD $0x4e26cd02 // fmla V2, V8, V6
+	WORD $0x4e27cd03 // fmla V3, V8, V7
 	ADD $4, R5, R5
 	ADD $64, R2, R2
 	ADD $-1, R6, R6
@@ -1545,374 +1948,79 @@ end11:
 	FMOVS 0(R5), F4
 	VDUP V4.S[0], V4.S4
 	FMOVQ 0(R2), F5
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e25cc80 // fmla V0, V4, V5
+	WORD $0x4e25d485 // fadd V5, V4, V5
+	WORD $0x4e25d400 // fadd V0, V0, V5
+	FMOVQ 608(R0), F5
+	WORD $0x4e25f400 // fmax V0, V0, V5
 	FMOVQ F0, 0(R6)
 	FMOVQ 16(R2), F0
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e20cc81 // fmla V1, V4, V0
-	FMOVQ F1, 16(R6)
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	WORD $0x4e20d420 // fadd V0, V1, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 16(R6)
 	FMOVQ 32(R2), F0
-	WORD $0x4e21d841 // scvtf V1, V2
-	WORD $0x4e20cc81 // fmla V1, V4, V0
-	FMOVQ F1, 32(R6)
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	WORD $0x4e20d440 // fadd V0, V2, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 32(R6)
 	FMOVQ 48(R2), F0
-	WORD $0x4e21d861 // scvtf V1, V3
-	WORD $0x4e20cc81 // fmla V1, V4, V0
-	FMOVQ F1, 48(R6)
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	WORD $0x4e20d460 // fadd V0, V3, V0
+	FMOVQ 608(R0), F1
+	WORD $0x4e21f400 // fmax V0, V0, V1
+	FMOVQ F0, 48(R6)
 	ADD R7, R6, R6
 	ADD $64, R2, R2
 	ADD $64, R4, R4
 	CMP R3, R2
 	BLT loop10
 end9:
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT loop8
+	ADD $-1, R1, R1
+	CMP $1, R1
+	BGE loop8
 end7:
 	RET
 
-TEXT ·productFloat32NEON(SB), NOSPLIT, $0-112
-	MOVD $constants<>(SB), R0
-	MOVD $0, R1
-	MOVD count+64(FP), R2
-	ADD $-3, R2, R2
-	CMP R2, R1
-	BGE end1
+TEXT ·productFloat64NEON(SB), NOSPLIT, $0-120
+	MOVD count+64(FP), R0
+	CMP $4, R0
+	BLT end1
 loop2:
-	MOVD panels_base+72(FP), R3
-	MOVD panels_base+72(FP), R4
-	MOVD panels_len+80(FP), R5
-	ADD R5<<2, R4, R4
-	MOVD dst_base+0(FP), R5
-	MOVD dstStride+24(FP), R6
-	MUL R6, R1, R6
-	ADD R6<<2, R5, R5
-	CMP R4, R3
-	BGE end3
-loop4:
-	MOVD R5, R6
-	MOVD dstStride+24(FP), R7
-	LSL $2, R7, R7
-	ADD R7, R6, R6
-	ADD R7, R6, R6
-	ADD R7, R6, R6
-	ADD R7, R6, R6
-	MOVD rowStride+56(FP), R6
-	LSL $2, R6, R6
-	MOVD rows_base+32(FP), R7
-	MUL R6, R1, R8
-	ADD R8<<0, R7, R7
-	MOVD R7, R8
-	ADD R6, R8, R8
-	MOVD R8, R9
-	ADD R6, R9, R9
-	MOVD R9, R10
-	ADD R6, R10, R10
-	VEOR V0.B16, V0.B16, V0.B16
-	VEOR V1.B16, V1.B16, V1.B16
-	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
-	VEOR V12.B16, V12.B16, V12.B16
-	VEOR V13.B16, V13.B16, V13.B16
-	VEOR V14.B16, V14.B16, V14.B16
-	VEOR V15.B16, V15.B16, V15.B16
-	ADD $64, R3, R3
-	MOVD depth+96(FP), R6
-	CMP $1, R6
-	BLT end5
-loop6:
-	FMOVQ 0(R3), F16
-	FMOVQ 16(R3), F17
-	FMOVQ 32(R3), F18
-	FMOVQ 48(R3), F19
-	FMOVS 0(R7), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x4e30ce80 // fmla V0, V20, V16
-	WORD $0x4e31ce81 // fmla V1, V20, V17
-	WORD $0x4e32ce82 // fmla V2, V20, V18
-	WORD $0x4e33ce83 // fmla V3, V20, V19
-	FMOVS 0(R8), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x4e30ce84 // fmla V4, V20, V16
-	WORD $0x4e31ce85 // fmla V5, V20, V17
-	WORD $0x4e32ce86 // fmla V6, V20, V18
-	WORD $0x4e33ce87 // fmla V7, V20, V19
-	FMOVS 0(R9), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x4e30ce88 // fmla V8, V20, V16
-	WORD $0x4e31ce89 // fmla V9, V20, V17
-	WORD $0x4e32ce8a // fmla V10, V20, V18
-	WORD $0x4e33ce8b // fmla V11, V20, V19
-	FMOVS 0(R10), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x4e30ce8c // fmla V12, V20, V16
-	WORD $0x4e31ce8d // fmla V13, V20, V17
-	WORD $0x4e32ce8e // fmla V14, V20, V18
-	WORD $0x4e33ce8f // fmla V15, V20, V19
-	ADD $4, R7, R7
-	ADD $4, R8, R8
-	ADD $4, R9, R9
-	ADD $4, R10, R10
-	ADD $64, R3, R3
-	ADD $-1, R6, R6
-	CMP $1, R6
-	BGE loop6
-end5:
-	MOVD R5, R6
-	MOVD dstStride+24(FP), R11
-	LSL $2, R11, R11
-	FMOVS 0(R7), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 0(R3), F17
-	WORD $0x4e31d611 // fadd V17, V16, V17
-	WORD $0x4e31d400 // fadd V0, V0, V17
-	FMOVQ 608(R0), F17
-	WORD $0x4e31f400 // fmax V0, V0, V17
-	FMOVQ F0, 0(R6)
-	FMOVQ 16(R3), F0
-	WORD $0x4e20d600 // fadd V0, V16, V0
-	WORD $0x4e20d420 // fadd V0, V1, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 16(R6)
-	FMOVQ 32(R3), F0
-	WORD $0x4e20d600 // fadd V0, V16, V0
-	WORD $0x4e20d440 // fadd V0, V2, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 32(R6)
-	FMOVQ 48(R3), F0
-	WORD $0x4e20d600 // fadd V0, V16, V0
-	WORD $0x4e20d460 // fadd V0, V3, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 48(R6)
-	ADD R11, R6, R6
-	FMOVS 0(R8), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d481 // fadd V1, V4, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d4a1 // fadd V1, V5, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d4c1 // fadd V1, V6, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 48(R6)
-	ADD R11, R6, R6
-	FMOVS 0(R9), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d521 // fadd V1, V9, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d541 // fadd V1, V10, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	WORD $0x4e20d560 // fadd V0, V11, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 48(R6)
-	ADD R11, R6, R6
-	FMOVS 0(R10), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d581 // fadd V1, V12, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d5a1 // fadd V1, V13, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R3), F1
-	WORD $0x4e21d401 // fadd V1, V0, V1
-	WORD $0x4e21d5c1 // fadd V1, V14, V1
-	FMOVQ 608(R0), F2
-	WORD $0x4e22f421 // fmax V1, V1, V2
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	WORD $0x4e20d5e0 // fadd V0, V15, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 48(R6)
-	ADD R11, R6, R6
-	ADD $64, R3, R3
-	ADD $64, R5, R5
-	CMP R4, R3
-	BLT loop4
-end3:
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT loop2
-end1:
-	MOVD count+64(FP), R2
-	CMP R2, R1
-	BGE end7
-loop8:
-	MOVD panels_base+72(FP), R3
-	MOVD panels_base+72(FP), R4
-	MOVD panels_len+80(FP), R5
-	ADD R5<<2, R4, R4
-	MOVD dst_base+0(FP), R5
-	MOVD dstStride+24(FP), R6
-	MUL R6, R1, R6
-	ADD R6<<2, R5, R5
-	CMP R4, R3
-	BGE end9
-loop10:
-	MOVD R5, R6
-	MOVD dstStride+24(FP), R7
-	LSL $2, R7, R7
-	ADD R7, R6, R6
-	MOVD rowStride+56(FP), R6
-	LSL $2, R6, R6
-	MOVD rows_base+32(FP), R7
-	MUL R6, R1, R6
-	ADD R6<<0, R7, R6
-	VEOR V0.B16, V0.B16, V0.B16
-	VEOR V1.B16, V1.B16, V1.B16
-	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
-	ADD $64, R3, R3
-	MOVD depth+96(FP), R7
-	CMP $1, R7
-	BLT end11
-loop12:
-	FMOVQ 0(R3), F4
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F6
-	FMOVQ 48(R3), F7
-	FMOVS 0(R6), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e24cd00 // fmla V0, V8, V4
-	WORD $0x4e25cd01 // fmla V1, V8, V5
-	WORD $0x4e26cd02 // fmla V2, V8, V6
-	WORD $0x4e27cd03 // fmla V3, V8, V7
-	ADD $4, R6, R6
-	ADD $64, R3, R3
-	ADD $-1, R7, R7
-	CMP $1, R7
-	BGE loop12
-end11:
-	MOVD R5, R7
-	MOVD dstStride+24(FP), R8
-	LSL $2, R8, R8
-	FMOVS 0(R6), F4
-	VDUP V4.S[0], V4.S4
-	FMOVQ 0(R3), F5
-	WORD $0x4e25d485 // fadd V5, V4, V5
-	WORD $0x4e25d400 // fadd V0, V0, V5
-	FMOVQ 608(R0), F5
-	WORD $0x4e25f400 // fmax V0, V0, V5
-	FMOVQ F0, 0(R7)
-	FMOVQ 16(R3), F0
-	WORD $0x4e20d480 // fadd V0, V4, V0
-	WORD $0x4e20d420 // fadd V0, V1, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 16(R7)
-	FMOVQ 32(R3), F0
-	WORD $0x4e20d480 // fadd V0, V4, V0
-	WORD $0x4e20d440 // fadd V0, V2, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 32(R7)
-	FMOVQ 48(R3), F0
-	WORD $0x4e20d480 // fadd V0, V4, V0
-	WORD $0x4e20d460 // fadd V0, V3, V0
-	FMOVQ 608(R0), F1
-	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVQ F0, 48(R7)
-	ADD R8, R7, R7
-	ADD $64, R3, R3
-	ADD $64, R5, R5
-	CMP R4, R3
-	BLT loop10
-end9:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT loop8
-end7:
-	RET
-
-TEXT ·productFloat64NEON(SB), NOSPLIT, $0-112
-	MOVD $0, R0
-	MOVD count+64(FP), R1
-	ADD $-3, R1, R1
-	CMP R1, R0
-	BGE end1
-loop2:
+	MOVD panels_base+72(FP), R1
 	MOVD panels_base+72(FP), R2
-	MOVD panels_base+72(FP), R3
-	MOVD panels_len+80(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD dst_base+0(FP), R4
+	MOVD panels_len+80(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD dst_base+0(FP), R3
+	MOVD count+64(FP), R4
+	SUB R0, R4, R4
 	MOVD dstStride+24(FP), R5
-	MUL R5, R0, R5
-	ADD R5<<2, R4, R4
-	CMP R3, R2
+	MUL R5, R4, R4
+	ADD R4<<2, R3, R3
+	CMP R2, R1
 	BGE end3
 loop4:
-	MOVD R4, R5
-	MOVD dstStride+24(FP), R6
-	LSL $2, R6, R6
-	ADD R6, R5, R5
-	ADD R6, R5, R5
-	ADD R6, R5, R5
-	ADD R6, R5, R5
-	MOVD rowStride+56(FP), R5
-	LSL $3, R5, R5
-	MOVD rows_base+32(FP), R6
-	MUL R5, R0, R7
-	ADD R7<<0, R6, R6
+	MOVD R3, R4
+	MOVD dstStride+24(FP), R5
+	LSL $2, R5, R5
+	ADD R5, R4, R4
+	ADD R5, R4, R4
+	ADD R5, R4, R4
+	ADD R5, R4, R4
+	MOVD rowStride+56(FP), R4
+	LSL $3, R4, R4
+	MOVD rows_base+32(FP), R5
+	MOVD count+64(FP), R6
+	SUB R0, R6, R6
+	MUL R4, R6, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R6
+	ADD R4, R6, R6
 	MOVD R6, R7
-	ADD R5, R7, R7
+	ADD R4, R7, R7
 	MOVD R7, R8
-	ADD R5, R8, R8
-	MOVD R8, R9
-	ADD R5, R9, R9
+	ADD R4, R8, R8
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -1929,235 +2037,238 @@ loop4:
 	VEOR V13.B16, V13.B16, V13.B16
 	VEOR V14.B16, V14.B16, V14.B16
 	VEOR V15.B16, V15.B16, V15.B16
-	ADD $64, R2, R2
-	MOVD depth+96(FP), R5
-	CMP $1, R5
+	ADD $64, R1, R1
+	MOVD depth+96(FP), R4
+	CMP $1, R4
 	BLT end5
 loop6:
-	FMOVQ 0(R2), F16
-	FMOVQ 16(R2), F17
-	FMOVQ 32(R2), F18
-	FMOVQ 48(R2), F19
-	FMOVD 0(R6), F20
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	FMOVQ 48(R1), F19
+	FMOVD 0(R5), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x4e70ce80 // fmla V0, V20, V16
 	WORD $0x4e71ce81 // fmla V1, V20, V17
 	WORD $0x4e72ce82 // fmla V2, V20, V18
 	WORD $0x4e73ce83 // fmla V3, V20, V19
-	FMOVD 0(R7), F20
+	FMOVD 0(R6), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x4e70ce84 // fmla V4, V20, V16
 	WORD $0x4e71ce85 // fmla V5, V20, V17
 	WORD $0x4e72ce86 // fmla V6, V20, V18
 	WORD $0x4e73ce87 // fmla V7, V20, V19
-	FMOVD 0(R8), F20
+	FMOVD 0(R7), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x4e70ce88 // fmla V8, V20, V16
 	WORD $0x4e71ce89 // fmla V9, V20, V17
 	WORD $0x4e72ce8a // fmla V10, V20, V18
 	WORD $0x4e73ce8b // fmla V11, V20, V19
-	FMOVD 0(R9), F20
+	FMOVD 0(R8), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x4e70ce8c // fmla V12, V20, V16
 	WORD $0x4e71ce8d // fmla V13, V20, V17
 	WORD $0x4e72ce8e // fmla V14, V20, V18
 	WORD $0x4e73ce8f // fmla V15, V20, V19
+	ADD $8, R5, R5
 	ADD $8, R6, R6
 	ADD $8, R7, R7
 	ADD $8, R8, R8
-	ADD $8, R9, R9
-	ADD $64, R2, R2
-	ADD $-1, R5, R5
-	CMP $1, R5
+	ADD $64, R1, R1
+	ADD $-1, R4, R4
+	CMP $1, R4
 	BGE loop6
 end5:
-	MOVD R4, R5
-	MOVD dstStride+24(FP), R10
-	LSL $2, R10, R10
-	FMOVD 0(R6), F16
+	MOVD R3, R4
+	MOVD dstStride+24(FP), R9
+	LSL $2, R9, R9
+	FMOVD 0(R5), F16
 	VDUP V16.D[0], V16.D2
-	FMOVQ 0(R2), F17
+	FMOVQ 0(R1), F17
 	WORD $0x4e71d611 // fadd V17, V16, V17
 	WORD $0x4e71d400 // fadd V0, V0, V17
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 0(R5)
-	FMOVQ 16(R2), F0
+	FMOVD F0, 0(R4)
+	FMOVQ 16(R1), F0
 	WORD $0x4e60d600 // fadd V0, V16, V0
 	WORD $0x4e60d420 // fadd V0, V1, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 8(R5)
-	FMOVQ 32(R2), F0
+	FMOVD F0, 8(R4)
+	FMOVQ 32(R1), F0
 	WORD $0x4e60d600 // fadd V0, V16, V0
 	WORD $0x4e60d440 // fadd V0, V2, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 16(R5)
-	FMOVQ 48(R2), F0
+	FMOVD F0, 16(R4)
+	FMOVQ 48(R1), F0
 	WORD $0x4e60d600 // fadd V0, V16, V0
 	WORD $0x4e60d460 // fadd V0, V3, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 24(R5)
-	ADD R10, R5, R5
-	FMOVD 0(R7), F0
+	FMOVD F0, 24(R4)
+	ADD R9, R4, R4
+	FMOVD 0(R6), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ 0(R2), F1
+	FMOVQ 0(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d481 // fadd V1, V4, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 0(R5)
-	FMOVQ 16(R2), F1
+	FMOVD F1, 0(R4)
+	FMOVQ 16(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d4a1 // fadd V1, V5, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 8(R5)
-	FMOVQ 32(R2), F1
+	FMOVD F1, 8(R4)
+	FMOVQ 32(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d4c1 // fadd V1, V6, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 16(R5)
-	FMOVQ 48(R2), F1
+	FMOVD F1, 16(R4)
+	FMOVQ 48(R1), F1
 	WORD $0x4e61d400 // fadd V0, V0, V1
 	WORD $0x4e60d4e0 // fadd V0, V7, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 24(R5)
-	ADD R10, R5, R5
-	FMOVD 0(R8), F0
+	FMOVD F0, 24(R4)
+	ADD R9, R4, R4
+	FMOVD 0(R7), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ 0(R2), F1
+	FMOVQ 0(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d501 // fadd V1, V8, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 0(R5)
-	FMOVQ 16(R2), F1
+	FMOVD F1, 0(R4)
+	FMOVQ 16(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d521 // fadd V1, V9, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 8(R5)
-	FMOVQ 32(R2), F1
+	FMOVD F1, 8(R4)
+	FMOVQ 32(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d541 // fadd V1, V10, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 16(R5)
-	FMOVQ 48(R2), F1
+	FMOVD F1, 16(R4)
+	FMOVQ 48(R1), F1
 	WORD $0x4e61d400 // fadd V0, V0, V1
 	WORD $0x4e60d560 // fadd V0, V11, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 24(R5)
-	ADD R10, R5, R5
-	FMOVD 0(R9), F0
+	FMOVD F0, 24(R4)
+	ADD R9, R4, R4
+	FMOVD 0(R8), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ 0(R2), F1
+	FMOVQ 0(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d581 // fadd V1, V12, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 0(R5)
-	FMOVQ 16(R2), F1
+	FMOVD F1, 0(R4)
+	FMOVQ 16(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d5a1 // fadd V1, V13, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 8(R5)
-	FMOVQ 32(R2), F1
+	FMOVD F1, 8(R4)
+	FMOVQ 32(R1), F1
 	WORD $0x4e61d401 // fadd V1, V0, V1
 	WORD $0x4e61d5c1 // fadd V1, V14, V1
 	WORD $0x0e616821 // fcvtn V1, V1
-	FMOVD F1, 16(R5)
-	FMOVQ 48(R2), F1
+	FMOVD F1, 16(R4)
+	FMOVQ 48(R1), F1
 	WORD $0x4e61d400 // fadd V0, V0, V1
 	WORD $0x4e60d5e0 // fadd V0, V15, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 24(R5)
-	ADD R10, R5, R5
-	ADD $64, R2, R2
-	ADD $32, R4, R4
-	CMP R3, R2
+	FMOVD F0, 24(R4)
+	ADD R9, R4, R4
+	ADD $64, R1, R1
+	ADD $32, R3, R3
+	CMP R2, R1
 	BLT loop4
 end3:
-	ADD $4, R0, R0
-	CMP R1, R0
-	BLT loop2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE loop2
 end1:
-	MOVD count+64(FP), R1
-	CMP R1, R0
-	BGE end7
+	CMP $1, R0
+	BLT end7
 loop8:
+	MOVD panels_base+72(FP), R1
 	MOVD panels_base+72(FP), R2
-	MOVD panels_base+72(FP), R3
-	MOVD panels_len+80(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD dst_base+0(FP), R4
+	MOVD panels_len+80(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD dst_base+0(FP), R3
+	MOVD count+64(FP), R4
+	SUB R0, R4, R4
 	MOVD dstStride+24(FP), R5
-	MUL R5, R0, R5
-	ADD R5<<2, R4, R4
-	CMP R3, R2
+	MUL R5, R4, R4
+	ADD R4<<2, R3, R3
+	CMP R2, R1
 	BGE end9
 loop10:
-	MOVD R4, R5
-	MOVD dstStride+24(FP), R6
-	LSL $2, R6, R6
-	ADD R6, R5, R5
-	MOVD rowStride+56(FP), R5
-	LSL $3, R5, R5
-	MOVD rows_base+32(FP), R6
-	MUL R5, R0, R5
-	ADD R5<<0, R6, R5
+	MOVD R3, R4
+	MOVD dstStride+24(FP), R5
+	LSL $2, R5, R5
+	ADD R5, R4, R4
+	MOVD rowStride+56(FP), R4
+	LSL $3, R4, R4
+	MOVD rows_base+32(FP), R5
+	MOVD count+64(FP), R6
+	SUB R0, R6, R6
+	MUL R4, R6, R4
+	ADD R4<<0, R5, R4
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
-	ADD $64, R2, R2
-	MOVD depth+96(FP), R6
-	CMP $1, R6
+	ADD $64, R1, R1
+	MOVD depth+96(FP), R5
+	CMP $1, R5
 	BLT end11
 loop12:
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	FMOVD 0(R5), F8
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVD 0(R4), F8
 	VDUP V8.D[0], V8.D2
 	WORD $0x4e64cd00 // fmla V0, V8, V4
 	WORD $0x4e65cd01 // fmla V1, V8, V5
 	WORD $0x4e66cd02 // fmla V2, V8, V6
 	WORD $0x4e67cd03 // fmla V3, V8, V7
-	ADD $8, R5, R5
-	ADD $64, R2, R2
-	ADD $-1, R6, R6
-	CMP $1, R6
+	ADD $8, R4, R4
+	ADD $64, R1, R1
+	ADD $-1, R5, R5
+	CMP $1, R5
 	BGE loop12
 end11:
-	MOVD R4, R6
-	MOVD dstStride+24(FP), R7
-	LSL $2, R7, R7
-	FMOVD 0(R5), F4
+	MOVD R3, R5
+	MOVD dstStride+24(FP), R6
+	LSL $2, R6, R6
+	FMOVD 0(R4), F4
 	VDUP V4.D[0], V4.D2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R1), F5
 	WORD $0x4e65d485 // fadd V5, V4, V5
 	WORD $0x4e65d400 // fadd V0, V0, V5
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 0(R6)
-	FMOVQ 16(R2), F0
+	FMOVD F0, 0(R5)
+	FMOVQ 16(R1), F0
 	WORD $0x4e60d480 // fadd V0, V4, V0
 	WORD $0x4e60d420 // fadd V0, V1, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 8(R6)
-	FMOVQ 32(R2), F0
+	FMOVD F0, 8(R5)
+	FMOVQ 32(R1), F0
 	WORD $0x4e60d480 // fadd V0, V4, V0
 	WORD $0x4e60d440 // fadd V0, V2, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 16(R6)
-	FMOVQ 48(R2), F0
+	FMOVD F0, 16(R5)
+	FMOVQ 48(R1), F0
 	WORD $0x4e60d480 // fadd V0, V4, V0
 	WORD $0x4e60d460 // fadd V0, V3, V0
 	WORD $0x0e616800 // fcvtn V0, V0
-	FMOVD F0, 24(R6)
-	ADD R7, R6, R6
-	ADD $64, R2, R2
-	ADD $32, R4, R4
-	CMP R3, R2
+	FMOVD F0, 24(R5)
+	ADD R6, R5, R5
+	ADD $64, R1, R1
+	ADD $32, R3, R3
+	CMP R2, R1
 	BLT loop10
 end9:
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT loop8
+	ADD $-1, R0, R0
+	CMP $1, R0
+	BGE loop8
 end7:
 	RET
 

@@ -28,6 +28,10 @@ func (Tier) offsets(dst []float32, stride int, squares []float32, x []float64, n
 	offsetsGo(dst, stride, squares, x, n, centre, scale)
 }
 
+func (Tier) narrowOffsets(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32) {
+	narrowOffsetsGo(dst, stride, squares, x, n, centre, scale, shift)
+}
+
 func (Tier) countTotals(totals, occupied []float32, counts []uint32, n int) {
 	countTotalsGo(totals, occupied, counts, n)
 }
@@ -40,16 +44,16 @@ func (Tier) roundToPairs(dst []int32, dstStride, depth int, x []float32, stride 
 	roundToPairsGo(dst, dstStride, depth, x, stride, gains)
 }
 
-func (Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int) {
-	productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+func (Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr) {
+	productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 }
 
-func (Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int) {
-	productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+func (Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr) {
+	productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 }
 
-func (Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int) {
-	productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+func (Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr) {
+	productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 }
 
 func (Tier) contenders(tallies []uint32, limits, scores []float32, n int) {

@@ -76,6 +76,18 @@ func (t Tier) offsets(dst []float32, stride int, squares []float32, x []float64,
 //go:noescape
 func offsetsWASM(dst []float32, stride int, squares []float32, x []float64, n int, centre, scale []float64)
 
+func (t Tier) narrowOffsets(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32) {
+	switch t {
+	case WASM:
+		narrowOffsetsWASM(dst, stride, squares, x, n, centre, scale, shift)
+	default:
+		narrowOffsetsGo(dst, stride, squares, x, n, centre, scale, shift)
+	}
+}
+
+//go:noescape
+func narrowOffsetsWASM(dst []float32, stride int, squares, x []float32, n int, centre, scale, shift []float32)
+
 func (t Tier) countTotals(totals, occupied []float32, counts []uint32, n int) {
 	switch t {
 	case WASM:
@@ -112,41 +124,41 @@ func (t Tier) roundToPairs(dst []int32, dstStride, depth int, x []float32, strid
 //go:noescape
 func roundToPairsWASM(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32)
 
-func (t Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int) {
+func (t Tier) productInt16(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr) {
 	switch t {
 	case WASM:
-		productInt16WASM(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16WASM(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productInt16Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productInt16WASM(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int)
+func productInt16WASM(dst []float32, dstStride int, rows []int32, rowStride, count int, panels []int32, depth, triples int, upcoming uintptr)
 
-func (t Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int) {
+func (t Tier) productFloat32(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr) {
 	switch t {
 	case WASM:
-		productFloat32WASM(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32WASM(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat32Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productFloat32WASM(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int)
+func productFloat32WASM(dst []float32, dstStride int, rows []float32, rowStride, count int, panels []float32, depth, triples int, upcoming uintptr)
 
-func (t Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int) {
+func (t Tier) productFloat64(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr) {
 	switch t {
 	case WASM:
-		productFloat64WASM(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64WASM(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	default:
-		productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples)
+		productFloat64Go(dst, dstStride, rows, rowStride, count, panels, depth, triples, upcoming)
 	}
 }
 
 //go:noescape
-func productFloat64WASM(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int)
+func productFloat64WASM(dst []float32, dstStride int, rows []float64, rowStride, count int, panels []float64, depth, triples int, upcoming uintptr)
 
 func (t Tier) contenders(tallies []uint32, limits, scores []float32, n int) {
 	switch t {

@@ -141,9 +141,9 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	I64Load weights_len+128(FP); Set R4
 	I64Const $0; Set R5
 	I64Load xs_len+32(FP); Set R6
-	I64Const $3; Set R7
+	I64Const $21; Set R7
 	Get R7; Get R6; I64Mul; Set R6
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R0; Get R6; I64Const $0; I64Shl; I64Add; Set R6
 	I64Load dst_len+8(FP); Set R7
 	Get R5; Get R7; I64LtS; If
 	Loop
@@ -171,8 +171,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get R4; I64Const $-8; I64Add; Set R11
 	Get R10; Get R11; I64LtS; If
 	Loop
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -189,8 +189,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -207,8 +207,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -225,8 +225,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V4; Get V6; F64x2Mul; Set V5
 	Get V5; Get V4; F64x2Mul; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R10; I64Const $3; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V4
 	Get R1; Get R10; I64Const $3; I64Shl; I64Add; Set R12
@@ -248,8 +248,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	End
 	Get R10; Get R11; I64Sub; Set R10
 	Get R10; I32WrapI64; I32x4Splat; Set V4
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
@@ -269,8 +269,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V0; Get V5; F64x2Add; Set V0
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
@@ -290,8 +290,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V1; Get V5; F64x2Add; Set V1
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R10
@@ -311,8 +311,8 @@ TEXT ·pairedDistancesWASM(SB), NOSPLIT, $0-168
 	Get V6; Get V4; I32x4GtS; Set V6
 	Get V6; Get V5; V128And; Set V5
 	Get V2; Get V5; F64x2Add; Set V2
+	Get R6; I64Const $6; I64Add; Set R6
 	Get R9; I64Const $16; I64Add; Set R9
-	Get R6; I64Const $8; I64Add; Set R6
 	Get R0; Get R11; I64Const $3; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $48; Set V5
 	Get R1; Get R11; I64Const $3; I64Shl; I64Add; Set R9
@@ -819,6 +819,7 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	I64Load centre_base+88(FP); Set R1
 	I64Load scale_base+112(FP); Set R2
 	I64Load x_len+64(FP); Set R3
+	Get R3; I64Const $1; I64Shl; Set R3
 	Get R0; Get R3; I64Const $3; I64Shl; I64Add; Set R3
 	I64Load dst_base+0(FP); Set R4
 	I64Load n+80(FP); Set R5
@@ -831,7 +832,7 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	Get R5; I64Const $-3; I64Add; Set R9
 	Get R8; Get R9; I64LtS; If
 	Loop
-	Get R3; I64Const $16; I64Add; Set R3
+	Get R3; I64Const $8; I64Add; Set R3
 	Get R0; Get R8; I64Const $3; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V1
 	Get R1; Get R8; I64Const $3; I64Shl; I64Add; Set R10
@@ -863,7 +864,7 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	End
 	Get R8; Get R5; I64LtS; If
 	Get R5; Get R8; I64Sub; Set R9
-	Get R3; I64Const $16; I64Add; Set R3
+	Get R3; I64Const $8; I64Add; Set R3
 	Get R9; I64Const $3; I64Shl; Set R10
 	Get R0; Get R8; I64Const $3; I64Shl; I64Add; Set R11
 	Get R10; I64Const $16; I64LtS; If
@@ -943,6 +944,95 @@ TEXT ·offsetsWASM(SB), NOSPLIT, $16-136
 	Get R5; I64Const $3; I64Shl; Set R8
 	Get R0; Get R8; I64Add; Set R0
 	Get R6; Get R7; I64LtS; BrIf $0; End
+	End
+	RET
+
+TEXT ·narrowOffsetsWASM(SB), NOSPLIT, $16-160
+	I64Load x_base+56(FP); Set R0
+	I64Load centre_base+88(FP); Set R1
+	I64Load scale_base+112(FP); Set R2
+	I64Load shift_base+136(FP); Set R3
+	I64Load x_len+64(FP); Set R4
+	Get R4; I64Const $1; I64Shl; Set R4
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	I64Load dst_base+0(FP); Set R5
+	I64Load n+80(FP); Set R6
+	I64Const $0; Set R7
+	I64Load squares_len+40(FP); Set R8
+	Get R7; Get R8; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V0
+	I64Const $0; Set R9
+	Get R6; I64Const $-3; I64Add; Set R10
+	Get R9; Get R10; I64LtS; If
+	Loop
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V1
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; F32x4Sub; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V3
+	Get V1; Get V2; F32x4Mul; Get V3; F32x4Add; Set V1
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V1; V128Store $0, $0
+	Get V1; Get V1; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R9; I64Const $4; I64Add; Set R9
+	Get R9; Get R10; I64LtS; BrIf $0; End
+	End
+	Get R9; Get R6; I64LtS; If
+	Get R6; Get R9; I64Sub; Set R10
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R10; I64Const $2; I64Shl; Set R10
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R10; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R12
+	V128Const $0, $0; Set V1
+	Get R12; I32WrapI64; Get V1; V128Store $0, $0
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GeS; If
+	Loop
+	Get R11; Get R10; I64Const $0; I64Shl; I64Add; Set R13
+	Get R13; I32WrapI64; I64Load32U $0; Set R13
+	Get R12; Get R10; I64Const $0; I64Shl; I64Add; Set R14
+	Get R14; I32WrapI64; Get R13; I64Store32 $0, $0
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R12; Set R11
+	End
+	Get R11; I32WrapI64; V128Load $0; Set V1
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; F32x4Sub; Set V1
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V3
+	Get V1; Get V2; F32x4Mul; Get V3; F32x4Add; Set V1
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V1; V128Store $0, $0
+	Get V1; Get V1; F32x4Mul; Get V0; F32x4Add; Set V0
+	End
+	I64Load squares_base+32(FP); Set R9
+	V128Const $1084818905618843912, $506097522914230528; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R9; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V0; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R7; I64Const $1; I64Add; Set R7
+	I64Load stride+24(FP); Set R9
+	Get R9; I64Const $2; I64Shl; Set R9
+	Get R5; Get R9; I64Add; Set R5
+	Get R6; I64Const $2; I64Shl; Set R9
+	Get R0; Get R9; I64Add; Set R0
+	Get R7; Get R8; I64LtS; BrIf $0; End
 	End
 	RET
 
@@ -1210,34 +1300,36 @@ TEXT ·roundToPairsWASM(SB), NOSPLIT, $0-96
 	End
 	RET
 
-TEXT ·productInt16WASM(SB), NOSPLIT, $0-112
-	I64Const $0; Set R0
-	I64Load count+64(FP); Set R1
-	Get R1; I64Const $-1; I64Add; Set R1
-	Get R0; Get R1; I64LtS; If
+TEXT ·productInt16WASM(SB), NOSPLIT, $0-120
+	I64Load count+64(FP); Set R0
+	Get R0; I64Const $2; I64GeS; If
 	Loop
+	I64Load panels_base+72(FP); Set R1
 	I64Load panels_base+72(FP); Set R2
-	I64Load panels_base+72(FP); Set R3
-	I64Load panels_len+80(FP); Set R4
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
-	I64Load dst_base+0(FP); Set R4
+	I64Load panels_len+80(FP); Set R3
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R2
+	I64Load dst_base+0(FP); Set R3
+	I64Load count+64(FP); Set R4
+	Get R4; Get R0; I64Sub; Set R4
 	I64Load dstStride+24(FP); Set R5
-	Get R0; Get R5; I64Mul; Set R5
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; Get R3; I64LtS; If
+	Get R4; Get R5; I64Mul; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R1; Get R2; I64LtS; If
 	Loop
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R6
-	Get R6; I64Const $2; I64Shl; Set R6
-	Get R5; Get R6; I64Add; Set R5
-	Get R5; Get R6; I64Add; Set R5
-	I64Load rowStride+56(FP); Set R5
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R5
 	Get R5; I64Const $2; I64Shl; Set R5
-	I64Load rows_base+32(FP); Set R6
-	Get R0; Get R5; I64Mul; Set R7
-	Get R6; Get R7; I64Const $0; I64Shl; I64Add; Set R6
-	Get R6; Set R7
-	Get R7; Get R5; I64Add; Set R7
+	Get R4; Get R5; I64Add; Set R4
+	Get R4; Get R5; I64Add; Set R4
+	I64Load rowStride+56(FP); Set R4
+	Get R4; I64Const $2; I64Shl; Set R4
+	I64Load rows_base+32(FP); Set R5
+	I64Load count+64(FP); Set R6
+	Get R6; Get R0; I64Sub; Set R6
+	Get R6; Get R4; I64Mul; Set R6
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R5
+	Get R5; Set R6
+	Get R6; Get R4; I64Add; Set R6
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
@@ -1246,178 +1338,183 @@ TEXT ·productInt16WASM(SB), NOSPLIT, $0-112
 	V128Const $0, $0; Set V5
 	V128Const $0, $0; Set V6
 	V128Const $0, $0; Set V7
-	Get R2; I64Const $64; I64Add; Set R2
-	I64Load depth+96(FP); Set R5
-	Get R5; I64Const $1; I64GeS; If
+	Get R1; I64Const $64; I64Add; Set R1
+	I64Load depth+96(FP); Set R4
+	Get R4; I64Const $1; I64GeS; If
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V8
-	Get R2; I32WrapI64; V128Load $16; Set V9
-	Get R2; I32WrapI64; V128Load $32; Set V10
-	Get R2; I32WrapI64; V128Load $48; Set V11
-	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V12
+	Get R1; I32WrapI64; V128Load $0; Set V8
+	Get R1; I32WrapI64; V128Load $16; Set V9
+	Get R1; I32WrapI64; V128Load $32; Set V10
+	Get R1; I32WrapI64; V128Load $48; Set V11
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V12
 	Get V12; Get V8; I32x4DotI16x8S; Get V0; I32x4Add; Set V0
 	Get V12; Get V9; I32x4DotI16x8S; Get V1; I32x4Add; Set V1
 	Get V12; Get V10; I32x4DotI16x8S; Get V2; I32x4Add; Set V2
 	Get V12; Get V11; I32x4DotI16x8S; Get V3; I32x4Add; Set V3
-	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V12
+	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V12
 	Get V12; Get V8; I32x4DotI16x8S; Get V4; I32x4Add; Set V4
 	Get V12; Get V9; I32x4DotI16x8S; Get V5; I32x4Add; Set V5
 	Get V12; Get V10; I32x4DotI16x8S; Get V6; I32x4Add; Set V6
 	Get V12; Get V11; I32x4DotI16x8S; Get V7; I32x4Add; Set V7
+	Get R5; I64Const $4; I64Add; Set R5
 	Get R6; I64Const $4; I64Add; Set R6
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R5; I64Const $-1; I64Add; Set R5
-	Get R5; I64Const $1; I64GeS; BrIf $0; End
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R4; I64Const $-1; I64Add; Set R4
+	Get R4; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R8
-	Get R8; I64Const $2; I64Shl; Set R8
-	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V8
-	Get R2; I32WrapI64; V128Load $0; Set V9
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R7
+	Get R7; I64Const $2; I64Shl; Set R7
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V9
 	Get V0; F32x4ConvertI32x4S; Set V0
 	Get V8; Get V9; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V0
 	Get V1; F32x4ConvertI32x4S; Set V1
 	Get V8; Get V0; F32x4Mul; Get V1; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; V128Load $32; Set V0
 	Get V2; F32x4ConvertI32x4S; Set V1
 	Get V8; Get V0; F32x4Mul; Get V1; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $32
+	Get R1; I32WrapI64; V128Load $48; Set V0
 	Get V3; F32x4ConvertI32x4S; Set V1
 	Get V8; Get V0; F32x4Mul; Get V1; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $48
-	Get R5; Get R8; I64Add; Set R5
-	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V0
-	Get R2; I32WrapI64; V128Load $0; Set V1
+	Get R4; I32WrapI64; Get V0; V128Store $0, $48
+	Get R4; Get R7; I64Add; Set R4
+	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V0
+	Get R1; I32WrapI64; V128Load $0; Set V1
 	Get V4; F32x4ConvertI32x4S; Set V2
 	Get V0; Get V1; F32x4Mul; Get V2; F32x4Add; Set V1
-	Get R5; I32WrapI64; Get V1; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R4; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get V5; F32x4ConvertI32x4S; Set V2
 	Get V0; Get V1; F32x4Mul; Get V2; F32x4Add; Set V1
-	Get R5; I32WrapI64; Get V1; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V1
+	Get R4; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; V128Load $32; Set V1
 	Get V6; F32x4ConvertI32x4S; Set V2
 	Get V0; Get V1; F32x4Mul; Get V2; F32x4Add; Set V1
-	Get R5; I32WrapI64; Get V1; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V1
+	Get R4; I32WrapI64; Get V1; V128Store $0, $32
+	Get R1; I32WrapI64; V128Load $48; Set V1
 	Get V7; F32x4ConvertI32x4S; Set V2
 	Get V0; Get V1; F32x4Mul; Get V2; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $48
-	Get R5; Get R8; I64Add; Set R5
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R4; I32WrapI64; Get V0; V128Store $0, $48
+	Get R4; Get R7; I64Add; Set R4
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R1; Get R2; I64LtS; BrIf $0; End
 	End
-	Get R0; I64Const $2; I64Add; Set R0
-	Get R0; Get R1; I64LtS; BrIf $0; End
+	Get R0; I64Const $-2; I64Add; Set R0
+	Get R0; I64Const $2; I64GeS; BrIf $0; End
 	End
-	I64Load count+64(FP); Set R1
-	Get R0; Get R1; I64LtS; If
+	Get R0; I64Const $1; I64GeS; If
 	Loop
+	I64Load panels_base+72(FP); Set R1
 	I64Load panels_base+72(FP); Set R2
-	I64Load panels_base+72(FP); Set R3
-	I64Load panels_len+80(FP); Set R4
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
-	I64Load dst_base+0(FP); Set R4
+	I64Load panels_len+80(FP); Set R3
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R2
+	I64Load dst_base+0(FP); Set R3
+	I64Load count+64(FP); Set R4
+	Get R4; Get R0; I64Sub; Set R4
 	I64Load dstStride+24(FP); Set R5
-	Get R0; Get R5; I64Mul; Set R5
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; Get R3; I64LtS; If
+	Get R4; Get R5; I64Mul; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R1; Get R2; I64LtS; If
 	Loop
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R6
-	Get R6; I64Const $2; I64Shl; Set R6
-	Get R5; Get R6; I64Add; Set R5
-	I64Load rowStride+56(FP); Set R5
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R5
 	Get R5; I64Const $2; I64Shl; Set R5
-	I64Load rows_base+32(FP); Set R6
-	Get R0; Get R5; I64Mul; Set R5
-	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R5
+	Get R4; Get R5; I64Add; Set R4
+	I64Load rowStride+56(FP); Set R4
+	Get R4; I64Const $2; I64Shl; Set R4
+	I64Load rows_base+32(FP); Set R5
+	I64Load count+64(FP); Set R6
+	Get R6; Get R0; I64Sub; Set R6
+	Get R6; Get R4; I64Mul; Set R4
+	Get R5; Get R4; I64Const $0; I64Shl; I64Add; Set R4
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
 	V128Const $0, $0; Set V3
-	Get R2; I64Const $64; I64Add; Set R2
-	I64Load depth+96(FP); Set R6
-	Get R6; I64Const $1; I64GeS; If
+	Get R1; I64Const $64; I64Add; Set R1
+	I64Load depth+96(FP); Set R5
+	Get R5; I64Const $1; I64GeS; If
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R2; I32WrapI64; V128Load $16; Set V5
-	Get R2; I32WrapI64; V128Load $32; Set V6
-	Get R2; I32WrapI64; V128Load $48; Set V7
-	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; V128Load $16; Set V5
+	Get R1; I32WrapI64; V128Load $32; Set V6
+	Get R1; I32WrapI64; V128Load $48; Set V7
+	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V8
 	Get V8; Get V4; I32x4DotI16x8S; Get V0; I32x4Add; Set V0
 	Get V8; Get V5; I32x4DotI16x8S; Get V1; I32x4Add; Set V1
 	Get V8; Get V6; I32x4DotI16x8S; Get V2; I32x4Add; Set V2
 	Get V8; Get V7; I32x4DotI16x8S; Get V3; I32x4Add; Set V3
-	Get R5; I64Const $4; I64Add; Set R5
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R6; I64Const $-1; I64Add; Set R6
-	Get R6; I64Const $1; I64GeS; BrIf $0; End
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R6
-	I64Load dstStride+24(FP); Set R7
-	Get R7; I64Const $2; I64Shl; Set R7
-	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V4
-	Get R2; I32WrapI64; V128Load $0; Set V5
+	Get R3; Set R5
+	I64Load dstStride+24(FP); Set R6
+	Get R6; I64Const $2; I64Shl; Set R6
+	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V4
+	Get R1; I32WrapI64; V128Load $0; Set V5
 	Get V0; F32x4ConvertI32x4S; Set V0
 	Get V4; Get V5; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V0
 	Get V1; F32x4ConvertI32x4S; Set V1
 	Get V4; Get V0; F32x4Mul; Get V1; F32x4Add; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; V128Load $32; Set V0
 	Get V2; F32x4ConvertI32x4S; Set V1
 	Get V4; Get V0; F32x4Mul; Get V1; F32x4Add; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $32
+	Get R1; I32WrapI64; V128Load $48; Set V0
 	Get V3; F32x4ConvertI32x4S; Set V1
 	Get V4; Get V0; F32x4Mul; Get V1; F32x4Add; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $48
-	Get R6; Get R7; I64Add; Set R6
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R5; I32WrapI64; Get V0; V128Store $0, $48
+	Get R5; Get R6; I64Add; Set R5
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R1; Get R2; I64LtS; BrIf $0; End
 	End
-	Get R0; I64Const $1; I64Add; Set R0
-	Get R0; Get R1; I64LtS; BrIf $0; End
+	Get R0; I64Const $-1; I64Add; Set R0
+	Get R0; I64Const $1; I64GeS; BrIf $0; End
 	End
 	RET
 
-TEXT ·productFloat32WASM(SB), NOSPLIT, $0-112
-	I64Const $0; Set R0
-	I64Load count+64(FP); Set R1
-	Get R1; I64Const $-1; I64Add; Set R1
-	Get R0; Get R1; I64LtS; If
+TEXT ·productFloat32WASM(SB), NOSPLIT, $0-120
+	I64Load count+64(FP); Set R0
+	Get R0; I64Const $2; I64GeS; If
 	Loop
+	I64Load panels_base+72(FP); Set R1
 	I64Load panels_base+72(FP); Set R2
-	I64Load panels_base+72(FP); Set R3
-	I64Load panels_len+80(FP); Set R4
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
-	I64Load dst_base+0(FP); Set R4
+	I64Load panels_len+80(FP); Set R3
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R2
+	I64Load dst_base+0(FP); Set R3
+	I64Load count+64(FP); Set R4
+	Get R4; Get R0; I64Sub; Set R4
 	I64Load dstStride+24(FP); Set R5
-	Get R0; Get R5; I64Mul; Set R5
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; Get R3; I64LtS; If
+	Get R4; Get R5; I64Mul; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R1; Get R2; I64LtS; If
 	Loop
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R6
-	Get R6; I64Const $2; I64Shl; Set R6
-	Get R5; Get R6; I64Add; Set R5
-	Get R5; Get R6; I64Add; Set R5
-	I64Load rowStride+56(FP); Set R5
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R5
 	Get R5; I64Const $2; I64Shl; Set R5
-	I64Load rows_base+32(FP); Set R6
-	Get R0; Get R5; I64Mul; Set R7
-	Get R6; Get R7; I64Const $0; I64Shl; I64Add; Set R6
-	Get R6; Set R7
-	Get R7; Get R5; I64Add; Set R7
+	Get R4; Get R5; I64Add; Set R4
+	Get R4; Get R5; I64Add; Set R4
+	I64Load rowStride+56(FP); Set R4
+	Get R4; I64Const $2; I64Shl; Set R4
+	I64Load rows_base+32(FP); Set R5
+	I64Load count+64(FP); Set R6
+	Get R6; Get R0; I64Sub; Set R6
+	Get R6; Get R4; I64Mul; Set R6
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R5
+	Get R5; Set R6
+	Get R6; Get R4; I64Add; Set R6
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
@@ -1426,202 +1523,207 @@ TEXT ·productFloat32WASM(SB), NOSPLIT, $0-112
 	V128Const $0, $0; Set V5
 	V128Const $0, $0; Set V6
 	V128Const $0, $0; Set V7
-	Get R2; I64Const $64; I64Add; Set R2
-	I64Load depth+96(FP); Set R5
-	Get R5; I64Const $1; I64GeS; If
+	Get R1; I64Const $64; I64Add; Set R1
+	I64Load depth+96(FP); Set R4
+	Get R4; I64Const $1; I64GeS; If
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V8
-	Get R2; I32WrapI64; V128Load $16; Set V9
-	Get R2; I32WrapI64; V128Load $32; Set V10
-	Get R2; I32WrapI64; V128Load $48; Set V11
-	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V12
+	Get R1; I32WrapI64; V128Load $0; Set V8
+	Get R1; I32WrapI64; V128Load $16; Set V9
+	Get R1; I32WrapI64; V128Load $32; Set V10
+	Get R1; I32WrapI64; V128Load $48; Set V11
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V12
 	Get V12; Get V8; F32x4Mul; Get V0; F32x4Add; Set V0
 	Get V12; Get V9; F32x4Mul; Get V1; F32x4Add; Set V1
 	Get V12; Get V10; F32x4Mul; Get V2; F32x4Add; Set V2
 	Get V12; Get V11; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V12
+	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V12
 	Get V12; Get V8; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get V12; Get V9; F32x4Mul; Get V5; F32x4Add; Set V5
 	Get V12; Get V10; F32x4Mul; Get V6; F32x4Add; Set V6
 	Get V12; Get V11; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get R5; I64Const $4; I64Add; Set R5
 	Get R6; I64Const $4; I64Add; Set R6
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R5; I64Const $-1; I64Add; Set R5
-	Get R5; I64Const $1; I64GeS; BrIf $0; End
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R4; I64Const $-1; I64Add; Set R4
+	Get R4; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R8
-	Get R8; I64Const $2; I64Shl; Set R8
-	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V8
-	Get R2; I32WrapI64; V128Load $0; Set V9
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R7
+	Get R7; I64Const $2; I64Shl; Set R7
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V9
 	Get V8; Get V9; F32x4Add; Set V9
 	Get V0; Get V9; F32x4Add; Set V0
 	V128Const $0, $0; Set V9
 	Get V0; Get V9; F32x4Pmax; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V0
 	Get V8; Get V0; F32x4Add; Set V0
 	Get V1; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; V128Load $32; Set V0
 	Get V8; Get V0; F32x4Add; Set V0
 	Get V2; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $32
+	Get R1; I32WrapI64; V128Load $48; Set V0
 	Get V8; Get V0; F32x4Add; Set V0
 	Get V3; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $48
-	Get R5; Get R8; I64Add; Set R5
-	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V0
-	Get R2; I32WrapI64; V128Load $0; Set V1
+	Get R4; I32WrapI64; Get V0; V128Store $0, $48
+	Get R4; Get R7; I64Add; Set R4
+	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V0
+	Get R1; I32WrapI64; V128Load $0; Set V1
 	Get V0; Get V1; F32x4Add; Set V1
 	Get V4; Get V1; F32x4Add; Set V1
 	V128Const $0, $0; Set V2
 	Get V1; Get V2; F32x4Pmax; Set V1
-	Get R5; I32WrapI64; Get V1; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R4; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get V0; Get V1; F32x4Add; Set V1
 	Get V5; Get V1; F32x4Add; Set V1
 	V128Const $0, $0; Set V2
 	Get V1; Get V2; F32x4Pmax; Set V1
-	Get R5; I32WrapI64; Get V1; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V1
+	Get R4; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; V128Load $32; Set V1
 	Get V0; Get V1; F32x4Add; Set V1
 	Get V6; Get V1; F32x4Add; Set V1
 	V128Const $0, $0; Set V2
 	Get V1; Get V2; F32x4Pmax; Set V1
-	Get R5; I32WrapI64; Get V1; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V1
+	Get R4; I32WrapI64; Get V1; V128Store $0, $32
+	Get R1; I32WrapI64; V128Load $48; Set V1
 	Get V0; Get V1; F32x4Add; Set V0
 	Get V7; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R5; I32WrapI64; Get V0; V128Store $0, $48
-	Get R5; Get R8; I64Add; Set R5
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R4; I32WrapI64; Get V0; V128Store $0, $48
+	Get R4; Get R7; I64Add; Set R4
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R1; Get R2; I64LtS; BrIf $0; End
 	End
-	Get R0; I64Const $2; I64Add; Set R0
-	Get R0; Get R1; I64LtS; BrIf $0; End
+	Get R0; I64Const $-2; I64Add; Set R0
+	Get R0; I64Const $2; I64GeS; BrIf $0; End
 	End
-	I64Load count+64(FP); Set R1
-	Get R0; Get R1; I64LtS; If
+	Get R0; I64Const $1; I64GeS; If
 	Loop
+	I64Load panels_base+72(FP); Set R1
 	I64Load panels_base+72(FP); Set R2
-	I64Load panels_base+72(FP); Set R3
-	I64Load panels_len+80(FP); Set R4
-	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
-	I64Load dst_base+0(FP); Set R4
+	I64Load panels_len+80(FP); Set R3
+	Get R2; Get R3; I64Const $2; I64Shl; I64Add; Set R2
+	I64Load dst_base+0(FP); Set R3
+	I64Load count+64(FP); Set R4
+	Get R4; Get R0; I64Sub; Set R4
 	I64Load dstStride+24(FP); Set R5
-	Get R0; Get R5; I64Mul; Set R5
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; Get R3; I64LtS; If
+	Get R4; Get R5; I64Mul; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R1; Get R2; I64LtS; If
 	Loop
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R6
-	Get R6; I64Const $2; I64Shl; Set R6
-	Get R5; Get R6; I64Add; Set R5
-	I64Load rowStride+56(FP); Set R5
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R5
 	Get R5; I64Const $2; I64Shl; Set R5
-	I64Load rows_base+32(FP); Set R6
-	Get R0; Get R5; I64Mul; Set R5
-	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R5
+	Get R4; Get R5; I64Add; Set R4
+	I64Load rowStride+56(FP); Set R4
+	Get R4; I64Const $2; I64Shl; Set R4
+	I64Load rows_base+32(FP); Set R5
+	I64Load count+64(FP); Set R6
+	Get R6; Get R0; I64Sub; Set R6
+	Get R6; Get R4; I64Mul; Set R4
+	Get R5; Get R4; I64Const $0; I64Shl; I64Add; Set R4
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
 	V128Const $0, $0; Set V3
-	Get R2; I64Const $64; I64Add; Set R2
-	I64Load depth+96(FP); Set R6
-	Get R6; I64Const $1; I64GeS; If
+	Get R1; I64Const $64; I64Add; Set R1
+	I64Load depth+96(FP); Set R5
+	Get R5; I64Const $1; I64GeS; If
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R2; I32WrapI64; V128Load $16; Set V5
-	Get R2; I32WrapI64; V128Load $32; Set V6
-	Get R2; I32WrapI64; V128Load $48; Set V7
-	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; V128Load $16; Set V5
+	Get R1; I32WrapI64; V128Load $32; Set V6
+	Get R1; I32WrapI64; V128Load $48; Set V7
+	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V8
 	Get V8; Get V4; F32x4Mul; Get V0; F32x4Add; Set V0
 	Get V8; Get V5; F32x4Mul; Get V1; F32x4Add; Set V1
 	Get V8; Get V6; F32x4Mul; Get V2; F32x4Add; Set V2
 	Get V8; Get V7; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get R5; I64Const $4; I64Add; Set R5
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R6; I64Const $-1; I64Add; Set R6
-	Get R6; I64Const $1; I64GeS; BrIf $0; End
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R6
-	I64Load dstStride+24(FP); Set R7
-	Get R7; I64Const $2; I64Shl; Set R7
-	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V4
-	Get R2; I32WrapI64; V128Load $0; Set V5
+	Get R3; Set R5
+	I64Load dstStride+24(FP); Set R6
+	Get R6; I64Const $2; I64Shl; Set R6
+	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V4
+	Get R1; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Add; Set V5
 	Get V0; Get V5; F32x4Add; Set V0
 	V128Const $0, $0; Set V5
 	Get V0; Get V5; F32x4Pmax; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V0
 	Get V4; Get V0; F32x4Add; Set V0
 	Get V1; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; V128Load $32; Set V0
 	Get V4; Get V0; F32x4Add; Set V0
 	Get V2; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $32
+	Get R1; I32WrapI64; V128Load $48; Set V0
 	Get V4; Get V0; F32x4Add; Set V0
 	Get V3; Get V0; F32x4Add; Set V0
 	V128Const $0, $0; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get R6; I32WrapI64; Get V0; V128Store $0, $48
-	Get R6; Get R7; I64Add; Set R6
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R5; I32WrapI64; Get V0; V128Store $0, $48
+	Get R5; Get R6; I64Add; Set R5
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R1; Get R2; I64LtS; BrIf $0; End
 	End
-	Get R0; I64Const $1; I64Add; Set R0
-	Get R0; Get R1; I64LtS; BrIf $0; End
+	Get R0; I64Const $-1; I64Add; Set R0
+	Get R0; I64Const $1; I64GeS; BrIf $0; End
 	End
 	RET
 
-TEXT ·productFloat64WASM(SB), NOSPLIT, $0-112
-	I64Const $0; Set R0
-	I64Load count+64(FP); Set R1
-	Get R1; I64Const $-1; I64Add; Set R1
-	Get R0; Get R1; I64LtS; If
+TEXT ·productFloat64WASM(SB), NOSPLIT, $0-120
+	I64Load count+64(FP); Set R0
+	Get R0; I64Const $2; I64GeS; If
 	Loop
+	I64Load panels_base+72(FP); Set R1
 	I64Load panels_base+72(FP); Set R2
-	I64Load panels_base+72(FP); Set R3
-	I64Load panels_len+80(FP); Set R4
-	Get R3; Get R4; I64Const $3; I64Shl; I64Add; Set R3
-	I64Load dst_base+0(FP); Set R4
+	I64Load panels_len+80(FP); Set R3
+	Get R2; Get R3; I64Const $3; I64Shl; I64Add; Set R2
+	I64Load dst_base+0(FP); Set R3
+	I64Load count+64(FP); Set R4
+	Get R4; Get R0; I64Sub; Set R4
 	I64Load dstStride+24(FP); Set R5
-	Get R0; Get R5; I64Mul; Set R5
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; Get R3; I64LtS; If
+	Get R4; Get R5; I64Mul; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R1; Get R2; I64LtS; If
 	Loop
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R6
-	Get R6; I64Const $2; I64Shl; Set R6
-	Get R5; Get R6; I64Add; Set R5
-	Get R5; Get R6; I64Add; Set R5
-	I64Load rowStride+56(FP); Set R5
-	Get R5; I64Const $3; I64Shl; Set R5
-	I64Load rows_base+32(FP); Set R6
-	Get R0; Get R5; I64Mul; Set R7
-	Get R6; Get R7; I64Const $0; I64Shl; I64Add; Set R6
-	Get R6; Set R7
-	Get R7; Get R5; I64Add; Set R7
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R5
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get R4; Get R5; I64Add; Set R4
+	Get R4; Get R5; I64Add; Set R4
+	I64Load rowStride+56(FP); Set R4
+	Get R4; I64Const $3; I64Shl; Set R4
+	I64Load rows_base+32(FP); Set R5
+	I64Load count+64(FP); Set R6
+	Get R6; Get R0; I64Sub; Set R6
+	Get R6; Get R4; I64Mul; Set R6
+	Get R5; Get R6; I64Const $0; I64Shl; I64Add; Set R5
+	Get R5; Set R6
+	Get R6; Get R4; I64Add; Set R6
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
@@ -1630,159 +1732,162 @@ TEXT ·productFloat64WASM(SB), NOSPLIT, $0-112
 	V128Const $0, $0; Set V5
 	V128Const $0, $0; Set V6
 	V128Const $0, $0; Set V7
-	Get R2; I64Const $64; I64Add; Set R2
-	I64Load depth+96(FP); Set R5
-	Get R5; I64Const $1; I64GeS; If
+	Get R1; I64Const $64; I64Add; Set R1
+	I64Load depth+96(FP); Set R4
+	Get R4; I64Const $1; I64GeS; If
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V8
-	Get R2; I32WrapI64; V128Load $16; Set V9
-	Get R2; I32WrapI64; V128Load $32; Set V10
-	Get R2; I32WrapI64; V128Load $48; Set V11
-	Get R6; I32WrapI64; I64Load $0; I64x2Splat; Set V12
+	Get R1; I32WrapI64; V128Load $0; Set V8
+	Get R1; I32WrapI64; V128Load $16; Set V9
+	Get R1; I32WrapI64; V128Load $32; Set V10
+	Get R1; I32WrapI64; V128Load $48; Set V11
+	Get R5; I32WrapI64; I64Load $0; I64x2Splat; Set V12
 	Get V12; Get V8; F64x2Mul; Get V0; F64x2Add; Set V0
 	Get V12; Get V9; F64x2Mul; Get V1; F64x2Add; Set V1
 	Get V12; Get V10; F64x2Mul; Get V2; F64x2Add; Set V2
 	Get V12; Get V11; F64x2Mul; Get V3; F64x2Add; Set V3
-	Get R7; I32WrapI64; I64Load $0; I64x2Splat; Set V12
+	Get R6; I32WrapI64; I64Load $0; I64x2Splat; Set V12
 	Get V12; Get V8; F64x2Mul; Get V4; F64x2Add; Set V4
 	Get V12; Get V9; F64x2Mul; Get V5; F64x2Add; Set V5
 	Get V12; Get V10; F64x2Mul; Get V6; F64x2Add; Set V6
 	Get V12; Get V11; F64x2Mul; Get V7; F64x2Add; Set V7
+	Get R5; I64Const $8; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
-	Get R7; I64Const $8; I64Add; Set R7
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R5; I64Const $-1; I64Add; Set R5
-	Get R5; I64Const $1; I64GeS; BrIf $0; End
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R4; I64Const $-1; I64Add; Set R4
+	Get R4; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R8
-	Get R8; I64Const $2; I64Shl; Set R8
-	Get R6; I32WrapI64; I64Load $0; I64x2Splat; Set V8
-	Get R2; I32WrapI64; V128Load $0; Set V9
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R7
+	Get R7; I64Const $2; I64Shl; Set R7
+	Get R5; I32WrapI64; I64Load $0; I64x2Splat; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V9
 	Get V8; Get V9; F64x2Add; Set V9
 	Get V0; Get V9; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V0
+	Get R4; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V0
 	Get V8; Get V0; F64x2Add; Set V0
 	Get V1; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $8
-	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R4; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $8
+	Get R1; I32WrapI64; V128Load $32; Set V0
 	Get V8; Get V0; F64x2Add; Set V0
 	Get V2; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $16
-	Get R2; I32WrapI64; V128Load $48; Set V0
+	Get R4; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $16
+	Get R1; I32WrapI64; V128Load $48; Set V0
 	Get V8; Get V0; F64x2Add; Set V0
 	Get V3; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $24
-	Get R5; Get R8; I64Add; Set R5
-	Get R7; I32WrapI64; I64Load $0; I64x2Splat; Set V0
-	Get R2; I32WrapI64; V128Load $0; Set V1
+	Get R4; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $24
+	Get R4; Get R7; I64Add; Set R4
+	Get R6; I32WrapI64; I64Load $0; I64x2Splat; Set V0
+	Get R1; I32WrapI64; V128Load $0; Set V1
 	Get V0; Get V1; F64x2Add; Set V1
 	Get V4; Get V1; F64x2Add; Set V1
 	Get V1; F32x4DemoteF64x2Zero; Set V1
-	Get R5; I32WrapI64; Get V1; I64x2ExtractLane $0, $0; I64Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R4; I32WrapI64; Get V1; I64x2ExtractLane $0, $0; I64Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get V0; Get V1; F64x2Add; Set V1
 	Get V5; Get V1; F64x2Add; Set V1
 	Get V1; F32x4DemoteF64x2Zero; Set V1
-	Get R5; I32WrapI64; Get V1; I64x2ExtractLane $0, $0; I64Store $0, $8
-	Get R2; I32WrapI64; V128Load $32; Set V1
+	Get R4; I32WrapI64; Get V1; I64x2ExtractLane $0, $0; I64Store $0, $8
+	Get R1; I32WrapI64; V128Load $32; Set V1
 	Get V0; Get V1; F64x2Add; Set V1
 	Get V6; Get V1; F64x2Add; Set V1
 	Get V1; F32x4DemoteF64x2Zero; Set V1
-	Get R5; I32WrapI64; Get V1; I64x2ExtractLane $0, $0; I64Store $0, $16
-	Get R2; I32WrapI64; V128Load $48; Set V1
+	Get R4; I32WrapI64; Get V1; I64x2ExtractLane $0, $0; I64Store $0, $16
+	Get R1; I32WrapI64; V128Load $48; Set V1
 	Get V0; Get V1; F64x2Add; Set V0
 	Get V7; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $24
-	Get R5; Get R8; I64Add; Set R5
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R4; I64Const $32; I64Add; Set R4
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R4; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $24
+	Get R4; Get R7; I64Add; Set R4
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; Get R2; I64LtS; BrIf $0; End
 	End
-	Get R0; I64Const $2; I64Add; Set R0
-	Get R0; Get R1; I64LtS; BrIf $0; End
+	Get R0; I64Const $-2; I64Add; Set R0
+	Get R0; I64Const $2; I64GeS; BrIf $0; End
 	End
-	I64Load count+64(FP); Set R1
-	Get R0; Get R1; I64LtS; If
+	Get R0; I64Const $1; I64GeS; If
 	Loop
+	I64Load panels_base+72(FP); Set R1
 	I64Load panels_base+72(FP); Set R2
-	I64Load panels_base+72(FP); Set R3
-	I64Load panels_len+80(FP); Set R4
-	Get R3; Get R4; I64Const $3; I64Shl; I64Add; Set R3
-	I64Load dst_base+0(FP); Set R4
+	I64Load panels_len+80(FP); Set R3
+	Get R2; Get R3; I64Const $3; I64Shl; I64Add; Set R2
+	I64Load dst_base+0(FP); Set R3
+	I64Load count+64(FP); Set R4
+	Get R4; Get R0; I64Sub; Set R4
 	I64Load dstStride+24(FP); Set R5
-	Get R0; Get R5; I64Mul; Set R5
-	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R4
-	Get R2; Get R3; I64LtS; If
+	Get R4; Get R5; I64Mul; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R1; Get R2; I64LtS; If
 	Loop
-	Get R4; Set R5
-	I64Load dstStride+24(FP); Set R6
-	Get R6; I64Const $2; I64Shl; Set R6
-	Get R5; Get R6; I64Add; Set R5
-	I64Load rowStride+56(FP); Set R5
-	Get R5; I64Const $3; I64Shl; Set R5
-	I64Load rows_base+32(FP); Set R6
-	Get R0; Get R5; I64Mul; Set R5
-	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R5
+	Get R3; Set R4
+	I64Load dstStride+24(FP); Set R5
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get R4; Get R5; I64Add; Set R4
+	I64Load rowStride+56(FP); Set R4
+	Get R4; I64Const $3; I64Shl; Set R4
+	I64Load rows_base+32(FP); Set R5
+	I64Load count+64(FP); Set R6
+	Get R6; Get R0; I64Sub; Set R6
+	Get R6; Get R4; I64Mul; Set R4
+	Get R5; Get R4; I64Const $0; I64Shl; I64Add; Set R4
 	V128Const $0, $0; Set V0
 	V128Const $0, $0; Set V1
 	V128Const $0, $0; Set V2
 	V128Const $0, $0; Set V3
-	Get R2; I64Const $64; I64Add; Set R2
-	I64Load depth+96(FP); Set R6
-	Get R6; I64Const $1; I64GeS; If
+	Get R1; I64Const $64; I64Add; Set R1
+	I64Load depth+96(FP); Set R5
+	Get R5; I64Const $1; I64GeS; If
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R2; I32WrapI64; V128Load $16; Set V5
-	Get R2; I32WrapI64; V128Load $32; Set V6
-	Get R2; I32WrapI64; V128Load $48; Set V7
-	Get R5; I32WrapI64; I64Load $0; I64x2Splat; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; V128Load $16; Set V5
+	Get R1; I32WrapI64; V128Load $32; Set V6
+	Get R1; I32WrapI64; V128Load $48; Set V7
+	Get R4; I32WrapI64; I64Load $0; I64x2Splat; Set V8
 	Get V8; Get V4; F64x2Mul; Get V0; F64x2Add; Set V0
 	Get V8; Get V5; F64x2Mul; Get V1; F64x2Add; Set V1
 	Get V8; Get V6; F64x2Mul; Get V2; F64x2Add; Set V2
 	Get V8; Get V7; F64x2Mul; Get V3; F64x2Add; Set V3
-	Get R5; I64Const $8; I64Add; Set R5
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R6; I64Const $-1; I64Add; Set R6
-	Get R6; I64Const $1; I64GeS; BrIf $0; End
+	Get R4; I64Const $8; I64Add; Set R4
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R4; Set R6
-	I64Load dstStride+24(FP); Set R7
-	Get R7; I64Const $2; I64Shl; Set R7
-	Get R5; I32WrapI64; I64Load $0; I64x2Splat; Set V4
-	Get R2; I32WrapI64; V128Load $0; Set V5
+	Get R3; Set R5
+	I64Load dstStride+24(FP); Set R6
+	Get R6; I64Const $2; I64Shl; Set R6
+	Get R4; I32WrapI64; I64Load $0; I64x2Splat; Set V4
+	Get R1; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F64x2Add; Set V5
 	Get V0; Get V5; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R6; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V0
+	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $0
+	Get R1; I32WrapI64; V128Load $16; Set V0
 	Get V4; Get V0; F64x2Add; Set V0
 	Get V1; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R6; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $8
-	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $8
+	Get R1; I32WrapI64; V128Load $32; Set V0
 	Get V4; Get V0; F64x2Add; Set V0
 	Get V2; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R6; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $16
-	Get R2; I32WrapI64; V128Load $48; Set V0
+	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $16
+	Get R1; I32WrapI64; V128Load $48; Set V0
 	Get V4; Get V0; F64x2Add; Set V0
 	Get V3; Get V0; F64x2Add; Set V0
 	Get V0; F32x4DemoteF64x2Zero; Set V0
-	Get R6; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $24
-	Get R6; Get R7; I64Add; Set R6
-	Get R2; I64Const $64; I64Add; Set R2
-	Get R4; I64Const $32; I64Add; Set R4
-	Get R2; Get R3; I64LtS; BrIf $0; End
+	Get R5; I32WrapI64; Get V0; I64x2ExtractLane $0, $0; I64Store $0, $24
+	Get R5; Get R6; I64Add; Set R5
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; Get R2; I64LtS; BrIf $0; End
 	End
-	Get R0; I64Const $1; I64Add; Set R0
-	Get R0; Get R1; I64LtS; BrIf $0; End
+	Get R0; I64Const $-1; I64Add; Set R0
+	Get R0; I64Const $1; I64GeS; BrIf $0; End
 	End
 	RET
 

@@ -56,6 +56,15 @@ var searchRows = []row{
 			return (x[r*n+i] - centre[i]) * scale[i]
 		})
 	}},
+	{"NarrowOffsets", false, 2e-5, func(in *inputs, n int) trial {
+		n++
+		x, centre, scale := in.floats(2*n), in.doubles(Padded(n)), in.doubles(Padded(n))
+		clear(centre[n:])
+		clear(scale[n:])
+		return vectorsTrial(2, n, func(t Tier, dst *Vectors) { t.NarrowOffsets(dst, x, n, NewFrame(centre, scale)) }, func(r, i int) float64 {
+			return (float64(x[r*n+i]) - centre[i]) * scale[i]
+		})
+	}},
 	{"CountTotals", true, 0, func(in *inputs, n int) trial {
 		counts, dst := in.counts(2*n), output[float32](in, 4)
 		return floatTrial(dst, func(t Tier) { t.CountTotals(dst[:2], dst[2:], counts, n) }, func(r int) float64 {

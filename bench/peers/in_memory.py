@@ -22,7 +22,7 @@ def measure(trial: Trial) -> Outcome:
             return compare(trial, unit, hist.read(folder), hist.PEERS)
         case "kld":
             return compare(trial, unit, kld.read(folder), kld.PEERS)
-        case "nearest":
+        case "nearest" | "match":
             return compare(trial, unit, nearest.read(folder), nearest.PEERS)
         case "npe":
             return compare(trial, unit, npe.read(folder), npe.PEERS)

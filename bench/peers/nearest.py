@@ -1,6 +1,6 @@
 """The class of the prototype with the least sum(relevance * (x - w) ** 2).
 
-The peers are handed float32, where rfprint reads float64 and also gives the distance.
+The peers are handed float32. So is rfprint, except in match-30, where it also gives the distance.
 """
 
 from collections.abc import Callable

@@ -29,6 +29,7 @@ GOALS = {
     "kld-small": Goal(4),
     "nearest-30": Goal(2.5),
     "nearest-2560": Goal(2.5),
+    "match-30": Goal(None, avx2=None),
     "train": Goal(2, two_threads=None),
     "end-to-end": Goal(8),
     "pipeline-long": Goal(10),

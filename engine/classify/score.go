@@ -22,6 +22,8 @@ const blockRows = 22 * kernels.TileRows
 type workspace struct {
 	gathered, scaled, projected, matched []float64
 	nearest                              []int
+	wide                                 []float64
+	matches                              []Match
 
 	// For one row that is measured in full.
 	weights, distances, known, gapAxes, gapMeans []float64
@@ -38,8 +40,12 @@ func (c *classifier) check(x compute.Matrix[float64], results int) error {
 	if features := len(c.scaling.centre); x.Cols != features {
 		return fmt.Errorf("the rows have %d features, but the classifier was trained on %d", x.Cols, features)
 	}
-	if results < x.Rows {
-		return fmt.Errorf("there is room for %d results, but there are %d rows", results, x.Rows)
+	return checkRoom(results, x.Rows)
+}
+
+func checkRoom(results, rows int) error {
+	if results < rows {
+		return fmt.Errorf("there is room for %d results, but there are %d rows", results, rows)
 	}
 	return nil
 }

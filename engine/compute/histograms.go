@@ -134,7 +134,7 @@ func embedHistograms(t kernels.Tier, w *workspace, queries Matrix[uint32], place
 }
 
 func (ix *HistogramIndex) newSearch() *search[uint32] {
-	s := &search[uint32]{between: func(_ kernels.Tier, query []uint32, row int) float64 {
+	s := &search[uint32]{between: func(_ kernels.Tier, _ *workspace, query []uint32, row int) float64 {
 		return Divergence(ix.counts.Row(row), query)
 	}}
 	// Between the roots of frequencies, squared distance goes with divergence.

@@ -15,6 +15,8 @@ import (
 type Index struct {
 	search                search[float64]
 	inBlock               blockSearch[float64]
+	narrow                search[float32]
+	narrowInBlock         blockSearch[float32]
 	metric                Metric
 	rows                  Matrix[float64]
 	weights, offset, gain []float64
@@ -35,18 +37,24 @@ func NewScaledIndex(rows Matrix[float64], weights, offset, gain []float64) *Inde
 func newIndex(metric Metric, rows Matrix[float64], weights, offset, gain []float64) *Index {
 	onLines := func(x []float64) []float64 { return append(kernels.Aligned[float64](len(x))[:0], x...) }
 	ix := &Index{metric: metric, rows: rows, weights: onLines(weights), offset: onLines(offset), gain: onLines(gain)}
-	ix.search.between = func(t kernels.Tier, query []float64, row int) float64 {
-		var d [1]float64
-		ix.Distances(t, d[:], Matrix[float64]{Rows: 1, Cols: len(query), Data: query}, []int{row})
-		return d[0]
-	}
 	points := ix.points(defaultMachine().tier, new([]float64), rows)
 	distinct, twin := distinctRows(rows)
-	ix.search.twin, ix.inBlock = twin, ix.search.nearest
+	ix.search, ix.narrow = search[float64]{twin: twin, between: ix.between}, search[float32]{twin: twin, between: ix.narrowBetween}
+	ix.inBlock, ix.narrowInBlock = ix.search.nearest, ix.narrow.nearest
 	for _, members := range partition(points, weights, distinct) {
-		ix.search.parts = append(ix.search.parts, ix.newPart(points.Take(members), members))
+		ix.addPart(points.Take(members), members)
 	}
 	return ix
+}
+
+func (ix *Index) between(t kernels.Tier, _ *workspace, query []float64, row int) float64 {
+	var d [1]float64
+	ix.Distances(t, d[:], Matrix[float64]{Rows: 1, Cols: len(query), Data: query}, []int{row})
+	return d[0]
+}
+
+func (ix *Index) narrowBetween(t kernels.Tier, w *workspace, query []float32, row int) float64 {
+	return ix.between(t, w, Widen(&w.wide, Matrix[float32]{Rows: 1, Cols: len(query), Data: query}).Data, row)
 }
 
 // Distances writes to dst the distance of each of a few queries from the row that partners names.
@@ -73,10 +81,10 @@ func (ix *Index) points(t kernels.Tier, buffer *[]float64, x Matrix[float64]) Ma
 	return units
 }
 
-// newPart turns points into their screen's vectors. With c their mean, those are
+// addPart turns points into their screen's vectors. With c their mean, those are
 // w = √weights·(point - c) and u = √weights·(query - c). The bias is |w|²/2, or
 // under the cosine -⟨√weights·c, w⟩.
-func (ix *Index) newPart(points Matrix[float64], rows []int) part[float64] {
+func (ix *Index) addPart(points Matrix[float64], rows []int) {
 	n := points.Cols
 	rawCentre, scale := kernels.Aligned[float64](kernels.Padded(n)), kernels.Aligned[float64](kernels.Padded(n))
 	centre := make([]float64, n)
@@ -107,7 +115,15 @@ func (ix *Index) newPart(points Matrix[float64], rows []int) part[float64] {
 	p.embed = func(t kernels.Tier, w *workspace, queries Matrix[float64], _ int) {
 		t.Offsets(&w.vectors, ix.points(t, &w.units, queries).Data, n, rawCentre, scale)
 	}
-	return p
+	narrow, frame := part[float32]{screen: p.screen, rows: rows}, kernels.NewFrame(rawCentre, scale)
+	narrow.embed = func(t kernels.Tier, w *workspace, queries Matrix[float32], place int) {
+		if ix.metric == Euclidean {
+			t.NarrowOffsets(&w.vectors, queries.Data, n, frame)
+		} else {
+			p.embed(t, w, Widen(&w.wide, queries), place)
+		}
+	}
+	ix.search.parts, ix.narrow.parts = append(ix.search.parts, p), append(ix.narrow.parts, narrow)
 }
 
 func meanRow(dst []float64, x Matrix[float64]) {
@@ -121,7 +137,12 @@ const vectorBlock = 22 * kernels.TileRows
 
 // Nearest writes the k nearest rows of each query to dst, nearest first. They are
 // exactly those that the metric gives, with ties going to the lower row. Places
-// that no row fills, such as all those of a query with a NaN, get -1.
+// that no row fills, such as all those of a query with a NaN or an infinity, get -1.
 func (ix *Index) Nearest(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[float64]) error {
 	return ix.inBlock.run(ctx, m, vectorBlock, dst, k, queries)
+}
+
+// NearestFloat32 is Nearest for the same values in half the memory.
+func (ix *Index) NearestFloat32(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[float32]) error {
+	return ix.narrowInBlock.run(ctx, m, vectorBlock, dst, k, queries)
 }

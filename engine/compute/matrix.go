@@ -1,5 +1,7 @@
 package compute
 
+import "github.com/rfprint/rfprint/engine/internal/dsp"
+
 // Element is a type that a Matrix can hold.
 type Element interface {
 	~float32 | ~float64 | ~uint32 | ~complex64
@@ -39,4 +41,13 @@ func (m Matrix[T]) Take(rows []int) Matrix[T] {
 func (m *Matrix[T]) Append(row []T) {
 	m.Data = append(m.Data, row[:m.Cols]...)
 	m.Rows++
+}
+
+// Widen returns x in float64, in a buffer that grows as it must.
+func Widen(buffer *[]float64, x Matrix[float32]) Matrix[float64] {
+	wide := dsp.Resize(buffer, len(x.Data))
+	for i, v := range x.Data {
+		wide[i] = float64(v)
+	}
+	return Matrix[float64]{Rows: x.Rows, Cols: x.Cols, Data: wide}
 }

@@ -64,7 +64,7 @@ func newScreen(w Matrix[float64], biases []float64, n noise) screen {
 	}
 
 	// Two scores may each be off, the one up and the other down.
-	queryResidual := 0.5*math.Sqrt(float64(w.Cols)) + 0.1
+	queryResidual := 0.5*math.Sqrt(float64(w.Cols)) + 0.1 // the tenth covers float32's rounding
 	const sumRounding = 1024
 	s.fixed = float32(2 * (queryResidual*gain + 1.01*(queryNorm+queryResidual)*math.Sqrt(residual) + sumRounding))
 	s.perGain = float32(2 * gain * (n.query + n.absolute/s.radius) / s.radius)

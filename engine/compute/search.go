@@ -21,7 +21,7 @@ type search[T Element] struct {
 	parts []part[T]
 	twin  []int // see distinctRows; only the first of equal rows is in a part
 	// between is the float64 formula that defines the distance.
-	between func(t kernels.Tier, query []T, row int) float64
+	between func(t kernels.Tier, w *workspace, query []T, row int) float64
 }
 
 // nearest writes the k nearest rows of each query in a block to dst.
@@ -69,7 +69,7 @@ func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q,
 	if last := w.rankings.last(place); !math.IsInf(last, 1) {
 		// One row's distance tells what score would beat the rows of earlier parts.
 		anchor := t.FirstAtMost(scores, w.limits[q])
-		lead := (last - s.between(t, query, p.rows[anchor])) * p.perDistance * float64(w.gains[q])
+		lead := (last - s.between(t, w, query, p.rows[anchor])) * p.perDistance * float64(w.gains[q])
 		limit = kernels.Limit(kernels.Limit(scores[anchor], w.slacks[q])+float32(lead), 0)
 		if t.FirstAtMost(scores, limit) == len(scores) {
 			return
@@ -87,8 +87,8 @@ func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q,
 
 // offer measures a row, and ranks it and its twins.
 func (s *search[T]) offer(t kernels.Tier, w *workspace, place int, query []T, row int) {
-	distance := s.between(t, query, row)
-	for w.rankings.offer(place, neighbour{distance, row}) && s.twin[row] > 0 {
+	distance := s.between(t, w, query, row)
+	for distance <= math.MaxFloat64 && w.rankings.offer(place, neighbour{distance, row}) && s.twin[row] > 0 {
 		row = s.twin[row]
 	}
 }

@@ -40,7 +40,7 @@ func checkSearch(t *testing.T, rows, queries int, distance func(row, query int) 
 		for row := range distances {
 			distances[row] = distance(row, q)
 		}
-		order := slices.DeleteFunc(upTo(rows), func(row int) bool { return math.IsNaN(distances[row]) })
+		order := slices.DeleteFunc(upTo(rows), func(row int) bool { return !(distances[row] <= math.MaxFloat64) })
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
 		orders[q] = append(order, slices.Repeat([]int{-1}, 20)...)
 	}
@@ -123,6 +123,15 @@ func TestVectorSearchEqualsBruteForce(t *testing.T) {
 			checkSearch(t, rows.Rows, queries.Rows,
 				func(row, q int) float64 { return metric.Between(kernels.Go, queries.Row(q), rows.Row(row), weights) },
 				func(m *Machine, dst []int, k int) error { return ix.Nearest(t.Context(), m, dst, k, raw) })
+
+			narrow := NewMatrix[float32](raw.Rows, cols)
+			for i, v := range raw.Data {
+				narrow.Data[i] = float32(v)
+			}
+			wide := Widen(new([]float64), narrow)
+			checkSearch(t, rows.Rows, queries.Rows,
+				func(row, q int) float64 { return ix.between(kernels.Go, nil, wide.Row(q), row) },
+				func(m *Machine, dst []int, k int) error { return ix.NearestFloat32(t.Context(), m, dst, k, narrow) })
 		})
 	}
 }

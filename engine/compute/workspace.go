@@ -15,7 +15,7 @@ type workspace struct {
 	sorted                        []float32
 	rankings                      rankings
 
-	units []float64 // queries of norm 1
+	units, wide []float64 // queries of norm 1, and those that came in float32
 
 	totals, occupied, fills, overMasses []float32 // of a block of histograms
 	winners                             []int32
