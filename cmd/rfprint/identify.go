@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rfprint/rfprint/engine"
-	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 func (a *app) identifyCommand() *cobra.Command {
@@ -57,7 +57,7 @@ func (a *app) identify(ctx context.Context, s *scoring, also func(engine.Verdict
 	}
 	err = w.Close()
 	if silent := s.silent(); silent != nil && a.failures == 0 {
-		a.notef("no burst was found in %s", table.List(silent))
+		a.notef("no burst was found in %s", words.List(silent))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -55,7 +56,7 @@ func (a *app) verify(ctx context.Context, s *scoring, claim string) error {
 		return err
 	}
 	if silent := s.silent(); silent != nil && a.failures == 0 {
-		a.notef("no burst was found in %s, so the claim is rejected", table.List(silent))
+		a.notef("no burst was found in %s, so the claim is rejected", words.List(silent))
 		rejected = true
 	}
 	if rejected {

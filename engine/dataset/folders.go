@@ -12,6 +12,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // folder is a folder that the user passed, and the files in and below it.
@@ -81,7 +82,7 @@ func (l *loader) addPlaced(folders []folder) error {
 		}
 	}
 	if nested != nil && l.Labels == nil {
-		l.warnf("%s: each is read as one device, with its subfolders as sessions; if those are devices, list their recordings in a manifest", table.List(nested))
+		l.warnf("%s: each is read as one device, with its subfolders as sessions; if those are devices, list their recordings in a manifest", words.List(nested))
 	}
 	l.settleNames(l.recordings[from:])
 	forgetLoneSessions(l.recordings[from:])

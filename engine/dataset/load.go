@@ -10,6 +10,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // Load gathers labelled data. Each path is a folder of device folders, a
@@ -213,7 +214,7 @@ func (o Options) keepLabelled(recordings []Recording) ([]Recording, error) {
 		return nil, fmt.Errorf("%s: nothing says which device sent this; %s", unlabelled[0], wayOut)
 	}
 	if unlabelled != nil {
-		o.warnf("left out recordings with no device: %s", table.List(unlabelled))
+		o.warnf("left out recordings with no device: %s", words.List(unlabelled))
 	}
 	if droppedSpans > 0 {
 		o.warnf("left out bursts with no label: %d", droppedSpans)

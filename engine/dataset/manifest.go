@@ -14,6 +14,7 @@ import (
 
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 const (
@@ -100,7 +101,7 @@ func (m *manifest) holdsFeatures() bool {
 		m.warnf("%s: read as a table of features, not as a manifest, since there is no file %q", m.path, name)
 		return true
 	}
-	m.warnf("%s: read as a manifest, without %s; to use those as features, rename the file column to recording", m.path, table.List(numbers))
+	m.warnf("%s: read as a manifest, without %s; to use those as features, rename the file column to recording", m.path, words.List(numbers))
 	return false
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/rfprint/rfprint/engine/recording"
 	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/bulkjson"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 const (
@@ -106,7 +107,7 @@ func (o Options) settleMessages(all []labelling) map[sender]string {
 		return names
 	}
 	slices.Sort(once)
-	o.warnf("left out ids that rtl_433 heard only once: %s", table.List(once))
+	o.warnf("left out ids that rtl_433 heard only once: %s", words.List(once))
 	maps.DeleteFunc(heard, func(_ sender, messages int) bool { return messages == 1 })
 	return nameSenders(heard)
 }

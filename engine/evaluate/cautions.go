@@ -6,8 +6,8 @@ import (
 
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/model"
-	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // modelCautions returns all but those about training's own split, which is not the one that is measured here.
@@ -68,7 +68,7 @@ func (r *Result) gatherCautions() {
 	first := r.Methods[0]
 	untested := where(r.Devices, func(device string) bool { return first.Devices[lists.Place(r.Devices, device)].Bursts.Named.Items == 0 })
 	if untested != nil {
-		r.Cautions = append(r.Cautions, fmt.Sprintf("No burst of %s could be tested, so the figures leave them out.", table.List(untested)))
+		r.Cautions = append(r.Cautions, fmt.Sprintf("No burst of %s could be tested, so the figures leave them out.", words.List(untested)))
 	}
 	shared := where(first.Cautions, func(caution string) bool {
 		return !slices.ContainsFunc(r.Methods, func(m Method) bool { return !slices.Contains(m.Cautions, caution) })

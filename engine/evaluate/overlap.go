@@ -11,6 +11,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // checkTest refuses test data that was trained on, and says what else the two sides share.
@@ -25,7 +26,7 @@ func checkTest(train, test dataset.Set) (cautions []string, err error) {
 	}
 	trained := sessionsOf(train)
 	if shared := where(sessionsOf(test), func(s string) bool { _, found := slices.BinarySearch(trained, s); return found }); shared != nil {
-		cautions = append(cautions, fmt.Sprintf("The training and test data share sessions (%s), so the figures are optimistic.", table.List(shared)))
+		cautions = append(cautions, fmt.Sprintf("The training and test data share sessions (%s), so the figures are optimistic.", words.List(shared)))
 	}
 	return cautions, err
 }
@@ -83,7 +84,7 @@ func compareRecordings(train, test []dataset.Recording) ([]string, error) {
 	if shared == nil {
 		return nil, nil
 	}
-	return []string{fmt.Sprintf("Other parts of %s were trained on, so the figures are optimistic.", table.List(slices.Compact(shared)))}, nil
+	return []string{fmt.Sprintf("Other parts of %s were trained on, so the figures are optimistic.", words.List(slices.Compact(shared)))}, nil
 }
 
 // realName is one name for a recording however its file is reached, or "" if it is not in a file.

@@ -12,8 +12,8 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/metrics"
-	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // item is the least that a split moves: a table's row, a device's share of a
@@ -226,11 +226,11 @@ func (s *split) cautions() (cautions []string) {
 	files := s.onBothSides(fileOf)
 	if files != nil {
 		cautions = append(cautions, fmt.Sprintf("No whole recording of %s could be spared, so parts of one recording were trained and tested on, "+
-			"and the figures are optimistic. Record again on another day.", table.List(files)))
+			"and the figures are optimistic. Record again on another day.", words.List(files)))
 	}
 	if sessions := where(s.onBothSides(sessionOf), func(device string) bool { return !slices.Contains(files, device) }); sessions != nil {
 		cautions = append(cautions, fmt.Sprintf("No whole session of %s could be spared, so one session was trained and tested on, "+
-			"and the figures are optimistic. Record again on another day.", table.List(sessions)))
+			"and the figures are optimistic. Record again on another day.", words.List(sessions)))
 	}
 	return cautions
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/fingerprint"
-	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // CautionKind says what a caution is about, for programs. Its words may change, and its kind does not.
@@ -118,7 +118,7 @@ func splitCautions(best choice, devices []string) []caution {
 		return []caution{{CautionUntested, "No device has two bursts, so nothing could be held out, and the limit for unknown is a guess. Record more."}}
 	case len(split.Divided) > 0:
 		return []caution{cautionf(CautionDivided, "Only one recording or session of %s could be used, so its own bursts were held out, and the figures "+
-			"are optimistic. Record again on another day.", table.List(take(devices, split.Divided)))}
+			"are optimistic. Record again on another day.", words.List(take(devices, split.Divided)))}
 	}
 	return nil
 }
@@ -162,7 +162,7 @@ func (c *course) burstCautions(s Summary) (cautions []caution) {
 		}
 	}
 	if len(poor) > 0 {
-		cautions = append(cautions, cautionf(CautionLeftOut, "Most bursts of %s were left out: they are cut off, too weak, or another kind of signal.", table.List(poor)))
+		cautions = append(cautions, cautionf(CautionLeftOut, "Most bursts of %s were left out: they are cut off, too weak, or another kind of signal.", words.List(poor)))
 	}
 	return cautions
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
-	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // Change is what Enroll does to a model's devices.
@@ -91,7 +91,7 @@ func (c *course) admit(ctx context.Context, machine *compute.Machine, m *Model, 
 		}
 	case m.front == nil:
 		return fmt.Errorf("%s: this is a recording, but the model was trained on a table; pass a table with the columns %s",
-			change.Add.Recordings[0].Source.Name, table.List(m.columns))
+			change.Add.Recordings[0].Source.Name, words.List(m.columns))
 	default:
 		if err = c.narrow(ctx, machine, change.Add.Recordings, added); err == nil {
 			fresh, failed, err = collect(ctx, machine, c.front, change.Add.Recordings, added, Options{Listener: change.Listener})
@@ -140,7 +140,7 @@ func (c *course) narrow(ctx context.Context, m *compute.Machine, recordings []da
 	c.front = c.front.with(c.front.Plan.Features)
 	c.front.Plan.Signal = narrowed
 	if len(narrowed.Reference) == 0 && c.front.Plan.Features.Has(fingerprint.WithShape) || len(narrowed.TraitNames()) != len(old.TraitNames()) {
-		return fmt.Errorf("the bursts of %s do not begin as the enrolled devices' do; a model holds devices of one kind, so train another", table.List(added))
+		return fmt.Errorf("the bursts of %s do not begin as the enrolled devices' do; a model holds devices of one kind, so train another", words.List(added))
 	}
 	c.front.fitRegions()
 	return c.remeasure(ctx, m)

@@ -7,15 +7,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"maps"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/classify"
-	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/internal/atomicfile"
-	"github.com/rfprint/rfprint/internal/npy"
 )
 
 const (
@@ -128,37 +125,4 @@ func (h header) write(w io.Writer, checksums map[string]uint32) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(h)
-}
-
-// archiveWriter keeps the first error of many writes.
-type archiveWriter struct {
-	zip       *zip.Writer
-	bytes     int64
-	checksums map[string]uint32
-	err       error
-}
-
-func (a *archiveWriter) member(name string, write func(io.Writer) error) {
-	if a.err != nil {
-		return
-	}
-	// Floats barely compress, and stored ones load at once. The date is 1980's first.
-	var w io.Writer
-	if w, a.err = a.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, ModifiedDate: 1<<5 | 1}); a.err == nil { //nolint:staticcheck // Modified would add a time zone
-		sum := crc32.NewIEEE()
-		a.err = write(io.MultiWriter(w, sum))
-		a.checksums[name] = sum.Sum32()
-	}
-}
-
-func put[T npy.Number](a *archiveWriter, name string, data []T, shape ...int) {
-	if len(shape) == 0 {
-		shape = []int{len(data)}
-	}
-	a.bytes += int64(len(data) * npy.TypeOf[T]().Bytes)
-	a.member(name+".npy", func(w io.Writer) error { return npy.Write(w, shape, data) })
-}
-
-func putMatrix(a *archiveWriter, name string, m compute.Matrix[float64]) {
-	put(a, name, m.Data, m.Rows, m.Cols)
 }

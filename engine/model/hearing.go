@@ -14,6 +14,7 @@ import (
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/engine/table"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // hearing is one call of Identify or Verify.
@@ -61,7 +62,7 @@ func (h *hearing) name(input int) string {
 
 func (h *hearing) scan(first, count int) error {
 	if h.front == nil {
-		return fmt.Errorf("%s: this is a recording, but the model was trained on a table; pass a table with the columns %s", h.name(first), table.List(h.columns))
+		return fmt.Errorf("%s: this is a recording, but the model was trained on a table; pass a table with the columns %s", h.name(first), words.List(h.columns))
 	}
 	recordings, serial := lists.Map(h.inputs[first:][:count], func(in dataset.Input) dataset.Recording { return in.Recording }), h.machine.Serial()
 	batchers, keepStored := h.front.batchers(h.machine, recordings)

@@ -6,17 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
-	"github.com/rfprint/rfprint/internal/npy"
 )
 
 // ErrNotModel is wrapped by the error for a file that is no model at all.
@@ -72,16 +69,6 @@ func read(name string, r io.ReaderAt, size int64, withSample bool, own []classif
 
 func damaged(cause error) error {
 	return fmt.Errorf("the model is damaged: %w; restore it from a copy, or train it again", cause)
-}
-
-// archiveReader keeps the first error of many reads.
-type archiveReader struct {
-	zip        *zip.Reader
-	room       int64
-	withSample bool
-	headerText []byte
-	checksums  map[string]uint32 // of the arrays that were read
-	err        error
 }
 
 func (a *archiveReader) checkDigest(want string) error {
@@ -224,60 +211,3 @@ func (a *archiveReader) restoreClassifier(m *Model, settings classify.Settings, 
 	a.require(len(m.judge.classifier.Relevances()) == len(m.columns), "its classifier has other features")
 	return nil
 }
-
-func (a *archiveReader) require(holds bool, otherwise string) {
-	if !holds && a.err == nil {
-		a.err = errors.New(otherwise)
-	}
-}
-
-func get[T npy.Number](a *archiveReader, name string, shape ...int) []T {
-	_, data := getShaped[T](a, name, shape...)
-	return data
-}
-
-// getShaped reads a finite array of some shape, in which -1 is any length.
-func getShaped[T npy.Number](a *archiveReader, name string, want ...int) (shape []int, data []T) {
-	if a.err != nil {
-		return nil, nil
-	}
-	file, err := a.zip.Open(name + ".npy")
-	if err == nil {
-		defer file.Close()
-		sum := crc32.NewIEEE()
-		shape, data, err = npy.Read[T](io.TeeReader(file, sum), a.room)
-		a.checksums[name+".npy"] = sum.Sum32()
-	}
-	switch {
-	case err != nil:
-	case !slices.EqualFunc(shape, want, func(has, wanted int) bool { return has == wanted || wanted < 0 }):
-		err = fmt.Errorf("its shape is %v", shape)
-	case slices.ContainsFunc(data, func(v T) bool { return v-v != 0 }): //nolint:staticcheck // only NaN and infinities leave something
-		err = errors.New("it holds NaN or an infinity")
-	}
-	if a.room -= int64(len(data) * npy.TypeOf[T]().Bytes); err != nil {
-		a.err = fmt.Errorf("%s.npy: %w", name, err)
-	}
-	return shape, data
-}
-
-// skip reads an array only for its checksum.
-func (a *archiveReader) skip(name string) {
-	if a.err != nil {
-		return
-	}
-	file, err := a.zip.Open(name + ".npy")
-	if err == nil {
-		defer file.Close()
-		sum, size := crc32.NewIEEE(), int64(0)
-		size, err = io.Copy(sum, io.LimitReader(file, a.room))
-		a.checksums[name+".npy"], a.room = sum.Sum32(), a.room-size
-	}
-	if err != nil {
-		a.err = fmt.Errorf("%s.npy: %w", name, err)
-	}
-	a.require(a.room > 0, "its arrays are too large")
-}
-
-// isCount reports whether a value is a whole number below a bound.
-func isCount(v float64, bound int) bool { return v >= 0 && v < float64(bound) && v == math.Trunc(v) }

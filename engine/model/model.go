@@ -7,6 +7,7 @@ import (
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/table"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // Model names the radio behind a burst, or says that it is unknown.
@@ -51,7 +52,7 @@ func (m *Model) WithFalseReject(rate float64) (*Model, error) {
 func (m *Model) device(name string) (int, error) {
 	i, found := slices.BinarySearch(m.devices, table.CleanLabel(name))
 	if !found {
-		return 0, fmt.Errorf("no device named %q is enrolled; the model has %s", name, table.List(m.devices))
+		return 0, fmt.Errorf("no device named %q is enrolled; the model has %s", name, words.List(m.devices))
 	}
 	return i, nil
 }

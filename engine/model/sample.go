@@ -123,3 +123,6 @@ func readHead(a *archiveReader, h []float64, samples []complex64) (head *burst.B
 		Noise: float32(h[headNoise]), Real: h[headReal] != 0, ReadyCut: h[headReadyCut] != 0,
 	}, samples[length:]
 }
+
+// isCount reports whether a value is a whole number below a bound.
+func isCount(v float64, bound int) bool { return v >= 0 && v < float64(bound) && v == math.Trunc(v) }

@@ -44,30 +44,6 @@ type capture struct {
 	centerHz           float64
 }
 
-// labelSet shares the text of equal labels, and bounds their size.
-type labelSet struct {
-	known map[string]string
-	bytes int
-}
-
-var errLabels = fmt.Errorf("its labels are over the limit of %d bytes each or %d MiB in all", maxLabelBytes, maxLabelsBytes>>20)
-
-func (s *labelSet) add(text []byte) (string, error) {
-	label, ok := s.known[string(text)]
-	if ok {
-		return label, nil
-	}
-	if s.bytes += len(text); len(text) > maxLabelBytes || s.bytes > maxLabelsBytes {
-		return "", errLabels
-	}
-	if s.known == nil {
-		s.known = map[string]string{}
-	}
-	label = string(text)
-	s.known[label] = label
-	return label, nil
-}
-
 // utf8Text reads a text file that may start with a byte-order mark, in UTF-8 or UTF-16.
 func utf8Text(c content) *transform.Reader {
 	return transform.NewReader(c.reader(), unicode.BOMOverride(transform.Nop))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // tree is a place where files lie beside one another: a file system or an archive.
@@ -74,4 +75,35 @@ func checkInside(t tree, meta, name string) error {
 		}
 	}
 	return fmt.Errorf("%q is a link that leads out of the folder; give that file's own path instead", filepath.Base(name))
+}
+
+// walk appends the files below folder. It follows links, but not back to an ancestor.
+func (t fileTree) walk(names []string, folder string, ancestors []fs.FileInfo) ([]string, error) {
+	if len(ancestors) > maxNesting {
+		return nil, fmt.Errorf("folders are nested deeper than the limit of %d", maxNesting)
+	}
+	entries, err := fs.ReadDir(t.fsys, filepath.ToSlash(folder))
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
+	for _, entry := range entries {
+		if isHidden(entry.Name()) {
+			continue
+		}
+		name := filepath.Join(folder, entry.Name())
+		if entry.Type().IsRegular() {
+			names = append(names, name)
+			continue
+		}
+		switch info, err := t.stat(name); {
+		case err != nil || info.Mode().IsRegular(): // a broken link fails when it is opened
+			names = append(names, name)
+		case info.IsDir() && !slices.ContainsFunc(ancestors, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
+			if names, err = t.walk(names, name, append(ancestors, info)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return names, nil
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // variable is a named array in an .npz or MAT file.
@@ -127,15 +130,7 @@ func chooseSamples(variables []variable, h *Hints) (variable, error) {
 }
 
 func listNames(variables []variable) string {
-	const most = 12
-	var names []string
-	for _, v := range variables[:min(len(variables), most)] {
-		names = append(names, fmt.Sprintf("%.80q", v.name))
-	}
-	if len(variables) > most {
-		names = append(names, "...")
-	}
-	return strings.Join(names, ", ")
+	return words.List(lists.Map(variables, func(v variable) string { return v.name }))
 }
 
 // isPair reports whether two names stand for I and Q.

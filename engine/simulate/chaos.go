@@ -13,9 +13,9 @@ const (
 
 func (s System) String() string { return [...]string{"Lorenz", "Rössler", "Wien-type"}[s] }
 
-// Step returns the time between samples. The paper gives none: these are fitted
+// step returns the time between samples. The paper gives none: these are fitted
 // to its Table 1.
-func (s System) Step() float64 { return [...]float64{0.04, 0.1, 0.05}[s] }
+func (s System) step() float64 { return [...]float64{0.04, 0.1, 0.05}[s] }
 
 // warmUpSteps lets an orbit reach its attractor.
 const warmUpSteps = 2000
@@ -43,7 +43,7 @@ func (s System) velocity(p state) state {
 // Orbit returns n samples of the x, y and z coordinates, by classical
 // Runge-Kutta from a random start in the unit cube.
 func (s System) Orbit(n int, seed uint64) [3][]float64 {
-	random, h := newRandom(seed, orbitStream), s.Step()
+	random, h := newRandom(seed, orbitStream), s.step()
 	p := state{random.Float64(), random.Float64(), random.Float64()}
 	orbit := [3][]float64{make([]float64, n), make([]float64, n), make([]float64, n)}
 	for i := -warmUpSteps; i < n; i++ {

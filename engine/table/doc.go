@@ -11,10 +11,10 @@ package table
 
 // Limits on a table. Past one, reading stops with an error.
 const (
-	// MaxColumns is the most columns in a table.
-	MaxColumns = 1 << 16
-	// MaxRowBytes is the longest row.
-	MaxRowBytes = 8 << 20
+	// maxColumns is the most columns in a table.
+	maxColumns = 1 << 16
+	// maxRowBytes is the longest row.
+	maxRowBytes = 8 << 20
 	// MaxCells is the most cells that Read holds. A Reader has no such limit.
 	MaxCells = 1 << 29
 )

@@ -42,7 +42,7 @@ type frames struct {
 
 func newFrames(r io.Reader, head []byte) *frames {
 	f := &frames{Scanner: bufio.NewScanner(r), nextLine: 1}
-	f.Buffer(make([]byte, min(2*len(head), 64<<10)), MaxRowBytes)
+	f.Buffer(make([]byte, min(2*len(head), 64<<10)), maxRowBytes)
 	_, first, _ := scanLine(skipRemarks(head), true)
 	if first = bytes.TrimSpace(first); first[0] == '{' && objectEnd(first) == len(first) {
 		f.Split(f.byLine)

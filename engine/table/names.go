@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // key is the form in which column names are compared.
@@ -93,7 +95,7 @@ func (h *header) pick(wanted []string) ([]int, error) {
 		}
 	}
 	if missing != nil {
-		return nil, fmt.Errorf("the model needs the columns %s, which this table lacks; it has %s", List(missing), List(h.names))
+		return nil, fmt.Errorf("the model needs the columns %s, which this table lacks; it has %s", words.List(missing), words.List(h.names))
 	}
 	return places, nil
 }
@@ -104,19 +106,6 @@ func (h *header) title(column int) string {
 		return fmt.Sprintf("unnamed column %d", column+1)
 	}
 	return h.names[column]
-}
-
-// List quotes the first few names for a message, and counts the rest.
-func List(names []string) string {
-	const most = 8
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%.80q", names[i])
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
 }
 
 // CleanLabel returns a device's or session's name without the spaces around it

@@ -94,7 +94,7 @@ func (o *objects) place(value bulkjson.Value) error {
 		var known bool
 		if column, known = o.places[string(o.name)]; !known {
 			switch {
-			case len(o.cells) == MaxColumns:
+			case len(o.cells) == maxColumns:
 				return errManyColumns
 			case len(o.name) > maxNameBytes:
 				return fmt.Errorf("a key is longer than %d bytes", maxNameBytes)
@@ -110,7 +110,7 @@ func (o *objects) place(value bulkjson.Value) error {
 func (o *objects) line() int { return o.frames.line }
 
 // width is every column, since a key that is absent is a missing value.
-func (o *objects) width() int { return MaxColumns }
+func (o *objects) width() int { return maxColumns }
 
 func (o *objects) value(column int) bulkjson.Value {
 	if cell := o.cells[column]; cell.row == o.row {

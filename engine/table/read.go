@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // Read loads the table in a file.
@@ -205,7 +206,7 @@ func (l *loader) numericFeatures() ([]int, error) {
 		}
 	}
 	if features == nil {
-		return nil, fmt.Errorf("%s: no column holds features, which are plain numbers in most rows; the columns are %s", l.table.Name, List(l.sheet.Columns()))
+		return nil, fmt.Errorf("%s: no column holds features, which are plain numbers in most rows; the columns are %s", l.table.Name, words.List(l.sheet.Columns()))
 	}
 	l.leaveOut("columns of text", texts)
 	l.leaveOut("mostly empty columns", empties)
@@ -232,7 +233,7 @@ func (l *loader) counters() (titles []string) {
 
 func (l *loader) leaveOut(what string, titles []string) {
 	if titles != nil {
-		l.sheet.warnf("left out %s: %s", what, List(titles))
+		l.sheet.warnf("left out %s: %s", what, words.List(titles))
 	}
 }
 

@@ -198,7 +198,7 @@ func TestEndlessRowsAreRefused(t *testing.T) {
 			t.Errorf("%q: %v", start, err)
 		}
 	}
-	if _, err := Parse("t", strings.NewReader("a"+strings.Repeat(",a", MaxColumns)), Options{}); !errors.Is(err, errManyColumns) {
+	if _, err := Parse("t", strings.NewReader("a"+strings.Repeat(",a", maxColumns)), Options{}); !errors.Is(err, errManyColumns) {
 		t.Errorf("too many columns: %v", err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"unsafe"
 )
 
-var errLongRow = fmt.Errorf("a row is longer than %d MiB; is this a table, and are its quotes closed?", MaxRowBytes>>20)
+var errLongRow = fmt.Errorf("a row is longer than %d MiB; is this a table, and are its quotes closed?", maxRowBytes>>20)
 
 // splitter cuts delimited text into rows of cells. Unlike encoding/csv it
 // allocates nothing for a row, bounds a row's size, and takes bare carriage
@@ -41,7 +41,7 @@ func (r row) clone() row {
 
 func newSplitter(r io.Reader, separator byte) *splitter {
 	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, 64<<10), MaxRowBytes)
+	lines.Buffer(make([]byte, 64<<10), maxRowBytes)
 	lines.Split(scanLine)
 	return &splitter{lines: lines, separator: separator}
 }
@@ -100,7 +100,7 @@ func (s *splitter) split(line string) error {
 		return s.splitQuoted(line)
 	}
 	cells := s.cells
-	for len(cells) < MaxColumns {
+	for len(cells) < maxColumns {
 		at := strings.IndexByte(line, s.separator)
 		if at < 0 {
 			s.cells = append(cells, line)
@@ -111,12 +111,12 @@ func (s *splitter) split(line string) error {
 	return errManyColumns
 }
 
-var errManyColumns = fmt.Errorf("there are more than %d columns", MaxColumns)
+var errManyColumns = fmt.Errorf("there are more than %d columns", maxColumns)
 
 func (s *splitter) splitQuoted(line string) (err error) {
 	s.unquoted = s.unquoted[:0]
 	for more := true; more; {
-		if len(s.cells) == MaxColumns {
+		if len(s.cells) == maxColumns {
 			return errManyColumns
 		}
 		from := len(s.unquoted)
@@ -140,7 +140,7 @@ func (s *splitter) splitQuoted(line string) (err error) {
 
 // readToClosingQuote appends a quoted cell's text, and returns the rest of its last line.
 func (s *splitter) readToClosingQuote(line string) (rest string, err error) {
-	for len(s.unquoted) <= MaxRowBytes {
+	for len(s.unquoted) <= maxRowBytes {
 		before, after, found := strings.Cut(line, `"`)
 		s.unquoted = append(s.unquoted, before...)
 		switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/compute"
+	"github.com/rfprint/rfprint/internal/words"
 )
 
 // Table is a set of fingerprints, one a row, in the file's order.
@@ -77,7 +78,7 @@ func Join(tables []*Table, warn func(string)) (*Table, error) {
 		return nil, fmt.Errorf("%s: the tables have no feature in common; give their columns the same names", joined.Name)
 	}
 	if others != nil && warn != nil {
-		warn(fmt.Sprintf("left out columns that not every table has: %s", List(others)))
+		warn(fmt.Sprintf("left out columns that not every table has: %s", words.List(others)))
 	}
 	labelled := slices.ContainsFunc(tables, func(t *Table) bool { return t.Labels != nil })
 	grouped := slices.ContainsFunc(tables, func(t *Table) bool { return t.Sessions != nil })

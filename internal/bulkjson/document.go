@@ -67,7 +67,7 @@ func (s *splitter) scan(block []byte) error {
 				s.keyFrom = len(s.rest) + i - from
 			}
 		case '{', '[':
-			if s.depth++; s.depth > MaxDepth {
+			if s.depth++; s.depth > maxDepth {
 				return errDepth
 			}
 			if c == '[' && s.depth == 2 {
@@ -92,7 +92,7 @@ func (s *splitter) scan(block []byte) error {
 			}
 		}
 	}
-	if s.keep(block[from:]); len(s.rest) > MaxBytes || len(s.batch) > MaxBytes {
+	if s.keep(block[from:]); len(s.rest) > maxBytes || len(s.batch) > maxBytes {
 		return errSize
 	}
 	return nil

@@ -11,14 +11,14 @@ import (
 // Limits on what is parsed at once: a line, an item of a long array, or the rest
 // of a document.
 const (
-	MaxDepth  = 100
-	MaxBytes  = 16 << 20
-	MaxValues = 1 << 19
+	maxDepth  = 100
+	maxBytes  = 16 << 20
+	maxValues = 1 << 19
 )
 
 var (
-	errDepth = fmt.Errorf("JSON is nested deeper than the limit of %d", MaxDepth)
-	errSize  = fmt.Errorf("a JSON value is over the limit of %d MiB or %d parts", MaxBytes>>20, MaxValues)
+	errDepth = fmt.Errorf("JSON is nested deeper than the limit of %d", maxDepth)
+	errSize  = fmt.Errorf("a JSON value is over the limit of %d MiB or %d parts", maxBytes>>20, maxValues)
 )
 
 // Parser parses one text at a time, reusing its memory. The zero Parser is ready.
@@ -36,7 +36,7 @@ func (p *Parser) Parse(text []byte) (Value, error) {
 }
 
 func (p *Parser) parsePlain(text []byte) (Value, error) {
-	if len(text) > MaxBytes {
+	if len(text) > maxBytes {
 		return Value{}, errSize
 	}
 	if !json.Valid(text) {
@@ -52,7 +52,7 @@ func (p *Parser) parsePlain(text []byte) (Value, error) {
 // addValue adds the value that valid text starts with, and returns what follows it.
 func (p *Parser) addValue(text, key []byte, depth int) (rest []byte, err error) {
 	at := len(p.nodes)
-	if at == MaxValues {
+	if at == maxValues {
 		return nil, errSize
 	}
 	p.nodes = append(p.nodes, node{key: key})
@@ -81,7 +81,7 @@ func (p *Parser) addValue(text, key []byte, depth int) (rest []byte, err error) 
 }
 
 func (p *Parser) addChildren(text []byte, keyed bool, depth int) (rest []byte, err error) {
-	if depth > MaxDepth {
+	if depth > maxDepth {
 		return nil, errDepth
 	}
 	for {

@@ -143,9 +143,9 @@ func (e endless) Read(p []byte) (int, error) {
 func TestLimits(t *testing.T) {
 	nested := func(depth int) []byte { return []byte(strings.Repeat("[", depth) + strings.Repeat("]", depth)) }
 	var p Parser
-	_, deepest := p.Parse(nested(MaxDepth))
-	_, tooDeep := p.Parse(nested(MaxDepth + 1))
-	_, tooMany := p.Parse([]byte("[0" + strings.Repeat(",0", MaxValues) + "]"))
+	_, deepest := p.Parse(nested(maxDepth))
+	_, tooDeep := p.Parse(nested(maxDepth + 1))
+	_, tooMany := p.Parse([]byte("[0" + strings.Repeat(",0", maxValues) + "]"))
 	_, _, deepDocument := wholeDocument(io.MultiReader(strings.NewReader(`{"a": `), endless('[')))
 	_, _, longItem := wholeDocument(io.MultiReader(strings.NewReader(`{"a": ["`), endless('x')))
 	for i, c := range [][2]error{{deepest, nil}, {tooDeep, errDepth}, {tooMany, errSize}, {deepDocument, errDepth}, {longItem, errSize}} {

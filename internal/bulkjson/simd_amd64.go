@@ -10,8 +10,8 @@ import (
 	"github.com/minio/simdjson-go"
 )
 
-// maxSIMDBytes keeps simdjson's tape small, and a text's values under MaxValues.
-const maxSIMDBytes = MaxValues
+// maxSIMDBytes keeps simdjson's tape small, and a text's values under maxValues.
+const maxSIMDBytes = maxValues
 
 type simdParser struct{ reuse *simdjson.ParsedJson }
 
@@ -53,7 +53,7 @@ func suitsSIMD(text []byte) bool {
 // readTape walks simdjson's tape directly, at a fraction of its iterators' cost.
 func (p *Parser) readTape(parsed *simdjson.ParsedJson) bool {
 	var (
-		open    [MaxDepth]int32
+		open    [maxDepth]int32
 		depth   int
 		key     []byte
 		wantKey bool
@@ -71,7 +71,7 @@ func (p *Parser) readTape(parsed *simdjson.ParsedJson) bool {
 			i++
 			continue
 		case tag == simdjson.TagObjectStart || tag == simdjson.TagArrayStart:
-			if depth == MaxDepth {
+			if depth == maxDepth {
 				return false
 			}
 			open[depth] = int32(len(nodes))

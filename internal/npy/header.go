@@ -15,8 +15,8 @@ const Magic = "\x93NUMPY"
 
 // Limits on a header.
 const (
-	MaxHeaderBytes = 64 << 10
-	MaxAxes        = 64
+	maxHeaderBytes = 64 << 10
+	maxAxes        = 64
 )
 
 // ErrPickle is returned for an array of Python objects.
@@ -71,8 +71,8 @@ func ReadHeader(r io.Reader) (Header, error) {
 		return Header{}, fmt.Errorf(".npy version %d is unknown; versions 1 to 3 are read", start[6])
 	}
 	length := binary.LittleEndian.Uint32(start[8:])
-	if length > MaxHeaderBytes {
-		return Header{}, fmt.Errorf("the .npy header claims %d bytes, over the limit of %d", length, MaxHeaderBytes)
+	if length > maxHeaderBytes {
+		return Header{}, fmt.Errorf("the .npy header claims %d bytes, over the limit of %d", length, maxHeaderBytes)
 	}
 	text := make([]byte, length)
 	if _, err := io.ReadFull(r, text); err != nil {

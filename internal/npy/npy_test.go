@@ -46,7 +46,7 @@ var headers = []struct {
 	{file: file(1, dict("'<f4'", "(-1,)")), fault: "damaged"},
 	{file: file(1, dict("'<f4'", "(0, 4294967296, 4294967296)")), fault: "damaged"},
 	{file: file(1, "{'descr': '<f4'}"), fault: "damaged"},
-	{file: file(2, strings.Repeat(" ", MaxHeaderBytes+1))[:20], fault: "over the limit"},
+	{file: file(2, strings.Repeat(" ", maxHeaderBytes+1))[:20], fault: "over the limit"},
 	{file: file(4, dict("'<f4'", "(1,)")), fault: "version 4"},
 	{file: file(1, dict("'<f4'", "(1,)"))[:30], fault: "cut short"},
 	{file: []byte("<html>not found"), fault: "not a NumPy array"},

@@ -82,7 +82,7 @@ func (l *literal) shape() (shape []int64, err error) {
 	err = l.list("(", ")", func() error {
 		rest := strings.TrimLeft(string(*l), "0123456789")
 		length, err := strconv.ParseInt(string(*l)[:len(*l)-len(rest)], 10, 64)
-		if err != nil || len(shape) == MaxAxes {
+		if err != nil || len(shape) == maxAxes {
 			return errHeader
 		}
 		shape = append(shape, length)

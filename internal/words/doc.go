@@ -1,2 +1,2 @@
-// Package words writes numbers as prose does.
+// Package words writes numbers and lists as prose does.
 package words

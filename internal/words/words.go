@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Counted returns a number and a noun that takes an s.
@@ -29,4 +30,17 @@ func WithPrefix(x float64, unit string) string {
 		x /= 1000
 	}
 	return strconv.FormatFloat(x, 'g', 10, 64) + " " + prefixes[i] + unit
+}
+
+// List quotes the first few names for a message, and counts the rest.
+func List(names []string) string {
+	const most = 8
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = fmt.Sprintf("%.80q", names[i])
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
+	}
+	return strings.Join(quoted, ", ")
 }
