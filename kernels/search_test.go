@@ -61,7 +61,8 @@ var searchRows = []row{
 		x, centre, scale := in.floats(2*n), in.doubles(Padded(n)), in.doubles(Padded(n))
 		clear(centre[n:])
 		clear(scale[n:])
-		return vectorsTrial(2, n, func(t Tier, dst *Vectors) { t.NarrowOffsets(dst, x, n, NewFrame(centre, scale)) }, func(r, i int) float64 {
+		frame := NewFrame(centre, scale)
+		return vectorsTrial(2, n, func(t Tier, dst *Vectors) { t.NarrowOffsets(dst, x, n, frame) }, func(r, i int) float64 {
 			return (float64(x[r*n+i]) - centre[i]) * scale[i]
 		})
 	}},
