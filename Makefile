@@ -47,7 +47,7 @@ CUDA_HOME ?= $(patsubst %/bin/nvcc,%,$(shell command -v nvcc))
 EMULATOR := $(CURDIR)/.cache/emulator
 EMULATED := LD_LIBRARY_PATH=$(EMULATOR) go test -count=1
 TOOLKIT = CGO_CFLAGS='-O2 -I$(CUDA_HOME)/targets/x86_64-linux/include' CGO_LDFLAGS=-L$(CUDA_HOME)/targets/x86_64-linux/lib/stubs
-GPU_PACKAGES := ./kernels ./kernels/cuda ./engine/compute ./engine/fingerprint ./engine/classify
+GPU_PACKAGES := ./kernels ./kernels/cuda ./engine/compute ./engine/fingerprint ./engine/classify ./engine/model
 NVCC = cd kernels/cuda && $(CUDA_HOME)/bin/nvcc kernels.cu -std=c++17 -fmad=false -Werror all-warnings -fatbin -Xfatbin -compress-all \
 	-gencode arch=compute_75,code=[sm_75,compute_75] -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90
 

@@ -24,7 +24,7 @@ type Burst struct {
 	// Samples holds the burst at From:To with some of its surroundings, at the Cutter's rate and tuning.
 	Samples  []complex64
 	From, To int
-	// Stored is Samples as integers, if the Cutter keeps those and the burst is an untouched row.
+	// Stored is Samples as integers, if the Cutter keeps those and the burst is ready-cut and untouched.
 	Stored recording.Stored
 	// DC is the receiver's offset, which Samples still hold, and Noise its power
 	// per sample. Both are zero if the recording shows no quiet to measure them in.

@@ -19,17 +19,34 @@ type window struct {
 	samples []complex64 // those just before next
 	next    int64
 	burst   Burst
-	stored  recording.Stored // of the last read, in cutRows
+	stored  recording.Stored // the same samples, after keepStored
 }
 
-func (w *window) reset(r *recording.Reader) { w.reader, w.samples, w.next = r, w.samples[:0], 0 }
+func (w *window) reset(r *recording.Reader) {
+	w.reader, w.samples, w.next, w.stored.Type = r, w.samples[:0], 0, ""
+}
+
+// keepStored comes before the window's first read. Detection's reads must not follow it.
+func (j *job) keepStored() {
+	if j.KeepStored && j.tuner.isIdle() {
+		j.reader.KeepStored(&j.window.stored)
+	}
+}
+
+// keepLast drops all but some samples.
+func (w *window) keepLast(count int) {
+	from, to := len(w.samples)-count, len(w.samples)
+	w.stored.Bytes = append(w.stored.Bytes[:0], w.stored.Slice(from, to).Bytes...)
+	w.samples = w.samples[:copy(w.samples, w.samples[from:])]
+}
 
 // read returns the samples from low up to high, or to the end of the recording.
 func (w *window) read(low, high int64) ([]complex64, error) {
 	if kept := w.next - low; kept >= 0 && kept <= int64(len(w.samples)) {
-		w.samples = w.samples[:copy(w.samples, w.samples[int64(len(w.samples))-kept:])]
+		w.keepLast(int(kept))
 	} else {
-		w.samples, w.next = w.samples[:0], low
+		w.keepLast(0)
+		w.next = low
 		if err := w.reader.SeekSample(low); err != nil {
 			return nil, err
 		}
@@ -57,7 +74,7 @@ func (j *job) cutWhole(isBurst func([]complex64) bool) error {
 	}
 	var x []complex64
 	var err error
-	if j.info.Samples <= MaxLength {
+	if j.keepStored(); j.info.Samples <= MaxLength {
 		x, err = j.window.read(0, MaxLength+1)
 	}
 	switch {
@@ -68,7 +85,7 @@ func (j *job) cutWhole(isBurst func([]complex64) bool) error {
 	case len(x) == 0 || j.Cut == Auto && isConstant(x) || !isBurst(x):
 		return nil
 	}
-	return j.emitReadyCut(x, recording.Stored{}, 0)
+	return j.emitReadyCut(x, j.window.stored, 0)
 }
 
 func (j *job) cutRows(ctx context.Context, length int64) error {
@@ -80,19 +97,16 @@ func (j *job) cutRows(ctx context.Context, length int64) error {
 	if j.info.Samples >= 0 {
 		stride *= max(1, 2*pageLength/length)
 	}
-	stored := &j.window.stored
-	if stored.Type = ""; j.KeepStored && j.tuner.isIdle() {
-		j.reader.KeepStored(stored)
-	}
+	j.keepStored()
 	for start := (j.From + length - 1) / length * length; start < j.To; {
-		stored.Bytes = stored.Bytes[:0]
 		x, err := j.window.read(start, start+stride)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		ended, unread := int64(len(x)) < stride, *stored
+		ended, first := int64(len(x)) < stride, start
 		for ; int64(len(x)) >= length && start < j.To; x, start = x[length:], start+length {
-			if err := j.emitReadyCut(x[:length:length], unread.Next(int(length)), start); err != nil {
+			stored := j.window.stored.Slice(int(start-first), int(start-first+length))
+			if err := j.emitReadyCut(x[:length:length], stored, start); err != nil {
 				return err
 			}
 		}
@@ -108,6 +122,7 @@ func (j *job) cutRows(ctx context.Context, length int64) error {
 
 func (j *job) cutSpans(ctx context.Context, spans []dataset.Span) error {
 	first, _ := slices.BinarySearchFunc(spans, j.From, func(s dataset.Span, from int64) int { return cmp.Compare(s.Start, from) })
+	j.keepStored()
 	for i := first; i < len(spans) && spans[i].Start < j.To; i++ {
 		s := span{spans[i].Start, spans[i].Length}
 		if s.Length > MaxLength {
@@ -131,6 +146,7 @@ func (j *job) cutSpans(ctx context.Context, spans []dataset.Span) error {
 		*b = Burst{Start: s.Start, Length: s.Length, Samples: x, From: int(s.Start - low), To: int(s.end() - low), ReadyCut: true}
 		_, unbroken := j.stretchAt(s.Start)
 		b.Truncated = unbroken < s.end()
+		b.Stored = j.window.stored.Slice(0, len(x))
 		b.listenAround(j.Tier)
 		if err := j.emit(b, spans[i].Device); err != nil {
 			return err

@@ -18,7 +18,7 @@ func (r recipe) trainOnGPU(ctx context.Context, m *compute.Machine, e Examples) 
 	}
 	visits := float64(r.epochs) * float64(e.X.Rows)
 	terms := visits * float64(e.Classes*r.perClass*e.X.Cols)
-	if !m.WantsGPU(compute.Work{CoreNanos: terms * screenedTermNanos, Terms: terms, Waits: 3 * visits / float64(r.batch)}) {
+	if !m.WantsGPU(compute.Work{CoreNanos: terms * screenedTermNanos, Screened: terms, Waits: 3 * visits / float64(r.batch)}) {
 		return book, false, nil
 	}
 	done, err = m.OnGPU(ctx, r.distance.Name()+" training", func(card *cuda.Card) (err error) {
@@ -80,7 +80,7 @@ func (l *cardLearner) place(prototype, row int) {
 // rivalsOf returns the nearest prototype of another class for each row.
 func (l *cardLearner) rivalsOf(rows []int) []int {
 	found, rivals := make([]cuda.Neighbour, len(rows)), make([]int, len(rows))
-	if l.err == nil {
+	if cuda.Built && l.err == nil { // the trainer calls this in every build
 		l.err = l.onCard.Rivals(l.ctx, found, rows, l.relevances)
 	}
 	for i, n := range found {

@@ -37,17 +37,19 @@ type offload struct {
 // Work estimates the cost of some work.
 type Work struct {
 	CoreNanos float64 // on one core of the CPU
-	Terms     float64 // of float64 sums on a card
+	Screened  float64 // terms of float32 sums on a card
+	Terms     float64 // of float64 sums there
 	Bytes     float64 // to and from a card
 	Waits     float64 // for a card, after the first
 }
 
 // What an H100 is taken to need. None of these has been measured.
 const (
-	openingNanos = 1e9
-	waitNanos    = 5e4
-	termNanos    = 5e-4
-	byteNanos    = 0.02
+	openingNanos  = 1e9
+	waitNanos     = 5e4
+	screenedNanos = 1e-4
+	termNanos     = 5e-4
+	byteNanos     = 0.02
 )
 
 // WantsGPU reports whether some work should go to OnGPU. The CPU is credited with
@@ -64,7 +66,7 @@ func (m *Machine) wantsGPU(w Work) bool {
 	case o.required:
 		return true
 	}
-	gain := w.CoreNanos/float64(o.cores) - (w.Waits+1)*waitNanos - w.Terms*termNanos - w.Bytes*byteNanos
+	gain := w.CoreNanos/float64(o.cores) - (w.Waits+1)*waitNanos - w.Screened*screenedNanos - w.Terms*termNanos - w.Bytes*byteNanos
 	if gain <= 0 || o.gainedNanos.Add(int64(gain)) <= openingNanos {
 		return false
 	}

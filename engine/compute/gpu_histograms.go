@@ -12,11 +12,12 @@ import (
 // card sends back so much.
 func (ix *HistogramIndex) work(queries Matrix[uint32], rows int, binNanos, resultBytes float64) Work {
 	const mixedBinNanos = 0.02
-	if ix.least < ix.most && ix.leastSparse < ix.most {
-		binNanos = mixedBinNanos
-	}
 	terms := float64(len(queries.Data)) * float64(rows)
-	return Work{CoreNanos: terms * binNanos, Terms: terms / 2, Bytes: float64(4*len(queries.Data)) + resultBytes}
+	w := Work{CoreNanos: terms * binNanos, Screened: terms, Bytes: float64(4*len(queries.Data)) + resultBytes}
+	if ix.least < ix.most && ix.leastSparse < ix.most {
+		w.CoreNanos, w.Terms = terms*mixedBinNanos, terms/2
+	}
+	return w
 }
 
 // divergencesOnGPU is Divergences, if it reports true.
@@ -35,16 +36,36 @@ func (ix *HistogramIndex) divergencesOnGPU(ctx context.Context, m *Machine, dst 
 	})
 }
 
-// nearestOnGPU is Nearest, if it reports true. The card's logarithms round otherwise
-// than the CPU's, so it lists one more row, and the CPU settles what is then too close.
+// SearchOnGPU returns the search that a card does for the k nearest rows. Its logarithms
+// round otherwise than the CPU's, so it lists one more, and the CPU settles what is then too close.
+func (ix *HistogramIndex) SearchOnGPU(k int) cuda.Search {
+	return cuda.Search{Histograms: ix.onGPU, K: k + 1}
+}
+
+// Conclude is Nearest, given what SearchOnGPU found. The CPU takes the queries for which it found nothing.
+func (ix *HistogramIndex) Conclude(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32], found []cuda.Neighbour) error {
+	if done, err := ix.settleOnGPU(ctx, m, dst, k, queries, found); done {
+		return err
+	}
+	return ix.Nearest(ctx, m, dst, k, queries)
+}
+
+// nearestOnGPU is Nearest, if it reports true.
 func (ix *HistogramIndex) nearestOnGPU(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32]) (bool, error) {
 	if !m.WantsGPU(ix.work(queries, ix.counts.Rows, 0.005, float64(16*k*queries.Rows))) || queries.Rows == 0 {
 		return false, nil
 	}
+	return ix.settleOnGPU(ctx, m, dst, k, queries, nil)
+}
+
+// settleOnGPU lets the card search, unless it has already.
+func (ix *HistogramIndex) settleOnGPU(ctx context.Context, m *Machine, dst []int, k int, queries Matrix[uint32], found []cuda.Neighbour) (bool, error) {
 	return m.OnGPU(ctx, "the KL search", func(card *cuda.Card) error {
-		found := make([]cuda.Neighbour, (k+1)*queries.Rows)
-		if err := card.LeastDivergent(ctx, found, k+1, ix.onGPU, queries.Data); err != nil {
-			return err
+		if found == nil {
+			found = make([]cuda.Neighbour, (k+1)*queries.Rows)
+			if err := card.LeastDivergent(ctx, found, k+1, ix.onGPU, queries.Data); err != nil {
+				return err
+			}
 		}
 		var doubted []int
 		for q := range queries.Rows {
@@ -73,7 +94,7 @@ func (ix *HistogramIndex) nearestOnGPU(ctx context.Context, m *Machine, dst []in
 // copyIfApart copies rows while each is more than a margin nearer than the next.
 func copyIfApart(rows []int, found []cuda.Neighbour, margin float64) bool {
 	for i := range rows {
-		if rows[i] = found[i].Row; found[i+1].Distance-found[i].Distance <= margin {
+		if rows[i] = found[i].Row; rows[i] < 0 || found[i+1].Distance-found[i].Distance <= margin {
 			return false
 		}
 	}

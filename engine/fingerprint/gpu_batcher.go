@@ -26,20 +26,22 @@ type Batcher struct {
 	rows     []int
 	waiting  cuda.Bursts // a region for each of those rows
 	measured cuda.Fingerprints
+	nearest  []cuda.Neighbour // of every row
 	samples  []complex64
 }
 
 // NewBatchers returns one for each thread, and whether they want bursts with their
-// Stored samples. integerSamples estimates how many of those will come. The choice of
-// a GPU holds for them all, so that no result depends on how they are shared out.
-func NewBatchers(m *compute.Machine, p *Plan, integerSamples func() float64) (batchers []*Batcher, wantStored bool) {
-	fits := p.Features.Has(WithRFDNA|WithHistogram) && !p.Features.Has(WithEntropy)
-	anyBurst, whole := fits && m.WantsGPU(compute.Work{}), p.Region.Kind == Whole
+// Stored samples. expect estimates how many of those will come, and from how many
+// recordings. The choice of a GPU holds for them all, so that no result depends on how
+// they are shared out.
+func NewBatchers(m *compute.Machine, p *Plan, expect func() (integerSamples float64, recordings int)) (batchers []*Batcher, wantStored bool) {
+	fits := cuda.Built && p.Features.Has(WithRFDNA|WithHistogram) && !p.Features.Has(WithEntropy)
+	anyBurst := fits && m.WantsGPU(compute.Work{})
 	onGPU := anyBurst
-	if fits && !anyBurst && whole && p.Features.Has(WithRFDNA) {
+	if fits && !anyBurst && p.Region.Kind == Whole && p.Features.Has(WithRFDNA) {
 		const savedNanos, bytes = 0.4, 4 // for each sample; the CPU still reads and copies it
-		samples := integerSamples()
-		onGPU = m.WantsGPU(compute.Work{CoreNanos: savedNanos * samples, Bytes: bytes * samples})
+		samples, recordings := expect()
+		onGPU = m.WantsGPU(compute.Work{CoreNanos: savedNanos * samples, Bytes: bytes * samples, Waits: float64(recordings)})
 	}
 	for range m.Threads() {
 		b := &Batcher{extractor: spareExtractor(m.Kernels(), p), machine: m, anyBurst: anyBurst}
@@ -47,7 +49,7 @@ func NewBatchers(m *compute.Machine, p *Plan, integerSamples func() float64) (ba
 			b.extractor.postpone = b.postpone
 		}
 	}
-	return batchers, onGPU && whole
+	return batchers, onGPU && batchers[0].extractor.channel == nil
 }
 
 // spareExtractors spare a short call the design of filters and the making of buffers.
@@ -78,39 +80,52 @@ func (b *Batcher) Add(x *compute.Matrix[float64], next *burst.Burst) error {
 
 var encodings = map[string]cuda.Encoding{"cu8": cuda.U8, "ci8": cuda.I8, "ci16_le": cuda.I16}
 
-// postpone keeps a region for the card, or reports false.
+// postpone keeps a region for the card, or reports false. The card can take the
+// receiver's offset off stored integers, but it has no filter.
 func (b *Batcher) postpone(region []complex64, stored *burst.Burst, from int) bool {
-	w, features := &b.waiting, b.extractor.plan.Features
-	w.Encoding, w.Real = encodings[stored.Stored.Type], stored.Real && features.Has(WithHistogram)
-	switch size := 2 * w.Encoding.Bytes(); {
-	case w.Encoding != cuda.F32:
-		w.Data = append(w.Data, stored.Stored.Bytes[from*size:][:len(region)*size]...)
-	case !b.anyBurst || w.Real && features.Has(WithRFDNA): // which take different samples
+	w, plan := &b.waiting, b.extractor.plan
+	encoding, isReal := encodings[stored.Stored.Type], stored.Real && plan.Features.Has(WithHistogram)
+	if b.extractor.channel != nil {
+		encoding = cuda.F32
+	}
+	if len(b.rows) == 0 {
+		*w = cuda.Bursts{Encoding: encoding, Real: isReal, Data: w.Data[:0], Starts: append(w.Starts[:0], 0), Offsets: w.Offsets[:0]}
+	}
+	var offset complex64
+	switch {
+	case encoding != w.Encoding || isReal != w.Real:
 		return false
-	case w.Real:
+	case encoding != cuda.F32:
+		if w.Data = append(w.Data, stored.Stored.Slice(from, from+len(region)).Bytes...); plan.Region.Kind != Whole {
+			offset = stored.DC
+		}
+	case !b.anyBurst || isReal && plan.Features.Has(WithRFDNA): // which take different samples
+		return false
+	case isReal:
 		for _, v := range stored.Samples[from:][:len(region)] {
 			w.Data = binary.LittleEndian.AppendUint32(w.Data, math.Float32bits(real(v)))
 		}
 	default:
 		w.Data = append(w.Data, lists.Bytes(kernels.Floats(region))...)
 	}
-	if len(b.rows) == 0 {
-		w.Starts = append(w.Starts[:0], 0)
-	}
-	b.rows, w.Starts = append(b.rows, b.row), append(w.Starts, len(w.Data)/w.Encoding.Bytes())
+	b.rows, w.Starts, w.Offsets = append(b.rows, b.row), append(w.Starts, len(w.Data)/encoding.Bytes()), append(w.Offsets, offset)
 	return true
 }
 
 // Finish completes the rows that were added to x. It blanks those that turn out to
 // have no fingerprint, and gives failed the cause.
-func (b *Batcher) Finish(ctx context.Context, x compute.Matrix[float64], failed func(row int, cause error)) error {
+//
+// If a card measured them, it goes straight on to a search that is not zero, and Finish
+// returns the K nearest of every row, which are good until its next call. A row that
+// the card did not measure has none. Otherwise they are nil.
+func (b *Batcher) Finish(ctx context.Context, x compute.Matrix[float64], search cuda.Search, failed func(row int, cause error)) ([]cuda.Neighbour, error) {
 	if !cuda.Built || len(b.rows) == 0 {
-		return nil
+		return nil, nil
 	}
-	defer func() { b.rows, b.waiting.Data = b.rows[:0], b.waiting.Data[:0] }()
-	first := b.extractor.traits + b.extractor.shapes
+	defer func() { b.rows = b.rows[:0] }()
+	first, k := b.extractor.traits+b.extractor.shapes, search.K
 	done, err := b.machine.OnGPU(ctx, (b.extractor.plan.Features & regional).String(), func(card *cuda.Card) error {
-		return card.Fingerprint(ctx, b.makeRoom(), b.waiting)
+		return card.Fingerprint(ctx, b.order(x, first, search), b.waiting)
 	}, func(*cuda.Card) bool {
 		got, want, counts := make([]float64, x.Cols-first), make([]float64, x.Cols-first), x.Cols-first-b.measured.Bins
 		return compute.SpotCheck(len(b.rows), func(i int) bool {
@@ -121,19 +136,28 @@ func (b *Batcher) Finish(ctx context.Context, x compute.Matrix[float64], failed 
 		})
 	})
 	if err != nil {
-		return err
+		return nil, err
+	}
+	nearest := dsp.Resize(&b.nearest, k*x.Rows)
+	for i := range nearest {
+		nearest[i] = cuda.Neighbour{Distance: math.Inf(1), Row: -1}
 	}
 	for i, row := range b.rows {
-		if dst := x.Row(row)[first:]; !done || !b.fromCard(dst, i) {
-			if cause := b.fromCPU(dst, i); cause != nil {
-				failed(row, blank(x.Row(row), cause))
-			}
+		if dst := x.Row(row)[first:]; done && b.fromCard(dst, i) {
+			copy(nearest[row*k:][:k], b.measured.Nearest[i*k:])
+		} else if cause := b.fromCPU(dst, i); cause != nil {
+			failed(row, blank(x.Row(row), cause))
 		}
 	}
-	return nil
+	if !done || k == 0 {
+		return nil, nil
+	}
+	return nearest, nil
 }
 
-func (b *Batcher) makeRoom() cuda.Fingerprints {
+// order returns what the card is to do. A search needs the first columns of x too,
+// which the CPU has measured.
+func (b *Batcher) order(x compute.Matrix[float64], first int, search cuda.Search) cuda.Fingerprints {
 	p, m := b.extractor.plan, &b.measured
 	if p.Features.Has(WithRFDNA) {
 		m.RFDNA = p.RFDNA.forGPU()
@@ -142,6 +166,12 @@ func (b *Batcher) makeRoom() cuda.Fingerprints {
 	if p.Features.Has(WithHistogram) {
 		m.Bins = p.Histogram.Len()
 		dsp.Resize(&m.Counts, len(b.rows)*m.Bins)
+	}
+	m.Search, m.Given = search, m.Given[:0]
+	if dsp.Resize(&m.Nearest, len(b.rows)*search.K); search.K > 0 {
+		for _, row := range b.rows {
+			m.Given = append(m.Given, x.Row(row)[:first]...)
+		}
 	}
 	return *m
 }
@@ -183,6 +213,9 @@ func decode(t kernels.Tier, buffer *[]complex64, b cuda.Bursts, i int) []complex
 		t.ConvertI16(values, data)
 	default:
 		copy(lists.Bytes(values), data)
+	}
+	if i < len(b.Offsets) && b.Offsets[i] != 0 {
+		t.Mix(x, x, b.Offsets[i], 0)
 	}
 	return x
 }

@@ -76,13 +76,13 @@ func raggedBursts(sampleType string, isReal bool) (bursts []*burst.Burst) {
 func checkBatcher(t *testing.T, m *compute.Machine, features Features, bursts []*burst.Burst) {
 	t.Helper()
 	plan := &Plan{Recipe: Recipe{Features: features, Region: Region{Kind: Whole}}}
-	batchers, _ := NewBatchers(m, plan, func() float64 { return 1e18 })
+	batchers, _ := NewBatchers(m, plan, func() (float64, int) { return 1e18, 1 })
 	var x compute.Matrix[float64]
 	var causes []error
 	for _, b := range bursts {
 		causes = append(causes, batchers[0].Add(&x, b))
 	}
-	if err := batchers[0].Finish(t.Context(), x, func(row int, cause error) { causes[row] = cause }); err != nil {
+	if _, err := batchers[0].Finish(t.Context(), x, cuda.Search{}, func(row int, cause error) { causes[row] = cause }); err != nil {
 		t.Fatal(err)
 	}
 	want := make([]float64, x.Cols)

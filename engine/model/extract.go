@@ -10,6 +10,7 @@ import (
 	"github.com/rfprint/rfprint/engine/dataset"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // Place is where a burst lies in its recording, in samples.
@@ -32,22 +33,22 @@ func (f *Fingerprints) add(batcher *fingerprint.Batcher, b *burst.Burst) {
 	f.Places = append(f.Places, Place{b.Start, b.Length, b.Device, batcher.Add(&f.X, b)})
 }
 
-func (f *Fingerprints) finish(ctx context.Context, batcher *fingerprint.Batcher) error {
-	return batcher.Finish(ctx, f.X, func(row int, cause error) { f.Places[row].Err = cause })
+func (f *Fingerprints) finish(ctx context.Context, batcher *fingerprint.Batcher, search cuda.Search) ([]cuda.Neighbour, error) {
+	return batcher.Finish(ctx, f.X, search, func(row int, cause error) { f.Places[row].Err = cause })
 }
 
 func (f *Fingerprints) reset() { f.Places, f.X.Rows, f.X.Data = f.Places[:0], 0, f.X.Data[:0] }
 
 // batchers returns one for each thread, and whether they want stored samples.
 func (f *Front) batchers(m *compute.Machine, recordings []dataset.Recording) ([]*fingerprint.Batcher, bool) {
-	return fingerprint.NewBatchers(m, &f.Plan, func() (samples float64) {
+	return fingerprint.NewBatchers(m, &f.Plan, func() (samples float64, _ int) {
 		const sampleBytes = 4 // the most that integers take
 		for _, path := range slices.Compact(lists.Map(recordings, func(r dataset.Recording) string { return r.Source.Path })) {
 			if file, err := os.Stat(path); err == nil {
 				samples += float64(file.Size()) / sampleBytes
 			}
 		}
-		return samples
+		return samples, len(recordings)
 	})
 }
 
@@ -63,7 +64,10 @@ func (f *Front) Extract(ctx context.Context, m *compute.Machine, recordings []da
 			batch.add(batchers[worker], b)
 			return nil
 		},
-		Close: func(worker int, batch *Fingerprints) error { return batch.finish(ctx, batchers[worker]) },
+		Close: func(worker int, batch *Fingerprints) error {
+			_, err := batch.finish(ctx, batchers[worker], cuda.Search{})
+			return err
+		},
 		Emit: func(recording int, batch *Fingerprints) error {
 			defer batch.reset()
 			return emit(recording, batch)

@@ -66,6 +66,7 @@ func (h *hearing) scan(first, count int) error {
 	}
 	recordings, serial := lists.Map(h.inputs[first:][:count], func(in dataset.Input) dataset.Recording { return in.Recording }), h.machine.Serial()
 	batchers, keepStored := h.front.batchers(h.machine, recordings)
+	chained := h.chainedSearch()
 	scan := burst.Scan[sheet]{
 		Settings:   h.front.Bursts,
 		Warn:       h.Warn,
@@ -75,10 +76,11 @@ func (h *hearing) scan(first, count int) error {
 			return nil
 		},
 		Close: func(worker int, s *sheet) error {
-			if err := s.finish(h.ctx, batchers[worker]); err != nil || !h.standsAlone() {
+			found, err := s.finish(h.ctx, batchers[worker], chained)
+			if err != nil || !h.standsAlone() {
 				return err
 			}
-			return h.rate(serial, s)
+			return h.rate(serial, s, found)
 		},
 		Emit: func(i int, s *sheet) error {
 			defer s.reset()
@@ -115,7 +117,7 @@ func (h *hearing) readTable(input int) error {
 		}
 		dsp.Resize(&s.Places, s.X.Rows)
 		if h.standsAlone() {
-			err = h.rate(h.machine, &s)
+			err = h.rate(h.machine, &s, nil)
 		}
 		if err == nil {
 			err = h.take(input, &s)

@@ -44,7 +44,8 @@ type Query struct {
 	// end. If it returns nil, the other inputs are still scored.
 	Failed func(error) error
 	// Search, if set, is called in place of Model.Match, and must do the same. It
-	// lets a server join the searches of many calls.
+	// lets a server join the searches of many calls. Bursts that a GPU has
+	// measured are searched there instead.
 	Search func(ctx context.Context, machine *compute.Machine, dst []Match, x compute.Matrix[float64]) error
 	Listener
 }

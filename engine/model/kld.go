@@ -9,6 +9,7 @@ import (
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // library is KLD as a classifier: one pooled histogram for each device.
@@ -16,6 +17,8 @@ type library struct {
 	*classify.Library
 	counts compute.Matrix[uint32]
 }
+
+var _ classify.Chained = (*library)(nil)
 
 func trainLibrary(examples []example, devices int) (classify.Classifier, error) {
 	sums := compute.NewMatrix[float64](devices, len(examples[0].values()))
@@ -51,8 +54,20 @@ func asCounts(x compute.Matrix[float64]) compute.Matrix[uint32] {
 }
 
 func (l *library) Nearest(ctx context.Context, m *compute.Machine, dst []classify.Match, x compute.Matrix[float64]) error {
+	return l.match(dst, x, func(nearest []int, queries compute.Matrix[uint32]) error {
+		return l.Library.Nearest(ctx, m, nearest, queries)
+	})
+}
+
+func (l *library) Conclude(ctx context.Context, m *compute.Machine, dst []classify.Match, x compute.Matrix[float64], found []cuda.Neighbour) error {
+	return l.match(dst, x, func(nearest []int, queries compute.Matrix[uint32]) error {
+		return l.Library.Conclude(ctx, m, nearest, queries, found)
+	})
+}
+
+func (l *library) match(dst []classify.Match, x compute.Matrix[float64], search func(nearest []int, queries compute.Matrix[uint32]) error) error {
 	queries, nearest := asCounts(x), make([]int, x.Rows)
-	if err := l.Library.Nearest(ctx, m, nearest, queries); err != nil {
+	if err := search(nearest, queries); err != nil {
 		return err
 	}
 	for i, device := range nearest {

@@ -16,7 +16,7 @@ func (m *Model) MatchRecording(ctx context.Context, machine *compute.Machine, x 
 	h.begin()
 	s := sheet{Fingerprints: Fingerprints{Places: make([]Place, x.Rows), X: x}}
 	none := Match{-1, math.NaN()}
-	if err := h.rate(machine, &s); err != nil {
+	if err := h.rate(machine, &s, nil); err != nil {
 		return none, err
 	}
 	if err := h.deliver(0, &s); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // maxScore keeps a score finite.
@@ -30,13 +31,23 @@ var classMatches = sync.Pool{New: func() any { return new([]classify.Match) }}
 // nearest devices. It turns a histogram's counts in x into shares, unless the
 // method is KLD; so do Distances and Claims.
 func (m *Model) Match(ctx context.Context, machine *compute.Machine, dst []Match, x compute.Matrix[float64]) error {
+	return m.match(ctx, machine, dst, x, nil)
+}
+
+// match takes what a GPU has already found, if anything.
+func (m *Model) match(ctx context.Context, machine *compute.Machine, dst []Match, x compute.Matrix[float64], found []cuda.Neighbour) (err error) {
 	room := classMatches.Get().(*[]classify.Match)
 	defer classMatches.Put(room)
 	nearest := dsp.Resize(room, x.Rows)
 	if err := m.prepare(x, len(dst)); err != nil {
 		return err
 	}
-	if err := m.judge.classifier.Nearest(ctx, machine, nearest, x); err != nil {
+	if cuda.Built && found != nil {
+		err = m.judge.classifier.(classify.Chained).Conclude(ctx, machine, nearest, x, found)
+	} else {
+		err = m.judge.classifier.Nearest(ctx, machine, nearest, x)
+	}
+	if err != nil {
 		return err
 	}
 	for i, n := range nearest {

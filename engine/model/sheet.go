@@ -3,8 +3,10 @@ package model
 import (
 	"math"
 
+	"github.com/rfprint/rfprint/engine/classify"
 	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/kernels/cuda"
 )
 
 // sheet is some bursts or rows on their way to verdicts.
@@ -68,21 +70,31 @@ func (h *hearing) release(input int) error {
 			return err
 		}
 	}
-	if err := h.rate(h.machine, &h.held); err != nil {
+	if err := h.rate(h.machine, &h.held, nil); err != nil {
 		return err
 	}
 	return h.deliver(input, &h.held)
 }
 
-// rate scores a sheet's fingerprints.
-func (h *hearing) rate(machine *compute.Machine, s *sheet) error {
+// chainedSearch returns what a GPU can go straight on to from a batch's fingerprints.
+// Pooling and a reference change them first.
+func (h *hearing) chainedSearch() cuda.Search {
+	if !cuda.Built || !h.standsAlone() {
+		return cuda.Search{}
+	}
+	return h.judge.classifier.(classify.Chained).SearchOnGPU()
+}
+
+// rate scores a sheet's fingerprints, given what chainedSearch found, if it ran.
+func (h *hearing) rate(machine *compute.Machine, s *sheet, found []cuda.Neighbour) (err error) {
 	dsp.Resize(&s.nearest, s.X.Rows)
 	s.scores = s.scores[:0]
-	search := h.Search
-	if search == nil {
-		search = h.Match
+	if h.Search != nil && found == nil {
+		err = h.Search(h.ctx, machine, s.nearest, s.X)
+	} else {
+		err = h.match(h.ctx, machine, s.nearest, s.X, found)
 	}
-	if err := search(h.ctx, machine, s.nearest, s.X); err != nil {
+	if err != nil {
 		return err
 	}
 	for i, match := range s.nearest {

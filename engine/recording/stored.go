@@ -18,16 +18,14 @@ func (r *Reader) KeepStored(s *Stored) {
 	}
 }
 
-// Next takes the first samples off s, and returns them.
-func (s *Stored) Next(samples int) Stored {
-	size := 2 * samples
+// Slice returns the samples from one index up to another, or none if s has no Type.
+func (s Stored) Slice(from, to int) Stored {
+	size := 2
 	switch s.Type {
 	case "":
 		size = 0
 	case "ci16_le":
-		size *= 2
+		size = 4
 	}
-	next := Stored{s.Type, s.Bytes[:size]}
-	s.Bytes = s.Bytes[size:]
-	return next
+	return Stored{s.Type, s.Bytes[from*size : to*size]}
 }

@@ -47,7 +47,7 @@ func Open(number int) (_ *Card, err error) {
 		return c, nil
 	}
 	c := &Card{lanes: make(chan *lane, laneCount)}
-	if c.driver, c.name, err = connect(min(max(number, -1), math.MaxInt32)); err == nil {
+	if c.driver, c.name, err = connect(min(max(number, -1), math.MaxInt32)); Built && err == nil {
 		if err = c.inContext(c.prepare); err != nil {
 			_ = c.driver.close() // an idle context would hold some of the card's memory
 		}
