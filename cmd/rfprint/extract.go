@@ -35,7 +35,7 @@ func (a *app) extractCommand() *cobra.Command {
 		Long: `Write each burst's fingerprint, as .csv, .jsonl, .parquet or .npy.
 
 A .npy file is bursts by features and nothing else. The others also say where
-each burst lies, and its device where a folder or a label tells. Every burst
+each burst lies, and its device and session where those are known. Every burst
 has a row: one that cannot be measured gets empty values, or NaN.
 
 Traits and the shared region are learned from the recordings given. To measure
@@ -82,7 +82,7 @@ func (a *app) extract(ctx context.Context, paths []string, f extractFlags) (err 
 
 // labelledRecordings is listRecordings, with the devices that train would give them.
 func (a *app) labelledRecordings(ctx context.Context, paths []string, o dataset.Options, learns bool) ([]dataset.Recording, error) {
-	if o.Labels != nil {
+	if o.WholeArrays = true; o.Labels != nil {
 		set, err := a.loadData(ctx, paths, o)
 		return set.Recordings, err
 	}
@@ -110,7 +110,7 @@ func (a *app) writeFingerprints(ctx context.Context, out string, recordings []da
 	if hasDevices {
 		columns = append(columns, output.Column{Name: "device"})
 	}
-	hasSessions := slices.ContainsFunc(recordings, func(r dataset.Recording) bool { return r.Session != "" })
+	hasSessions := slices.ContainsFunc(recordings, func(r dataset.Recording) bool { return r.SessionAt(0) != "" })
 	if hasSessions {
 		columns = append(columns, output.Column{Name: "session"})
 	}
@@ -132,7 +132,7 @@ func (a *app) writeFingerprints(ctx context.Context, out string, recordings []da
 			w.TextOrNull(b.Device)
 		}
 		if hasSessions {
-			w.Text(cmp.Or(r.Session, r.Source.Name))
+			w.Text(cmp.Or(r.SessionAt(b.Start), r.Source.Name))
 		}
 		w.Floats(values)
 		return endRow(w, r.Source.Path == "")

@@ -63,7 +63,6 @@ The log is JSON Lines on standard error; --quiet keeps only what went wrong.`,
 	flags.StringVar(&o.KeyFile, "tls-key", "", "that certificate's key `FILE`")
 	flags.BoolVar(&o.NoTLS, "no-tls", false, "let other machines in over plain HTTP, as behind a proxy that encrypts")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
-	cmd.MarkFlagsMutuallyExclusive("tls-cert", "no-tls")
 	valueFlag(cmd, &o.BodyBytes, "max-body", "refuse a body of more than `BYTES` (default 64M)", parseBytes)
 	countFlag(cmd, &o.Requests, "max-requests", "refuse more than `N` requests at a time (default 512)")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "give up on a request after this `TIME`")

@@ -23,6 +23,8 @@ type Options struct {
 	// Columns are the features to read from tables, as a model names them; by
 	// default, all.
 	Columns []string
+	// WholeArrays keeps an array one recording, in the order of its rows, though they name several sessions.
+	WholeArrays bool
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
 	// Warn, if set, is told of what is left out, and of each guess.
@@ -65,8 +67,7 @@ type Recording struct {
 	From, To int64
 
 	fault error // why Source does not open
-	// rowSessions are those that an array's file or its labels give its rows, until Load parts it by them.
-	rowSessions []string
+	rows  rowSessions
 }
 
 // DeviceAt names the sender of a burst, by the marks or spans that it meets, or

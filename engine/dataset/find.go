@@ -26,7 +26,7 @@ func FromSource(source recording.Source) (Recording, error) {
 		return r, err
 	}
 	defer reader.Close()
-	r.rowSessions = reader.Sessions()
+	r.rows = rowSessions{reader.Sessions(), reader.Info().RowLength}
 	annotations, err := reader.Annotations()
 	if len(annotations) > 0 {
 		r.Spans = make([]Span, len(annotations))

@@ -186,7 +186,7 @@ func (l labelling) apply(r *Recording, names map[sender]string) error {
 		return fmt.Errorf("this is a list of %d labels, but %s is no array of that many rows; to label parts of a recording, pass a manifest of file, device, start and length as the data", len(l.rows), info.Name)
 	}
 	if l.sessions != nil {
-		r.rowSessions = l.sessions
+		r.rows = rowSessions{l.sessions, info.RowLength}
 	}
 	r.Spans = make([]Span, len(l.rows))
 	for row, device := range l.rows {

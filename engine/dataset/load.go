@@ -59,8 +59,8 @@ func (o Options) load(paths []string) (Set, error) {
 	if err == nil && o.Labels != nil {
 		err = o.applyLabels(recordings)
 	}
-	if err == nil {
-		recordings, err = partBySession(recordings)
+	if !o.WholeArrays {
+		recordings = partBySession(recordings)
 	}
 	if err == nil {
 		recordings, err = o.keepLabelled(recordings)

@@ -5,41 +5,49 @@ import (
 	"github.com/rfprint/rfprint/internal/lists"
 )
 
-// partBySession makes a recording of each session that an array's rows name, as
-// a manifest would. A session from a manifest or a folder outranks theirs.
-func partBySession(recordings []Recording) (all []Recording, err error) {
-	for _, r := range recordings {
-		sessions := r.rowSessions
-		switch r.rowSessions = nil; {
-		case len(sessions) == 0 || r.Session != "":
-			all = append(all, r)
-		case len(sessions) == 1:
-			r.Session = table.CleanLabel(sessions[0])
-			all = append(all, r)
-		default:
-			info, err := readInfo(r.Source)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, r.partRows(sessions, info.RowLength)...)
-		}
-	}
-	return all, nil
+// rowSessions are those that an array's file or its labels give: one a row, or one for all.
+type rowSessions struct {
+	names     []string
+	rowLength int64
 }
 
-func (r Recording) partRows(sessions []string, rowLength int64) (parts []Recording) {
-	if len(r.Marks) > 0 {
-		return []Recording{r}
+// SessionAt names the session of the burst that starts at a sample: Session, or else that of its row in an array.
+func (r Recording) SessionAt(start int64) string {
+	switch names := r.rows.names; {
+	case r.Session != "" || len(names) == 0:
+		return r.Session
+	case len(names) == 1:
+		return table.CleanLabel(names[0])
+	default:
+		return table.CleanLabel(names[start/r.rows.rowLength])
 	}
+}
+
+// partBySession makes a recording of each session that an array's rows name, as a manifest would.
+func partBySession(recordings []Recording) (all []Recording) {
+	for _, r := range recordings {
+		if len(r.rows.names) < 2 {
+			r.Session = r.SessionAt(0)
+		}
+		if r.Session != "" || len(r.rows.names) < 2 || len(r.Marks) > 0 {
+			all = append(all, r)
+		} else {
+			all = append(all, r.partRows()...)
+		}
+	}
+	return all
+}
+
+func (r Recording) partRows() (parts []Recording) {
 	spans, places := r.Spans, lists.Numbering[string]{}
-	if spans == nil {
-		spans = lists.Map(lists.Sequence(len(sessions)), func(row int) Span { return Span{Start: int64(row) * rowLength, Length: rowLength} })
+	if length := r.rows.rowLength; spans == nil {
+		spans = lists.Map(lists.Sequence(len(r.rows.names)), func(row int) Span { return Span{Start: int64(row) * length, Length: length} })
 	}
 	for _, s := range spans {
-		r.Session, r.Spans = table.CleanLabel(sessions[s.Start/rowLength]), nil
-		place := places.Of(r.Session)
+		session := r.SessionAt(s.Start)
+		place := places.Of(session)
 		if place == len(parts) {
-			parts = append(parts, r)
+			parts = append(parts, Recording{Source: r.Source, Device: r.Device, Session: session})
 		}
 		parts[place].Spans = append(parts[place].Spans, s)
 	}

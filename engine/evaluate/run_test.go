@@ -115,7 +115,11 @@ func TestTrainingAndEvaluationCountAnArraysTrialsAlike(t *testing.T) {
 		{[]dataset.Recording{array("monday", 0, rounds), array("friday", rounds, 2*rounds)}, 4, false},
 	} {
 		set := dataset.Set{Recordings: want.recordings}
-		r, s := run(t, set, Options{Training: onTraits, SkipLeftOut: true}), testenv.Must(model.Train(t.Context(), nil, set, onTraits)).Summary()
+		r, trained := run(t, set, Options{Training: onTraits, SkipLeftOut: true}), testenv.Must(model.Train(t.Context(), nil, set, onTraits))
+		s, alone := trained.Summary(), testenv.Must(trained.Enroll(t.Context(), nil, model.Change{Remove: trained.Devices()[:1]})).Summary()
+		if alone.Named.Groups != want.trials/2 {
+			t.Errorf("one device alone has %+v, want %d trials", alone.Named, want.trials/2)
+		}
 		if r.Methods[0].Bursts.Named.Groups != want.trials || s.Named.Groups != want.trials {
 			t.Errorf("evaluation has %+v and training %+v, want %d trials", r.Methods[0].Bursts.Named, s.Named, want.trials)
 		}

@@ -71,8 +71,15 @@ func (m *Model) Enroll(ctx context.Context, machine *compute.Machine, change Cha
 // inherit starts from copies of the examples that a model keeps.
 func (c *course) inherit(m *Model, dropped []bool) {
 	c.leftOut, c.regionCautions = make([]int, len(c.devices)), m.regionCautions
+	// The file does not say what an interval's trials were, but their numbers show it.
+	ownTrials := 0
+	for _, d := range m.summary.Devices {
+		ownTrials += d.Named.Groups
+	}
 	for _, e := range m.sample {
-		if !dropped[e.device] {
+		if named := m.summary.Devices[e.device].Named; !dropped[e.device] {
+			e.row = named.Groups == named.Items
+			e.inSession = !e.row && ownTrials == m.summary.Named.Groups
 			e.device, e.copies = lists.Place(c.devices, m.devices[e.device]), lists.Map(e.copies, slices.Clone)
 			c.examples = append(c.examples, e)
 		}

@@ -3,5 +3,5 @@
 //
 // It uses simdjson where the processor allows, and encoding/json's checker
 // elsewhere. Either way it accepts what encoding/json accepts and gives the same
-// values, except that integers keep all 64 bits and nesting is limited to maxDepth.
+// values, except that integers keep all 64 bits and nesting is limited.
 package bulkjson
