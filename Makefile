@@ -75,7 +75,7 @@ check-fatbin:
 gpu-check:
 	rm -rf dist/gpu-check && mkdir -p dist/gpu-check
 	CGO_ENABLED=0 go test -c -tags gpu -ldflags '-s -w' -o dist/gpu-check/ $(GPU_PACKAGES) ./bench
-	cp bench/gpu/check.sh bench/gpu/peers.py dist/gpu-check
+	cp bench/gpu/check.sh bench/gpu/goals.awk bench/gpu/peers.py dist/gpu-check
 	{ git describe --always --dirty; sha256sum kernels/cuda/kernels.fatbin; } >dist/gpu-check/build.txt
 	tar -C dist -cJf dist/gpu-check.tar.xz gpu-check
 

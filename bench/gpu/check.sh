@@ -11,8 +11,8 @@ trap 'rm -rf "$GPU_ARRAYS"' EXIT
 # step NAME SECONDS COMMAND... notes how a command ended. Status 127 is a missing program.
 step() {
 	echo "== $1"
-	timeout "$2" "${@:3}"
-	case $? in
+	timeout "$2" "${@:3}" | tee -a "$GPU_ARRAYS/output"
+	case ${PIPESTATUS[0]} in
 	0) outcomes+=("passed   $1") ;;
 	127) outcomes+=("NOT RUN  $1") ;;
 	*) outcomes+=("FAILED   $1") ;;
@@ -20,7 +20,7 @@ step() {
 }
 
 check() {
-	local outcomes=() parity='for package in kernels compute fingerprint classify; do ./$package.test -test.run GPU || exit; done'
+	local outcomes=() parity='for package in kernels cuda compute fingerprint classify model; do ./$package.test -test.run GPU || exit; done'
 	date -u
 	cat build.txt
 	step 'the card' 5 nvidia-smi --query-gpu=name,driver_version,memory.total,compute_cap --format=csv
@@ -34,6 +34,8 @@ check() {
 	for library in torch cupy; do
 		step "timings of $library" 45 bash -c "python3 -c 'import $library' || exit 127; python3 peers.py \"\$GPU_ARRAYS\" $library"
 	done
+	echo '== beside the goals'
+	awk -f goals.awk "$GPU_ARRAYS/output"
 	printf '%s\n' "== after ${SECONDS}s" "${outcomes[@]}"
 	[[ ${outcomes[*]} != *FAILED* ]]
 }

@@ -2,8 +2,8 @@
 
     python3 peers.py FOLDER torch|cupy|numpy
 
-Each is timed from pinned host memory to host memory, in float32 without TF32. NumPy
-is there to try the script on a machine with no GPU.
+Each is timed from pinned host memory to host memory, in float32 without TF32. CuPy
+must be 13 or later, for add.at. NumPy is there to try the script with no GPU.
 """
 
 import importlib
@@ -54,7 +54,12 @@ def load_library(name: str) -> Library:
             pinned[...] = x
             return pinned
 
-        return Library(xp, pin, xp.asarray, lambda x: x.get(out=empty(x.shape, x.dtype)), xp.add.at)
+        def upload(x: Array) -> Array:
+            on_card = xp.empty(x.shape, x.dtype)
+            on_card.set(x)  # asarray may first copy to pinned memory of its own
+            return on_card
+
+        return Library(xp, pin, upload, lambda x: x.get(out=empty(x.shape, x.dtype)), xp.add.at)
     return Library(xp, np.asarray, np.array, np.asarray, np.add.at)
 
 
