@@ -96,6 +96,18 @@ var logRatios = simd.Func{
 	},
 }
 
+var emptyBins = simd.Func{
+	Declaration: "emptyBins(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32)",
+	Body: func(k *simd.Kernel) {
+		counts, scale := k.Slice("counts"), k.Slice("scale")
+		embedRows(k, counts, 4, func(simd.Int) func(simd.Span) simd.Vec {
+			return func(s simd.Span) simd.Vec {
+				return k.Bits(1).GreaterInt(s.Load(counts)).Keep(s.At(scale, 4).Load())
+			}
+		})
+	},
+}
+
 // fineLog is the minimax series of ln(1 + f)/f from √½ to √2, within 4e-8.
 var fineLog = []float32{0.999999814, -0.500006674, 0.33336182, -0.249593435, 0.198730459, -0.17333468, 0.164199952, -0.101022348}
 

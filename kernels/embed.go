@@ -127,7 +127,7 @@ func countTotalsGo(totals, occupied []float32, counts []uint32, n int) {
 
 // LogRatios sets dst to ln(max(count, fill)·gain·overCentre)·scale for each
 // histogram of n bins, with a fill and a gain for each. The logarithm is within
-// 1e-6·max(1, its size) if counts are under MostCount and the ratio is a normal
+// 1e-6·max(1, its size) if counts are under 2³¹ and the ratio is a normal
 // number. overCentre is padded with ones, and the scale with zeros.
 func (t Tier) LogRatios(dst *Vectors, counts []uint32, n int, fills, gains, overCentre, scale []float32) {
 	dst.reset(len(fills), n)
@@ -140,6 +140,23 @@ func logRatiosGo(dst []float32, stride int, squares []float32, counts []uint32, 
 		row := dst[r*stride:][:n]
 		for i, count := range counts[r*n:][:n] {
 			row[i] = float32(math.Log(float64(max(float32(count), fills[r])*gains[r]*overCentre[i]))) * scale[i]
+		}
+		squares[r] = squaredNorm(row)
+	}
+}
+
+// EmptyBins sets dst to the scale where a histogram of n bins is empty, and to 0
+// elsewhere. Counts are under 2³¹, and the scale is padded with zeros.
+func (t Tier) EmptyBins(dst *Vectors, counts []uint32, n int, scale []float32) {
+	dst.reset(len(counts)/n, n)
+	t.emptyBins(dst.data, dst.stride, dst.Squares, counts, n, first(scale, Padded(n)))
+}
+
+func emptyBinsGo(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32) {
+	for r := range squares {
+		row := dst[r*stride:][:n]
+		for i, count := range counts[r*n:][:n] {
+			row[i] = scale[i] * float32(1-min(count, 1))
 		}
 		squares[r] = squaredNorm(row)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // MaxContenders is the longest row of scores that Contenders takes.
-const MaxContenders = 4096
+const MaxContenders = 4096 + 32
 
 // Field is the number of scores within a limit times 2¹⁶, plus the sum of their places.
 type Field = uint32

@@ -157,6 +157,40 @@ func logRatiosAVX512(dst []float32, stride int, squares []float32, counts []uint
 //go:noescape
 func logRatiosAVX2(dst []float32, stride int, squares []float32, counts []uint32, n int, fills, gains, overCentre, scale []float32)
 
+func (t Tier) emptyBins(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32) {
+	switch t {
+	case AVX512:
+		emptyBinsAVX512(dst, stride, squares, counts, n, scale)
+	case AVX2:
+		emptyBinsAVX2(dst, stride, squares, counts, n, scale)
+	default:
+		emptyBinsGo(dst, stride, squares, counts, n, scale)
+	}
+}
+
+//go:noescape
+func emptyBinsAVX512(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32)
+
+//go:noescape
+func emptyBinsAVX2(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32)
+
+func (t Tier) refill(filled, gaps, missed, totals, empties, divergences, gapLogs, query []float32) {
+	switch t {
+	case AVX512:
+		refillAVX512(filled, gaps, missed, totals, empties, divergences, gapLogs, query)
+	case AVX2:
+		refillAVX2(filled, gaps, missed, totals, empties, divergences, gapLogs, query)
+	default:
+		refillGo(filled, gaps, missed, totals, empties, divergences, gapLogs, query)
+	}
+}
+
+//go:noescape
+func refillAVX512(filled, gaps, missed, totals, empties, divergences, gapLogs, query []float32)
+
+//go:noescape
+func refillAVX2(filled, gaps, missed, totals, empties, divergences, gapLogs, query []float32)
+
 func (t Tier) roundToPairs(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32) {
 	switch t {
 	case AVX512:

@@ -64,18 +64,18 @@ DATA constants<>+448(SB)/8, $0x3f3172183f317218
 DATA constants<>+456(SB)/8, $0x3f3172183f317218
 DATA constants<>+464(SB)/8, $0x3f3172183f317218
 DATA constants<>+472(SB)/8, $0x3f3172183f317218
-DATA constants<>+480(SB)/8, $0x4b4000004b400000
-DATA constants<>+488(SB)/8, $0x4b4000004b400000
-DATA constants<>+496(SB)/8, $0x4b4000004b400000
-DATA constants<>+504(SB)/8, $0x4b4000004b400000
-DATA constants<>+512(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+520(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+528(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+536(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+544(SB)/8, $0x0000000000000000
-DATA constants<>+552(SB)/8, $0x0000000000000000
-DATA constants<>+560(SB)/8, $0x0000000000000000
-DATA constants<>+568(SB)/8, $0x0000000000000000
+DATA constants<>+480(SB)/8, $0x0000000000000000
+DATA constants<>+488(SB)/8, $0x0000000000000000
+DATA constants<>+496(SB)/8, $0x0000000000000000
+DATA constants<>+504(SB)/8, $0x0000000000000000
+DATA constants<>+512(SB)/8, $0x4b4000004b400000
+DATA constants<>+520(SB)/8, $0x4b4000004b400000
+DATA constants<>+528(SB)/8, $0x4b4000004b400000
+DATA constants<>+536(SB)/8, $0x4b4000004b400000
+DATA constants<>+544(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+552(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+560(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+568(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+576(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+584(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+592(SB)/8, $0x7fffffff7fffffff
@@ -1853,6 +1853,578 @@ end1:
 	VZEROUPPER
 	RET
 
+// func emptyBinsAVX512(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+TEXT ·emptyBinsAVX512(SB), NOSPLIT, $0-112
+	LEAQ constants<>+0(SB), AX
+	MOVQ counts_base+56(FP), CX
+	MOVQ scale_base+88(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ n+80(FP), SI
+	MOVQ $+0, DI
+	MOVQ squares_len+40(FP), R8
+	CMPQ DI, R8
+	JGE  end1
+
+loop2:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R9
+	MOVQ   SI, R10
+	ADDQ   $-15, R10
+	CMPQ   R9, R10
+	JGE    end3
+
+loop4:
+	VBROADCASTSS 96(AX), Z1
+	VPCMPGTD     (CX)(R9*4), Z1, K1
+	VMOVUPS      (DX)(R9*4), Z1
+	VMOVAPS.Z    Z1, K1, Z1
+	VMOVUPS      Z1, (BX)(R9*4)
+	VFMADD231PS  Z1, Z1, Z0
+	ADDQ         $+16, R9
+	CMPQ         R9, R10
+	JLT          loop4
+
+end3:
+	CMPQ         R9, SI
+	JGE          end5
+	MOVQ         SI, R10
+	SUBQ         R9, R10
+	SHLQ         $0x02, R10
+	MOVQ         $-1, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, R12
+	CMOVQGT      R10, R12
+	MOVQ         $+64, R10
+	CMPQ         R10, R12
+	CMOVQLT      R10, R12
+	BZHIQ        R12, R11, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (CX)(R9*4), K1, Z1
+	VBROADCASTSS 96(AX), Z2
+	VPCMPGTD     Z1, Z2, K1
+	VMOVUPS      (DX)(R9*4), Z1
+	VMOVAPS.Z    Z1, K1, Z1
+	VMOVUPS      Z1, (BX)(R9*4)
+	VFMADD231PS  Z1, Z1, Z0
+
+end5:
+	MOVQ       squares_base+32(FP), R9
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, (R9)(DI*4)
+	ADDQ       $+1, DI
+	MOVQ       stride+24(FP), R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, BX
+	MOVQ       SI, R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, CX
+	CMPQ       DI, R8
+	JLT        loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+// func emptyBinsAVX2(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·emptyBinsAVX2(SB), NOSPLIT, $32-112
+	LEAQ constants<>+0(SB), AX
+	MOVQ counts_base+56(FP), CX
+	MOVQ scale_base+88(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ n+80(FP), SI
+	MOVQ $+0, DI
+	MOVQ squares_len+40(FP), R8
+	CMPQ DI, R8
+	JGE  end1
+
+loop2:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R9
+	MOVQ   SI, R10
+	ADDQ   $-7, R10
+	CMPQ   R9, R10
+	JGE    end3
+
+loop4:
+	VMOVUPS     96(AX), Y1
+	VPCMPGTD    (CX)(R9*4), Y1, Y1
+	VANDPS      (DX)(R9*4), Y1, Y1
+	VMOVUPS     Y1, (BX)(R9*4)
+	VFMADD231PS Y1, Y1, Y0
+	ADDQ        $+8, R9
+	CMPQ        R9, R10
+	JLT         loop4
+
+end3:
+	CMPQ    R9, SI
+	JGE     end5
+	MOVQ    SI, R10
+	SUBQ    R9, R10
+	SHLQ    $0x02, R10
+	MOVQ    R9, R11
+	SHLQ    $0x02, R11
+	ADDQ    CX, R11
+	CMPQ    R10, $+32
+	JGE     end6
+	LEAQ    (SP), R12
+	VXORPS  X1, X1, X1
+	VMOVUPS Y1, (R12)
+	ADDQ    $-4, R10
+	CMPQ    R10, $+0
+	JLT     end7
+
+loop8:
+	MOVL (R11)(R10*1), R13
+	MOVL R13, (R12)(R10*1)
+	ADDQ $-4, R10
+	CMPQ R10, $+0
+	JGE  loop8
+
+end7:
+	MOVQ R12, R11
+
+end6:
+	VMOVUPS     96(AX), Y1
+	VPCMPGTD    (R11), Y1, Y1
+	VANDPS      (DX)(R9*4), Y1, Y1
+	VMOVUPS     Y1, (BX)(R9*4)
+	VFMADD231PS Y1, Y1, Y0
+
+end5:
+	MOVQ       squares_base+32(FP), R9
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, (R9)(DI*4)
+	ADDQ       $+1, DI
+	MOVQ       stride+24(FP), R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, BX
+	MOVQ       SI, R9
+	SHLQ       $0x02, R9
+	ADDQ       R9, CX
+	CMPQ       DI, R8
+	JLT        loop2
+
+end1:
+	VZEROUPPER
+	RET
+
+// func refillAVX512(filled []float32, gaps []float32, missed []float32, totals []float32, empties []float32, divergences []float32, gapLogs []float32, query []float32)
+// Requires: AVX, AVX512F
+TEXT ·refillAVX512(SB), NOSPLIT, $0-192
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         filled_base+0(FP), CX
+	MOVQ         gaps_base+24(FP), DX
+	MOVQ         missed_base+48(FP), BX
+	MOVQ         query_base+168(FP), SI
+	MOVQ         totals_base+72(FP), DI
+	MOVQ         empties_base+96(FP), R8
+	MOVQ         divergences_base+120(FP), R9
+	MOVQ         gapLogs_base+144(FP), R10
+	VBROADCASTSS 128(AX), Z0
+	VBROADCASTSS 160(AX), Z1
+	VBROADCASTSS 192(AX), Z2
+	VBROADCASTSS 224(AX), Z3
+	VBROADCASTSS 256(AX), Z4
+	VBROADCASTSS 288(AX), Z5
+	VBROADCASTSS 320(AX), Z6
+	VBROADCASTSS 352(AX), Z7
+	VBROADCASTSS 384(AX), Z8
+	VBROADCASTSS 416(AX), Z9
+	VBROADCASTSS 448(AX), Z10
+	MOVQ         totals_len+80(FP), R11
+	MOVQ         $+0, R12
+	MOVQ         R11, R13
+	ADDQ         $-15, R13
+	CMPQ         R12, R13
+	JGE          end1
+
+loop2:
+	VMOVUPS          (DI)(R12*4), Z11
+	VMOVUPS          (R8)(R12*4), Z12
+	VMULPS.BCST      4(SI), Z11, Z13
+	VPSUBD           Z8, Z13, Z14
+	VPSRAD           $0x17, Z14, Z14
+	VPSLLD           $0x17, Z14, Z15
+	VPSUBD           Z15, Z13, Z15
+	VSUBPS           Z9, Z15, Z15
+	VMOVAPS          Z7, Z16
+	VFMADD213PS      Z6, Z15, Z16
+	VFMADD213PS      Z5, Z15, Z16
+	VFMADD213PS      Z4, Z15, Z16
+	VFMADD213PS      Z3, Z15, Z16
+	VFMADD213PS      Z2, Z15, Z16
+	VFMADD213PS      Z1, Z15, Z16
+	VFMADD213PS      Z0, Z15, Z16
+	VCVTDQ2PS        Z14, Z14
+	VMULPS           Z10, Z14, Z14
+	VFMADD231PS      Z15, Z16, Z14
+	VMINPS.BCST      416(AX), Z13, Z15
+	VMOVAPS          Z11, Z16
+	VFMADD231PS      Z15, Z12, Z16
+	VBROADCASTSS     416(AX), Z17
+	VDIVPS           Z16, Z17, Z16
+	VBROADCASTSS     416(AX), Z17
+	VSUBPS           Z15, Z17, Z17
+	VMULPS           Z16, Z17, Z17
+	VMULPS           Z17, Z12, Z18
+	VMOVUPS          (R9)(R12*4), Z19
+	VMOVUPS          (CX)(R12*4), Z20
+	VSUBPS.BCST      24(SI), Z20, Z20
+	VFMADD231PS.BCST 28(SI), Z20, Z19
+	VADDPS.BCST      16(SI), Z19, Z20
+	VFMADD231PS      Z18, Z20, Z19
+	VBROADCASTSS     20(SI), Z20
+	VMOVUPS          (BX)(R12*4), Z21
+	VSUBPS.BCST      40(SI), Z21, Z21
+	VFMADD231PS.BCST 44(SI), Z21, Z20
+	VMAXPS.BCST      480(AX), Z14, Z21
+	VFMADD231PS      Z21, Z20, Z19
+	VMOVUPS          (R10)(R12*4), Z20
+	VMOVUPS          (DX)(R12*4), Z21
+	VSUBPS.BCST      32(SI), Z21, Z21
+	VFMADD231PS.BCST 36(SI), Z21, Z20
+	VMULPS           Z11, Z17, Z11
+	VFMADD231PS      Z11, Z20, Z19
+	VMULPS           Z12, Z15, Z11
+	VMULPS           Z16, Z11, Z11
+	VMINPS.BCST      480(AX), Z14, Z12
+	VFMADD231PS      Z12, Z11, Z19
+	VBROADCASTSS     8(SI), Z11
+	VMAXPS.BCST      416(AX), Z13, Z12
+	VDIVPS           Z12, Z11, Z11
+	VADDPS.BCST      (SI), Z11, Z11
+	VMULPS.BCST      12(SI), Z11, Z11
+	VFMADD231PS      Z18, Z11, Z11
+	VPSUBD           Z8, Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z11
+	VSUBPS           Z9, Z11, Z11
+	VMOVAPS          Z7, Z13
+	VFMADD213PS      Z6, Z11, Z13
+	VFMADD213PS      Z5, Z11, Z13
+	VFMADD213PS      Z4, Z11, Z13
+	VFMADD213PS      Z3, Z11, Z13
+	VFMADD213PS      Z2, Z11, Z13
+	VFMADD213PS      Z1, Z11, Z13
+	VFMADD213PS      Z0, Z11, Z13
+	VCVTDQ2PS        Z12, Z12
+	VMULPS           Z10, Z12, Z12
+	VFMADD231PS      Z11, Z13, Z12
+	VADDPS           Z12, Z19, Z11
+	VMOVUPS          Z11, (CX)(R12*4)
+	ADDQ             $+16, R12
+	CMPQ             R12, R13
+	JLT              loop2
+
+end1:
+	ADDQ $-15, R11
+	CMPQ R12, R11
+	JGE  end3
+
+loop4:
+	VMOVUPS          (DI)(R12*4), Z11
+	VMOVUPS          (R8)(R12*4), Z12
+	VMULPS.BCST      4(SI), Z11, Z13
+	VPSUBD           Z8, Z13, Z14
+	VPSRAD           $0x17, Z14, Z14
+	VPSLLD           $0x17, Z14, Z15
+	VPSUBD           Z15, Z13, Z15
+	VSUBPS           Z9, Z15, Z15
+	VMOVAPS          Z7, Z16
+	VFMADD213PS      Z6, Z15, Z16
+	VFMADD213PS      Z5, Z15, Z16
+	VFMADD213PS      Z4, Z15, Z16
+	VFMADD213PS      Z3, Z15, Z16
+	VFMADD213PS      Z2, Z15, Z16
+	VFMADD213PS      Z1, Z15, Z16
+	VFMADD213PS      Z0, Z15, Z16
+	VCVTDQ2PS        Z14, Z14
+	VMULPS           Z10, Z14, Z14
+	VFMADD231PS      Z15, Z16, Z14
+	VMINPS.BCST      416(AX), Z13, Z15
+	VMOVAPS          Z11, Z16
+	VFMADD231PS      Z15, Z12, Z16
+	VBROADCASTSS     416(AX), Z17
+	VDIVPS           Z16, Z17, Z16
+	VBROADCASTSS     416(AX), Z17
+	VSUBPS           Z15, Z17, Z17
+	VMULPS           Z16, Z17, Z17
+	VMULPS           Z17, Z12, Z18
+	VMOVUPS          (R9)(R12*4), Z19
+	VMOVUPS          (CX)(R12*4), Z20
+	VSUBPS.BCST      24(SI), Z20, Z20
+	VFMADD231PS.BCST 28(SI), Z20, Z19
+	VADDPS.BCST      16(SI), Z19, Z20
+	VFMADD231PS      Z18, Z20, Z19
+	VBROADCASTSS     20(SI), Z20
+	VMOVUPS          (BX)(R12*4), Z21
+	VSUBPS.BCST      40(SI), Z21, Z21
+	VFMADD231PS.BCST 44(SI), Z21, Z20
+	VMAXPS.BCST      480(AX), Z14, Z21
+	VFMADD231PS      Z21, Z20, Z19
+	VMOVUPS          (R10)(R12*4), Z20
+	VMOVUPS          (DX)(R12*4), Z21
+	VSUBPS.BCST      32(SI), Z21, Z21
+	VFMADD231PS.BCST 36(SI), Z21, Z20
+	VMULPS           Z11, Z17, Z11
+	VFMADD231PS      Z11, Z20, Z19
+	VMULPS           Z12, Z15, Z11
+	VMULPS           Z16, Z11, Z11
+	VMINPS.BCST      480(AX), Z14, Z12
+	VFMADD231PS      Z12, Z11, Z19
+	VBROADCASTSS     8(SI), Z11
+	VMAXPS.BCST      416(AX), Z13, Z12
+	VDIVPS           Z12, Z11, Z11
+	VADDPS.BCST      (SI), Z11, Z11
+	VMULPS.BCST      12(SI), Z11, Z11
+	VFMADD231PS      Z18, Z11, Z11
+	VPSUBD           Z8, Z11, Z12
+	VPSRAD           $0x17, Z12, Z12
+	VPSLLD           $0x17, Z12, Z13
+	VPSUBD           Z13, Z11, Z11
+	VSUBPS           Z9, Z11, Z11
+	VMOVAPS          Z7, Z13
+	VFMADD213PS      Z6, Z11, Z13
+	VFMADD213PS      Z5, Z11, Z13
+	VFMADD213PS      Z4, Z11, Z13
+	VFMADD213PS      Z3, Z11, Z13
+	VFMADD213PS      Z2, Z11, Z13
+	VFMADD213PS      Z1, Z11, Z13
+	VFMADD213PS      Z0, Z11, Z13
+	VCVTDQ2PS        Z12, Z12
+	VMULPS           Z10, Z12, Z12
+	VFMADD231PS      Z11, Z13, Z12
+	VADDPS           Z12, Z19, Z11
+	VMOVUPS          Z11, (CX)(R12*4)
+	ADDQ             $+16, R12
+	CMPQ             R12, R11
+	JLT              loop4
+
+end3:
+	VZEROUPPER
+	RET
+
+// func refillAVX2(filled []float32, gaps []float32, missed []float32, totals []float32, empties []float32, divergences []float32, gapLogs []float32, query []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·refillAVX2(SB), NOSPLIT, $0-192
+	LEAQ constants<>+0(SB), AX
+	MOVQ filled_base+0(FP), CX
+	MOVQ gaps_base+24(FP), DX
+	MOVQ missed_base+48(FP), BX
+	MOVQ query_base+168(FP), SI
+	MOVQ totals_base+72(FP), DI
+	MOVQ empties_base+96(FP), R8
+	MOVQ divergences_base+120(FP), R9
+	MOVQ gapLogs_base+144(FP), R10
+	MOVQ totals_len+80(FP), R11
+	MOVQ $+0, R12
+	MOVQ R11, R13
+	ADDQ $-7, R13
+	CMPQ R12, R13
+	JGE  end1
+
+loop2:
+	VMOVUPS      (DI)(R12*4), Y0
+	VMOVUPS      (R8)(R12*4), Y1
+	VBROADCASTSS 4(SI), Y2
+	VMULPS       Y2, Y0, Y2
+	VPSUBD       384(AX), Y2, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VPSUBD       Y4, Y2, Y4
+	VSUBPS       416(AX), Y4, Y4
+	VMOVUPS      352(AX), Y5
+	VFMADD213PS  320(AX), Y4, Y5
+	VFMADD213PS  288(AX), Y4, Y5
+	VFMADD213PS  256(AX), Y4, Y5
+	VFMADD213PS  224(AX), Y4, Y5
+	VFMADD213PS  192(AX), Y4, Y5
+	VFMADD213PS  160(AX), Y4, Y5
+	VFMADD213PS  128(AX), Y4, Y5
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       448(AX), Y3, Y3
+	VFMADD231PS  Y4, Y5, Y3
+	VMINPS       416(AX), Y2, Y4
+	VMOVAPS      Y0, Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      416(AX), Y6
+	VDIVPS       Y5, Y6, Y5
+	VMOVUPS      416(AX), Y6
+	VSUBPS       Y4, Y6, Y6
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y6, Y1, Y7
+	VMOVUPS      (R9)(R12*4), Y8
+	VMOVUPS      (CX)(R12*4), Y9
+	VBROADCASTSS 24(SI), Y10
+	VSUBPS       Y10, Y9, Y9
+	VBROADCASTSS 28(SI), Y10
+	VFMADD231PS  Y10, Y9, Y8
+	VBROADCASTSS 16(SI), Y9
+	VADDPS       Y9, Y8, Y9
+	VFMADD231PS  Y7, Y9, Y8
+	VBROADCASTSS 20(SI), Y9
+	VMOVUPS      (BX)(R12*4), Y10
+	VBROADCASTSS 40(SI), Y11
+	VSUBPS       Y11, Y10, Y10
+	VBROADCASTSS 44(SI), Y11
+	VFMADD231PS  Y11, Y10, Y9
+	VMAXPS       480(AX), Y3, Y10
+	VFMADD231PS  Y10, Y9, Y8
+	VMOVUPS      (R10)(R12*4), Y9
+	VMOVUPS      (DX)(R12*4), Y10
+	VBROADCASTSS 32(SI), Y11
+	VSUBPS       Y11, Y10, Y10
+	VBROADCASTSS 36(SI), Y11
+	VFMADD231PS  Y11, Y10, Y9
+	VMULPS       Y0, Y6, Y0
+	VFMADD231PS  Y0, Y9, Y8
+	VMULPS       Y1, Y4, Y0
+	VMULPS       Y5, Y0, Y0
+	VMINPS       480(AX), Y3, Y1
+	VFMADD231PS  Y1, Y0, Y8
+	VBROADCASTSS 8(SI), Y0
+	VMAXPS       416(AX), Y2, Y1
+	VDIVPS       Y1, Y0, Y0
+	VBROADCASTSS (SI), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 12(SI), Y1
+	VMULPS       Y1, Y0, Y0
+	VFMADD231PS  Y7, Y0, Y0
+	VPSUBD       384(AX), Y0, Y1
+	VPSRAD       $0x17, Y1, Y1
+	VPSLLD       $0x17, Y1, Y2
+	VPSUBD       Y2, Y0, Y0
+	VSUBPS       416(AX), Y0, Y0
+	VMOVUPS      352(AX), Y2
+	VFMADD213PS  320(AX), Y0, Y2
+	VFMADD213PS  288(AX), Y0, Y2
+	VFMADD213PS  256(AX), Y0, Y2
+	VFMADD213PS  224(AX), Y0, Y2
+	VFMADD213PS  192(AX), Y0, Y2
+	VFMADD213PS  160(AX), Y0, Y2
+	VFMADD213PS  128(AX), Y0, Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       448(AX), Y1, Y1
+	VFMADD231PS  Y0, Y2, Y1
+	VADDPS       Y1, Y8, Y0
+	VMOVUPS      Y0, (CX)(R12*4)
+	ADDQ         $+8, R12
+	CMPQ         R12, R13
+	JLT          loop2
+
+end1:
+	ADDQ $-7, R11
+	CMPQ R12, R11
+	JGE  end3
+
+loop4:
+	VMOVUPS      (DI)(R12*4), Y0
+	VMOVUPS      (R8)(R12*4), Y1
+	VBROADCASTSS 4(SI), Y2
+	VMULPS       Y2, Y0, Y2
+	VPSUBD       384(AX), Y2, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VPSUBD       Y4, Y2, Y4
+	VSUBPS       416(AX), Y4, Y4
+	VMOVUPS      352(AX), Y5
+	VFMADD213PS  320(AX), Y4, Y5
+	VFMADD213PS  288(AX), Y4, Y5
+	VFMADD213PS  256(AX), Y4, Y5
+	VFMADD213PS  224(AX), Y4, Y5
+	VFMADD213PS  192(AX), Y4, Y5
+	VFMADD213PS  160(AX), Y4, Y5
+	VFMADD213PS  128(AX), Y4, Y5
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       448(AX), Y3, Y3
+	VFMADD231PS  Y4, Y5, Y3
+	VMINPS       416(AX), Y2, Y4
+	VMOVAPS      Y0, Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      416(AX), Y6
+	VDIVPS       Y5, Y6, Y5
+	VMOVUPS      416(AX), Y6
+	VSUBPS       Y4, Y6, Y6
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y6, Y1, Y7
+	VMOVUPS      (R9)(R12*4), Y8
+	VMOVUPS      (CX)(R12*4), Y9
+	VBROADCASTSS 24(SI), Y10
+	VSUBPS       Y10, Y9, Y9
+	VBROADCASTSS 28(SI), Y10
+	VFMADD231PS  Y10, Y9, Y8
+	VBROADCASTSS 16(SI), Y9
+	VADDPS       Y9, Y8, Y9
+	VFMADD231PS  Y7, Y9, Y8
+	VBROADCASTSS 20(SI), Y9
+	VMOVUPS      (BX)(R12*4), Y10
+	VBROADCASTSS 40(SI), Y11
+	VSUBPS       Y11, Y10, Y10
+	VBROADCASTSS 44(SI), Y11
+	VFMADD231PS  Y11, Y10, Y9
+	VMAXPS       480(AX), Y3, Y10
+	VFMADD231PS  Y10, Y9, Y8
+	VMOVUPS      (R10)(R12*4), Y9
+	VMOVUPS      (DX)(R12*4), Y10
+	VBROADCASTSS 32(SI), Y11
+	VSUBPS       Y11, Y10, Y10
+	VBROADCASTSS 36(SI), Y11
+	VFMADD231PS  Y11, Y10, Y9
+	VMULPS       Y0, Y6, Y0
+	VFMADD231PS  Y0, Y9, Y8
+	VMULPS       Y1, Y4, Y0
+	VMULPS       Y5, Y0, Y0
+	VMINPS       480(AX), Y3, Y1
+	VFMADD231PS  Y1, Y0, Y8
+	VBROADCASTSS 8(SI), Y0
+	VMAXPS       416(AX), Y2, Y1
+	VDIVPS       Y1, Y0, Y0
+	VBROADCASTSS (SI), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 12(SI), Y1
+	VMULPS       Y1, Y0, Y0
+	VFMADD231PS  Y7, Y0, Y0
+	VPSUBD       384(AX), Y0, Y1
+	VPSRAD       $0x17, Y1, Y1
+	VPSLLD       $0x17, Y1, Y2
+	VPSUBD       Y2, Y0, Y0
+	VSUBPS       416(AX), Y0, Y0
+	VMOVUPS      352(AX), Y2
+	VFMADD213PS  320(AX), Y0, Y2
+	VFMADD213PS  288(AX), Y0, Y2
+	VFMADD213PS  256(AX), Y0, Y2
+	VFMADD213PS  224(AX), Y0, Y2
+	VFMADD213PS  192(AX), Y0, Y2
+	VFMADD213PS  160(AX), Y0, Y2
+	VFMADD213PS  128(AX), Y0, Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       448(AX), Y1, Y1
+	VFMADD231PS  Y0, Y2, Y1
+	VADDPS       Y1, Y8, Y0
+	VMOVUPS      Y0, (CX)(R12*4)
+	ADDQ         $+8, R12
+	CMPQ         R12, R11
+	JLT          loop4
+
+end3:
+	VZEROUPPER
+	RET
+
 // func roundToPairsAVX512(dst []int32, dstStride int, depth int, x []float32, stride int, gains []float32)
 // Requires: AVX, AVX512F
 TEXT ·roundToPairsAVX512(SB), NOSPLIT, $0-96
@@ -1874,11 +2446,11 @@ loop2:
 
 loop3:
 	VMOVUPS          (DX)(R9*4), Z1
-	VFMADD213PS.BCST 480(AX), Z0, Z1
+	VFMADD213PS.BCST 512(AX), Z0, Z1
 	VMOVUPS          (R8)(R9*4), Z2
-	VFMADD213PS.BCST 480(AX), Z0, Z2
+	VFMADD213PS.BCST 512(AX), Z0, Z2
 	VPSLLD           $0x10, Z2, Z2
-	VPTERNLOGD.BCST  $0x78, 512(AX), Z1, Z2
+	VPTERNLOGD.BCST  $0x78, 544(AX), Z1, Z2
 	VMOVUPS          Z2, (CX)(R9*4)
 	ADDQ             $+16, R9
 	CMPQ             R9, SI
@@ -1920,11 +2492,11 @@ loop2:
 
 loop3:
 	VMOVUPS     (DX)(R9*4), Y1
-	VFMADD213PS 480(AX), Y0, Y1
+	VFMADD213PS 512(AX), Y0, Y1
 	VMOVUPS     (R8)(R9*4), Y2
-	VFMADD213PS 480(AX), Y0, Y2
+	VFMADD213PS 512(AX), Y0, Y2
 	VPSLLD      $0x10, Y2, Y2
-	VANDPS      512(AX), Y1, Y1
+	VANDPS      544(AX), Y1, Y1
 	VXORPS      Y1, Y2, Y1
 	VMOVUPS     Y1, (CX)(R9*4)
 	ADDQ        $+8, R9
@@ -3493,144 +4065,144 @@ end7:
 	VSUBPS.BCST  4(R9), Z0, Z0
 	VADDPS       (DX), Z24, Z25
 	VADDPS       Z25, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, (R13)
 	VSUBPS.BCST  4(R9), Z1, Z0
 	VADDPS       (DX)(R12*1), Z24, Z1
 	VADDPS       Z1, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R9)(BX*1), Z0
 	VSUBPS.BCST  4(R9)(BX*1), Z2, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R9)(BX*1), Z3, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R9)(BX*2), Z0
 	VSUBPS.BCST  4(R9)(BX*2), Z4, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R9)(BX*2), Z5, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R8), Z0
 	VSUBPS.BCST  4(R8), Z6, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R8), Z7, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R8)(BX*1), Z0
 	VSUBPS.BCST  4(R8)(BX*1), Z8, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R8)(BX*1), Z9, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R8)(BX*2), Z0
 	VSUBPS.BCST  4(R8)(BX*2), Z10, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R8)(BX*2), Z11, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R10), Z0
 	VSUBPS.BCST  4(R10), Z12, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R10), Z13, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R10)(BX*1), Z0
 	VSUBPS.BCST  4(R10)(BX*1), Z14, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R10)(BX*1), Z15, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R10)(BX*2), Z0
 	VSUBPS.BCST  4(R10)(BX*2), Z16, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R10)(BX*2), Z17, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R11), Z0
 	VSUBPS.BCST  4(R11), Z18, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R11), Z19, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R11)(BX*1), Z0
 	VSUBPS.BCST  4(R11)(BX*1), Z20, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R11)(BX*1), Z21, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	VBROADCASTSS (R11)(BX*2), Z0
 	VSUBPS.BCST  4(R11)(BX*2), Z22, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R13)
 	VSUBPS.BCST  4(R11)(BX*2), Z23, Z1
 	VADDPS       (DX)(R12*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R13)
 	ADDQ         R14, R13
 	ADDQ         $+64, DX
@@ -3813,48 +4385,48 @@ end15:
 	VSUBPS.BCST  4(R9), Z0, Z0
 	VADDPS       (DX), Z8, Z9
 	VADDPS       Z9, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, (R11)
 	VSUBPS.BCST  4(R9), Z1, Z0
 	VADDPS       (DX)(R10*1), Z8, Z1
 	VADDPS       Z1, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	VBROADCASTSS (R9)(BX*1), Z0
 	VSUBPS.BCST  4(R9)(BX*1), Z2, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R11)
 	VSUBPS.BCST  4(R9)(BX*1), Z3, Z1
 	VADDPS       (DX)(R10*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	VBROADCASTSS (R9)(BX*2), Z0
 	VSUBPS.BCST  4(R9)(BX*2), Z4, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R11)
 	VSUBPS.BCST  4(R9)(BX*2), Z5, Z1
 	VADDPS       (DX)(R10*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	VBROADCASTSS (R8), Z0
 	VSUBPS.BCST  4(R8), Z6, Z1
 	VADDPS       (DX), Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VMAXPS.BCST  544(AX), Z1, Z1
+	VMAXPS.BCST  480(AX), Z1, Z1
 	VMOVUPS      Z1, (R11)
 	VSUBPS.BCST  4(R8), Z7, Z1
 	VADDPS       (DX)(R10*1), Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R11)
 	ADDQ         R12, R11
 	ADDQ         $+64, DX
@@ -3960,12 +4532,12 @@ end23:
 	VSUBPS.BCST  4(R9), Z0, Z0
 	VADDPS       (DX), Z2, Z3
 	VADDPS       Z3, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, (R8)
 	VSUBPS.BCST  4(R9), Z1, Z0
 	VADDPS       (DX)(BX*1), Z2, Z1
 	VADDPS       Z1, Z0, Z0
-	VMAXPS.BCST  544(AX), Z0, Z0
+	VMAXPS.BCST  480(AX), Z0, Z0
 	VMOVUPS      Z0, 64(R8)
 	ADDQ         R10, R8
 	ADDQ         $+64, DX
@@ -4087,61 +4659,61 @@ end5:
 	VBROADCASTSS (R9), Y12
 	VADDPS       (DX), Y12, Y13
 	VADDPS       Y13, Y0, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, (R10)
 	VADDPS       32(DX), Y12, Y0
 	VADDPS       Y0, Y1, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R9)(BX*1), Y0
 	VADDPS       (DX), Y0, Y1
 	VADDPS       Y1, Y2, Y1
-	VMAXPS       544(AX), Y1, Y1
+	VMAXPS       480(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
 	VADDPS       32(DX), Y0, Y0
 	VADDPS       Y0, Y3, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R9)(BX*2), Y0
 	VADDPS       (DX), Y0, Y1
 	VADDPS       Y1, Y4, Y1
-	VMAXPS       544(AX), Y1, Y1
+	VMAXPS       480(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
 	VADDPS       32(DX), Y0, Y0
 	VADDPS       Y0, Y5, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R8), Y0
 	VADDPS       (DX), Y0, Y1
 	VADDPS       Y1, Y6, Y1
-	VMAXPS       544(AX), Y1, Y1
+	VMAXPS       480(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
 	VADDPS       32(DX), Y0, Y0
 	VADDPS       Y0, Y7, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R8)(BX*1), Y0
 	VADDPS       (DX), Y0, Y1
 	VADDPS       Y1, Y8, Y1
-	VMAXPS       544(AX), Y1, Y1
+	VMAXPS       480(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
 	VADDPS       32(DX), Y0, Y0
 	VADDPS       Y0, Y9, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	VBROADCASTSS (R8)(BX*2), Y0
 	VADDPS       (DX), Y0, Y1
 	VADDPS       Y1, Y10, Y1
-	VMAXPS       544(AX), Y1, Y1
+	VMAXPS       480(AX), Y1, Y1
 	VMOVUPS      Y1, (R10)
 	VADDPS       32(DX), Y0, Y0
 	VADDPS       Y0, Y11, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R10)
 	ADDQ         R11, R10
 	ADDQ         $+64, DX
@@ -4221,21 +4793,21 @@ end11:
 	VBROADCASTSS (R9), Y4
 	VADDPS       (DX), Y4, Y5
 	VADDPS       Y5, Y0, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, (R8)
 	VADDPS       32(DX), Y4, Y0
 	VADDPS       Y0, Y1, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R8)
 	ADDQ         R10, R8
 	VBROADCASTSS (R9)(BX*1), Y0
 	VADDPS       (DX), Y0, Y1
 	VADDPS       Y1, Y2, Y1
-	VMAXPS       544(AX), Y1, Y1
+	VMAXPS       480(AX), Y1, Y1
 	VMOVUPS      Y1, (R8)
 	VADDPS       32(DX), Y0, Y0
 	VADDPS       Y0, Y3, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(R8)
 	ADDQ         R10, R8
 	ADDQ         $+64, DX
@@ -4306,11 +4878,11 @@ end17:
 	VBROADCASTSS (R9), Y2
 	VADDPS       (DX), Y2, Y3
 	VADDPS       Y3, Y0, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, (BX)
 	VADDPS       32(DX), Y2, Y0
 	VADDPS       Y0, Y1, Y0
-	VMAXPS       544(AX), Y0, Y0
+	VMAXPS       480(AX), Y0, Y0
 	VMOVUPS      Y0, 32(BX)
 	ADDQ         R8, BX
 	ADDQ         $+64, DX
@@ -5901,8 +6473,8 @@ loop2:
 	VFMADD231PS      Z14, Z22, Z20
 	VFMADD231PS      Z17, Z15, Z19
 	VFMADD231PS      Z18, Z16, Z20
-	VMAXPS.BCST      544(AX), Z19, Z13
-	VMAXPS.BCST      544(AX), Z20, Z14
+	VMAXPS.BCST      480(AX), Z19, Z13
+	VMAXPS.BCST      480(AX), Z20, Z14
 	VMOVUPS          Z13, (CX)(R9*4)
 	VMOVUPS          Z14, 64(CX)(R9*4)
 	ADDQ             $+32, R9
@@ -5945,7 +6517,7 @@ loop4:
 	VMULPS           Z12, Z16, Z16
 	VFMADD231PS      Z13, Z17, Z16
 	VFMADD231PS      Z15, Z14, Z16
-	VMAXPS.BCST      544(AX), Z16, Z13
+	VMAXPS.BCST      480(AX), Z16, Z13
 	VMOVUPS          Z13, (CX)(R9*4)
 	ADDQ             $+16, R9
 	CMPQ             R9, R10
@@ -6027,7 +6599,7 @@ end3:
 	VMULPS           Z12, Z2, Z2
 	VFMADD231PS      Z0, Z9, Z2
 	VFMADD231PS      Z1, Z14, Z2
-	VMAXPS.BCST      544(AX), Z2, Z0
+	VMAXPS.BCST      480(AX), Z2, Z0
 	SHLQ             $0x02, R8
 	MOVQ             $-1, AX
 	MOVQ             $+0, DX
@@ -6092,7 +6664,7 @@ loop2:
 	VMULPS      448(AX), Y5, Y5
 	VFMADD231PS Y2, Y6, Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMAXPS      544(AX), Y5, Y2
+	VMAXPS      480(AX), Y5, Y2
 	VMOVUPS     Y2, (CX)(R9*4)
 	ADDQ        $+8, R9
 	CMPQ        R9, R10
@@ -6231,7 +6803,7 @@ end13:
 	VMULPS      448(AX), Y2, Y2
 	VFMADD231PS Y0, Y4, Y2
 	VFMADD231PS Y1, Y3, Y2
-	VMAXPS      544(AX), Y2, Y0
+	VMAXPS      480(AX), Y2, Y0
 	SHLQ        $0x02, R8
 	LEAQ        (SP), AX
 	VMOVUPS     Y0, (AX)

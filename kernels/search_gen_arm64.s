@@ -1297,6 +1297,370 @@ end5:
 end1:
 	RET
 
+TEXT ·emptyBinsNEON(SB), NOSPLIT, $16-112
+	MOVD $constants<>(SB), R0
+	MOVD counts_base+56(FP), R1
+	MOVD scale_base+88(FP), R2
+	MOVD dst_base+0(FP), R3
+	MOVD n+80(FP), R4
+	MOVD $0, R5
+	MOVD squares_len+40(FP), R6
+	CMP R6, R5
+	BGE end1
+loop2:
+	VEOR V0.B16, V0.B16, V0.B16
+	MOVD $0, R7
+	ADD $-3, R4, R8
+	CMP R8, R7
+	BGE end3
+loop4:
+	ADD R7<<2, R1, R9
+	FMOVQ 0(R9), F1
+	FMOVQ 160(R0), F2
+	WORD $0x4ea13441 // cmgt V1, V2, V1
+	ADD R7<<2, R2, R9
+	FMOVQ 0(R9), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	ADD R7<<2, R3, R9
+	FMOVQ F1, 0(R9)
+	WORD $0x4e21cc20 // fmla V0, V1, V1
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT loop4
+end3:
+	CMP R4, R7
+	BGE end5
+	SUB R7, R4, R8
+	LSL $2, R8, R8
+	ADD R7<<2, R1, R9
+	CMP $16, R8
+	BGE end6
+	ADD $8, RSP, R10
+	VEOR V1.B16, V1.B16, V1.B16
+	FMOVQ F1, 0(R10)
+	ADD $-4, R8, R8
+	CMP $0, R8
+	BLT end7
+loop8:
+	ADD R8<<0, R9, R11
+	MOVWU 0(R11), R11
+	ADD R8<<0, R10, R12
+	MOVW R11, 0(R12)
+	ADD $-4, R8, R8
+	CMP $0, R8
+	BGE loop8
+end7:
+	MOVD R10, R9
+end6:
+	FMOVQ 0(R9), F1
+	FMOVQ 160(R0), F2
+	WORD $0x4ea13441 // cmgt V1, V2, V1
+	ADD R7<<2, R2, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	ADD R7<<2, R3, R7
+	FMOVQ F1, 0(R7)
+	WORD $0x4e21cc20 // fmla V0, V1, V1
+end5:
+	MOVD squares_base+32(FP), R7
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	ADD R5<<2, R7, R7
+	FMOVS F0, 0(R7)
+	ADD $1, R5, R5
+	MOVD stride+24(FP), R7
+	LSL $2, R7, R7
+	ADD R7, R3, R3
+	LSL $2, R4, R7
+	ADD R7, R1, R1
+	CMP R6, R5
+	BLT loop2
+end1:
+	RET
+
+TEXT ·refillNEON(SB), NOSPLIT, $0-192
+	MOVD $constants<>(SB), R0
+	MOVD filled_base+0(FP), R1
+	MOVD gaps_base+24(FP), R2
+	MOVD missed_base+48(FP), R3
+	MOVD query_base+168(FP), R4
+	MOVD totals_base+72(FP), R5
+	MOVD empties_base+96(FP), R6
+	MOVD divergences_base+120(FP), R7
+	MOVD gapLogs_base+144(FP), R8
+	FMOVQ 192(R0), F0
+	FMOVQ 224(R0), F1
+	FMOVQ 256(R0), F2
+	FMOVQ 288(R0), F3
+	FMOVQ 320(R0), F4
+	FMOVQ 352(R0), F5
+	FMOVQ 384(R0), F6
+	FMOVQ 416(R0), F7
+	FMOVQ 448(R0), F8
+	FMOVQ 480(R0), F9
+	FMOVQ 512(R0), F10
+	MOVD totals_len+80(FP), R9
+	MOVD $0, R10
+	ADD $-3, R9, R11
+	CMP R11, R10
+	BGE end1
+loop2:
+	ADD R10<<2, R5, R12
+	FMOVQ 0(R12), F11
+	ADD R10<<2, R6, R12
+	FMOVQ 0(R12), F12
+	FMOVS 4(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2ddd6d // fmul V13, V11, V13
+	WORD $0x6ea885ae // sub V14, V13, V8
+	WORD $0x4f2905ce // sshr V14, V14
+	VSHL $23, V14.S4, V15.S4
+	WORD $0x6eaf85af // sub V15, V13, V15
+	WORD $0x4ea9d5ef // fsub V15, V15, V9
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fccf0 // fmla V16, V7, V15
+	VMOV V5.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	VMOV V3.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	VMOV V1.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V0.B16, V16.B16
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e2addce // fmul V14, V14, V10
+	WORD $0x4e2fce0e // fmla V14, V16, V15
+	FMOVQ 480(R0), F15
+	WORD $0x4eaff5af // fmin V15, V13, V15
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2fcd90 // fmla V16, V12, V15
+	FMOVQ 480(R0), F17
+	WORD $0x6e30fe30 // fdiv V16, V17, V16
+	FMOVQ 480(R0), F17
+	WORD $0x4eafd631 // fsub V17, V17, V15
+	WORD $0x6e30de31 // fmul V17, V17, V16
+	WORD $0x6e31dd92 // fmul V18, V12, V17
+	ADD R10<<2, R7, R12
+	FMOVQ 0(R12), F19
+	ADD R10<<2, R1, R12
+	FMOVQ 0(R12), F20
+	FMOVS 24(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb5d694 // fsub V20, V20, V21
+	FMOVS 28(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce93 // fmla V19, V20, V21
+	FMOVS 16(R4), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e34d674 // fadd V20, V19, V20
+	WORD $0x4e32ce93 // fmla V19, V20, V18
+	FMOVS 20(R4), F20
+	VDUP V20.S[0], V20.S4
+	ADD R10<<2, R3, R12
+	FMOVQ 0(R12), F21
+	FMOVS 40(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb6d6b5 // fsub V21, V21, V22
+	FMOVS 44(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36ceb4 // fmla V20, V21, V22
+	FMOVQ 544(R0), F21
+	WORD $0x4e35f5d5 // fmax V21, V14, V21
+	WORD $0x4e35ce93 // fmla V19, V20, V21
+	ADD R10<<2, R8, R12
+	FMOVQ 0(R12), F20
+	ADD R10<<2, R2, R12
+	FMOVQ 0(R12), F21
+	FMOVS 32(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb6d6b5 // fsub V21, V21, V22
+	FMOVS 36(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36ceb4 // fmla V20, V21, V22
+	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x4e2bce93 // fmla V19, V20, V11
+	WORD $0x6e2cddeb // fmul V11, V15, V12
+	WORD $0x6e30dd6b // fmul V11, V11, V16
+	FMOVQ 544(R0), F12
+	WORD $0x4eacf5cc // fmin V12, V14, V12
+	WORD $0x4e2ccd73 // fmla V19, V11, V12
+	FMOVS 8(R4), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 480(R0), F12
+	WORD $0x4e2cf5ac // fmax V12, V13, V12
+	WORD $0x6e2cfd6b // fdiv V11, V11, V12
+	FMOVS 0(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	FMOVS 12(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd6b // fmul V11, V11, V12
+	WORD $0x4e32cd6b // fmla V11, V11, V18
+	WORD $0x6ea8856c // sub V12, V11, V8
+	WORD $0x4f29058c // sshr V12, V12
+	VSHL $23, V12.S4, V13.S4
+	WORD $0x6ead856b // sub V11, V11, V13
+	WORD $0x4ea9d56b // fsub V11, V11, V9
+	VMOV V6.B16, V13.B16
+	WORD $0x4e2bcced // fmla V13, V7, V11
+	VMOV V5.B16, V14.B16
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	VMOV V3.B16, V14.B16
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	VMOV V2.B16, V13.B16
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	VMOV V1.B16, V14.B16
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	VMOV V0.B16, V13.B16
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e2add8c // fmul V12, V12, V10
+	WORD $0x4e2bcdac // fmla V12, V13, V11
+	WORD $0x4e2cd66b // fadd V11, V19, V12
+	ADD R10<<2, R1, R12
+	FMOVQ F11, 0(R12)
+	ADD $4, R10, R10
+	CMP R11, R10
+	BLT loop2
+end1:
+	ADD $-3, R9, R9
+	CMP R9, R10
+	BGE end3
+loop4:
+	ADD R10<<2, R5, R11
+	FMOVQ 0(R11), F11
+	ADD R10<<2, R6, R11
+	FMOVQ 0(R11), F12
+	FMOVS 4(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2ddd6d // fmul V13, V11, V13
+	WORD $0x6ea885ae // sub V14, V13, V8
+	WORD $0x4f2905ce // sshr V14, V14
+	VSHL $23, V14.S4, V15.S4
+	WORD $0x6eaf85af // sub V15, V13, V15
+	WORD $0x4ea9d5ef // fsub V15, V15, V9
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fccf0 // fmla V16, V7, V15
+	VMOV V5.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	VMOV V3.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	VMOV V1.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V0.B16, V16.B16
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e2addce // fmul V14, V14, V10
+	WORD $0x4e2fce0e // fmla V14, V16, V15
+	FMOVQ 480(R0), F15
+	WORD $0x4eaff5af // fmin V15, V13, V15
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2fcd90 // fmla V16, V12, V15
+	FMOVQ 480(R0), F17
+	WORD $0x6e30fe30 // fdiv V16, V17, V16
+	FMOVQ 480(R0), F17
+	WORD $0x4eafd631 // fsub V17, V17, V15
+	WORD $0x6e30de31 // fmul V17, V17, V16
+	WORD $0x6e31dd92 // fmul V18, V12, V17
+	ADD R10<<2, R7, R11
+	FMOVQ 0(R11), F19
+	ADD R10<<2, R1, R11
+	FMOVQ 0(R11), F20
+	FMOVS 24(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb5d694 // fsub V20, V20, V21
+	FMOVS 28(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce93 // fmla V19, V20, V21
+	FMOVS 16(R4), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e34d674 // fadd V20, V19, V20
+	WORD $0x4e32ce93 // fmla V19, V20, V18
+	FMOVS 20(R4), F20
+	VDUP V20.S[0], V20.S4
+	ADD R10<<2, R3, R11
+	FMOVQ 0(R11), F21
+	FMOVS 40(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb6d6b5 // fsub V21, V21, V22
+	FMOVS 44(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36ceb4 // fmla V20, V21, V22
+	FMOVQ 544(R0), F21
+	WORD $0x4e35f5d5 // fmax V21, V14, V21
+	WORD $0x4e35ce93 // fmla V19, V20, V21
+	ADD R10<<2, R8, R11
+	FMOVQ 0(R11), F20
+	ADD R10<<2, R2, R11
+	FMOVQ 0(R11), F21
+	FMOVS 32(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb6d6b5 // fsub V21, V21, V22
+	FMOVS 36(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36ceb4 // fmla V20, V21, V22
+	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x4e2bce93 // fmla V19, V20, V11
+	WORD $0x6e2cddeb // fmul V11, V15, V12
+	WORD $0x6e30dd6b // fmul V11, V11, V16
+	FMOVQ 544(R0), F12
+	WORD $0x4eacf5cc // fmin V12, V14, V12
+	WORD $0x4e2ccd73 // fmla V19, V11, V12
+	FMOVS 8(R4), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 480(R0), F12
+	WORD $0x4e2cf5ac // fmax V12, V13, V12
+	WORD $0x6e2cfd6b // fdiv V11, V11, V12
+	FMOVS 0(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	FMOVS 12(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd6b // fmul V11, V11, V12
+	WORD $0x4e32cd6b // fmla V11, V11, V18
+	WORD $0x6ea8856c // sub V12, V11, V8
+	WORD $0x4f29058c // sshr V12, V12
+	VSHL $23, V12.S4, V13.S4
+	WORD $0x6ead856b // sub V11, V11, V13
+	WORD $0x4ea9d56b // fsub V11, V11, V9
+	VMOV V6.B16, V13.B16
+	WORD $0x4e2bcced // fmla V13, V7, V11
+	VMOV V5.B16, V14.B16
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	VMOV V3.B16, V14.B16
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	VMOV V2.B16, V13.B16
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	VMOV V1.B16, V14.B16
+	WORD $0x4e2bcdae // fmla V14, V13, V11
+	VMOV V0.B16, V13.B16
+	WORD $0x4e2bcdcd // fmla V13, V14, V11
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e2add8c // fmul V12, V12, V10
+	WORD $0x4e2bcdac // fmla V12, V13, V11
+	WORD $0x4e2cd66b // fadd V11, V19, V12
+	ADD R10<<2, R1, R11
+	FMOVQ F11, 0(R11)
+	ADD $4, R10, R10
+	CMP R9, R10
+	BLT loop4
+end3:
+	RET
+
 TEXT ·roundToPairsNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_base+0(FP), R1
@@ -1314,14 +1678,14 @@ loop2:
 loop3:
 	ADD R7<<2, R2, R8
 	FMOVQ 0(R8), F1
-	FMOVQ 544(R0), F2
+	FMOVQ 576(R0), F2
 	WORD $0x4e20cc22 // fmla V2, V1, V0
 	ADD R7<<2, R6, R8
 	FMOVQ 0(R8), F1
-	FMOVQ 544(R0), F3
+	FMOVQ 576(R0), F3
 	WORD $0x4e20cc23 // fmla V3, V1, V0
 	VSHL $16, V3.S4, V1.S4
-	FMOVQ 576(R0), F3
+	FMOVQ 608(R0), F3
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x6e221c21 // eor V1, V1, V2
 	ADD R7<<2, R1, R8
@@ -1778,25 +2142,25 @@ end5:
 	FMOVQ 0(R2), F17
 	WORD $0x4e31d611 // fadd V17, V16, V17
 	WORD $0x4e31d400 // fadd V0, V0, V17
-	FMOVQ 608(R0), F17
+	FMOVQ 544(R0), F17
 	WORD $0x4e31f400 // fmax V0, V0, V17
 	FMOVQ F0, 0(R5)
 	FMOVQ 16(R2), F0
 	WORD $0x4e20d600 // fadd V0, V16, V0
 	WORD $0x4e20d420 // fadd V0, V1, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 16(R5)
 	FMOVQ 32(R2), F0
 	WORD $0x4e20d600 // fadd V0, V16, V0
 	WORD $0x4e20d440 // fadd V0, V2, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 32(R5)
 	FMOVQ 48(R2), F0
 	WORD $0x4e20d600 // fadd V0, V16, V0
 	WORD $0x4e20d460 // fadd V0, V3, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
@@ -1805,25 +2169,25 @@ end5:
 	FMOVQ 0(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d481 // fadd V1, V4, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 0(R5)
 	FMOVQ 16(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d4a1 // fadd V1, V5, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 16(R5)
 	FMOVQ 32(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d4c1 // fadd V1, V6, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 32(R5)
 	FMOVQ 48(R2), F1
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
@@ -1832,25 +2196,25 @@ end5:
 	FMOVQ 0(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d501 // fadd V1, V8, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 0(R5)
 	FMOVQ 16(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d521 // fadd V1, V9, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 16(R5)
 	FMOVQ 32(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d541 // fadd V1, V10, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 32(R5)
 	FMOVQ 48(R2), F1
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e20d560 // fadd V0, V11, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
@@ -1859,25 +2223,25 @@ end5:
 	FMOVQ 0(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d581 // fadd V1, V12, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 0(R5)
 	FMOVQ 16(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d5a1 // fadd V1, V13, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 16(R5)
 	FMOVQ 32(R2), F1
 	WORD $0x4e21d401 // fadd V1, V0, V1
 	WORD $0x4e21d5c1 // fadd V1, V14, V1
-	FMOVQ 608(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e22f421 // fmax V1, V1, V2
 	FMOVQ F1, 32(R5)
 	FMOVQ 48(R2), F1
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e20d5e0 // fadd V0, V15, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 48(R5)
 	ADD R10, R5, R5
@@ -1950,25 +2314,25 @@ end11:
 	FMOVQ 0(R2), F5
 	WORD $0x4e25d485 // fadd V5, V4, V5
 	WORD $0x4e25d400 // fadd V0, V0, V5
-	FMOVQ 608(R0), F5
+	FMOVQ 544(R0), F5
 	WORD $0x4e25f400 // fmax V0, V0, V5
 	FMOVQ F0, 0(R6)
 	FMOVQ 16(R2), F0
 	WORD $0x4e20d480 // fadd V0, V4, V0
 	WORD $0x4e20d420 // fadd V0, V1, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 16(R6)
 	FMOVQ 32(R2), F0
 	WORD $0x4e20d480 // fadd V0, V4, V0
 	WORD $0x4e20d440 // fadd V0, V2, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 32(R6)
 	FMOVQ 48(R2), F0
 	WORD $0x4e20d480 // fadd V0, V4, V0
 	WORD $0x4e20d460 // fadd V0, V3, V0
-	FMOVQ 608(R0), F1
+	FMOVQ 544(R0), F1
 	WORD $0x4e21f400 // fmax V0, V0, V1
 	FMOVQ F0, 48(R6)
 	ADD R7, R6, R6
@@ -2605,8 +2969,8 @@ loop2:
 	WORD $0x4e2eced2 // fmla V18, V22, V14
 	WORD $0x4e2fce71 // fmla V17, V19, V15
 	WORD $0x4e30ce92 // fmla V18, V20, V16
-	FMOVQ 608(R0), F13
-	FMOVQ 608(R0), F14
+	FMOVQ 544(R0), F13
+	FMOVQ 544(R0), F14
 	WORD $0x4e2df62d // fmax V13, V17, V13
 	WORD $0x4e2ef64e // fmax V14, V18, V14
 	ADD R7<<2, R1, R9
@@ -2662,7 +3026,7 @@ loop4:
 	WORD $0x6e2cddef // fmul V15, V15, V12
 	WORD $0x4e2dce2f // fmla V15, V17, V13
 	WORD $0x4e2ece0f // fmla V15, V16, V14
-	FMOVQ 608(R0), F13
+	FMOVQ 544(R0), F13
 	WORD $0x4e2df5ed // fmax V13, V15, V13
 	ADD R7<<2, R1, R9
 	FMOVQ F13, 0(R9)
@@ -2787,7 +3151,7 @@ end15:
 	WORD $0x6e2cdc63 // fmul V3, V3, V12
 	WORD $0x4e20cc43 // fmla V3, V2, V0
 	WORD $0x4e21ce03 // fmla V3, V16, V1
-	FMOVQ 608(R0), F0
+	FMOVQ 544(R0), F0
 	WORD $0x4e20f460 // fmax V0, V3, V0
 	LSL $2, R6, R0
 	ADD $8, RSP, R2
@@ -3726,18 +4090,18 @@ DATA constants<>+512(SB)/8, $0x3f3172183f317218
 DATA constants<>+520(SB)/8, $0x3f3172183f317218
 DATA constants<>+528(SB)/8, $0x3f3172183f317218
 DATA constants<>+536(SB)/8, $0x3f3172183f317218
-DATA constants<>+544(SB)/8, $0x4b4000004b400000
-DATA constants<>+552(SB)/8, $0x4b4000004b400000
-DATA constants<>+560(SB)/8, $0x4b4000004b400000
-DATA constants<>+568(SB)/8, $0x4b4000004b400000
-DATA constants<>+576(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+584(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+592(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+600(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+608(SB)/8, $0x0000000000000000
-DATA constants<>+616(SB)/8, $0x0000000000000000
-DATA constants<>+624(SB)/8, $0x0000000000000000
-DATA constants<>+632(SB)/8, $0x0000000000000000
+DATA constants<>+544(SB)/8, $0x0000000000000000
+DATA constants<>+552(SB)/8, $0x0000000000000000
+DATA constants<>+560(SB)/8, $0x0000000000000000
+DATA constants<>+568(SB)/8, $0x0000000000000000
+DATA constants<>+576(SB)/8, $0x4b4000004b400000
+DATA constants<>+584(SB)/8, $0x4b4000004b400000
+DATA constants<>+592(SB)/8, $0x4b4000004b400000
+DATA constants<>+600(SB)/8, $0x4b4000004b400000
+DATA constants<>+608(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+616(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+624(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+632(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+640(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+648(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+656(SB)/8, $0x7fffffff7fffffff

@@ -40,6 +40,14 @@ func (Tier) logRatios(dst []float32, stride int, squares []float32, counts []uin
 	logRatiosGo(dst, stride, squares, counts, n, fills, gains, overCentre, scale)
 }
 
+func (Tier) emptyBins(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32) {
+	emptyBinsGo(dst, stride, squares, counts, n, scale)
+}
+
+func (Tier) refill(filled, gaps, missed, totals, empties, divergences, gapLogs, query []float32) {
+	refillGo(filled, gaps, missed, totals, empties, divergences, gapLogs, query)
+}
+
 func (Tier) roundToPairs(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32) {
 	roundToPairsGo(dst, dstStride, depth, x, stride, gains)
 }

@@ -112,6 +112,30 @@ func (t Tier) logRatios(dst []float32, stride int, squares []float32, counts []u
 //go:noescape
 func logRatiosWASM(dst []float32, stride int, squares []float32, counts []uint32, n int, fills, gains, overCentre, scale []float32)
 
+func (t Tier) emptyBins(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32) {
+	switch t {
+	case WASM:
+		emptyBinsWASM(dst, stride, squares, counts, n, scale)
+	default:
+		emptyBinsGo(dst, stride, squares, counts, n, scale)
+	}
+}
+
+//go:noescape
+func emptyBinsWASM(dst []float32, stride int, squares []float32, counts []uint32, n int, scale []float32)
+
+func (t Tier) refill(filled, gaps, missed, totals, empties, divergences, gapLogs, query []float32) {
+	switch t {
+	case WASM:
+		refillWASM(filled, gaps, missed, totals, empties, divergences, gapLogs, query)
+	default:
+		refillGo(filled, gaps, missed, totals, empties, divergences, gapLogs, query)
+	}
+}
+
+//go:noescape
+func refillWASM(filled, gaps, missed, totals, empties, divergences, gapLogs, query []float32)
+
 func (t Tier) roundToPairs(dst []int32, dstStride, depth int, x []float32, stride int, gains []float32) {
 	switch t {
 	case WASM:

@@ -1258,6 +1258,337 @@ TEXT ·logRatiosWASM(SB), NOSPLIT, $16-184
 	End
 	RET
 
+TEXT ·emptyBinsWASM(SB), NOSPLIT, $16-112
+	I64Load counts_base+56(FP); Set R0
+	I64Load scale_base+88(FP); Set R1
+	I64Load dst_base+0(FP); Set R2
+	I64Load n+80(FP); Set R3
+	I64Const $0; Set R4
+	I64Load squares_len+40(FP); Set R5
+	Get R4; Get R5; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V0
+	I64Const $0; Set R6
+	Get R3; I64Const $-3; I64Add; Set R7
+	Get R6; Get R7; I64LtS; If
+	Loop
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V1
+	V128Const $4294967297, $4294967297; Set V2
+	Get V2; Get V1; I32x4GtS; Set V1
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V1; V128Store $0, $0
+	Get V1; Get V1; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R7; I64LtS; BrIf $0; End
+	End
+	Get R6; Get R3; I64LtS; If
+	Get R3; Get R6; I64Sub; Set R7
+	Get R7; I64Const $2; I64Shl; Set R7
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R7; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R9
+	V128Const $0, $0; Set V1
+	Get R9; I32WrapI64; Get V1; V128Store $0, $0
+	Get R7; I64Const $-4; I64Add; Set R7
+	Get R7; I64Const $0; I64GeS; If
+	Loop
+	Get R8; Get R7; I64Const $0; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R10
+	Get R9; Get R7; I64Const $0; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R7; I64Const $-4; I64Add; Set R7
+	Get R7; I64Const $0; I64GeS; BrIf $0; End
+	End
+	Get R9; Set R8
+	End
+	Get R8; I32WrapI64; V128Load $0; Set V1
+	V128Const $4294967297, $4294967297; Set V2
+	Get V2; Get V1; I32x4GtS; Set V1
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V1; V128Store $0, $0
+	Get V1; Get V1; F32x4Mul; Get V0; F32x4Add; Set V0
+	End
+	I64Load squares_base+32(FP); Set R6
+	V128Const $1084818905618843912, $506097522914230528; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	V128Const $216736831696667908, $795458214401281292; Set V1
+	Get V0; Get V1; I8x16Swizzle; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R6; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V0; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R4; I64Const $1; I64Add; Set R4
+	I64Load stride+24(FP); Set R6
+	Get R6; I64Const $2; I64Shl; Set R6
+	Get R2; Get R6; I64Add; Set R2
+	Get R3; I64Const $2; I64Shl; Set R6
+	Get R0; Get R6; I64Add; Set R0
+	Get R4; Get R5; I64LtS; BrIf $0; End
+	End
+	RET
+
+TEXT ·refillWASM(SB), NOSPLIT, $0-192
+	I64Load filled_base+0(FP); Set R0
+	I64Load gaps_base+24(FP); Set R1
+	I64Load missed_base+48(FP); Set R2
+	I64Load query_base+168(FP); Set R3
+	I64Load totals_base+72(FP); Set R4
+	I64Load empties_base+96(FP); Set R5
+	I64Load divergences_base+120(FP); Set R6
+	I64Load gapLogs_base+144(FP); Set R7
+	I64Load totals_len+80(FP); Set R8
+	I64Const $0; Set R9
+	Get R8; I64Const $-3; I64Add; Set R10
+	Get R9; Get R10; I64LtS; If
+	Loop
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V0
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V1
+	Get R3; I32WrapI64; I32Load $4; I32x4Splat; Set V2
+	Get V0; Get V2; F32x4Mul; Set V2
+	V128Const $4554552040939128051, $4554552040939128051; Set V3
+	Get V2; Get V3; I32x4Sub; Set V3
+	Get V3; I32Const $23; I32x4ShrS; Set V3
+	Get V3; I32Const $23; I32x4Shl; Set V4
+	Get V2; Get V4; I32x4Sub; Set V4
+	V128Const $4575657222473777152, $4575657222473777152; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	V128Const $-4769623378739927858, $-4769623378739927858; Set V5
+	V128Const $4478869447241114632, $4478869447241114632; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $-4741869682318803291, $-4741869682318803291; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $4488822187843354623, $4488822187843354623; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $-4719889590175951508, $-4719889590175951508; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $4515613334848581223, $4515613334848581223; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $-4683743128224530320, $-4683743128224530320; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $4575657209588875261, $4575657209588875261; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	Get V3; F32x4ConvertI32x4S; Set V3
+	V128Const $4553546146713268760, $4553546146713268760; Set V6
+	Get V3; Get V6; F32x4Mul; Set V3
+	Get V5; Get V4; F32x4Mul; Get V3; F32x4Add; Set V3
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V2; Get V4; F32x4Pmin; Set V4
+	Get V1; Get V4; F32x4Mul; Get V0; F32x4Add; Set V5
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V6; Get V5; F32x4Div; Set V5
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V6; Get V4; F32x4Sub; Set V6
+	Get V6; Get V5; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Mul; Set V7
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V8
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V9
+	Get R3; I32WrapI64; I32Load $24; I32x4Splat; Set V10
+	Get V9; Get V10; F32x4Sub; Set V9
+	Get R3; I32WrapI64; I32Load $28; I32x4Splat; Set V10
+	Get V9; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R3; I32WrapI64; I32Load $16; I32x4Splat; Set V9
+	Get V8; Get V9; F32x4Add; Set V9
+	Get V9; Get V7; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R3; I32WrapI64; I32Load $20; I32x4Splat; Set V9
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V10
+	Get R3; I32WrapI64; I32Load $40; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get R3; I32WrapI64; I32Load $44; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Mul; Get V9; F32x4Add; Set V9
+	V128Const $0, $0; Set V10
+	Get V3; Get V10; F32x4Pmax; Set V10
+	Get V9; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V9
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V10
+	Get R3; I32WrapI64; I32Load $32; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get R3; I32WrapI64; I32Load $36; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get V6; Get V0; F32x4Mul; Set V0
+	Get V9; Get V0; F32x4Mul; Get V8; F32x4Add; Set V0
+	Get V4; Get V1; F32x4Mul; Set V1
+	Get V1; Get V5; F32x4Mul; Set V1
+	V128Const $0, $0; Set V4
+	Get V3; Get V4; F32x4Pmin; Set V3
+	Get V1; Get V3; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R3; I32WrapI64; I32Load $8; I32x4Splat; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V2; Get V3; F32x4Pmax; Set V2
+	Get V1; Get V2; F32x4Div; Set V1
+	Get R3; I32WrapI64; I32Load $0; I32x4Splat; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R3; I32WrapI64; I32Load $12; I32x4Splat; Set V2
+	Get V1; Get V2; F32x4Mul; Set V1
+	Get V1; Get V7; F32x4Mul; Get V1; F32x4Add; Set V1
+	V128Const $4554552040939128051, $4554552040939128051; Set V2
+	Get V1; Get V2; I32x4Sub; Set V2
+	Get V2; I32Const $23; I32x4ShrS; Set V2
+	Get V2; I32Const $23; I32x4Shl; Set V3
+	Get V1; Get V3; I32x4Sub; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V1; Get V3; F32x4Sub; Set V1
+	V128Const $-4769623378739927858, $-4769623378739927858; Set V3
+	V128Const $4478869447241114632, $4478869447241114632; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $-4741869682318803291, $-4741869682318803291; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $4488822187843354623, $4488822187843354623; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $-4719889590175951508, $-4719889590175951508; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $4515613334848581223, $4515613334848581223; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $-4683743128224530320, $-4683743128224530320; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $4575657209588875261, $4575657209588875261; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	Get V2; F32x4ConvertI32x4S; Set V2
+	V128Const $4553546146713268760, $4553546146713268760; Set V4
+	Get V2; Get V4; F32x4Mul; Set V2
+	Get V3; Get V1; F32x4Mul; Get V2; F32x4Add; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; Get V0; V128Store $0, $0
+	Get R9; I64Const $4; I64Add; Set R9
+	Get R9; Get R10; I64LtS; BrIf $0; End
+	End
+	Get R8; I64Const $-3; I64Add; Set R8
+	Get R9; Get R8; I64LtS; If
+	Loop
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V0
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V1
+	Get R3; I32WrapI64; I32Load $4; I32x4Splat; Set V2
+	Get V0; Get V2; F32x4Mul; Set V2
+	V128Const $4554552040939128051, $4554552040939128051; Set V3
+	Get V2; Get V3; I32x4Sub; Set V3
+	Get V3; I32Const $23; I32x4ShrS; Set V3
+	Get V3; I32Const $23; I32x4Shl; Set V4
+	Get V2; Get V4; I32x4Sub; Set V4
+	V128Const $4575657222473777152, $4575657222473777152; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	V128Const $-4769623378739927858, $-4769623378739927858; Set V5
+	V128Const $4478869447241114632, $4478869447241114632; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $-4741869682318803291, $-4741869682318803291; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $4488822187843354623, $4488822187843354623; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $-4719889590175951508, $-4719889590175951508; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $4515613334848581223, $4515613334848581223; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $-4683743128224530320, $-4683743128224530320; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	V128Const $4575657209588875261, $4575657209588875261; Set V6
+	Get V5; Get V4; F32x4Mul; Get V6; F32x4Add; Set V5
+	Get V3; F32x4ConvertI32x4S; Set V3
+	V128Const $4553546146713268760, $4553546146713268760; Set V6
+	Get V3; Get V6; F32x4Mul; Set V3
+	Get V5; Get V4; F32x4Mul; Get V3; F32x4Add; Set V3
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V2; Get V4; F32x4Pmin; Set V4
+	Get V1; Get V4; F32x4Mul; Get V0; F32x4Add; Set V5
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V6; Get V5; F32x4Div; Set V5
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V6; Get V4; F32x4Sub; Set V6
+	Get V6; Get V5; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Mul; Set V7
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V9
+	Get R3; I32WrapI64; I32Load $24; I32x4Splat; Set V10
+	Get V9; Get V10; F32x4Sub; Set V9
+	Get R3; I32WrapI64; I32Load $28; I32x4Splat; Set V10
+	Get V9; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R3; I32WrapI64; I32Load $16; I32x4Splat; Set V9
+	Get V8; Get V9; F32x4Add; Set V9
+	Get V9; Get V7; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R3; I32WrapI64; I32Load $20; I32x4Splat; Set V9
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V10
+	Get R3; I32WrapI64; I32Load $40; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get R3; I32WrapI64; I32Load $44; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Mul; Get V9; F32x4Add; Set V9
+	V128Const $0, $0; Set V10
+	Get V3; Get V10; F32x4Pmax; Set V10
+	Get V9; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V9
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V10
+	Get R3; I32WrapI64; I32Load $32; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get R3; I32WrapI64; I32Load $36; I32x4Splat; Set V11
+	Get V10; Get V11; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get V6; Get V0; F32x4Mul; Set V0
+	Get V9; Get V0; F32x4Mul; Get V8; F32x4Add; Set V0
+	Get V4; Get V1; F32x4Mul; Set V1
+	Get V1; Get V5; F32x4Mul; Set V1
+	V128Const $0, $0; Set V4
+	Get V3; Get V4; F32x4Pmin; Set V3
+	Get V1; Get V3; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get R3; I32WrapI64; I32Load $8; I32x4Splat; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V2; Get V3; F32x4Pmax; Set V2
+	Get V1; Get V2; F32x4Div; Set V1
+	Get R3; I32WrapI64; I32Load $0; I32x4Splat; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R3; I32WrapI64; I32Load $12; I32x4Splat; Set V2
+	Get V1; Get V2; F32x4Mul; Set V1
+	Get V1; Get V7; F32x4Mul; Get V1; F32x4Add; Set V1
+	V128Const $4554552040939128051, $4554552040939128051; Set V2
+	Get V1; Get V2; I32x4Sub; Set V2
+	Get V2; I32Const $23; I32x4ShrS; Set V2
+	Get V2; I32Const $23; I32x4Shl; Set V3
+	Get V1; Get V3; I32x4Sub; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V1; Get V3; F32x4Sub; Set V1
+	V128Const $-4769623378739927858, $-4769623378739927858; Set V3
+	V128Const $4478869447241114632, $4478869447241114632; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $-4741869682318803291, $-4741869682318803291; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $4488822187843354623, $4488822187843354623; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $-4719889590175951508, $-4719889590175951508; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $4515613334848581223, $4515613334848581223; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $-4683743128224530320, $-4683743128224530320; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	V128Const $4575657209588875261, $4575657209588875261; Set V4
+	Get V3; Get V1; F32x4Mul; Get V4; F32x4Add; Set V3
+	Get V2; F32x4ConvertI32x4S; Set V2
+	V128Const $4553546146713268760, $4553546146713268760; Set V4
+	Get V2; Get V4; F32x4Mul; Set V2
+	Get V3; Get V1; F32x4Mul; Get V2; F32x4Add; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get V0; V128Store $0, $0
+	Get R9; I64Const $4; I64Add; Set R9
+	Get R9; Get R8; I64LtS; BrIf $0; End
+	End
+	RET
+
 TEXT ·roundToPairsWASM(SB), NOSPLIT, $0-96
 	I64Load dst_base+0(FP); Set R0
 	I64Load x_base+40(FP); Set R1

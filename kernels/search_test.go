@@ -130,6 +130,37 @@ var searchRows = []row{
 			return max(0, float64(sum)/(1+empty*fill)+math.Log1p(float64(empties[i])*fill)-math.Log1p(empty*fill))
 		})
 	}},
+	{"EmptyBins", false, 2e-5, func(in *inputs, n int) trial {
+		n++
+		counts, scale := in.counts(2*n), in.floats(Padded(n))
+		clear(scale[n:])
+		for i := range counts {
+			counts[i] %= 3
+		}
+		return vectorsTrial(2, n, func(t Tier, dst *Vectors) { t.EmptyBins(dst, counts, n, scale) }, func(r, i int) float64 {
+			return map[uint32]float64{0: float64(scale[i])}[counts[r*n+i]]
+		})
+	}},
+	{"Refill", false, 1e-5, func(in *inputs, count int) trial {
+		const m, y = 500, 30
+		count = Padded(count + 1)
+		filled, gaps, missed, dst := in.floats(count), in.floats(count), in.floats(count), output[float32](in, count)
+		rows := &RefilledRows{guarded[float32](in, count), guarded[float32](in, count), in.floats(count), in.floats(count)}
+		for i := range count {
+			rows.Totals[i], rows.Empties[i] = float32(100+in.IntN(1000)), float32(in.IntN(100))
+		}
+		query := &Refilling{m, 1. / m, y, 1. / (m + y), 0.25, 0.125, Gauge{1, 0.5}, Gauge{2, 0.25}, Gauge{3, 0.125}}
+		return floatTrial(dst, func(t Tier) { copy(dst, filled); t.Refill(dst, gaps, missed, rows, query) }, func(i int) float64 {
+			n, z := float64(rows.Totals[i]), float64(rows.Empties[i])
+			d := float64(rows.Divergences[i]) + float64(filled[i]-1)/2
+			if n >= m {
+				return d + math.Log(n/m)*(0.125+float64(missed[i]-3)/8) + math.Log((m+y*m/n)/(m+y))
+			}
+			f := n / m
+			gap := (1-f)*n*(float64(rows.GapLogs[i])+float64(gaps[i]-2)/4) + z*f*math.Log(f)
+			return ((n+z)*(d+0.25)+gap)/(n+z*f) - 0.25 + math.Log((n+z)/(n+z*f))
+		})
+	}},
 	{"PrototypeDistances", false, 1e-5, func(in *inputs, n int) trial {
 		count := Padded(1 + n%40)
 		n = Padded(min(n, 4096))

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/kernels"
 	"github.com/rfprint/rfprint/kernels/cuda"
@@ -18,18 +16,19 @@ import (
 //
 // What fills an empty bin depends on both histograms of a pair. Where it is the
 // same for all of a query's pairs, as when the totals are equal, the query is
-// separable: its divergences are one product. The rest take the way of mixed.go.
+// separable: its divergences are one product. The rest are searched by refilled.go,
+// and their matrix comes from mixed.go.
 type HistogramIndex struct {
 	counts          Matrix[uint32]
 	totals, empties []float64 // of each row
 	least, most     float64   // of the totals
 	leastSparse     float64   // the least total of a row with an empty bin
 
-	inBlock blockSearch[uint32]
-	search  func() *search[uint32]
-	few     func() *kernels.FewRows
-	tight   func() *tightLibrary
-	onGPU   *cuda.Histograms
+	inBlock                blockSearch[uint32]
+	search, refilledSearch func() *search[uint32]
+	few                    func() *kernels.FewRows
+	tight                  func() *tightLibrary
+	onGPU                  *cuda.Histograms
 }
 
 // NewHistogramIndex indexes histograms, at least one, none of which may be all
@@ -45,7 +44,9 @@ func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
 	}
 	ix.inBlock = ix.nearestInBlock
 	ix.least, ix.most = slices.Min(ix.totals), slices.Max(ix.totals)
-	ix.search, ix.few, ix.tight = sync.OnceValue(ix.newSearch), sync.OnceValue(ix.newFewRows), sync.OnceValue(ix.newTightLibrary)
+	divide := sync.OnceValue(ix.newDivision)
+	ix.search, ix.refilledSearch = ix.searchBy(divide, ix.newSeparableScorer), ix.searchBy(divide, ix.newRefilledScorer)
+	ix.few, ix.tight = sync.OnceValue(ix.newFewRows), sync.OnceValue(ix.newTightLibrary)
 	return ix
 }
 
@@ -90,27 +91,27 @@ func (ix *HistogramIndex) frequencies(rows []int) Matrix[float64] {
 // centred is histograms about their mean r. Row P has the vector w = (P - r)/√r,
 // and a query Q has u = √r·ln(Q/r), so D(P‖Q) = D(P‖r) - ⟨u, w⟩ - ⟨u, √r⟩.
 type centred struct {
-	vectors     Matrix[float64]
-	divergences []float64 // of each row from r
-	roots       []float64 // of r
-	overCentre  []float32 // 1/r, padded
+	vectors        Matrix[float64]
+	divergences    []float64 // of each row from r
+	roots, logMean []float64 // of r
+	overCentre     []float32 // 1/r, padded
 }
 
 func (ix *HistogramIndex) centre(rows []int) centred {
 	n := ix.counts.Cols
-	c := centred{vectors: ix.frequencies(rows), roots: make([]float64, n), overCentre: kernels.Aligned[float32](kernels.Padded(n))}
-	mean, logMean, logs := make([]float64, n), make([]float64, n), smallLogs()
+	c := centred{vectors: ix.frequencies(rows), roots: make([]float64, n), logMean: make([]float64, n), overCentre: kernels.Aligned[float32](kernels.Padded(n))}
+	mean, logs := make([]float64, n), smallLogs()
 	meanRow(mean, c.vectors)
 	for j := range c.overCentre {
 		c.overCentre[j] = 1
 	}
 	for j, r := range mean {
-		c.roots[j], c.overCentre[j], logMean[j] = math.Sqrt(r), float32(1/r), math.Log(r)
+		c.roots[j], c.overCentre[j], c.logMean[j] = math.Sqrt(r), float32(1/r), math.Log(r)
 	}
 	for i, row := range rows {
 		p, divergence := c.vectors.Row(i), -math.Log(ix.totals[row]+ix.empties[row])
 		for j, count := range ix.counts.Row(row) {
-			divergence += p[j] * (logs.of(count) - logMean[j])
+			divergence += p[j] * (logs.of(count) - c.logMean[j])
 			p[j] = (p[j] - mean[j]) / c.roots[j]
 		}
 		c.divergences = append(c.divergences, divergence)
@@ -133,29 +134,45 @@ func embedHistograms(t kernels.Tier, w *workspace, queries Matrix[uint32], place
 	t.LogRatios(&w.vectors, queries.Data, queries.Cols, w.fills[place:][:queries.Rows], w.overMasses[place:], overCentre, scale)
 }
 
-func (ix *HistogramIndex) newSearch() *search[uint32] {
-	s := &search[uint32]{between: func(_ kernels.Tier, _ *workspace, query []uint32, row int) float64 {
-		return Divergence(ix.counts.Row(row), query)
-	}}
+// division is the stored rows in parts that are screened apart.
+type division struct {
+	groups []group
+	twin   []int
+}
+
+func (ix *HistogramIndex) newDivision() division {
 	// Between the roots of frequencies, squared distance goes with divergence.
 	roots := ix.frequencies(upTo(ix.counts.Rows))
 	for i, p := range roots.Data {
 		roots.Data[i] = math.Sqrt(p)
 	}
-	ones := make([]float64, roots.Cols)
-	floats.AddConst(1, ones)
 	distinct, twin := distinctRows(ix.counts)
-	s.twin = twin
-	for _, rows := range partition(roots, ones, distinct) {
-		c := ix.centre(rows)
-		p := part[uint32]{screen: newScreen(c.vectors, c.divergences, noise{query: 1.5e-6, absolute: divergenceRounding(roots.Cols)}), rows: rows}
-		overCentre, scale := c.overCentre, c.scale(p.radius)
-		p.embed = func(t kernels.Tier, w *workspace, queries Matrix[uint32], place int) {
-			embedHistograms(t, w, queries, place, overCentre, scale)
-		}
-		s.parts = append(s.parts, p)
-	}
-	return s
+	return division{partition(roots, slices.Repeat([]float64{1}, roots.Cols), distinct), twin}
+}
+
+// searchBy returns the search by one kind of scorer, which is built at its first use.
+func (ix *HistogramIndex) searchBy(divide func() division, newScorer func(rows []int) scorer[uint32]) func() *search[uint32] {
+	return sync.OnceValue(func() *search[uint32] {
+		d := divide()
+		return &search[uint32]{parts: newParts(d.groups, newScorer), twin: d.twin, between: ix.between}
+	})
+}
+
+func (ix *HistogramIndex) between(_ kernels.Tier, _ *workspace, query []uint32, row int) float64 {
+	return Divergence(ix.counts.Row(row), query)
+}
+
+// logRounding bounds the norm of the error in a query's u.
+const logRounding = 1.5e-6
+
+func (ix *HistogramIndex) newSeparableScorer(rows []int) scorer[uint32] {
+	c := ix.centre(rows)
+	s := newScreen(c.vectors, c.divergences, noise{query: logRounding, absolute: divergenceRounding(ix.counts.Cols)})
+	overCentre, scale := c.overCentre, c.scale(s.radius)
+	return scorer[uint32]{s.perDistance, func(t kernels.Tier, w *workspace, queries Matrix[uint32], place int) {
+		embedHistograms(t, w, queries, place, overCentre, scale)
+		s.score(t, w, &w.scored)
+	}}
 }
 
 // divergenceRounding bounds the error of a divergence that is summed in float64.
@@ -191,9 +208,8 @@ func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int
 	case queries.Rows == 0:
 	case ix.separable(t, w, queries):
 		ix.search().nearest(t, w, dst, k, queries)
-	case min(queries.Rows, ix.counts.Rows) <= fewMixed:
-		ix.measureAll(w, dst, k, queries)
 	default:
-		ix.nearestMixed(t, w, dst, k, queries)
+		fillWithOnes(w, queries)
+		ix.refilledSearch().nearest(t, w, dst, k, queries)
 	}
 }

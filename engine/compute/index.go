@@ -39,11 +39,14 @@ func newIndex(metric Metric, rows Matrix[float64], weights, offset, gain []float
 	ix := &Index{metric: metric, rows: rows, weights: onLines(weights), offset: onLines(offset), gain: onLines(gain)}
 	points := ix.points(defaultMachine().tier, new([]float64), rows)
 	distinct, twin := distinctRows(rows)
-	ix.search, ix.narrow = search[float64]{twin: twin, between: ix.between}, search[float32]{twin: twin, between: ix.narrowBetween}
+	groups := partition(points, weights, distinct)
+	ix.search = search[float64]{twin: twin, between: ix.between, parts: newParts(groups, func(rows []int) scorer[float64] {
+		return ix.newVectorScreen(rows).wide()
+	})}
+	ix.narrow = search[float32]{twin: twin, between: ix.narrowBetween, parts: newParts(groups, func(rows []int) scorer[float32] {
+		return ix.newVectorScreen(rows).narrow()
+	})}
 	ix.inBlock, ix.narrowInBlock = ix.search.nearest, ix.narrow.nearest
-	for _, members := range partition(points, weights, distinct) {
-		ix.addPart(points.Take(members), members)
-	}
 	return ix
 }
 
@@ -81,10 +84,18 @@ func (ix *Index) points(t kernels.Tier, buffer *[]float64, x Matrix[float64]) Ma
 	return units
 }
 
-// addPart turns points into their screen's vectors. With c their mean, those are
+// vectorScreen is a screen, with the centre and the scale that turn a raw query into its u.
+type vectorScreen struct {
+	*screen
+	index         *Index
+	centre, scale []float64
+}
+
+// newVectorScreen turns the points of some rows into their screen's vectors. With c their mean, those are
 // w = √weights·(point - c) and u = √weights·(query - c). The bias is |w|²/2, or
 // under the cosine -⟨√weights·c, w⟩.
-func (ix *Index) addPart(points Matrix[float64], rows []int) {
+func (ix *Index) newVectorScreen(rows []int) vectorScreen {
+	points := ix.points(defaultMachine().tier, new([]float64), ix.rows.Take(rows))
 	n := points.Cols
 	rawCentre, scale := kernels.Aligned[float64](kernels.Padded(n)), kernels.Aligned[float64](kernels.Padded(n))
 	centre := make([]float64, n)
@@ -106,24 +117,32 @@ func (ix *Index) addPart(points Matrix[float64], rows []int) {
 	if ix.metric == Cosine {
 		rounding.absolute = 4 * rounding.relative
 	}
-	p := part[float64]{screen: newScreen(points, biases, rounding), rows: rows}
+	s := newScreen(points, biases, rounding)
 	if ix.metric == Euclidean {
-		p.perDistance /= 2
+		s.perDistance /= 2
 	}
-	floats.Scale(1/p.radius, scale)
+	floats.Scale(1/s.radius, scale)
 	floats.Mul(scale[:n], ix.gain)
-	p.embed = func(t kernels.Tier, w *workspace, queries Matrix[float64], _ int) {
-		t.Offsets(&w.vectors, ix.points(t, &w.units, queries).Data, n, rawCentre, scale)
-	}
-	narrow, frame := part[float32]{screen: p.screen, rows: rows}, kernels.NewFrame(rawCentre, scale)
-	narrow.embed = func(t kernels.Tier, w *workspace, queries Matrix[float32], place int) {
-		if ix.metric == Euclidean {
-			t.NarrowOffsets(&w.vectors, queries.Data, n, frame)
-		} else {
-			p.embed(t, w, Widen(&w.wide, queries), place)
+	return vectorScreen{s, ix, rawCentre, scale}
+}
+
+func (v vectorScreen) wide() scorer[float64] {
+	return scorer[float64]{v.perDistance, func(t kernels.Tier, w *workspace, queries Matrix[float64], _ int) {
+		t.Offsets(&w.vectors, v.index.points(t, &w.units, queries).Data, queries.Cols, v.centre, v.scale)
+		v.score(t, w, &w.scored)
+	}}
+}
+
+func (v vectorScreen) narrow() scorer[float32] {
+	wide, frame := v.wide(), kernels.NewFrame(v.centre, v.scale)
+	return scorer[float32]{v.perDistance, func(t kernels.Tier, w *workspace, queries Matrix[float32], place int) {
+		if v.index.metric == Cosine {
+			wide.score(t, w, Widen(&w.wide, queries), place)
+			return
 		}
-	}
-	ix.search.parts, ix.narrow.parts = append(ix.search.parts, p), append(ix.narrow.parts, narrow)
+		t.NarrowOffsets(&w.vectors, queries.Data, queries.Cols, frame)
+		v.score(t, w, &w.scored)
+	}}
 }
 
 func meanRow(dst []float64, x Matrix[float64]) {

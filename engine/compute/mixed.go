@@ -45,8 +45,6 @@ type mixedWorkspace struct {
 	columns             [forms]kernels.Panels[float64]
 	sums                [forms][]float32
 	divergences         []float32
-	limits              []float32 // of each query in a search
-	contenders          []contender
 }
 
 func (ix *HistogramIndex) depth(form int) int {
@@ -164,48 +162,4 @@ func (ix *HistogramIndex) setRows(w *mixedWorkspace, form int, rows []int) {
 		}
 		w.rows[form].Set(i, w.values, sum-mass*math.Log(ix.totals[row]))
 	}
-}
-
-// contender is a stored row that was among a query's nearest when it was met.
-type contender struct {
-	query, row int
-	divergence float32
-}
-
-// mixedLimit returns the most that eachMixed can give for a row which is truly no
-// further than one for which it gave d.
-func mixedLimit(d float64) float32 { return float32(d + 1e-5*(1+d)) }
-
-// Up to this many queries, or stored rows, preparing a product costs more than it spares.
-const fewMixed = 3
-
-func (ix *HistogramIndex) nearestMixed(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
-	ranks, mixed := &w.rankings, &w.mixed
-	ranks.reset(queries.Rows, k)
-	limits := dsp.Resize(&mixed.limits, queries.Rows)
-	for q := range limits {
-		limits[q] = float32(math.Inf(1))
-	}
-	mixed.contenders = mixed.contenders[:0]
-	crowded := 8 * k * queries.Rows
-	ix.eachMixed(t, mixed, 0, ix.counts.Rows, queries, func(row int, queries []int, divergences []float32) {
-		for i, q := range queries {
-			if d := divergences[i]; d <= limits[q] {
-				mixed.contenders = append(mixed.contenders, contender{q, row, d})
-				ranks.offer(q, neighbour{float64(d), row})
-				limits[q] = mixedLimit(ranks.last(q))
-			}
-		}
-		if len(mixed.contenders) > crowded { // drop those that have since been beaten
-			mixed.contenders = slices.DeleteFunc(mixed.contenders, func(c contender) bool { return c.divergence > limits[c.query] })
-			crowded = max(crowded, 2*len(mixed.contenders))
-		}
-	})
-	ranks.reset(queries.Rows, k)
-	for _, c := range mixed.contenders {
-		if c.divergence <= limits[c.query] {
-			ranks.offer(c.query, neighbour{Divergence(ix.counts.Row(c.row), queries.Row(c.query)), c.row})
-		}
-	}
-	ranks.writeRows(dst)
 }

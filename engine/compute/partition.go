@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -29,27 +30,77 @@ func distinctRows[T Element](x Matrix[T]) (distinct, twin []int) {
 	return distinct, twin
 }
 
-// Under this many rows a part is not halved: a screen would cost more than it spares.
-const leastHalved = 128
+// group is rows that share a screen. A screen resolves only a fixed share of its
+// radius, so rows that lie much closer form crowds, which are screened again.
+type group struct {
+	rows   []int
+	crowds []crowd // in order
+}
 
-// partitioner divides rows into parts that are screened apart. A screen resolves
-// a fixed share of its radius, so far clusters need a centre each.
+// crowd is a run of a group's rows.
+type crowd struct {
+	group
+	from int
+}
+
+func (c crowd) end() int { return c.from + len(c.rows) }
+
+// leastCrowd is as few rows as are worth a screen.
+const leastCrowd = 3
+
 type partitioner struct {
 	points  Matrix[float64]
 	weights []float64
-	widest  float64 // the squared diameter within which a screen tells neighbours apart
 }
 
-func partition(points Matrix[float64], weights []float64, rows []int) [][]int {
-	if len(rows) < leastHalved {
-		return [][]int{rows}
+// partition reorders rows, and divides them into groups that are short enough for a screen.
+func partition(points Matrix[float64], weights []float64, rows []int) []group {
+	p := partitioner{points, weights}
+	if len(rows) < kernels.MaxContenders {
+		return []group{p.group(rows)}
 	}
-	p := partitioner{points: points, weights: weights}
-	p.widest = 1000 * p.spacing(rows) / math.Sqrt(float64(points.Cols))
-	return p.halve(rows)
+	along, _ := p.project(rows)
+	cut := widestGap(along, rows, len(rows)/3)
+	return append(partition(points, weights, rows[:cut]), partition(points, weights, rows[cut:])...)
 }
 
-func (p *partitioner) distancesFrom(row int, rows []int) []float64 {
+func (p partitioner) group(rows []int) group {
+	g := group{rows: rows}
+	resolved := min(math.Sqrt(float64(p.points.Cols))/1000, 0.25) // as a share of the squared diameter
+	var widest float64
+	var split func(from, to int)
+	split = func(from, to int) {
+		if to-from < leastCrowd {
+			return
+		}
+		along, diameter := p.project(rows[from:to])
+		if to-from == len(rows) {
+			widest = resolved * diameter
+		}
+		switch {
+		case !(diameter > 0 && diameter <= math.MaxFloat64): // no screen would tell them apart
+		case diameter <= widest:
+			g.crowds = append(g.crowds, crowd{p.group(rows[from:to]), from})
+		default:
+			cut := from + widestGap(along, rows[from:to], 1)
+			split(from, cut)
+			split(cut, to)
+		}
+	}
+	split(0, len(rows))
+	return g
+}
+
+// project returns where rows lie along the line between two far ones, and the squared length of that line.
+func (p partitioner) project(rows []int) (along []float64, diameter float64) {
+	along = p.distancesFrom(rows[floats.MaxIdx(p.distancesFrom(rows[0], rows))], rows)
+	far := floats.MaxIdx(along)
+	diameter = along[far]
+	floats.Sub(along, p.distancesFrom(rows[far], rows))
+	return along, diameter
+}
+
+func (p partitioner) distancesFrom(row int, rows []int) []float64 {
 	distances, t := make([]float64, len(rows)), defaultMachine().tier
 	for i, other := range rows {
 		distances[i] = Euclidean.Between(t, p.points.Row(row), p.points.Row(other), p.weights)
@@ -57,46 +108,17 @@ func (p *partitioner) distancesFrom(row int, rows []int) []float64 {
 	return distances
 }
 
-// crowd is how many rows may be too close for a screen: they are cheap to measure.
-const crowd = 16
-
-// spacing returns the usual squared distance within which a row has a crowd.
-func (p *partitioner) spacing(rows []int) float64 {
-	var gaps [9]float64
-	for i := range gaps {
-		var nearest rankings
-		nearest.reset(1, crowd)
-		for _, d := range p.distancesFrom(rows[i*len(rows)/len(gaps)], rows) {
-			nearest.offer(0, neighbour{distance: d})
-		}
-		gaps[i] = nearest.last(0)
-	}
-	slices.Sort(gaps[:])
-	return gaps[len(gaps)/3]
-}
-
-// halve cuts rows across the line between two far ones, until the parts are tight
-// and short enough. It takes the widest gap that leaves a quarter on each side.
-func (p *partitioner) halve(rows []int) [][]int {
-	if len(rows) < leastHalved {
-		return [][]int{rows}
-	}
-	along := p.distancesFrom(rows[floats.MaxIdx(p.distancesFrom(rows[0], rows))], rows)
-	far := floats.MaxIdx(along)
-	if along[far] <= p.widest && len(rows) <= kernels.MaxContenders {
-		return [][]int{rows}
-	}
-	floats.Sub(along, p.distancesFrom(rows[far], rows))
+// widestGap sorts rows by along, and returns a cut that leaves at least so many on each
+// side. A gap counts by the rows on its shorter side, so that an even cloud is halved.
+func widestGap(along []float64, rows []int, least int) int {
 	order := make([]int, len(rows))
 	floats.Argsort(along, order)
-	for i, place := range order {
-		order[i] = rows[place]
-	}
-	cut := len(rows) / 2
-	for i := len(rows) / 4; i <= len(rows)*3/4; i++ {
-		if along[i]-along[i-1] > along[cut]-along[cut-1] {
-			cut = i
+	copy(rows, lists.Map(order, func(place int) int { return rows[place] }))
+	cut, widest := len(rows)/2, 0.0
+	for i := least; i <= len(rows)-least; i++ {
+		if gap := (along[i] - along[i-1]) * float64(min(i, len(rows)-i)); gap > widest {
+			cut, widest = i, gap
 		}
 	}
-	return append(p.halve(order[:cut]), p.halve(order[cut:])...)
+	return cut
 }

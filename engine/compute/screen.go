@@ -39,8 +39,8 @@ type screen struct {
 	fixed, perGain, perSquare float32
 }
 
-func newScreen(w Matrix[float64], biases []float64, n noise) screen {
-	s := screen{width: kernels.ProductWidth(w.Rows)}
+func newScreen(w Matrix[float64], biases []float64, n noise) *screen {
+	s := &screen{width: kernels.ProductWidth(w.Rows)}
 	for i := range w.Rows {
 		s.radius = max(s.radius, math.Sqrt(floats.Dot(w.Row(i), w.Row(i))))
 	}
@@ -72,20 +72,20 @@ func newScreen(w Matrix[float64], biases []float64, n noise) screen {
 	return s
 }
 
-// score returns a row of scores for each of w.vectors, and sets w.gains and w.slacks.
-// A row's true distance can
+// scored is a row of scores for each of a few queries. A row's true distance can
 // be less than another's only if its score is within the query's slack of the
-// other's. A query that cannot be scored gets a slack that is not finite.
-func (s *screen) score(t kernels.Tier, w *workspace) []float32 {
+// other's. A query that cannot be scored has a slack that is not finite.
+type scored struct{ scores, gains, slacks []float32 }
+
+// score scores w.vectors.
+func (s *screen) score(t kernels.Tier, w *workspace, dst *scored) {
 	squares := w.vectors.Squares
-	gains, slacks := dsp.Resize(&w.gains, len(squares)), dsp.Resize(&w.slacks, len(squares))
+	gains, slacks := dsp.Resize(&dst.gains, len(squares)), dsp.Resize(&dst.slacks, len(squares))
 	for q, square := range squares {
 		norm := float32(math.Sqrt(float64(square))) + 1e-6
 		gains[q] = queryNorm / norm
 		slacks[q] = s.fixed + gains[q]*(s.perGain+s.perSquare*(norm+1)*(norm+1))
 	}
 	t.RoundToPairs(&w.quantized, &w.vectors, gains)
-	scores := aligned(&w.scores, len(squares)*s.width)
-	t.ProductInt16(scores, s.width, w.quantized, s.panels)
-	return scores
+	t.ProductInt16(aligned(&dst.scores, len(squares)*s.width), s.width, w.quantized, s.panels)
 }

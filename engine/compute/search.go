@@ -3,17 +3,33 @@ package compute
 import (
 	"math"
 	"slices"
+	"sort"
+	"sync"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
-// part is some of the stored rows, around a centre of their own.
+// scorer scores some of the stored rows, around a centre of their own.
+type scorer[T Element] struct {
+	perDistance float64 // see screen
+	// score sets w.scored from queries, which start at this place in their block.
+	score func(t kernels.Tier, w *workspace, queries Matrix[T], place int)
+}
+
+// part is a group with its scorer, which is built at its first use.
 type part[T Element] struct {
-	screen
-	rows []int
-	// embed sets w.vectors from queries, which start at this place in their block.
-	embed func(t kernels.Tier, w *workspace, queries Matrix[T], place int)
+	group
+	scorer func() scorer[T]
+	inner  []part[T] // for each crowd
+}
+
+func newParts[T Element](groups []group, newScorer func(rows []int) scorer[T]) []part[T] {
+	return lists.Map(groups, func(g group) part[T] {
+		inner := newParts(lists.Map(g.crowds, func(c crowd) group { return c.group }), newScorer)
+		return part[T]{g, sync.OnceValue(func() scorer[T] { return newScorer(g.rows) }), inner}
+	})
 }
 
 // search finds the nearest stored rows under any distance that a screen can bound.
@@ -24,26 +40,30 @@ type search[T Element] struct {
 	between func(t kernels.Tier, w *workspace, query []T, row int) float64
 }
 
+// visit is a crowd that may hold a query's nearest rows. If sole, no other row can be one.
+type visit struct {
+	query, crowd int
+	sole         bool
+}
+
 // nearest writes the k nearest rows of each query in a block to dst.
 func (s *search[T]) nearest(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T]) {
 	w.rankings.reset(queries.Rows, k)
 	for i := range s.parts {
-		p := &s.parts[i]
 		for from := 0; from < queries.Rows; from += kernels.TileRows {
-			tile := queries.Slice(from, min(from+kernels.TileRows, queries.Rows))
-			p.embed(t, w, tile, from)
-			s.rank(t, w, p, tile, from)
+			s.rank(t, w, &s.parts[i], queries.Slice(from, min(from+kernels.TileRows, queries.Rows)), from, len(s.parts) == 1)
 		}
 	}
 	w.rankings.writeRows(dst)
 }
 
 // rank offers the rows of a part that could be among the nearest of some queries.
-func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], place int) {
-	scores := p.score(t, w)
+func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], place int, solePart bool) {
+	p.scorer().score(t, w, queries, place)
+	width, outer := len(w.scores)/queries.Rows, len(w.visits)
 	fields, limits := dsp.Resize(&w.fields, queries.Rows), dsp.Resize(&w.limits, queries.Rows)
 	copy(limits, w.slacks)
-	t.Contenders(fields, limits, scores, p.width)
+	t.Contenders(fields, limits, w.scores, width)
 	for q, limit := range limits {
 		winner, sole := kernels.SolePlace(fields[q])
 		switch {
@@ -54,34 +74,48 @@ func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matri
 				}
 			}
 		case !sole || w.rankings.k > 1:
-			s.offerContenders(t, w, p, q, place+q, queries.Row(q), scores[q*p.width:][:len(p.rows)])
-		case len(s.parts) > 1:
+			s.offerContenders(t, w, p, q, place+q, queries.Row(q), w.scores[q*width:][:width])
+		case !solePart:
 			s.offer(t, w, place+q, queries.Row(q), p.rows[winner])
 		default: // there is nothing to compare its distance with
 			w.rankings.all[place+q].row = p.rows[winner]
 		}
 	}
+	for _, v := range w.visits[outer:] { // last, since they overwrite the scores
+		s.rank(t, w, &p.inner[v.crowd], queries.Slice(v.query, v.query+1), place+v.query, solePart && v.sole)
+	}
+	w.visits = w.visits[:outer]
 }
 
 // offerContenders takes query q of a tile, which has this place in its block.
-func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q, place int, query []T, scores []float32) {
-	limit := float32(math.Inf(1))
+// It leaves those of its contenders that are in a crowd to w.visits.
+func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q, place int, query []T, padded []float32) {
+	scores, limit, k := padded[:len(p.rows)], float32(math.Inf(1)), w.rankings.k
 	if last := w.rankings.last(place); !math.IsInf(last, 1) {
 		// One row's distance tells what score would beat the rows of earlier parts.
 		anchor := t.FirstAtMost(scores, w.limits[q])
-		lead := (last - s.between(t, w, query, p.rows[anchor])) * p.perDistance * float64(w.gains[q])
+		lead := (last - s.between(t, w, query, p.rows[anchor])) * p.scorer().perDistance * float64(w.gains[q])
 		limit = kernels.Limit(kernels.Limit(scores[anchor], w.slacks[q])+float32(lead), 0)
 		if t.FirstAtMost(scores, limit) == len(scores) {
 			return
 		}
 	}
-	if k := w.rankings.k; k > 1 {
-		limit = min(limit, kernels.Limit(kthLeastOrMore(t, w, k, scores[:p.width]), w.slacks[q]))
+	if k > 1 {
+		limit = min(limit, kernels.Limit(kthLeastOrMore(t, w, k, padded), w.slacks[q]))
 	} else {
 		limit = min(limit, w.limits[q])
 	}
-	for i := t.FirstAtMost(scores, limit); i < len(scores); i += 1 + t.FirstAtMost(scores[i+1:], limit) {
-		s.offer(t, w, place, query, p.rows[i])
+	from := func(i int) int { return i + t.FirstAtMost(scores[i:], limit) }
+	for i, first := from(0), true; i < len(scores); first = false {
+		next := from(i + 1)
+		c := sort.Search(len(p.crowds), func(c int) bool { return p.crowds[c].end() > i })
+		if c < len(p.crowds) && p.crowds[c].from <= i && next < p.crowds[c].end() {
+			next = from(p.crowds[c].end())
+			w.visits = append(w.visits, visit{q, c, first && next == len(scores)})
+		} else {
+			s.offer(t, w, place, query, p.rows[i])
+		}
+		i = next
 	}
 }
 

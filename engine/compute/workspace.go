@@ -8,12 +8,15 @@ import (
 
 // workspace is the memory that one goroutine reuses from block to block.
 type workspace struct {
-	vectors                       kernels.Vectors
-	quantized                     kernels.Rows[kernels.Int16Pair]
-	gains, slacks, limits, scores []float32
-	fields                        []kernels.Field
-	sorted                        []float32
-	rankings                      rankings
+	vectors   kernels.Vectors
+	quantized kernels.Rows[kernels.Int16Pair]
+	scored
+	gaps, missed scored // see refilled
+	limits       []float32
+	fields       []kernels.Field
+	sorted       []float32
+	visits       []visit
+	rankings     rankings
 
 	units, wide []float64 // queries of norm 1, and those that came in float32
 
@@ -30,5 +33,6 @@ func aligned(buffer *[]float32, n int) []float32 {
 	if cap(*buffer) < n {
 		*buffer = kernels.Aligned[float32](n)
 	}
-	return (*buffer)[:n]
+	*buffer = (*buffer)[:n]
+	return *buffer
 }
