@@ -26,7 +26,7 @@ type HistogramIndex struct {
 
 	inBlock                blockSearch[uint32]
 	search, refilledSearch func() *search[uint32]
-	few                    func() *kernels.FewRows
+	few                    func() *fewRows
 	tight                  func() *tightLibrary
 	onGPU                  *cuda.Histograms
 }
@@ -45,7 +45,8 @@ func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
 	ix.inBlock = ix.nearestInBlock
 	ix.least, ix.most = slices.Min(ix.totals), slices.Max(ix.totals)
 	divide := sync.OnceValue(ix.newDivision)
-	ix.search, ix.refilledSearch = ix.searchBy(divide, ix.newSeparableScorer), ix.searchBy(divide, ix.newRefilledScorer)
+	ix.search = ix.searchBy(divide, func(t kernels.Tier, w *workspace, queries Matrix[uint32]) { ix.separable(t, w, queries) }, ix.newSeparableScorer)
+	ix.refilledSearch = ix.searchBy(divide, fillWithOnes, ix.newRefilledScorer)
 	ix.few, ix.tight = sync.OnceValue(ix.newFewRows), sync.OnceValue(ix.newTightLibrary)
 	return ix
 }
@@ -62,18 +63,23 @@ func (ix *HistogramIndex) fill(total float64) float64 { return min(1, total/ix.m
 // separable reports whether all the queries are. If so, it leaves in w the count
 // that fills each one's empty bins, and the inverse of its total after that.
 func (ix *HistogramIndex) separable(t kernels.Tier, w *workspace, queries Matrix[uint32]) bool {
-	totals, inUse := dsp.Resize(&w.totals, queries.Rows), dsp.Resize(&w.occupied, queries.Rows)
-	fills, overMasses := dsp.Resize(&w.fills, queries.Rows), dsp.Resize(&w.overMasses, queries.Rows)
-	t.CountTotals(totals, inUse, queries.Data, queries.Cols)
-	for q := range totals {
-		total, empty := float64(totals[q]), float64(queries.Cols)-float64(inUse[q])
+	w.countTotals(t, queries)
+	for q := range w.totals {
+		total, empty := float64(w.totals[q]), float64(queries.Cols)-float64(w.occupied[q])
 		if !ix.separates(total, empty > 0) {
 			return false
 		}
 		fill := ix.fill(total)
-		fills[q], overMasses[q] = float32(fill), 1/float32(total+empty*fill)
+		w.fills[q], w.overMasses[q] = float32(fill), 1/float32(total+empty*fill)
 	}
 	return true
+}
+
+// countTotals sets w.totals and w.occupied, and makes room for each query's fill and mass.
+func (w *workspace) countTotals(t kernels.Tier, queries Matrix[uint32]) {
+	dsp.Resize(&w.fills, queries.Rows)
+	dsp.Resize(&w.overMasses, queries.Rows)
+	t.CountTotals(dsp.Resize(&w.totals, queries.Rows), dsp.Resize(&w.occupied, queries.Rows), queries.Data, queries.Cols)
 }
 
 // frequencies returns those of some rows as separable queries see them.
@@ -151,10 +157,10 @@ func (ix *HistogramIndex) newDivision() division {
 }
 
 // searchBy returns the search by one kind of scorer, which is built at its first use.
-func (ix *HistogramIndex) searchBy(divide func() division, newScorer func(rows []int) scorer[uint32]) func() *search[uint32] {
+func (ix *HistogramIndex) searchBy(divide func() division, prepare func(kernels.Tier, *workspace, Matrix[uint32]), newScorer func(rows []int) scorer[uint32]) func() *search[uint32] {
 	return sync.OnceValue(func() *search[uint32] {
 		d := divide()
-		return &search[uint32]{parts: newParts(d.groups, newScorer), twin: d.twin, between: ix.between}
+		return &search[uint32]{parts: newParts(d.groups, newScorer), twin: d.twin, between: ix.between, prepare: prepare}
 	})
 }
 
@@ -200,16 +206,30 @@ func (ix *HistogramIndex) Nearest(ctx context.Context, m *Machine, dst []int, k 
 }
 
 func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[uint32]) {
-	if k == 1 {
-		done := ix.nearestOfFew(t, w, dst, queries)
+	if queries.Rows == 0 {
+		return
+	}
+	total, empty := tally(queries.Row(0))
+	hopeful := ix.separates(total, empty > 0)
+	if hopeful && k == 1 {
+		done := ix.nearestOfFew(t, w, dst, queries, ix.fill(total))
 		dst, queries = dst[done:], queries.Slice(done, queries.Rows)
 	}
-	switch {
-	case queries.Rows == 0:
-	case ix.separable(t, w, queries):
+	if hopeful && ix.separable(t, w, queries) {
 		ix.search().nearest(t, w, dst, k, queries)
-	default:
-		fillWithOnes(w, queries)
-		ix.refilledSearch().nearest(t, w, dst, k, queries)
+		return
 	}
+	fillWithOnes(t, w, queries)
+	ix.refilledSearch().nearest(t, w, dst, k, queries)
+}
+
+// measureAll is the brute force.
+func (ix *HistogramIndex) measureAll(w *workspace, dst []int, k int, queries Matrix[uint32]) {
+	w.rankings.reset(queries.Rows, k)
+	for q := range queries.Rows {
+		for row := range ix.counts.Rows {
+			w.rankings.offer(q, neighbour{Divergence(ix.counts.Row(row), queries.Row(q)), row})
+		}
+	}
+	w.rankings.writeRows(dst)
 }

@@ -30,6 +30,39 @@ func bells(r *rand.Rand, shapes int) func(count int, least, most float64) Matrix
 	}
 }
 
+// The margin shows that the bound is not merely lucky.
+func TestRefilledScoresAreWellWithinTheirSlack(t *testing.T) {
+	var worst float64
+	for seed := range trials(600) {
+		stored, queries := histogramTrial(seed + 1000)
+		if r := rand.New(rand.NewPCG(seed, 6)); seed%3 == 0 {
+			next, least := bells(r, oneOf(r, 1, 5)), oneOf(r, 50, 1e4, 1e6, 1e8)
+			stored, queries = next(40, least, least*oneOf(r, 1.01, 4, 30)), next(12, least/2, least*2)
+		}
+		queries = queries.Slice(0, min(queries.Rows, kernels.TileRows))
+		scorer := NewHistogramIndex(stored).newRefilledScorer(upTo(stored.Rows))
+		for _, tier := range kernels.Available() {
+			w := new(workspace)
+			fillWithOnes(tier, w, queries)
+			scorer.score(tier, w, queries, 0)
+			for q, slack := range w.slacks {
+				low, high := math.Inf(1), math.Inf(-1)
+				for row, score := range w.scores[q*len(w.scores)/queries.Rows:][:stored.Rows] {
+					off := float64(score) - Divergence(stored.Row(row), queries.Row(q))
+					low, high = min(low, off), max(high, off)
+				}
+				if slack > math.MaxFloat32 || slack != slack {
+					continue
+				}
+				if worst = max(worst, (high-low)/float64(slack)); !(worst < 0.9) {
+					t.Fatalf("seed %d on %v: query %d is off by %g to %g, with a slack of %g", seed, tier, q, low, high, slack)
+				}
+			}
+		}
+	}
+	t.Logf("the largest error is %.2g of its slack", worst)
+}
+
 // BenchmarkLibraries times the kinds of library that are hard for a screen, on one thread.
 func BenchmarkLibraries(b *testing.B) {
 	m, dst := &Machine{tier: kernels.Best(), threads: 1}, make([]int, 4096)

@@ -52,8 +52,9 @@ func (ix *HistogramIndex) newRefilledScorer(rows []int) scorer[uint32] {
 	return scorer[uint32]{1, r.score}
 }
 
-// fillWithOnes follows separable's refusal. It sets w as that would have, for a fill of 1.
-func fillWithOnes(w *workspace, queries Matrix[uint32]) {
+// fillWithOnes sets w as HistogramIndex.separable does, for a fill of 1.
+func fillWithOnes(t kernels.Tier, w *workspace, queries Matrix[uint32]) {
+	w.countTotals(t, queries)
 	for q, total := range w.totals {
 		if total >= kernels.MostCount {
 			exact, _ := tally(queries.Row(q))

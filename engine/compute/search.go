@@ -38,29 +38,35 @@ type search[T Element] struct {
 	twin  []int // see distinctRows; only the first of equal rows is in a part
 	// between is the float64 formula that defines the distance.
 	between func(t kernels.Tier, w *workspace, query []T, row int) float64
-}
-
-// visit is a crowd that may hold a query's nearest rows. If sole, no other row can be one.
-type visit struct {
-	query, crowd int
-	sole         bool
+	// prepare, if any, sets what the scorers need to know of a block, as nearest's caller has.
+	prepare  func(t kernels.Tier, w *workspace, queries Matrix[T])
+	gathered sync.Pool // of *Matrix[T]
 }
 
 // nearest writes the k nearest rows of each query in a block to dst.
 func (s *search[T]) nearest(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T]) {
 	w.rankings.reset(queries.Rows, k)
 	for i := range s.parts {
-		for from := 0; from < queries.Rows; from += kernels.TileRows {
-			s.rank(t, w, &s.parts[i], queries.Slice(from, min(from+kernels.TileRows, queries.Rows)), from, len(s.parts) == 1)
-		}
+		s.rankBlock(t, w, &s.parts[i], queries, len(s.parts) == 1)
 	}
 	w.rankings.writeRows(dst)
+}
+
+// rankBlock leaves distances out of w.rankings where it can, if no other part is searched.
+func (s *search[T]) rankBlock(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], solePart bool) {
+	w.visits = w.visits[:0]
+	for from := 0; from < queries.Rows; from += kernels.TileRows {
+		s.rank(t, w, p, queries.Slice(from, min(from+kernels.TileRows, queries.Rows)), from, solePart)
+	}
+	if len(w.visits) > 0 {
+		s.visitCrowds(t, w, p, queries, solePart)
+	}
 }
 
 // rank offers the rows of a part that could be among the nearest of some queries.
 func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matrix[T], place int, solePart bool) {
 	p.scorer().score(t, w, queries, place)
-	width, outer := len(w.scores)/queries.Rows, len(w.visits)
+	width := len(w.scores) / queries.Rows
 	fields, limits := dsp.Resize(&w.fields, queries.Rows), dsp.Resize(&w.limits, queries.Rows)
 	copy(limits, w.slacks)
 	t.Contenders(fields, limits, w.scores, width)
@@ -81,10 +87,6 @@ func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matri
 			w.rankings.all[place+q].row = p.rows[winner]
 		}
 	}
-	for _, v := range w.visits[outer:] { // last, since they overwrite the scores
-		s.rank(t, w, &p.inner[v.crowd], queries.Slice(v.query, v.query+1), place+v.query, solePart && v.sole)
-	}
-	w.visits = w.visits[:outer]
 }
 
 // offerContenders takes query q of a tile, which has this place in its block.
@@ -111,7 +113,7 @@ func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q,
 		c := sort.Search(len(p.crowds), func(c int) bool { return p.crowds[c].end() > i })
 		if c < len(p.crowds) && p.crowds[c].from <= i && next < p.crowds[c].end() {
 			next = from(p.crowds[c].end())
-			w.visits = append(w.visits, visit{q, c, first && next == len(scores)})
+			w.visits = append(w.visits, visit{place, c, first && next == len(scores)})
 		} else {
 			s.offer(t, w, place, query, p.rows[i])
 		}

@@ -257,3 +257,11 @@ func TestAllPairsMatchThePaperBothWays(t *testing.T) {
 	check(t, next(2*bandRows, 1000), next(3, 1000))
 	t.Logf("the largest error is %.2g", worst)
 }
+
+func TestTheLogarithmOfALargeCountIsRightToItsLastBits(t *testing.T) {
+	for x := 1.0; x <= math.MaxUint32; x = x*1.001 + 1 {
+		if got, want := smallLogs().of(uint32(x)), math.Log(math.Floor(x)); math.Abs(got-want) > 4e-16*want {
+			t.Fatalf("ln %d is %v, want %v", uint32(x), got, want)
+		}
+	}
+}

@@ -18,9 +18,10 @@ type workspace struct {
 	visits       []visit
 	rankings     rankings
 
-	units, wide []float64 // queries of norm 1, and those that came in float32
+	units, wide []float64 // queries of norm 1, and queries turned to float64
 
 	totals, occupied, fills, overMasses []float32 // of a block of histograms
+	fewScores                           []float64
 	winners                             []int32
 	tight                               kernels.Panels[float32]
 	mixed                               mixedWorkspace
