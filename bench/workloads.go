@@ -16,7 +16,7 @@ type Workload struct {
 
 	rows    int // of input
 	serial  bool
-	extra bool // it runs only when it is named
+	extra   bool // it runs only when it is named
 	onDisk  bool // it needs a folder
 	keepIn  string
 	prepare func(ctx context.Context, rows int, f folder) (job, error)

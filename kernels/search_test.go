@@ -132,12 +132,12 @@ var searchRows = []row{
 	}},
 	{"EmptyBins", false, 2e-5, func(in *inputs, n int) trial {
 		n++
-		counts, scale := in.counts(2*n), in.floats(Padded(n))
+		counts, scale := in.counts(3*n), in.floats(Padded(n))
 		clear(scale[n:])
 		for i := range counts {
 			counts[i] %= 3
 		}
-		return vectorsTrial(2, n, func(t Tier, dst *Vectors) { t.EmptyBins(dst, counts, n, scale) }, func(r, i int) float64 {
+		return vectorsTrial(3, n, func(t Tier, dst *Vectors) { t.EmptyBins(dst, counts, n, scale) }, func(r, i int) float64 {
 			return map[uint32]float64{0: float64(scale[i])}[counts[r*n+i]]
 		})
 	}},
