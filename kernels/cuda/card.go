@@ -113,7 +113,8 @@ func (c *Card) inPieces(ctx context.Context, n int, bytes func(item int) int, qu
 		total += bytes(item)
 	}
 	// Work that would fill few pieces is still shared among the lanes, so that its copies overlap.
-	pieceBytes := min(c.pieceBytes, max(total/laneCount, leastPieceBytes))
+	shares := min(max(total/leastPieceBytes, 1), laneCount)
+	pieceBytes := min(c.pieceBytes, total/shares+total/max(n, 1)) // one more item, so that no sliver is left
 	pieces, ctx := errgroup.WithContext(ctx)
 	pieces.SetLimit(laneCount)
 	for next := 0; next < n; {
