@@ -118,7 +118,7 @@ func splitCautions(best choice, devices []string) []caution {
 		return []caution{{CautionUntested, "No device has two bursts, so nothing could be held out, and the limit for unknown is a guess. Record more."}}
 	case len(split.Divided) > 0:
 		return []caution{cautionf(CautionDivided, "Only one recording or session of %s could be used, so its own bursts were held out, and the figures "+
-			"are optimistic. Record again on another day.", words.List(take(devices, split.Divided)))}
+			"are optimistic. Record again on another day, or name the sessions if there were several.", words.List(take(devices, split.Divided)))}
 	}
 	return nil
 }

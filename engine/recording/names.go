@@ -130,3 +130,13 @@ func parseName(name string, isRaw bool) (facts nameFacts) {
 	}
 	return facts
 }
+
+// isAmong reports whether word is one of the words in list.
+func isAmong(word, list string) bool {
+	for candidate := range strings.SplitSeq(list, " ") {
+		if word == candidate {
+			return true
+		}
+	}
+	return false
+}

@@ -53,16 +53,6 @@ func IsLitter(path string) bool {
 		(format == "" || format == "txt") && isAmong(strings.ToLower(stem(base)), "readme license licence copying notes makefile changelog md5sums sha256sums sha512sums")
 }
 
-// isAmong reports whether word is one of the words in list.
-func isAmong(word, list string) bool {
-	for candidate := range strings.SplitSeq(list, " ") {
-		if word == candidate {
-			return true
-		}
-	}
-	return false
-}
-
 // isHidden reports whether a file or folder is one that systems leave behind.
 func isHidden(base string) bool {
 	return strings.HasPrefix(base, ".") || strings.HasSuffix(base, "~") ||

@@ -96,17 +96,20 @@ func (j *Job) Missing(pieces []int) ([]int, error) {
 	return slices.DeleteFunc(slices.Clone(pieces), func(n int) bool { return listing(files).has(j.partName(n)) }), err
 }
 
+// failed returns those of the pieces that have a list of failures.
+func (j *Job) failed(pieces []int) ([]int, error) {
+	files, err := os.ReadDir(j.Folder)
+	return slices.DeleteFunc(slices.Clone(pieces), func(n int) bool { return !listing(files).has(failuresName(n)) }), err
+}
+
 // Resume returns those of the pieces that are still to do. One with an input that
 // could not be read is done again, since the fault may have passed.
 func (j *Job) Resume(pieces []int) ([]int, error) {
-	files, err := os.ReadDir(j.Folder)
+	failed, err := j.failed(pieces)
 	if err != nil {
 		return nil, err
 	}
-	for _, n := range pieces {
-		if !listing(files).has(failuresName(n)) {
-			continue
-		}
+	for _, n := range failed {
 		// In this order, no part is ever without its failures.
 		for _, name := range []string{j.partName(n), failuresName(n)} {
 			if err := os.Remove(j.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -136,14 +139,11 @@ func (j *Job) Failures(pieces []int) (messages []string, err error) {
 	if folders, _ := jobsIn(filepath.Dir(j.Folder)); len(folders) > 1 {
 		messages = append(messages, filepath.Dir(j.Folder)+": two different jobs were started here at once; run the right one again with --replace")
 	}
-	files, err := os.ReadDir(j.Folder)
+	failed, err := j.failed(pieces)
 	if err != nil {
 		return nil, err
 	}
-	for _, n := range pieces {
-		if !listing(files).has(failuresName(n)) {
-			continue
-		}
+	for _, n := range failed {
 		var own []string
 		text, err := os.ReadFile(j.path(failuresName(n)))
 		if err == nil {

@@ -53,7 +53,7 @@ func (o Options) needsTLS() bool {
 		}
 		if u, err := url.Parse(server); err == nil { // any other fails to connect
 			secret = secret || u.User != nil
-			remote = remote || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
+			remote = remote || !strings.EqualFold(u.Hostname(), "localhost") && !net.ParseIP(u.Hostname()).IsLoopback()
 		}
 	}
 	return secret && remote && !o.NoTLS

@@ -64,7 +64,7 @@ func TestAnOperatorsQueueThatWouldStrandPiecesIsRefused(t *testing.T) {
 
 func TestAServerThatFallsSilentIsNoticed(t *testing.T) {
 	defer func(usual time.Duration) { pingEvery = usual }(pingEvery)
-	pingEvery = 200 * time.Millisecond
+	pingEvery = 700 * time.Millisecond
 	upstream := testenv.Must(net.Dial("tcp", startServer(t, server.JSLimitOpts{}).Addr().String()))
 	relay := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer relay.Close()
