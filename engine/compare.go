@@ -17,12 +17,14 @@ type Counts = compute.Matrix[uint32]
 // rows at a time, so that it may be larger than memory. Row i and column j hold
 // D(a[i]‖b[j]) in nats, or NaN if either has no counts. A block is good until emit returns.
 func Compare(ctx context.Context, m *Machine, a, b Counts, emit func(firstRow int, block compute.Matrix[float32]) error) error {
-	const blockValues, leastRows = 1 << 22, 16
+	// Every block prepares all of b again, so it takes enough rows to repay that while memory allows.
+	const leastValues, mostValues, leastRows, repayingRows = 1 << 22, 1 << 26, 16, 256
 	library, rows, err := libraryOf(a, b)
 	if err != nil {
 		return err
 	}
-	step := min(max(blockValues/max(b.Rows, 1), leastRows), a.Rows)
+	columns := max(b.Rows, 1)
+	step := min(max(leastValues/columns, min(repayingRows, mostValues/columns), leastRows), a.Rows)
 	block, none := compute.NewMatrix[float32](step, b.Rows), slices.Repeat([]float32{float32(math.NaN())}, b.Rows)
 	for row, stored := 0, 0; row < a.Rows; {
 		// A block is a run of rows that have counts, or one row that has none.

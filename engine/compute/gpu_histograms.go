@@ -85,7 +85,7 @@ func (ix *HistogramIndex) settleOnGPU(ctx context.Context, m *Machine, dst []int
 	}, func(*cuda.Card) bool {
 		want := make([]int, k)
 		return SpotCheck(queries.Rows, func(q int) bool {
-			ix.measureAll(new(workspace), want, k, queries.Slice(q, q+1))
+			ix.search.measureAll(m.Kernels(), new(workspace), want, k, queries.Slice(q, q+1))
 			return slices.Equal(dst[q*k:][:k], want)
 		})
 	})

@@ -25,7 +25,7 @@ type HistogramIndex struct {
 	leastSparse     float64   // the least total of a row with an empty bin
 
 	inBlock                blockSearch[uint32]
-	search, refilledSearch func() *search[uint32]
+	search, refilledSearch search[uint32]
 	few                    func() *fewRows
 	tight                  func() *tightLibrary
 	onGPU                  *cuda.Histograms
@@ -44,9 +44,10 @@ func NewHistogramIndex(counts Matrix[uint32]) *HistogramIndex {
 	}
 	ix.inBlock = ix.nearestInBlock
 	ix.least, ix.most = slices.Min(ix.totals), slices.Max(ix.totals)
-	divide := sync.OnceValue(ix.newDivision)
-	ix.search = ix.searchBy(divide, func(t kernels.Tier, w *workspace, queries Matrix[uint32]) { ix.separable(t, w, queries) }, ix.newSeparableScorer)
-	ix.refilledSearch = ix.searchBy(divide, fillWithOnes, ix.newRefilledScorer)
+	divided := divide(counts, slices.Repeat([]float64{1}, counts.Cols), ix.roots)
+	ix.search = search[uint32]{rows: counts.Rows, divide: divided, between: ix.between, newScorer: ix.newSeparableScorer,
+		prepare: func(t kernels.Tier, w *workspace, queries Matrix[uint32]) { ix.separable(t, w, queries) }}
+	ix.refilledSearch = search[uint32]{rows: counts.Rows, divide: divided, between: ix.between, newScorer: ix.newRefilledScorer, prepare: fillWithOnes}
 	ix.few, ix.tight = sync.OnceValue(ix.newFewRows), sync.OnceValue(ix.newTightLibrary)
 	return ix
 }
@@ -140,28 +141,13 @@ func embedHistograms(t kernels.Tier, w *workspace, queries Matrix[uint32], place
 	t.LogRatios(&w.vectors, queries.Data, queries.Cols, w.fills[place:][:queries.Rows], w.overMasses[place:], overCentre, scale)
 }
 
-// division is the stored rows in parts that are screened apart.
-type division struct {
-	groups []group
-	twin   []int
-}
-
-func (ix *HistogramIndex) newDivision() division {
-	// Between the roots of frequencies, squared distance goes with divergence.
+// roots returns those of the frequencies. Between them, squared distance goes with divergence.
+func (ix *HistogramIndex) roots() Matrix[float64] {
 	roots := ix.frequencies(upTo(ix.counts.Rows))
 	for i, p := range roots.Data {
 		roots.Data[i] = math.Sqrt(p)
 	}
-	distinct, twin := distinctRows(ix.counts)
-	return division{partition(roots, slices.Repeat([]float64{1}, roots.Cols), distinct), twin}
-}
-
-// searchBy returns the search by one kind of scorer, which is built at its first use.
-func (ix *HistogramIndex) searchBy(divide func() division, prepare func(kernels.Tier, *workspace, Matrix[uint32]), newScorer func(rows []int) scorer[uint32]) func() *search[uint32] {
-	return sync.OnceValue(func() *search[uint32] {
-		d := divide()
-		return &search[uint32]{parts: newParts(d.groups, newScorer), twin: d.twin, between: ix.between, prepare: prepare}
-	})
+	return roots
 }
 
 func (ix *HistogramIndex) between(_ kernels.Tier, _ *workspace, query []uint32, row int) float64 {
@@ -216,20 +202,9 @@ func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int
 		dst, queries = dst[done:], queries.Slice(done, queries.Rows)
 	}
 	if hopeful && ix.separable(t, w, queries) {
-		ix.search().nearest(t, w, dst, k, queries)
+		ix.search.nearest(t, w, dst, k, queries)
 		return
 	}
 	fillWithOnes(t, w, queries)
-	ix.refilledSearch().nearest(t, w, dst, k, queries)
-}
-
-// measureAll is the brute force.
-func (ix *HistogramIndex) measureAll(w *workspace, dst []int, k int, queries Matrix[uint32]) {
-	w.rankings.reset(queries.Rows, k)
-	for q := range queries.Rows {
-		for row := range ix.counts.Rows {
-			w.rankings.offer(q, neighbour{Divergence(ix.counts.Row(row), queries.Row(q)), row})
-		}
-	}
-	w.rankings.writeRows(dst)
+	ix.refilledSearch.nearest(t, w, dst, k, queries)
 }

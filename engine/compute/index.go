@@ -37,15 +37,11 @@ func NewScaledIndex(rows Matrix[float64], weights, offset, gain []float64) *Inde
 func newIndex(metric Metric, rows Matrix[float64], weights, offset, gain []float64) *Index {
 	onLines := func(x []float64) []float64 { return append(kernels.Aligned[float64](len(x))[:0], x...) }
 	ix := &Index{metric: metric, rows: rows, weights: onLines(weights), offset: onLines(offset), gain: onLines(gain)}
-	points := ix.points(defaultMachine().tier, new([]float64), rows)
-	distinct, twin := distinctRows(rows)
-	groups := partition(points, weights, distinct)
-	ix.search = search[float64]{twin: twin, between: ix.between, parts: newParts(groups, func(rows []int) scorer[float64] {
-		return ix.newVectorScreen(rows).wide()
-	})}
-	ix.narrow = search[float32]{twin: twin, between: ix.narrowBetween, parts: newParts(groups, func(rows []int) scorer[float32] {
-		return ix.newVectorScreen(rows).narrow()
-	})}
+	divided := divide(rows, ix.weights, func() Matrix[float64] { return ix.points(defaultMachine().tier, new([]float64), rows) })
+	ix.search = search[float64]{rows: rows.Rows, divide: divided, between: ix.between,
+		newScorer: func(rows []int) scorer[float64] { return ix.newVectorScreen(rows).wide() }}
+	ix.narrow = search[float32]{rows: rows.Rows, divide: divided, between: ix.narrowBetween,
+		newScorer: func(rows []int) scorer[float32] { return ix.newVectorScreen(rows).narrow() }}
 	ix.inBlock, ix.narrowInBlock = ix.search.nearest, ix.narrow.nearest
 	return ix
 }

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"gonum.org/v1/gonum/floats"
@@ -28,6 +29,20 @@ func distinctRows[T Element](x Matrix[T]) (distinct, twin []int) {
 		latest[hash] = i
 	}
 	return distinct, twin
+}
+
+// division is the stored rows in groups that are screened apart.
+type division struct {
+	groups []group
+	twin   []int // see distinctRows; only the first of equal rows is in a group
+}
+
+// divide returns what divides some rows by their points, at its first call.
+func divide[T Element](rows Matrix[T], weights []float64, points func() Matrix[float64]) func() division {
+	return sync.OnceValue(func() division {
+		distinct, twin := distinctRows(rows)
+		return division{partition(points(), weights, distinct), twin}
+	})
 }
 
 // group is rows that share a screen. A screen resolves only a fixed share of its

@@ -28,11 +28,11 @@ func (r *rankings) reset(queries, k int) {
 	}
 }
 
-// offer reports whether n is among the query's nearest so far. A NaN never is.
+// offer reports whether n is among the query's nearest so far. One whose distance is not finite never is.
 func (r *rankings) offer(query int, n neighbour) bool {
 	list := r.all[query*r.k:][:r.k]
 	at := len(list) - 1
-	if !n.before(list[at]) {
+	if !n.before(list[at]) || n.distance > math.MaxFloat64 {
 		return false
 	}
 	for ; at > 0 && n.before(list[at-1]); at-- {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 	"github.com/rfprint/rfprint/internal/lists"
@@ -34,20 +35,54 @@ func newParts[T Element](groups []group, newScorer func(rows []int) scorer[T]) [
 
 // search finds the nearest stored rows under any distance that a screen can bound.
 type search[T Element] struct {
-	parts []part[T]
-	twin  []int // see distinctRows; only the first of equal rows is in a part
+	rows      int
+	divide    func() division
+	newScorer func(rows []int) scorer[T]
 	// between is the float64 formula that defines the distance.
 	between func(t kernels.Tier, w *workspace, query []T, row int) float64
 	// prepare, if any, sets what the scorers need to know of a block, as nearest's caller has.
-	prepare  func(t kernels.Tier, w *workspace, queries Matrix[T])
+	prepare func(t kernels.Tier, w *workspace, queries Matrix[T])
+
+	asked    atomic.Int64 // queries, until the parts are built
+	built    sync.Once
+	parts    []part[T]
+	twin     []int
 	gathered sync.Pool // of *Matrix[T]
 }
 
+// Dividing a library costs as much as measuring it against some dozens of queries,
+// so a large one is divided only once it has been asked more than a few.
+const (
+	largeLibrary = 1024
+	fewQueries   = 16
+)
+
 // nearest writes the k nearest rows of each query in a block to dst.
 func (s *search[T]) nearest(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T]) {
+	if s.rows >= largeLibrary && s.asked.Load() <= fewQueries && s.asked.Add(int64(queries.Rows)) <= fewQueries {
+		s.measureAll(t, w, dst, k, queries)
+		return
+	}
+	s.built.Do(s.build)
 	w.rankings.reset(queries.Rows, k)
 	for i := range s.parts {
 		s.rankBlock(t, w, &s.parts[i], queries, len(s.parts) == 1)
+	}
+	w.rankings.writeRows(dst)
+}
+
+func (s *search[T]) build() {
+	d := s.divide()
+	s.parts, s.twin = newParts(d.groups, s.newScorer), d.twin
+}
+
+// measureAll is the brute force.
+func (s *search[T]) measureAll(t kernels.Tier, w *workspace, dst []int, k int, queries Matrix[T]) {
+	w.rankings.reset(queries.Rows, k)
+	for q := range queries.Rows {
+		for row := range s.rows {
+			w.rankings.offer(q, neighbour{s.between(t, w, queries.Row(q), row), row})
+		}
 	}
 	w.rankings.writeRows(dst)
 }
@@ -84,7 +119,7 @@ func (s *search[T]) rank(t kernels.Tier, w *workspace, p *part[T], queries Matri
 		case !solePart:
 			s.offer(t, w, place+q, queries.Row(q), p.rows[winner])
 		default: // there is nothing to compare its distance with
-			w.rankings.all[place+q].row = p.rows[winner]
+			w.rankings.all[place+q] = neighbour{0, p.rows[winner]}
 		}
 	}
 }
@@ -124,7 +159,7 @@ func (s *search[T]) offerContenders(t kernels.Tier, w *workspace, p *part[T], q,
 // offer measures a row, and ranks it and its twins.
 func (s *search[T]) offer(t kernels.Tier, w *workspace, place int, query []T, row int) {
 	distance := s.between(t, w, query, row)
-	for distance <= math.MaxFloat64 && w.rankings.offer(place, neighbour{distance, row}) && s.twin[row] > 0 {
+	for w.rankings.offer(place, neighbour{distance, row}) && s.twin[row] > 0 {
 		row = s.twin[row]
 	}
 }
