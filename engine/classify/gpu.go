@@ -60,14 +60,21 @@ func (l *Library) Conclude(ctx context.Context, m *compute.Machine, dst []int, q
 	return l.index.Conclude(ctx, m, dst, 1, queries, found)
 }
 
+func (c *classifier) wantsGPU(m *compute.Machine, rows int) bool {
+	const projectedTermNanos = 0.05
+	if c.onGPU == nil || rows == 0 {
+		return false
+	}
+	searched, projected := float64(rows)*float64(len(c.onGPU.Rows)), float64(rows)*float64(len(c.onGPU.Axes))
+	return m.WantsGPU(compute.Work{
+		CoreNanos: searched*screenedTermNanos + projected*projectedTermNanos,
+		Screened:  searched, Terms: projected, Bytes: 8 * float64(rows) * float64(len(c.scaling.centre)),
+	})
+}
+
 // nearestOnGPU is Nearest, if it reports true.
 func (c *classifier) nearestOnGPU(ctx context.Context, m *compute.Machine, dst []Match, x compute.Matrix[float64]) (bool, error) {
-	const projectedTermNanos = 0.05
-	if c.onGPU == nil || x.Rows == 0 {
-		return false, nil
-	}
-	searched, projected := float64(x.Rows)*float64(len(c.onGPU.Rows)), float64(x.Rows)*float64(len(c.onGPU.Axes))
-	if !m.WantsGPU(compute.Work{CoreNanos: searched*screenedTermNanos + projected*projectedTermNanos, Screened: searched, Terms: projected, Bytes: float64(8 * len(x.Data))}) {
+	if !cuda.Built || !c.wantsGPU(m, x.Rows) {
 		return false, nil
 	}
 	return c.matchOnGPU(ctx, m, "search", dst, x, nil)

@@ -7,6 +7,9 @@ import (
 	"github.com/rfprint/rfprint/engine/internal/dsp"
 )
 
+// cardRows is how many rows are widened at a time for a GPU.
+const cardRows = 1 << 13
+
 // Label writes to dst the class that c.Nearest gives each row. For a large batch in
 // float32 whose distances are not wanted, it reads half the memory.
 func Label(ctx context.Context, m *compute.Machine, c Classifier, dst []int, x compute.Matrix[float32]) error {
@@ -16,11 +19,15 @@ func Label(ctx context.Context, m *compute.Machine, c Classifier, dst []int, x c
 	label := func(ctx context.Context, m *compute.Machine, dst []int, x compute.Matrix[float32]) error {
 		return labelWidened(ctx, m, c, dst, x)
 	}
-	if own, ok := c.(*classifier); ok && own.searchesAsGiven(x.Cols) {
+	size := blockRows
+	switch own, builtIn := c.(*classifier); {
+	case builtIn && own.wantsGPU(m, x.Rows):
+		size = cardRows
+	case builtIn && own.searchesAsGiven(x.Cols):
 		label = own.labelByIndex
 	}
 	serial := m.Serial()
-	return m.Batches(ctx, x.Rows, blockRows, func(_, from, to int) error { return label(ctx, serial, dst[from:to], x.Slice(from, to)) })
+	return m.Batches(ctx, x.Rows, size, func(_, from, to int) error { return label(ctx, serial, dst[from:to], x.Slice(from, to)) })
 }
 
 // searchesAsGiven reports whether the index alone names rows of so many features.
