@@ -11,7 +11,7 @@ import (
 // families maps the start of the generated files' names to their kernels.
 var families = map[string][]simd.Func{
 	"signal":      {convertU8, convertI8, convertI16, blockMoments, power, magnitude, above, filter, halve, mix, phaseSteps, sum, dot, correlate, largestBits, pairSums, groupPowers, groupEnergies, ranks},
-	"fingerprint": {extremes, countBins, countPatterns, descents, polar, wrapSteps, powerSums, runningSums, shapes},
+	"fingerprint": {extremes, countBins, countPatterns, descents, polar, wrapSteps, powerSums, phaseSums, shapes},
 	"search": {
 		squaredDistances, pairedDistances, project, weightedProducts, standardize, offsets, narrowOffsets, countTotals, logRatios, emptyBins, refill, roundToPairs,
 		productInt16, productFloat32, productFloat64, contenders, laneMinima, firstAtMost, renormalize, prototypeDistances, movePrototypes, moveNominally, leastOfFew,

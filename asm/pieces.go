@@ -1,89 +1,175 @@
 package main
 
 import (
-	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/rfprint/rfprint/asm/simd"
 )
 
+// shortPiece is the length under which pieces share a vector, four lanes each. That takes
+// more loads, but spares most of the work at the end of a piece.
+const shortPiece = 256
+
+// A rank is the pieces of x that share a vector.
+type rank struct {
+	k      *simd.Kernel
+	width  int      // the lanes of each piece
+	first  simd.Int // the number of the first piece
+	starts []simd.Ptr
+	// whole is where the last vector starts, and live its lanes that are in the piece.
+	whole simd.Int
+	live  simd.Mask
+}
+
+// eachRank calls body for all the pieces. The last rank repeats a piece to fill its vector.
+func eachRank(k *simd.Kernel, body func(r rank)) {
+	walk := func(width int) {
+		length := k.Int("length")
+		r := rank{k: k, width: width, first: k.NewInt(0), whole: length.Plus(-1).And(-width)}
+		r.live = length.Sub(r.whole).Splat().GreaterInt(k.Table(func(lane int) uint32 { return uint32(lane % width) }))
+		k.While(r.first.Less(k.Len("dst")), func() {
+			length := k.Int("length")
+			start := r.first.Mul(length)
+			r.starts = []simd.Ptr{k.Slice("x").Index(start, 4).Copy()}
+			for last := k.Len("x").Sub(length); len(r.starts) < k.Lanes/width; {
+				start = start.Add(length).Min(last)
+				r.starts = append(r.starts, k.Slice("x").Index(start, 4).Copy())
+			}
+			body(r)
+			r.first.Advance(len(r.starts))
+		})
+	}
+	if k.Lanes == 4 {
+		walk(4)
+		return
+	}
+	k.IfElse(k.Int("length").AtLeast(shortPiece), func() { walk(k.Lanes) }, func() { walk(4) })
+}
+
+// load returns the values of each piece from i + vectors·width on.
+func (r rank) load(i simd.Int, vectors int) simd.Vec {
+	var places []simd.Ptr
+	for _, start := range r.starts {
+		places = append(places, start.Index(i, 4).At(4*vectors*r.width))
+	}
+	return simd.LoadParts(places)
+}
+
+// spread gives each piece the value of its given lane.
+func (r rank) spread(v simd.Vec, lane int) simd.Vec {
+	return v.Permute(func(i int) int { return i&-r.width + lane })
+}
+
+// store writes the first lane of each piece to its place in a slice.
+func (r rank) store(slice string, v simd.Vec) {
+	if len(r.starts) > 1 {
+		v = v.Permute(func(i int) int { return i * r.width % r.k.Lanes })
+	}
+	r.k.Slice(slice).Index(r.first, 4).StoreLow(v, 4*len(r.starts))
+}
+
+// sumPowers writes the PowerSums of each piece's distances to dst. It takes their
+// last vector, and asks for the others in order.
+func (r rank) sumPowers(last simd.Vec, distances func(i simd.Int, vectors int) simd.Vec) {
+	k, i := r.k, r.k.NewInt(0)
+	tail := r.live.Keep(last)
+	square := tail.Mul(tail)
+	// There are two sets of sums, since each step waits for the last.
+	sums, others := []simd.Vec{tail, square, square.Mul(tail), square.Mul(square)}, k.Zeros(4)
+	add := func(sums []simd.Vec, d simd.Vec) {
+		square := d.Mul(d)
+		addTo(sums[0], d)
+		addTo(sums[1], square)
+		sums[2].Set(square.MulAdd(d, sums[2]))
+		sums[3].Set(square.MulAdd(square, sums[3]))
+	}
+	k.While(i.Less(r.whole.Plus(-r.width)), func() {
+		add(sums, distances(i, 0))
+		add(others, distances(i, 1))
+		i.Advance(2 * r.width)
+	})
+	k.If(i.Less(r.whole), func() { add(others, distances(i, 0)) })
+	for power, other := range others {
+		addTo(sums[power], other)
+	}
+	all := simd.ReduceQuads(sums[0], sums[1], sums[2], sums[3], simd.Vec.Add)
+	if len(r.starts) == 1 {
+		all = all.ReduceTo(4, simd.Vec.Add)
+	}
+	k.Slice("dst").Index(r.first.Times(16), 1).StoreLow(all, 16*len(r.starts))
+}
+
 var powerSums = simd.Func{
 	Declaration: "powerSums(dst []PowerSums, origins, x []float32, length int)",
 	Body: func(k *simd.Kernel) {
-		dst, origins, x, length := k.Slice("dst"), k.Slice("origins"), k.Slice("x"), k.Int("length")
-		middle, whole := length.ShiftRight(1), length.Plus(-1).And(-k.Lanes)
-		live := length.Sub(whole).FirstLanes()
-		k.Repeat(k.Len("dst"), func() {
-			origin := x.Index(middle, 4).Splat()
-			tail := live.Keep(x.Index(whole, 4).Load().Sub(origin))
-			square := tail.Mul(tail)
-			sums := []simd.Vec{tail, square, square.Mul(tail), square.Mul(square)}
-			add := func(sums []simd.Vec, at simd.Ptr) {
-				d := at.Load().Sub(origin)
-				square := d.Mul(d)
-				addTo(sums[0], d)
-				addTo(sums[1], square)
-				sums[2].Set(square.MulAdd(d, sums[2]))
-				sums[3].Set(square.MulAdd(square, sums[3]))
-			}
-			i := k.NewInt(0)
-			// A long piece keeps a second set of sums, since each step waits for the last.
-			k.If(whole.AtLeast(8*k.Lanes), func() {
-				others := k.Zeros(len(sums))
-				k.DoWhile(i.Less(whole.Plus(-k.Lanes)), func() {
-					add(sums, x.Index(i, 4))
-					add(others, x.Index(i, 4).At(k.Bytes))
-					i.Advance(2 * k.Lanes)
-				})
-				for power, other := range others {
-					addTo(sums[power], other)
-				}
-			})
-			k.While(i.Less(whole), func() {
-				add(sums, x.Index(i, 4))
-				i.Advance(k.Lanes)
-			})
-			origins.StoreLow(origin, 4)
-			origins.Advance(4)
-			dst.StoreLow(simd.ReduceFour(sums[0], sums[1], sums[2], sums[3], simd.Vec.Add), 16)
-			dst.Advance(16)
-			x.Skip(length.Times(4))
+		eachRank(k, func(r rank) {
+			origin := r.spread(r.load(k.Int("length").ShiftRight(1), 0), 0)
+			distances := func(i simd.Int, vectors int) simd.Vec { return r.load(i, vectors).Sub(origin) }
+			r.store("origins", origin)
+			r.sumPowers(distances(r.whole, 0), distances)
 		})
 	},
 }
 
-var runningSums = simd.Func{
-	Declaration: "runningSums(dst, x []float32, length int, coarse, fine float32)",
+var phaseSums = simd.Func{
+	Declaration: "phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)",
 	Body: func(k *simd.Kernel) {
-		dst, x, n, length := k.Slice("dst"), k.Slice("x"), k.Len("x"), k.Int("length")
-		coarse, fine, end := k.Splat("coarse"), k.Splat("fine"), k.NewInt(0)
-		k.HoldConstants(k.Registers * 3 / 8)
-		k.While(end.Less(n), func() {
-			i, carry, terms := end.Copy(), k.Zero(), k.Table(func(lane int) uint32 { return math.Float32bits(float32(lane + 1)) }).Copy()
-			end.Set(end.Add(length))
-			// The last vector runs over into the next piece, which then overwrites it.
+		upcoming, coarse, fine := k.Pointer("upcoming"), k.Splat("coarse"), k.Splat("fine")
+		eachRank(k, func(r rank) {
+			room, i, phase := k.Slice("room"), k.NewInt(0), k.Zero()
+			phaseAt := func(i simd.Int, vectors int) simd.Ptr {
+				return room.Index(i.Times(len(r.starts)), 4).At(vectors * k.Bytes)
+			}
+			// Each round doubles the steps in a lane's sum, up to those since the vector before.
+			earlier := k.Zeros(bits.TrailingZeros(uint(r.width)))
+			accumulate := func(i simd.Int, vectors int, steps func(v int) simd.Vec) {
+				at, before := phaseAt(i, 0), slices.Clone(earlier)
+				k.Weave(vectors, func(v int) {
+					sums := steps(v)
+					for round := range before {
+						sums, before[round] = sums.Add(simd.Slide(before[round], sums, 1<<round, r.width)), sums
+					}
+					addTo(phase, sums)
+					at.At(v * k.Bytes).Store(phase)
+				})
+				for round, sums := range before {
+					earlier[round].Set(sums)
+				}
+			}
 			for _, vectors := range []int{k.Registers / 8, 1} {
-				k.While(i.Less(end.Plus(-(vectors-1)*k.Lanes)), func() {
-					k.Weave(vectors, func(v int) {
-						sums := sumsAcrossLanes(x.Index(i, 4).At(v * k.Bytes).Load().Sub(coarse))
-						total := sums.Permute(func(int) int { return k.Lanes - 1 })
-						dst.Index(i, 4).At(v * k.Bytes).Store(terms.MulSubFrom(fine, sums.Add(carry)))
-						addTo(terms, k.Float(float32(k.Lanes)))
-						addTo(carry, total)
+				k.While(i.Less(r.whole.Plus(-(vectors-1)*r.width)), func() {
+					accumulate(i, vectors, func(v int) simd.Vec {
+						upcoming.At(v * k.Bytes).PrefetchFar()
+						return r.load(i, v).Sub(coarse)
 					})
-					i.Advance(vectors * k.Lanes)
+					upcoming.Advance(vectors * k.Bytes)
+					i.Advance(vectors * r.width)
 				})
 			}
+			accumulate(i, 1, func(int) simd.Vec { return r.live.Keep(r.load(i, 0).Sub(coarse)) })
+			r.store("ends", r.spread(phase, r.width-1))
+
+			middle := k.Int("length").ShiftRight(1)
+			var atMiddle simd.Vec
+			if len(r.starts) == 1 {
+				atMiddle = phaseAt(middle, 0).Splat()
+			} else {
+				atMiddle = k.Do(simd.Op{X86: "VPERMILPS b, a, d"}, phaseAt(middle.And(-r.width), 0).Load(), middle.Splat())
+			}
+			r.store("middles", atMiddle)
+
+			// The origin moves along the fine part of the slope.
+			places := k.Table(func(lane int) uint32 { return uint32(lane % r.width) }).SubInt(middle.Splat())
+			origin, stride := places.ToFloat().MulAdd(fine, atMiddle), fine.Mul(k.Float(float32(r.width)))
+			last := phase.Sub(r.whole.Splat().ToFloat().MulAdd(fine, origin))
+			origins := []simd.Vec{origin, origin.Add(stride)} // two, since each step waits for the last
+			stride = stride.Add(stride)
+			r.sumPowers(last, func(i simd.Int, vectors int) simd.Vec {
+				d := phaseAt(i, vectors).Load().Sub(origins[vectors])
+				addTo(origins[vectors], stride)
+				return d
+			})
 		})
 	},
-}
-
-// sumsAcrossLanes returns in each lane the sum of v up to it. Each round adds
-// the total of a group of lanes to all of the group after it.
-func sumsAcrossLanes(v simd.Vec) simd.Vec {
-	k := v.Kernel()
-	for group := 1; group < k.Lanes; group *= 2 {
-		total := v.Permute(func(i int) int { return i&^(2*group-1) + group - 1 })
-		v = total.MulAdd(k.Table(func(i int) uint32 { return math.Float32bits(float32(i / group % 2)) }), v)
-	}
-	return v
 }

@@ -7,13 +7,14 @@ import (
 	"github.com/rfprint/rfprint/asm/simd"
 )
 
-// polarAhead is how many bytes ahead the next samples are fetched.
+// polarAhead is kernels.polarAhead: how many bytes ahead the next samples are fetched.
 const polarAhead = 8192
 
 var polar = simd.Func{
 	Declaration: "polar(magnitudes, angles []float32, x []complex64)",
 	Body: func(k *simd.Kernel) {
 		magnitudes, angles, x := k.Slice("magnitudes"), k.Slice("angles"), k.Slice("x")
+		k.HoldConstants(k.Lanes / 16 * 16)
 		k.Each(k.Len("x"), 2, func(s simd.Span) {
 			s.Prefetch(x.At(polarAhead), 8)
 			re, im := s.LoadComplex(x)

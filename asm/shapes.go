@@ -2,14 +2,18 @@ package main
 
 import "github.com/rfprint/rfprint/asm/simd"
 
-const cancellation = 500
+const (
+	cancellation = 500
+	// shapesAhead is how many bytes ahead the place of a later burst's statistics is fetched.
+	shapesAhead = 3072
+)
 
 // shapes gives each piece a lane.
 var shapes = simd.Func{
-	Declaration: "shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)",
+	Declaration: "shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int)",
 	Body: func(k *simd.Kernel) {
 		dst, sums, origins, left := k.Slice("dst"), k.Slice("sums"), k.Slice("origins"), k.Len("sums")
-		whole, doubts := k.Zeros(4), k.NewInt(0)
+		whole, doubts, triples := k.Zeros(4), k.NewInt(0), k.Local(3*k.Bytes)
 		k.HoldConstants(k.Lanes / 16 * 8)
 		k.While(left.AtLeast(1), func() {
 			e1, e2, e3, e4 := loadQuads(sums, k.Splat("share"))
@@ -21,14 +25,15 @@ var shapes = simd.Func{
 			doubts.Set(doubts.Or(live.Bits().Sub(live.And(sound).Bits())))
 
 			inverse := k.Float(1).Div(m2)
-			storeQuads(dst, m2, m3.Mul(inverse).Mul(inverse.Sqrt()), m4.Mul(inverse).Mul(inverse), mean)
+			storeTriples(triples, m2.Mul(k.Splat("squaredScale")), m3.Mul(inverse).Mul(inverse.Sqrt()), m4.Mul(inverse).Mul(inverse))
 
 			d := origin.Sub(k.Splat("centre")).Add(e1)
 			w2, w3, w4 := moveOrigin(d, k.Float(0), m2, m3, m4)
 			for i, w := range []simd.Vec{d, w2, w3, w4} {
 				addTo(whole[i], live.Keep(w))
 			}
-			dst.Advance(4 * k.Bytes)
+			widen(k, dst, triples, left.Min(k.NewInt(k.Lanes)).Times(3))
+			dst.Advance(6 * k.Bytes)
 			sums.Advance(4 * k.Bytes)
 			origins.Advance(k.Bytes)
 			left.Advance(-k.Lanes)
@@ -63,12 +68,35 @@ func loadQuads(p simd.Ptr, scale simd.Vec) (a, b, c, d simd.Vec) {
 	return a, b, c, d
 }
 
-func storeQuads(p simd.Ptr, a, b, c, d simd.Vec) {
-	earlyAC, lateAC := simd.Interleave(a, c)
-	earlyBD, lateBD := simd.Interleave(b, d)
-	for i, half := range [][2]simd.Vec{{earlyAC, earlyBD}, {lateAC, lateBD}} {
-		low, high := simd.Interleave(half[0], half[1])
-		p.At(2 * i * a.Kernel().Bytes).Store(low)
-		p.At((2*i + 1) * a.Kernel().Bytes).Store(high)
+func storeTriples(p simd.Ptr, a, b, c simd.Vec) {
+	k := a.Kernel()
+	for part := range 3 {
+		// from picks the lane of the second vector in the given field, and else other.
+		from := func(field int, other func(lane, triple int) int) func(int) int {
+			return func(lane int) int {
+				at := part*k.Lanes + lane
+				if at%3 == field {
+					return k.Lanes + at/3
+				}
+				return other(lane, at/3)
+			}
+		}
+		both := simd.Shuffle(a, b, from(1, func(_, triple int) int { return triple }))
+		p.At(part * k.Bytes).Store(simd.Shuffle(both, c, from(2, func(lane, _ int) int { return lane })))
 	}
+}
+
+// widen converts n values to float64. It reads x in whole vectors.
+func widen(k *simd.Kernel, dst, x simd.Ptr, n simd.Int) {
+	i, half := k.NewInt(0), k.Lanes/2
+	wide := func() simd.Vec { return x.Index(i, 4).LoadLow(k.Bytes / 2).Widen64() }
+	k.While(i.Less(n.Plus(1-half)), func() {
+		dst.Index(i, 8).At(shapesAhead).Prefetch()
+		dst.Index(i, 8).Store(wide())
+		i.Advance(half)
+	})
+	k.If(i.Less(n), func() {
+		dst.Index(i, 8).At(shapesAhead).Prefetch()
+		dst.Index(i, 8).StoreFirst(wide(), n.Sub(i).Times(8), 8)
+	})
 }

@@ -123,36 +123,36 @@ func powerSumsAVX512(dst []PowerSums, origins, x []float32, length int)
 //go:noescape
 func powerSumsAVX2(dst []PowerSums, origins, x []float32, length int)
 
-func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
+func (t Tier) phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
 	switch t {
 	case AVX512:
-		runningSumsAVX512(dst, x, length, coarse, fine)
+		phaseSumsAVX512(dst, middles, ends, room, x, length, coarse, fine, upcoming)
 	case AVX2:
-		runningSumsAVX2(dst, x, length, coarse, fine)
+		phaseSumsAVX2(dst, middles, ends, room, x, length, coarse, fine, upcoming)
 	default:
-		runningSumsGo(dst, x, length, coarse, fine)
+		phaseSumsGo(dst, middles, ends, room, x, length, coarse, fine, upcoming)
 	}
 }
 
 //go:noescape
-func runningSumsAVX512(dst, x []float32, length int, coarse, fine float32)
+func phaseSumsAVX512(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
 
 //go:noescape
-func runningSumsAVX2(dst, x []float32, length int, coarse, fine float32)
+func phaseSumsAVX2(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
 
-func (t Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
+func (t Tier) shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int) {
 	switch t {
 	case AVX512:
-		return shapesAVX512(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+		return shapesAVX512(dst, whole, sums, origins, share, squaredScale, centre, floor, relativeFloor)
 	case AVX2:
-		return shapesAVX2(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+		return shapesAVX2(dst, whole, sums, origins, share, squaredScale, centre, floor, relativeFloor)
 	default:
-		return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+		return shapesGo(dst, whole, sums, origins, share, squaredScale, centre, floor, relativeFloor)
 	}
 }
 
 //go:noescape
-func shapesAVX512(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)
+func shapesAVX512(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int)
 
 //go:noescape
-func shapesAVX2(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)
+func shapesAVX2(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int)

@@ -148,103 +148,135 @@ DATA constants<>+1120(SB)/8, $0x40490fb140490fb1
 DATA constants<>+1128(SB)/8, $0x40490fb140490fb1
 DATA constants<>+1136(SB)/8, $0x40490fb140490fb1
 DATA constants<>+1144(SB)/8, $0x40490fb140490fb1
-DATA constants<>+1152(SB)/8, $0x400000003f800000
-DATA constants<>+1160(SB)/8, $0x4080000040400000
-DATA constants<>+1168(SB)/8, $0x40c0000040a00000
-DATA constants<>+1176(SB)/8, $0x4100000040e00000
-DATA constants<>+1184(SB)/8, $0x4120000041100000
-DATA constants<>+1192(SB)/8, $0x4140000041300000
-DATA constants<>+1200(SB)/8, $0x4160000041500000
-DATA constants<>+1208(SB)/8, $0x4180000041700000
-DATA constants<>+1216(SB)/8, $0x3f80000000000000
-DATA constants<>+1224(SB)/8, $0x3f80000000000000
-DATA constants<>+1232(SB)/8, $0x3f80000000000000
-DATA constants<>+1240(SB)/8, $0x3f80000000000000
-DATA constants<>+1248(SB)/8, $0x3f80000000000000
-DATA constants<>+1256(SB)/8, $0x3f80000000000000
-DATA constants<>+1264(SB)/8, $0x3f80000000000000
-DATA constants<>+1272(SB)/8, $0x3f80000000000000
-DATA constants<>+1280(SB)/8, $0x0000000000000000
-DATA constants<>+1288(SB)/8, $0x3f8000003f800000
-DATA constants<>+1296(SB)/8, $0x0000000000000000
-DATA constants<>+1304(SB)/8, $0x3f8000003f800000
-DATA constants<>+1312(SB)/8, $0x0000000000000000
-DATA constants<>+1320(SB)/8, $0x3f8000003f800000
-DATA constants<>+1328(SB)/8, $0x0000000000000000
-DATA constants<>+1336(SB)/8, $0x3f8000003f800000
-DATA constants<>+1344(SB)/8, $0x0000000300000003
-DATA constants<>+1352(SB)/8, $0x0000000300000003
-DATA constants<>+1360(SB)/8, $0x0000000300000003
-DATA constants<>+1368(SB)/8, $0x0000000300000003
-DATA constants<>+1376(SB)/8, $0x0000000b0000000b
-DATA constants<>+1384(SB)/8, $0x0000000b0000000b
-DATA constants<>+1392(SB)/8, $0x0000000b0000000b
-DATA constants<>+1400(SB)/8, $0x0000000b0000000b
-DATA constants<>+1408(SB)/8, $0x0000000000000000
-DATA constants<>+1416(SB)/8, $0x0000000000000000
-DATA constants<>+1424(SB)/8, $0x3f8000003f800000
-DATA constants<>+1432(SB)/8, $0x3f8000003f800000
-DATA constants<>+1440(SB)/8, $0x0000000000000000
-DATA constants<>+1448(SB)/8, $0x0000000000000000
-DATA constants<>+1456(SB)/8, $0x3f8000003f800000
-DATA constants<>+1464(SB)/8, $0x3f8000003f800000
-DATA constants<>+1472(SB)/8, $0x0000000700000007
-DATA constants<>+1480(SB)/8, $0x0000000700000007
-DATA constants<>+1488(SB)/8, $0x0000000700000007
-DATA constants<>+1496(SB)/8, $0x0000000700000007
-DATA constants<>+1504(SB)/8, $0x0000000000000000
-DATA constants<>+1512(SB)/8, $0x0000000000000000
-DATA constants<>+1520(SB)/8, $0x0000000000000000
-DATA constants<>+1528(SB)/8, $0x0000000000000000
-DATA constants<>+1536(SB)/8, $0x3f8000003f800000
-DATA constants<>+1544(SB)/8, $0x3f8000003f800000
-DATA constants<>+1552(SB)/8, $0x3f8000003f800000
-DATA constants<>+1560(SB)/8, $0x3f8000003f800000
-DATA constants<>+1568(SB)/8, $0x0000000f0000000f
-DATA constants<>+1576(SB)/8, $0x0000000f0000000f
-DATA constants<>+1584(SB)/8, $0x0000000f0000000f
-DATA constants<>+1592(SB)/8, $0x0000000f0000000f
-DATA constants<>+1600(SB)/8, $0x4180000041800000
-DATA constants<>+1608(SB)/8, $0x4180000041800000
-DATA constants<>+1616(SB)/8, $0x4180000041800000
-DATA constants<>+1624(SB)/8, $0x4180000041800000
-DATA constants<>+1632(SB)/8, $0x4100000041000000
-DATA constants<>+1640(SB)/8, $0x4100000041000000
-DATA constants<>+1648(SB)/8, $0x4100000041000000
-DATA constants<>+1656(SB)/8, $0x4100000041000000
-DATA constants<>+1664(SB)/8, $0x4000000040000000
-DATA constants<>+1672(SB)/8, $0x4000000040000000
-DATA constants<>+1680(SB)/8, $0x4000000040000000
-DATA constants<>+1688(SB)/8, $0x4000000040000000
-DATA constants<>+1696(SB)/8, $0x4040000040400000
-DATA constants<>+1704(SB)/8, $0x4040000040400000
-DATA constants<>+1712(SB)/8, $0x4040000040400000
-DATA constants<>+1720(SB)/8, $0x4040000040400000
-DATA constants<>+1728(SB)/8, $0x40c0000040c00000
-DATA constants<>+1736(SB)/8, $0x40c0000040c00000
-DATA constants<>+1744(SB)/8, $0x40c0000040c00000
-DATA constants<>+1752(SB)/8, $0x40c0000040c00000
-DATA constants<>+1760(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1768(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1776(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1784(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1792(SB)/8, $0x0000001000000000
-DATA constants<>+1800(SB)/8, $0x0000001100000001
-DATA constants<>+1808(SB)/8, $0x0000001200000002
-DATA constants<>+1816(SB)/8, $0x0000001300000003
-DATA constants<>+1824(SB)/8, $0x0000001400000004
-DATA constants<>+1832(SB)/8, $0x0000001500000005
-DATA constants<>+1840(SB)/8, $0x0000001600000006
-DATA constants<>+1848(SB)/8, $0x0000001700000007
-DATA constants<>+1856(SB)/8, $0x0000001800000008
-DATA constants<>+1864(SB)/8, $0x0000001900000009
-DATA constants<>+1872(SB)/8, $0x0000001a0000000a
-DATA constants<>+1880(SB)/8, $0x0000001b0000000b
-DATA constants<>+1888(SB)/8, $0x0000001c0000000c
-DATA constants<>+1896(SB)/8, $0x0000001d0000000d
-DATA constants<>+1904(SB)/8, $0x0000001e0000000e
-DATA constants<>+1912(SB)/8, $0x0000001f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $1920
+DATA constants<>+1152(SB)/8, $0x0000000000000000
+DATA constants<>+1160(SB)/8, $0x0000000000000000
+DATA constants<>+1168(SB)/8, $0x0000000000000000
+DATA constants<>+1176(SB)/8, $0x0000000000000000
+DATA constants<>+1184(SB)/8, $0x0000000100000000
+DATA constants<>+1192(SB)/8, $0x0000000300000002
+DATA constants<>+1200(SB)/8, $0x0000000100000000
+DATA constants<>+1208(SB)/8, $0x0000000300000002
+DATA constants<>+1216(SB)/8, $0x0000000100000000
+DATA constants<>+1224(SB)/8, $0x0000000300000002
+DATA constants<>+1232(SB)/8, $0x0000000100000000
+DATA constants<>+1240(SB)/8, $0x0000000300000002
+DATA constants<>+1248(SB)/8, $0x0000000400000000
+DATA constants<>+1256(SB)/8, $0x0000000c00000008
+DATA constants<>+1264(SB)/8, $0x0000000400000000
+DATA constants<>+1272(SB)/8, $0x0000000c00000008
+DATA constants<>+1280(SB)/8, $0x0000000400000000
+DATA constants<>+1288(SB)/8, $0x0000000c00000008
+DATA constants<>+1296(SB)/8, $0x0000000400000000
+DATA constants<>+1304(SB)/8, $0x0000000c00000008
+DATA constants<>+1312(SB)/8, $0x0000000400000000
+DATA constants<>+1320(SB)/8, $0x0000000400000000
+DATA constants<>+1328(SB)/8, $0x0000000400000000
+DATA constants<>+1336(SB)/8, $0x0000000400000000
+DATA constants<>+1344(SB)/8, $0x0000000f0000000f
+DATA constants<>+1352(SB)/8, $0x0000000f0000000f
+DATA constants<>+1360(SB)/8, $0x0000000f0000000f
+DATA constants<>+1368(SB)/8, $0x0000000f0000000f
+DATA constants<>+1376(SB)/8, $0x4180000041800000
+DATA constants<>+1384(SB)/8, $0x4180000041800000
+DATA constants<>+1392(SB)/8, $0x4180000041800000
+DATA constants<>+1400(SB)/8, $0x4180000041800000
+DATA constants<>+1408(SB)/8, $0x0000000700000007
+DATA constants<>+1416(SB)/8, $0x0000000700000007
+DATA constants<>+1424(SB)/8, $0x0000000700000007
+DATA constants<>+1432(SB)/8, $0x0000000700000007
+DATA constants<>+1440(SB)/8, $0x4100000041000000
+DATA constants<>+1448(SB)/8, $0x4100000041000000
+DATA constants<>+1456(SB)/8, $0x4100000041000000
+DATA constants<>+1464(SB)/8, $0x4100000041000000
+DATA constants<>+1472(SB)/8, $0x4000000040000000
+DATA constants<>+1480(SB)/8, $0x4000000040000000
+DATA constants<>+1488(SB)/8, $0x4000000040000000
+DATA constants<>+1496(SB)/8, $0x4000000040000000
+DATA constants<>+1504(SB)/8, $0x4040000040400000
+DATA constants<>+1512(SB)/8, $0x4040000040400000
+DATA constants<>+1520(SB)/8, $0x4040000040400000
+DATA constants<>+1528(SB)/8, $0x4040000040400000
+DATA constants<>+1536(SB)/8, $0x40c0000040c00000
+DATA constants<>+1544(SB)/8, $0x40c0000040c00000
+DATA constants<>+1552(SB)/8, $0x40c0000040c00000
+DATA constants<>+1560(SB)/8, $0x40c0000040c00000
+DATA constants<>+1568(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1576(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1584(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1592(SB)/8, $0x43fa000043fa0000
+DATA constants<>+1600(SB)/8, $0x0000001000000000
+DATA constants<>+1608(SB)/8, $0x0000000100000000
+DATA constants<>+1616(SB)/8, $0x0000000100000011
+DATA constants<>+1624(SB)/8, $0x0000001200000002
+DATA constants<>+1632(SB)/8, $0x0000000300000002
+DATA constants<>+1640(SB)/8, $0x0000000300000013
+DATA constants<>+1648(SB)/8, $0x0000001400000004
+DATA constants<>+1656(SB)/8, $0x0000000500000004
+DATA constants<>+1664(SB)/8, $0x0000000100000000
+DATA constants<>+1672(SB)/8, $0x0000000300000010
+DATA constants<>+1680(SB)/8, $0x0000001100000004
+DATA constants<>+1688(SB)/8, $0x0000000700000006
+DATA constants<>+1696(SB)/8, $0x0000000900000012
+DATA constants<>+1704(SB)/8, $0x000000130000000a
+DATA constants<>+1712(SB)/8, $0x0000000d0000000c
+DATA constants<>+1720(SB)/8, $0x0000000f00000014
+DATA constants<>+1728(SB)/8, $0x0000000500000015
+DATA constants<>+1736(SB)/8, $0x0000001600000006
+DATA constants<>+1744(SB)/8, $0x0000000700000006
+DATA constants<>+1752(SB)/8, $0x0000000700000017
+DATA constants<>+1760(SB)/8, $0x0000001800000008
+DATA constants<>+1768(SB)/8, $0x0000000900000008
+DATA constants<>+1776(SB)/8, $0x0000000900000019
+DATA constants<>+1784(SB)/8, $0x0000001a0000000a
+DATA constants<>+1792(SB)/8, $0x0000001500000000
+DATA constants<>+1800(SB)/8, $0x0000000300000002
+DATA constants<>+1808(SB)/8, $0x0000000500000016
+DATA constants<>+1816(SB)/8, $0x0000001700000006
+DATA constants<>+1824(SB)/8, $0x0000000900000008
+DATA constants<>+1832(SB)/8, $0x0000000b00000018
+DATA constants<>+1840(SB)/8, $0x000000190000000c
+DATA constants<>+1848(SB)/8, $0x0000000f0000000e
+DATA constants<>+1856(SB)/8, $0x0000000b0000000a
+DATA constants<>+1864(SB)/8, $0x0000000b0000001b
+DATA constants<>+1872(SB)/8, $0x0000001c0000000c
+DATA constants<>+1880(SB)/8, $0x0000000d0000000c
+DATA constants<>+1888(SB)/8, $0x0000000d0000001d
+DATA constants<>+1896(SB)/8, $0x0000001e0000000e
+DATA constants<>+1904(SB)/8, $0x0000000f0000000e
+DATA constants<>+1912(SB)/8, $0x0000000f0000001f
+DATA constants<>+1920(SB)/8, $0x000000010000001a
+DATA constants<>+1928(SB)/8, $0x0000001b00000002
+DATA constants<>+1936(SB)/8, $0x0000000500000004
+DATA constants<>+1944(SB)/8, $0x000000070000001c
+DATA constants<>+1952(SB)/8, $0x0000001d00000008
+DATA constants<>+1960(SB)/8, $0x0000000b0000000a
+DATA constants<>+1968(SB)/8, $0x0000000d0000001e
+DATA constants<>+1976(SB)/8, $0x0000001f0000000e
+DATA constants<>+1984(SB)/8, $0x0000000000000000
+DATA constants<>+1992(SB)/8, $0x0000000100000000
+DATA constants<>+2000(SB)/8, $0x0000000100000001
+DATA constants<>+2008(SB)/8, $0x0000000200000002
+DATA constants<>+2016(SB)/8, $0x0000000100000000
+DATA constants<>+2024(SB)/8, $0x0000000300000000
+DATA constants<>+2032(SB)/8, $0x0000000100000004
+DATA constants<>+2040(SB)/8, $0x0000000700000006
+DATA constants<>+2048(SB)/8, $0x0000000300000002
+DATA constants<>+2056(SB)/8, $0x0000000300000003
+DATA constants<>+2064(SB)/8, $0x0000000400000004
+DATA constants<>+2072(SB)/8, $0x0000000500000004
+DATA constants<>+2080(SB)/8, $0x0000000100000002
+DATA constants<>+2088(SB)/8, $0x0000000300000002
+DATA constants<>+2096(SB)/8, $0x0000000500000004
+DATA constants<>+2104(SB)/8, $0x0000000700000004
+DATA constants<>+2112(SB)/8, $0x0000000500000005
+DATA constants<>+2120(SB)/8, $0x0000000600000006
+DATA constants<>+2128(SB)/8, $0x0000000700000006
+DATA constants<>+2136(SB)/8, $0x0000000700000007
+DATA constants<>+2144(SB)/8, $0x0000000500000000
+DATA constants<>+2152(SB)/8, $0x0000000300000002
+DATA constants<>+2160(SB)/8, $0x0000000500000006
+DATA constants<>+2168(SB)/8, $0x0000000700000006
+GLOBL constants<>(SB), RODATA|NOPTR, $2176
 
 // func extremesAVX512(dst []byte, x []float32, length int) (poison float32)
 // Requires: AVX, AVX512F
@@ -7022,209 +7054,221 @@ end1:
 // func polarAVX512(magnitudes []float32, angles []float32, x []complex64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·polarAVX512(SB), NOSPLIT, $0-72
-	LEAQ constants<>+0(SB), AX
-	MOVQ magnitudes_base+0(FP), CX
-	MOVQ angles_base+24(FP), DX
-	MOVQ x_base+48(FP), BX
-	MOVQ x_len+56(FP), SI
-	MOVQ $+0, DI
-	MOVQ SI, R8
-	ADDQ $-31, R8
-	CMPQ DI, R8
-	JGE  end1
+	LEAQ         constants<>+0(SB), AX
+	VMOVUPS      256(AX), Z0
+	VMOVUPS      320(AX), Z1
+	VBROADCASTSS 640(AX), Z2
+	VBROADCASTSS 672(AX), Z3
+	VBROADCASTSS 704(AX), Z4
+	VBROADCASTSS 736(AX), Z5
+	VBROADCASTSS 768(AX), Z6
+	VBROADCASTSS 800(AX), Z7
+	VBROADCASTSS 832(AX), Z8
+	VBROADCASTSS 864(AX), Z9
+	VBROADCASTSS 896(AX), Z10
+	VBROADCASTSS 928(AX), Z11
+	VBROADCASTSS 960(AX), Z12
+	VBROADCASTSS 992(AX), Z13
+	VBROADCASTSS 1024(AX), Z14
+	MOVQ         magnitudes_base+0(FP), AX
+	MOVQ         angles_base+24(FP), CX
+	MOVQ         x_base+48(FP), DX
+	MOVQ         x_len+56(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ADDQ         $-31, DI
+	CMPQ         SI, DI
+	JGE          end1
 
 loop2:
-	PREFETCHT0       8192(BX)(DI*8)
-	PREFETCHT0       8320(BX)(DI*8)
-	PREFETCHT0       8256(BX)(DI*8)
-	PREFETCHT0       8384(BX)(DI*8)
-	VMOVUPS          (BX)(DI*8), Z0
-	VMOVUPS          128(BX)(DI*8), Z1
-	VMOVUPS          64(BX)(DI*8), Z2
-	VMOVUPS          192(BX)(DI*8), Z3
-	VMOVUPS          256(AX), Z4
-	VMOVUPS          256(AX), Z5
-	VPERMI2PS        Z2, Z0, Z4
-	VPERMI2PS        Z3, Z1, Z5
-	VMOVUPS          320(AX), Z6
-	VMOVUPS          320(AX), Z7
-	VPERMI2PS        Z2, Z0, Z6
-	VPERMI2PS        Z3, Z1, Z7
-	VANDPS.BCST      640(AX), Z4, Z0
-	VANDPS.BCST      640(AX), Z5, Z1
-	VANDPS.BCST      640(AX), Z6, Z2
-	VANDPS.BCST      640(AX), Z7, Z3
-	VSUBPS           Z0, Z2, Z8
-	VSUBPS           Z1, Z3, Z9
-	VADDPS           Z0, Z2, Z0
-	VADDPS           Z1, Z3, Z1
-	VDIVPS           Z0, Z8, Z0
-	VDIVPS           Z1, Z9, Z1
-	VMULPS           Z0, Z0, Z2
-	VMULPS           Z1, Z1, Z3
-	VBROADCASTSS     672(AX), Z8
-	VBROADCASTSS     672(AX), Z9
-	VFMADD213PS.BCST 704(AX), Z2, Z8
-	VFMADD213PS.BCST 704(AX), Z3, Z9
-	VFMADD213PS.BCST 736(AX), Z2, Z8
-	VFMADD213PS.BCST 736(AX), Z3, Z9
-	VFMADD213PS.BCST 768(AX), Z2, Z8
-	VFMADD213PS.BCST 768(AX), Z3, Z9
-	VFMADD213PS.BCST 800(AX), Z2, Z8
-	VFMADD213PS.BCST 800(AX), Z3, Z9
-	VFMADD213PS.BCST 832(AX), Z2, Z8
-	VFMADD213PS.BCST 832(AX), Z3, Z9
-	VFMADD213PS.BCST 864(AX), Z2, Z8
-	VFMADD213PS.BCST 864(AX), Z3, Z9
-	VFMADD213PS.BCST 896(AX), Z2, Z8
-	VFMADD213PS.BCST 896(AX), Z3, Z9
-	VFMADD213PS.BCST 928(AX), Z8, Z0
-	VFMADD213PS.BCST 928(AX), Z9, Z1
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z4, Z0
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z5, Z1
-	VADDPS.BCST      992(AX), Z0, Z0
-	VADDPS.BCST      992(AX), Z1, Z1
-	VSUBPS.BCST      1024(AX), Z0, Z0
-	VSUBPS.BCST      1024(AX), Z1, Z1
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z6, Z0
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z7, Z1
-	VMOVUPS          Z0, (DX)(DI*4)
-	VMOVUPS          Z1, 64(DX)(DI*4)
-	VMULPS           Z6, Z6, Z0
-	VMULPS           Z7, Z7, Z1
-	VFMADD231PS      Z4, Z4, Z0
-	VFMADD231PS      Z5, Z5, Z1
-	VSQRTPS          Z0, Z0
-	VSQRTPS          Z1, Z1
-	VMOVUPS          Z0, (CX)(DI*4)
-	VMOVUPS          Z1, 64(CX)(DI*4)
-	ADDQ             $+32, DI
-	CMPQ             DI, R8
-	JLT              loop2
+	PREFETCHT0  8192(DX)(SI*8)
+	PREFETCHT0  8320(DX)(SI*8)
+	PREFETCHT0  8256(DX)(SI*8)
+	PREFETCHT0  8384(DX)(SI*8)
+	VMOVUPS     (DX)(SI*8), Z15
+	VMOVUPS     128(DX)(SI*8), Z16
+	VMOVUPS     64(DX)(SI*8), Z17
+	VMOVUPS     192(DX)(SI*8), Z18
+	VMOVAPS     Z0, Z19
+	VPERMI2PS   Z17, Z15, Z19
+	VMOVAPS     Z0, Z20
+	VPERMI2PS   Z18, Z16, Z20
+	VMOVAPS     Z1, Z21
+	VPERMI2PS   Z17, Z15, Z21
+	VMOVAPS     Z1, Z15
+	VPERMI2PS   Z18, Z16, Z15
+	VANDPS      Z2, Z19, Z16
+	VANDPS      Z2, Z20, Z17
+	VANDPS      Z2, Z21, Z18
+	VANDPS      Z2, Z15, Z22
+	VSUBPS      Z16, Z18, Z23
+	VSUBPS      Z17, Z22, Z24
+	VADDPS      Z16, Z18, Z16
+	VADDPS      Z17, Z22, Z17
+	VDIVPS      Z16, Z23, Z16
+	VDIVPS      Z17, Z24, Z17
+	VMULPS      Z16, Z16, Z18
+	VMULPS      Z17, Z17, Z22
+	VMOVAPS     Z3, Z23
+	VFMADD213PS Z4, Z18, Z23
+	VMOVAPS     Z3, Z24
+	VFMADD213PS Z4, Z22, Z24
+	VFMADD213PS Z5, Z18, Z23
+	VFMADD213PS Z5, Z22, Z24
+	VFMADD213PS Z6, Z18, Z23
+	VFMADD213PS Z6, Z22, Z24
+	VFMADD213PS Z7, Z18, Z23
+	VFMADD213PS Z7, Z22, Z24
+	VFMADD213PS Z8, Z18, Z23
+	VFMADD213PS Z8, Z22, Z24
+	VFMADD213PS Z9, Z18, Z23
+	VFMADD213PS Z9, Z22, Z24
+	VFMADD213PS Z10, Z18, Z23
+	VFMADD213PS Z10, Z22, Z24
+	VFMADD213PS Z11, Z23, Z16
+	VFMADD213PS Z11, Z24, Z17
+	VPTERNLOGD  $0x78, Z12, Z19, Z16
+	VPTERNLOGD  $0x78, Z12, Z20, Z17
+	VADDPS      Z13, Z16, Z16
+	VADDPS      Z13, Z17, Z17
+	VSUBPS      Z14, Z16, Z16
+	VSUBPS      Z14, Z17, Z17
+	VPTERNLOGD  $0x78, Z12, Z21, Z16
+	VPTERNLOGD  $0x78, Z12, Z15, Z17
+	VMOVUPS     Z16, (CX)(SI*4)
+	VMOVUPS     Z17, 64(CX)(SI*4)
+	VMULPS      Z21, Z21, Z16
+	VMULPS      Z15, Z15, Z15
+	VFMADD231PS Z19, Z19, Z16
+	VFMADD231PS Z20, Z20, Z15
+	VSQRTPS     Z16, Z16
+	VSQRTPS     Z15, Z15
+	VMOVUPS     Z16, (AX)(SI*4)
+	VMOVUPS     Z15, 64(AX)(SI*4)
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLT         loop2
 
 end1:
-	MOVQ SI, R8
-	ADDQ $-15, R8
-	CMPQ DI, R8
+	MOVQ BX, DI
+	ADDQ $-15, DI
+	CMPQ SI, DI
 	JGE  end3
 
 loop4:
-	PREFETCHT0       8192(BX)(DI*8)
-	PREFETCHT0       8256(BX)(DI*8)
-	VMOVUPS          (BX)(DI*8), Z0
-	VMOVUPS          64(BX)(DI*8), Z1
-	VMOVUPS          256(AX), Z2
-	VPERMI2PS        Z1, Z0, Z2
-	VMOVUPS          320(AX), Z3
-	VPERMI2PS        Z1, Z0, Z3
-	VANDPS.BCST      640(AX), Z2, Z0
-	VANDPS.BCST      640(AX), Z3, Z1
-	VSUBPS           Z0, Z1, Z4
-	VADDPS           Z0, Z1, Z0
-	VDIVPS           Z0, Z4, Z0
-	VMULPS           Z0, Z0, Z1
-	VBROADCASTSS     672(AX), Z4
-	VFMADD213PS.BCST 704(AX), Z1, Z4
-	VFMADD213PS.BCST 736(AX), Z1, Z4
-	VFMADD213PS.BCST 768(AX), Z1, Z4
-	VFMADD213PS.BCST 800(AX), Z1, Z4
-	VFMADD213PS.BCST 832(AX), Z1, Z4
-	VFMADD213PS.BCST 864(AX), Z1, Z4
-	VFMADD213PS.BCST 896(AX), Z1, Z4
-	VFMADD213PS.BCST 928(AX), Z4, Z0
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z2, Z0
-	VADDPS.BCST      992(AX), Z0, Z0
-	VSUBPS.BCST      1024(AX), Z0, Z0
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z3, Z0
-	VMOVUPS          Z0, (DX)(DI*4)
-	VMULPS           Z3, Z3, Z0
-	VFMADD231PS      Z2, Z2, Z0
-	VSQRTPS          Z0, Z0
-	VMOVUPS          Z0, (CX)(DI*4)
-	ADDQ             $+16, DI
-	CMPQ             DI, R8
-	JLT              loop4
+	PREFETCHT0  8192(DX)(SI*8)
+	PREFETCHT0  8256(DX)(SI*8)
+	VMOVUPS     (DX)(SI*8), Z15
+	VMOVUPS     64(DX)(SI*8), Z16
+	VMOVAPS     Z0, Z17
+	VPERMI2PS   Z16, Z15, Z17
+	VMOVAPS     Z1, Z18
+	VPERMI2PS   Z16, Z15, Z18
+	VANDPS      Z2, Z17, Z15
+	VANDPS      Z2, Z18, Z16
+	VSUBPS      Z15, Z16, Z19
+	VADDPS      Z15, Z16, Z15
+	VDIVPS      Z15, Z19, Z15
+	VMULPS      Z15, Z15, Z16
+	VMOVAPS     Z3, Z19
+	VFMADD213PS Z4, Z16, Z19
+	VFMADD213PS Z5, Z16, Z19
+	VFMADD213PS Z6, Z16, Z19
+	VFMADD213PS Z7, Z16, Z19
+	VFMADD213PS Z8, Z16, Z19
+	VFMADD213PS Z9, Z16, Z19
+	VFMADD213PS Z10, Z16, Z19
+	VFMADD213PS Z11, Z19, Z15
+	VPTERNLOGD  $0x78, Z12, Z17, Z15
+	VADDPS      Z13, Z15, Z15
+	VSUBPS      Z14, Z15, Z15
+	VPTERNLOGD  $0x78, Z12, Z18, Z15
+	VMOVUPS     Z15, (CX)(SI*4)
+	VMULPS      Z18, Z18, Z15
+	VFMADD231PS Z17, Z17, Z15
+	VSQRTPS     Z15, Z15
+	VMOVUPS     Z15, (AX)(SI*4)
+	ADDQ        $+16, SI
+	CMPQ        SI, DI
+	JLT         loop4
 
 end3:
-	CMPQ             DI, SI
-	JGE              end5
-	SUBQ             DI, SI
-	PREFETCHT0       8192(BX)(DI*8)
-	PREFETCHT0       8256(BX)(DI*8)
-	MOVQ             SI, R8
-	SHLQ             $0x03, R8
-	MOVQ             $-1, R9
-	MOVQ             $+0, R10
-	CMPQ             R8, R10
-	CMOVQGT          R8, R10
-	MOVQ             $+64, R8
-	CMPQ             R8, R10
-	CMOVQLT          R8, R10
-	BZHIQ            R10, R9, R8
-	KMOVQ            R8, K1
-	VMOVDQU8.Z       (BX)(DI*8), K1, Z0
-	MOVQ             SI, R8
-	SHLQ             $0x03, R8
-	ADDQ             $-64, R8
-	MOVQ             $-1, R9
-	MOVQ             $+0, R10
-	CMPQ             R8, R10
-	CMOVQGT          R8, R10
-	MOVQ             $+64, R8
-	CMPQ             R8, R10
-	CMOVQLT          R8, R10
-	BZHIQ            R10, R9, R8
-	KMOVQ            R8, K1
-	VMOVDQU8.Z       64(BX)(DI*8), K1, Z1
-	VMOVUPS          256(AX), Z2
-	VPERMI2PS        Z1, Z0, Z2
-	VMOVUPS          320(AX), Z3
-	VPERMI2PS        Z1, Z0, Z3
-	VANDPS.BCST      640(AX), Z2, Z0
-	VANDPS.BCST      640(AX), Z3, Z1
-	VSUBPS           Z0, Z1, Z4
-	VADDPS           Z0, Z1, Z0
-	VDIVPS           Z0, Z4, Z0
-	VMULPS           Z0, Z0, Z1
-	VBROADCASTSS     672(AX), Z4
-	VFMADD213PS.BCST 704(AX), Z1, Z4
-	VFMADD213PS.BCST 736(AX), Z1, Z4
-	VFMADD213PS.BCST 768(AX), Z1, Z4
-	VFMADD213PS.BCST 800(AX), Z1, Z4
-	VFMADD213PS.BCST 832(AX), Z1, Z4
-	VFMADD213PS.BCST 864(AX), Z1, Z4
-	VFMADD213PS.BCST 896(AX), Z1, Z4
-	VFMADD213PS.BCST 928(AX), Z4, Z0
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z2, Z0
-	VADDPS.BCST      992(AX), Z0, Z0
-	VSUBPS.BCST      1024(AX), Z0, Z0
-	VPTERNLOGD.BCST  $0x78, 960(AX), Z3, Z0
-	MOVQ             SI, AX
-	SHLQ             $0x02, AX
-	MOVQ             $-1, BX
-	MOVQ             $+0, R8
-	CMPQ             AX, R8
-	CMOVQGT          AX, R8
-	MOVQ             $+64, AX
-	CMPQ             AX, R8
-	CMOVQLT          AX, R8
-	BZHIQ            R8, BX, AX
-	KMOVQ            AX, K1
-	VMOVDQU8         Z0, K1, (DX)(DI*4)
-	VMULPS           Z3, Z3, Z0
-	VFMADD231PS      Z2, Z2, Z0
-	VSQRTPS          Z0, Z0
-	SHLQ             $0x02, SI
-	MOVQ             $-1, AX
-	MOVQ             $+0, DX
-	CMPQ             SI, DX
-	CMOVQGT          SI, DX
-	MOVQ             $+64, BX
-	CMPQ             BX, DX
-	CMOVQLT          BX, DX
-	BZHIQ            DX, AX, AX
-	KMOVQ            AX, K1
-	VMOVDQU8         Z0, K1, (CX)(DI*4)
+	CMPQ        SI, BX
+	JGE         end5
+	SUBQ        SI, BX
+	PREFETCHT0  8192(DX)(SI*8)
+	PREFETCHT0  8256(DX)(SI*8)
+	MOVQ        BX, DI
+	SHLQ        $0x03, DI
+	MOVQ        $-1, R8
+	MOVQ        $+0, R9
+	CMPQ        DI, R9
+	CMOVQGT     DI, R9
+	MOVQ        $+64, DI
+	CMPQ        DI, R9
+	CMOVQLT     DI, R9
+	BZHIQ       R9, R8, DI
+	KMOVQ       DI, K1
+	VMOVDQU8.Z  (DX)(SI*8), K1, Z15
+	MOVQ        BX, DI
+	SHLQ        $0x03, DI
+	ADDQ        $-64, DI
+	MOVQ        $-1, R8
+	MOVQ        $+0, R9
+	CMPQ        DI, R9
+	CMOVQGT     DI, R9
+	MOVQ        $+64, DI
+	CMPQ        DI, R9
+	CMOVQLT     DI, R9
+	BZHIQ       R9, R8, DI
+	KMOVQ       DI, K1
+	VMOVDQU8.Z  64(DX)(SI*8), K1, Z16
+	VPERMI2PS   Z16, Z15, Z0
+	VPERMI2PS   Z16, Z15, Z1
+	VANDPS      Z2, Z0, Z15
+	VANDPS      Z2, Z1, Z2
+	VSUBPS      Z15, Z2, Z16
+	VADDPS      Z15, Z2, Z2
+	VDIVPS      Z2, Z16, Z2
+	VMULPS      Z2, Z2, Z15
+	VFMADD213PS Z4, Z15, Z3
+	VFMADD213PS Z5, Z15, Z3
+	VFMADD213PS Z6, Z15, Z3
+	VFMADD213PS Z7, Z15, Z3
+	VFMADD213PS Z8, Z15, Z3
+	VFMADD213PS Z9, Z15, Z3
+	VFMADD213PS Z10, Z15, Z3
+	VFMADD213PS Z11, Z3, Z2
+	VPTERNLOGD  $0x78, Z12, Z0, Z2
+	VADDPS      Z13, Z2, Z2
+	VSUBPS      Z14, Z2, Z2
+	VPTERNLOGD  $0x78, Z12, Z1, Z2
+	MOVQ        BX, DX
+	SHLQ        $0x02, DX
+	MOVQ        $-1, DI
+	MOVQ        $+0, R8
+	CMPQ        DX, R8
+	CMOVQGT     DX, R8
+	MOVQ        $+64, DX
+	CMPQ        DX, R8
+	CMOVQLT     DX, R8
+	BZHIQ       R8, DI, DX
+	KMOVQ       DX, K1
+	VMOVDQU8    Z2, K1, (CX)(SI*4)
+	VMULPS      Z1, Z1, Z1
+	VFMADD231PS Z0, Z0, Z1
+	VSQRTPS     Z1, Z0
+	SHLQ        $0x02, BX
+	MOVQ        $-1, CX
+	MOVQ        $+0, DX
+	CMPQ        BX, DX
+	CMOVQGT     BX, DX
+	MOVQ        $+64, BX
+	CMPQ        BX, DX
+	CMOVQLT     BX, DX
+	BZHIQ       DX, CX, CX
+	KMOVQ       CX, K1
+	VMOVDQU8    Z0, K1, (AX)(SI*4)
 
 end5:
 	VZEROUPPER
@@ -7936,86 +7980,89 @@ end10:
 	RET
 
 // func powerSumsAVX512(dst []byte, origins []float32, x []float32, length int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, CMOV
 TEXT ·powerSumsAVX512(SB), NOSPLIT, $0-80
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         origins_base+24(FP), DX
-	MOVQ         x_base+48(FP), BX
-	MOVQ         length+72(FP), SI
-	MOVQ         SI, DI
-	SHRQ         $0x01, DI
-	MOVQ         SI, R8
-	ADDQ         $-1, R8
-	ANDQ         $-16, R8
-	MOVQ         SI, R9
-	SUBQ         R8, R9
-	VPBROADCASTD R9, Z0
+	MOVQ         length+72(FP), CX
+	CMPQ         CX, $+256
+	JLT          else1
+	MOVQ         length+72(FP), CX
+	MOVQ         $+0, DX
+	MOVQ         CX, BX
+	ADDQ         $-1, BX
+	ANDQ         $-16, BX
+	SUBQ         BX, CX
+	VPBROADCASTD CX, Z0
 	VPCMPGTD     576(AX), Z0, K1
-	MOVQ         dst_len+8(FP), AX
-	CMPQ         AX, $+1
-	JLT          end1
+	MOVQ         dst_len+8(FP), CX
+	CMPQ         DX, CX
+	JGE          end3
 
-loop2:
-	VBROADCASTSS (BX)(DI*4), Z0
-	VMOVUPS      (BX)(R8*4), Z1
+loop4:
+	MOVQ         length+72(FP), SI
+	MOVQ         DX, DI
+	IMULQ        SI, DI
+	MOVQ         x_base+48(FP), SI
+	SHLQ         $0x02, DI
+	ADDQ         SI, DI
+	MOVQ         length+72(FP), SI
+	SHRQ         $0x01, SI
+	VMOVUPS      (DI)(SI*4), Z0
+	VBROADCASTSS 1152(AX), Z1
+	VPERMPS      Z0, Z1, Z0
+	MOVQ         origins_base+24(FP), SI
+	VMOVSS       X0, (SI)(DX*4)
+	VMOVUPS      (DI)(BX*4), Z1
 	VSUBPS       Z0, Z1, Z1
+	MOVQ         $+0, SI
 	VMOVAPS.Z    Z1, K1, Z1
 	VMULPS       Z1, Z1, Z2
 	VMULPS       Z1, Z2, Z3
 	VMULPS       Z2, Z2, Z4
-	MOVQ         $+0, R9
-	CMPQ         R8, $+128
-	JLT          end3
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
 	VXORPS       X7, X7, X7
 	VXORPS       X8, X8, X8
-	MOVQ         R8, R10
-	ADDQ         $-16, R10
+	MOVQ         BX, R8
+	ADDQ         $-16, R8
+	CMPQ         SI, R8
+	JGE          end5
 
-loop4:
-	VMOVUPS     (BX)(R9*4), Z9
+loop6:
+	VMOVUPS     (DI)(SI*4), Z9
 	VSUBPS      Z0, Z9, Z9
 	VMULPS      Z9, Z9, Z10
 	VADDPS      Z9, Z1, Z1
 	VADDPS      Z10, Z2, Z2
 	VFMADD231PS Z9, Z10, Z3
 	VFMADD231PS Z10, Z10, Z4
-	VMOVUPS     64(BX)(R9*4), Z9
+	VMOVUPS     64(DI)(SI*4), Z9
 	VSUBPS      Z0, Z9, Z9
 	VMULPS      Z9, Z9, Z10
 	VADDPS      Z9, Z5, Z5
 	VADDPS      Z10, Z6, Z6
 	VFMADD231PS Z9, Z10, Z7
 	VFMADD231PS Z10, Z10, Z8
-	ADDQ        $+32, R9
-	CMPQ        R9, R10
-	JLT         loop4
-	VADDPS      Z5, Z1, Z1
-	VADDPS      Z6, Z2, Z2
-	VADDPS      Z7, Z3, Z3
-	VADDPS      Z8, Z4, Z4
-
-end3:
-	CMPQ R9, R8
-	JGE  end5
-
-loop6:
-	VMOVUPS     (BX)(R9*4), Z5
-	VSUBPS      Z0, Z5, Z5
-	VMULPS      Z5, Z5, Z6
-	VADDPS      Z5, Z1, Z1
-	VADDPS      Z6, Z2, Z2
-	VFMADD231PS Z5, Z6, Z3
-	VFMADD231PS Z6, Z6, Z4
-	ADDQ        $+16, R9
-	CMPQ        R9, R8
+	ADDQ        $+32, SI
+	CMPQ        SI, R8
 	JLT         loop6
 
 end5:
-	VMOVSS     X0, (DX)
-	ADDQ       $+4, DX
+	CMPQ        SI, BX
+	JGE         end7
+	VMOVUPS     (DI)(SI*4), Z9
+	VSUBPS      Z0, Z9, Z0
+	VMULPS      Z0, Z0, Z9
+	VADDPS      Z0, Z5, Z5
+	VADDPS      Z9, Z6, Z6
+	VFMADD231PS Z0, Z9, Z7
+	VFMADD231PS Z9, Z9, Z8
+
+end7:
+	VADDPS     Z5, Z1, Z1
+	VADDPS     Z6, Z2, Z2
+	VADDPS     Z7, Z3, Z3
+	VADDPS     Z8, Z4, Z4
 	VSHUFPS    $0x88, Z2, Z1, Z0
 	VSHUFPS    $0xdd, Z2, Z1, Z1
 	VADDPS     Z1, Z0, Z0
@@ -8029,101 +8076,241 @@ end5:
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
-	VMOVUPS    X0, (CX)
-	ADDQ       $+16, CX
-	MOVQ       SI, R9
-	SHLQ       $0x02, R9
-	ADDQ       R9, BX
-	ADDQ       $-1, AX
-	CMPQ       AX, $+1
-	JGE        loop2
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x04, DI
+	VMOVUPS    X0, (SI)(DI*1)
+	ADDQ       $+1, DX
+	CMPQ       DX, CX
+	JLT        loop4
 
-end1:
+end3:
+	JMP end2
+
+else1:
+	MOVQ         length+72(FP), CX
+	MOVQ         $+0, DX
+	MOVQ         CX, BX
+	ADDQ         $-1, BX
+	ANDQ         $-4, BX
+	SUBQ         BX, CX
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     1184(AX), Z0, K1
+	MOVQ         dst_len+8(FP), CX
+	CMPQ         DX, CX
+	JGE          end8
+
+loop9:
+	MOVQ         length+72(FP), SI
+	MOVQ         DX, DI
+	IMULQ        SI, DI
+	MOVQ         x_base+48(FP), R8
+	MOVQ         DI, R9
+	SHLQ         $0x02, R9
+	ADDQ         R8, R9
+	MOVQ         x_len+56(FP), R8
+	SUBQ         SI, R8
+	ADDQ         SI, DI
+	CMPQ         R8, DI
+	CMOVQLT      R8, DI
+	MOVQ         x_base+48(FP), R10
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	ADDQ         R10, R11
+	ADDQ         SI, DI
+	CMPQ         R8, DI
+	CMOVQLT      R8, DI
+	MOVQ         x_base+48(FP), R10
+	MOVQ         DI, R12
+	SHLQ         $0x02, R12
+	ADDQ         R10, R12
+	ADDQ         SI, DI
+	CMPQ         R8, DI
+	CMOVQLT      R8, DI
+	MOVQ         x_base+48(FP), SI
+	SHLQ         $0x02, DI
+	ADDQ         SI, DI
+	MOVQ         length+72(FP), SI
+	SHRQ         $0x01, SI
+	VMOVUPS      (R9)(SI*4), X0
+	VINSERTF32X4 $0x01, (R11)(SI*4), Z0, Z0
+	VINSERTF32X4 $0x02, (R12)(SI*4), Z0, Z0
+	VINSERTF32X4 $0x03, (DI)(SI*4), Z0, Z0
+	VPERMILPS    $0x00, Z0, Z0
+	VMOVUPS      1248(AX), Z1
+	VPERMPS      Z0, Z1, Z1
+	MOVQ         origins_base+24(FP), SI
+	VMOVUPS      X1, (SI)(DX*4)
+	VMOVUPS      (R9)(BX*4), X1
+	VINSERTF32X4 $0x01, (R11)(BX*4), Z1, Z1
+	VINSERTF32X4 $0x02, (R12)(BX*4), Z1, Z1
+	VINSERTF32X4 $0x03, (DI)(BX*4), Z1, Z1
+	VSUBPS       Z0, Z1, Z1
+	MOVQ         $+0, SI
+	VMOVAPS.Z    Z1, K1, Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       Z1, Z2, Z3
+	VMULPS       Z2, Z2, Z4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         BX, R8
+	ADDQ         $-4, R8
+	CMPQ         SI, R8
+	JGE          end10
+
+loop11:
+	VMOVUPS      (R9)(SI*4), X9
+	VINSERTF32X4 $0x01, (R11)(SI*4), Z9, Z9
+	VINSERTF32X4 $0x02, (R12)(SI*4), Z9, Z9
+	VINSERTF32X4 $0x03, (DI)(SI*4), Z9, Z9
+	VSUBPS       Z0, Z9, Z9
+	VMULPS       Z9, Z9, Z10
+	VADDPS       Z9, Z1, Z1
+	VADDPS       Z10, Z2, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VFMADD231PS  Z10, Z10, Z4
+	VMOVUPS      16(R9)(SI*4), X9
+	VINSERTF32X4 $0x01, 16(R11)(SI*4), Z9, Z9
+	VINSERTF32X4 $0x02, 16(R12)(SI*4), Z9, Z9
+	VINSERTF32X4 $0x03, 16(DI)(SI*4), Z9, Z9
+	VSUBPS       Z0, Z9, Z9
+	VMULPS       Z9, Z9, Z10
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z10, Z6, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	VFMADD231PS  Z10, Z10, Z8
+	ADDQ         $+8, SI
+	CMPQ         SI, R8
+	JLT          loop11
+
+end10:
+	CMPQ         SI, BX
+	JGE          end12
+	VMOVUPS      (R9)(SI*4), X9
+	VINSERTF32X4 $0x01, (R11)(SI*4), Z9, Z9
+	VINSERTF32X4 $0x02, (R12)(SI*4), Z9, Z9
+	VINSERTF32X4 $0x03, (DI)(SI*4), Z9, Z9
+	VSUBPS       Z0, Z9, Z0
+	VMULPS       Z0, Z0, Z9
+	VADDPS       Z0, Z5, Z5
+	VADDPS       Z9, Z6, Z6
+	VFMADD231PS  Z0, Z9, Z7
+	VFMADD231PS  Z9, Z9, Z8
+
+end12:
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VSHUFPS $0x88, Z2, Z1, Z0
+	VSHUFPS $0xdd, Z2, Z1, Z1
+	VADDPS  Z1, Z0, Z0
+	VSHUFPS $0x88, Z4, Z3, Z1
+	VSHUFPS $0xdd, Z4, Z3, Z2
+	VADDPS  Z2, Z1, Z1
+	VSHUFPS $0x88, Z1, Z0, Z2
+	VSHUFPS $0xdd, Z1, Z0, Z0
+	VADDPS  Z0, Z2, Z0
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    DX, DI
+	SHLQ    $0x04, DI
+	VMOVUPS Z0, (SI)(DI*1)
+	ADDQ    $+4, DX
+	CMPQ    DX, CX
+	JLT     loop9
+
+end8:
+end2:
 	VZEROUPPER
 	RET
 
 // func powerSumsAVX2(dst []byte, origins []float32, x []float32, length int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-80
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         origins_base+24(FP), DX
-	MOVQ         x_base+48(FP), BX
-	MOVQ         length+72(FP), SI
-	MOVQ         SI, DI
-	SHRQ         $0x01, DI
-	MOVQ         SI, R8
-	ADDQ         $-1, R8
-	ANDQ         $-8, R8
-	MOVQ         SI, R9
-	SUBQ         R8, R9
-	VMOVD        R9, X0
+	MOVQ         length+72(FP), CX
+	CMPQ         CX, $+256
+	JLT          else1
+	MOVQ         length+72(FP), CX
+	MOVQ         $+0, DX
+	MOVQ         CX, BX
+	ADDQ         $-1, BX
+	ANDQ         $-8, BX
+	SUBQ         BX, CX
+	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     576(AX), Y0, Y0
-	MOVQ         dst_len+8(FP), AX
-	CMPQ         AX, $+1
-	JLT          end1
-
-loop2:
-	VBROADCASTSS (BX)(DI*4), Y1
-	VMOVUPS      (BX)(R8*4), Y2
-	VSUBPS       Y1, Y2, Y2
-	VANDPS       Y2, Y0, Y2
-	VMULPS       Y2, Y2, Y3
-	VMULPS       Y2, Y3, Y4
-	VMULPS       Y3, Y3, Y5
-	MOVQ         $+0, R9
-	CMPQ         R8, $+64
-	JLT          end3
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
-	VXORPS       X9, X9, X9
-	MOVQ         R8, R10
-	ADDQ         $-8, R10
+	MOVQ         dst_len+8(FP), CX
+	CMPQ         DX, CX
+	JGE          end3
 
 loop4:
-	VMOVUPS     (BX)(R9*4), Y10
+	MOVQ    length+72(FP), SI
+	MOVQ    DX, DI
+	IMULQ   SI, DI
+	MOVQ    x_base+48(FP), SI
+	SHLQ    $0x02, DI
+	ADDQ    SI, DI
+	MOVQ    length+72(FP), SI
+	SHRQ    $0x01, SI
+	VMOVUPS (DI)(SI*4), Y1
+	VMOVUPS 1152(AX), Y2
+	VPERMPS Y1, Y2, Y1
+	MOVQ    origins_base+24(FP), SI
+	VMOVSS  X1, (SI)(DX*4)
+	VMOVUPS (DI)(BX*4), Y2
+	VSUBPS  Y1, Y2, Y2
+	MOVQ    $+0, SI
+	VANDPS  Y2, Y0, Y2
+	VMULPS  Y2, Y2, Y3
+	VMULPS  Y2, Y3, Y4
+	VMULPS  Y3, Y3, Y5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	MOVQ    BX, R8
+	ADDQ    $-8, R8
+	CMPQ    SI, R8
+	JGE     end5
+
+loop6:
+	VMOVUPS     (DI)(SI*4), Y10
 	VSUBPS      Y1, Y10, Y10
 	VMULPS      Y10, Y10, Y11
 	VADDPS      Y10, Y2, Y2
 	VADDPS      Y11, Y3, Y3
 	VFMADD231PS Y10, Y11, Y4
 	VFMADD231PS Y11, Y11, Y5
-	VMOVUPS     32(BX)(R9*4), Y10
+	VMOVUPS     32(DI)(SI*4), Y10
 	VSUBPS      Y1, Y10, Y10
 	VMULPS      Y10, Y10, Y11
 	VADDPS      Y10, Y6, Y6
 	VADDPS      Y11, Y7, Y7
 	VFMADD231PS Y10, Y11, Y8
 	VFMADD231PS Y11, Y11, Y9
-	ADDQ        $+16, R9
-	CMPQ        R9, R10
-	JLT         loop4
-	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-
-end3:
-	CMPQ R9, R8
-	JGE  end5
-
-loop6:
-	VMOVUPS     (BX)(R9*4), Y6
-	VSUBPS      Y1, Y6, Y6
-	VMULPS      Y6, Y6, Y7
-	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VFMADD231PS Y6, Y7, Y4
-	VFMADD231PS Y7, Y7, Y5
-	ADDQ        $+8, R9
-	CMPQ        R9, R8
+	ADDQ        $+16, SI
+	CMPQ        SI, R8
 	JLT         loop6
 
 end5:
-	VMOVSS     X1, (DX)
-	ADDQ       $+4, DX
+	CMPQ        SI, BX
+	JGE         end7
+	VMOVUPS     (DI)(SI*4), Y10
+	VSUBPS      Y1, Y10, Y1
+	VMULPS      Y1, Y1, Y10
+	VADDPS      Y1, Y6, Y6
+	VADDPS      Y10, Y7, Y7
+	VFMADD231PS Y1, Y10, Y8
+	VFMADD231PS Y10, Y10, Y9
+
+end7:
+	VADDPS     Y6, Y2, Y2
+	VADDPS     Y7, Y3, Y3
+	VADDPS     Y8, Y4, Y4
+	VADDPS     Y9, Y5, Y5
 	VSHUFPS    $0x88, Y3, Y2, Y1
 	VSHUFPS    $0xdd, Y3, Y2, Y2
 	VADDPS     Y2, Y1, Y1
@@ -8135,261 +8322,1107 @@ end5:
 	VADDPS     Y1, Y3, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
-	VMOVUPS    X1, (CX)
-	ADDQ       $+16, CX
-	MOVQ       SI, R9
-	SHLQ       $0x02, R9
-	ADDQ       R9, BX
-	ADDQ       $-1, AX
-	CMPQ       AX, $+1
-	JGE        loop2
-
-end1:
-	VZEROUPPER
-	RET
-
-// func runningSumsAVX512(dst []float32, x []float32, length int, coarse float32, fine float32)
-// Requires: AVX, AVX512F
-TEXT ·runningSumsAVX512(SB), NOSPLIT, $0-64
-	LEAQ         constants<>+0(SB), AX
-	VMOVUPS      1152(AX), Z0
-	VMOVUPS      1216(AX), Z1
-	VMOVUPS      1280(AX), Z2
-	VMOVUPS      1344(AX), Z3
-	VMOVUPS      1408(AX), Z4
-	VBROADCASTSS 1472(AX), Z5
-	VMOVUPS      1504(AX), Z6
-	VBROADCASTSS 1568(AX), Z7
-	VBROADCASTSS 1600(AX), Z8
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         x_base+24(FP), CX
-	MOVQ         x_len+32(FP), DX
-	MOVQ         length+48(FP), BX
-	VBROADCASTSS coarse+56(FP), Z9
-	VBROADCASTSS fine+60(FP), Z10
-	MOVQ         $+0, SI
-	CMPQ         SI, DX
-	JGE          end1
-
-loop2:
-	MOVQ    SI, DI
-	VXORPS  X11, X11, X11
-	VMOVAPS Z0, Z12
-	ADDQ    BX, SI
-	MOVQ    SI, R8
-	ADDQ    $-48, R8
-	CMPQ    DI, R8
-	JGE     end3
-
-loop4:
-	VMOVUPS      (CX)(DI*4), Z13
-	VMOVUPS      64(CX)(DI*4), Z14
-	VMOVUPS      128(CX)(DI*4), Z15
-	VMOVUPS      192(CX)(DI*4), Z16
-	VSUBPS       Z9, Z13, Z13
-	VSUBPS       Z9, Z14, Z14
-	VSUBPS       Z9, Z15, Z15
-	VSUBPS       Z9, Z16, Z16
-	VPERMILPS    $0xa0, Z13, Z17
-	VPERMILPS    $0xa0, Z14, Z18
-	VPERMILPS    $0xa0, Z15, Z19
-	VPERMILPS    $0xa0, Z16, Z20
-	VFMADD231PS  Z1, Z17, Z13
-	VFMADD231PS  Z1, Z18, Z14
-	VFMADD231PS  Z1, Z19, Z15
-	VFMADD231PS  Z1, Z20, Z16
-	VPERMILPS    $0x55, Z13, Z17
-	VPERMILPS    $0x55, Z14, Z18
-	VPERMILPS    $0x55, Z15, Z19
-	VPERMILPS    $0x55, Z16, Z20
-	VFMADD231PS  Z2, Z17, Z13
-	VFMADD231PS  Z2, Z18, Z14
-	VFMADD231PS  Z2, Z19, Z15
-	VFMADD231PS  Z2, Z20, Z16
-	VPERMPS      Z13, Z3, Z17
-	VPERMPS      Z14, Z3, Z18
-	VPERMPS      Z15, Z3, Z19
-	VPERMPS      Z16, Z3, Z20
-	VFMADD231PS  Z4, Z17, Z13
-	VFMADD231PS  Z4, Z18, Z14
-	VFMADD231PS  Z4, Z19, Z15
-	VFMADD231PS  Z4, Z20, Z16
-	VPERMPS      Z13, Z5, Z17
-	VPERMPS      Z14, Z5, Z18
-	VPERMPS      Z15, Z5, Z19
-	VPERMPS      Z16, Z5, Z20
-	VFMADD231PS  Z6, Z17, Z13
-	VFMADD231PS  Z6, Z18, Z14
-	VFMADD231PS  Z6, Z19, Z15
-	VFMADD231PS  Z6, Z20, Z16
-	VPERMPS      Z13, Z7, Z17
-	VPERMPS      Z14, Z7, Z18
-	VPERMPS      Z15, Z7, Z19
-	VPERMPS      Z16, Z7, Z20
-	VADDPS       Z11, Z13, Z13
-	VFNMADD231PS Z10, Z12, Z13
-	VMOVUPS      Z13, (AX)(DI*4)
-	VADDPS       Z8, Z12, Z12
-	VADDPS       Z17, Z11, Z11
-	VADDPS       Z11, Z14, Z13
-	VFNMADD231PS Z10, Z12, Z13
-	VMOVUPS      Z13, 64(AX)(DI*4)
-	VADDPS       Z8, Z12, Z12
-	VADDPS       Z18, Z11, Z11
-	VADDPS       Z11, Z15, Z13
-	VFNMADD231PS Z10, Z12, Z13
-	VMOVUPS      Z13, 128(AX)(DI*4)
-	VADDPS       Z8, Z12, Z12
-	VADDPS       Z19, Z11, Z11
-	VADDPS       Z11, Z16, Z13
-	VFNMADD231PS Z10, Z12, Z13
-	VMOVUPS      Z13, 192(AX)(DI*4)
-	VADDPS       Z8, Z12, Z12
-	VADDPS       Z20, Z11, Z11
-	ADDQ         $+64, DI
-	CMPQ         DI, R8
-	JLT          loop4
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x04, DI
+	VMOVUPS    X1, (SI)(DI*1)
+	ADDQ       $+1, DX
+	CMPQ       DX, CX
+	JLT        loop4
 
 end3:
-	MOVQ SI, R8
-	CMPQ DI, R8
-	JGE  end5
+	JMP end2
 
-loop6:
-	VMOVUPS      (CX)(DI*4), Z13
-	VSUBPS       Z9, Z13, Z13
-	VPERMILPS    $0xa0, Z13, Z14
-	VFMADD231PS  Z1, Z14, Z13
-	VPERMILPS    $0x55, Z13, Z14
-	VFMADD231PS  Z2, Z14, Z13
-	VPERMPS      Z13, Z3, Z14
-	VFMADD231PS  Z4, Z14, Z13
-	VPERMPS      Z13, Z5, Z14
-	VFMADD231PS  Z6, Z14, Z13
-	VPERMPS      Z13, Z7, Z14
-	VADDPS       Z11, Z13, Z13
-	VFNMADD231PS Z10, Z12, Z13
-	VMOVUPS      Z13, (AX)(DI*4)
-	VADDPS       Z8, Z12, Z12
-	VADDPS       Z14, Z11, Z11
-	ADDQ         $+16, DI
-	CMPQ         DI, R8
-	JLT          loop6
+else1:
+	MOVQ         length+72(FP), CX
+	MOVQ         $+0, DX
+	MOVQ         CX, BX
+	ADDQ         $-1, BX
+	ANDQ         $-4, BX
+	SUBQ         BX, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     1184(AX), Y0, Y0
+	MOVQ         dst_len+8(FP), CX
+	CMPQ         DX, CX
+	JGE          end8
 
-end5:
-	CMPQ SI, DX
-	JLT  loop2
+loop9:
+	MOVQ        length+72(FP), SI
+	MOVQ        DX, DI
+	IMULQ       SI, DI
+	MOVQ        x_base+48(FP), R8
+	MOVQ        DI, R9
+	SHLQ        $0x02, R9
+	ADDQ        R8, R9
+	MOVQ        x_len+56(FP), R8
+	SUBQ        SI, R8
+	ADDQ        SI, DI
+	CMPQ        R8, DI
+	CMOVQLT     R8, DI
+	MOVQ        x_base+48(FP), SI
+	SHLQ        $0x02, DI
+	ADDQ        SI, DI
+	MOVQ        length+72(FP), SI
+	SHRQ        $0x01, SI
+	VMOVUPS     (R9)(SI*4), X1
+	VINSERTF128 $0x01, (DI)(SI*4), Y1, Y1
+	VPERMILPS   $0x00, Y1, Y1
+	VMOVUPS     1312(AX), Y2
+	VPERMPS     Y1, Y2, Y2
+	MOVQ        origins_base+24(FP), SI
+	VMOVSD      X2, (SI)(DX*4)
+	VMOVUPS     (R9)(BX*4), X2
+	VINSERTF128 $0x01, (DI)(BX*4), Y2, Y2
+	VSUBPS      Y1, Y2, Y2
+	MOVQ        $+0, SI
+	VANDPS      Y2, Y0, Y2
+	VMULPS      Y2, Y2, Y3
+	VMULPS      Y2, Y3, Y4
+	VMULPS      Y3, Y3, Y5
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X8, X8, X8
+	VXORPS      X9, X9, X9
+	MOVQ        BX, R8
+	ADDQ        $-4, R8
+	CMPQ        SI, R8
+	JGE         end10
 
-end1:
+loop11:
+	VMOVUPS     (R9)(SI*4), X10
+	VINSERTF128 $0x01, (DI)(SI*4), Y10, Y10
+	VSUBPS      Y1, Y10, Y10
+	VMULPS      Y10, Y10, Y11
+	VADDPS      Y10, Y2, Y2
+	VADDPS      Y11, Y3, Y3
+	VFMADD231PS Y10, Y11, Y4
+	VFMADD231PS Y11, Y11, Y5
+	VMOVUPS     16(R9)(SI*4), X10
+	VINSERTF128 $0x01, 16(DI)(SI*4), Y10, Y10
+	VSUBPS      Y1, Y10, Y10
+	VMULPS      Y10, Y10, Y11
+	VADDPS      Y10, Y6, Y6
+	VADDPS      Y11, Y7, Y7
+	VFMADD231PS Y10, Y11, Y8
+	VFMADD231PS Y11, Y11, Y9
+	ADDQ        $+8, SI
+	CMPQ        SI, R8
+	JLT         loop11
+
+end10:
+	CMPQ        SI, BX
+	JGE         end12
+	VMOVUPS     (R9)(SI*4), X10
+	VINSERTF128 $0x01, (DI)(SI*4), Y10, Y10
+	VSUBPS      Y1, Y10, Y1
+	VMULPS      Y1, Y1, Y10
+	VADDPS      Y1, Y6, Y6
+	VADDPS      Y10, Y7, Y7
+	VFMADD231PS Y1, Y10, Y8
+	VFMADD231PS Y10, Y10, Y9
+
+end12:
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VSHUFPS $0x88, Y3, Y2, Y1
+	VSHUFPS $0xdd, Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VSHUFPS $0x88, Y5, Y4, Y2
+	VSHUFPS $0xdd, Y5, Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VSHUFPS $0x88, Y2, Y1, Y3
+	VSHUFPS $0xdd, Y2, Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    DX, DI
+	SHLQ    $0x04, DI
+	VMOVUPS Y1, (SI)(DI*1)
+	ADDQ    $+2, DX
+	CMPQ    DX, CX
+	JLT     loop9
+
+end8:
+end2:
 	VZEROUPPER
 	RET
 
-// func runningSumsAVX2(dst []float32, x []float32, length int, coarse float32, fine float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·runningSumsAVX2(SB), NOSPLIT, $0-64
+// func phaseSumsAVX512(dst []byte, middles []float32, ends []float32, room []float32, x []float32, length int, coarse float32, fine float32, upcoming uintptr)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·phaseSumsAVX512(SB), NOSPLIT, $0-144
 	LEAQ         constants<>+0(SB), AX
-	VMOVUPS      1152(AX), Y0
-	VMOVUPS      1216(AX), Y1
-	VMOVUPS      1280(AX), Y2
-	VMOVUPS      1344(AX), Y3
+	MOVQ         upcoming+136(FP), CX
+	VBROADCASTSS coarse+128(FP), Z0
+	VBROADCASTSS fine+132(FP), Z1
+	MOVQ         length+120(FP), DX
+	CMPQ         DX, $+256
+	JLT          else1
+	MOVQ         length+120(FP), DX
+	MOVQ         $+0, BX
+	MOVQ         DX, SI
+	ADDQ         $-1, SI
+	ANDQ         $-16, SI
+	SUBQ         SI, DX
+	VPBROADCASTD DX, Z2
+	VPCMPGTD     576(AX), Z2, K1
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         BX, DX
+	JGE          end3
+
+loop4:
+	MOVQ   length+120(FP), DI
+	MOVQ   BX, R8
+	IMULQ  DI, R8
+	MOVQ   x_base+96(FP), DI
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   room_base+72(FP), DI
+	MOVQ   $+0, R9
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   SI, R10
+	ADDQ   $-48, R10
+	CMPQ   R9, R10
+	JGE    end5
+
+loop6:
+	MOVQ       R9, R11
+	PREFETCHT1 (CX)
+	PREFETCHT1 64(CX)
+	PREFETCHT1 128(CX)
+	PREFETCHT1 192(CX)
+	VMOVUPS    (R8)(R9*4), Z7
+	VMOVUPS    64(R8)(R9*4), Z8
+	VMOVUPS    128(R8)(R9*4), Z9
+	VMOVUPS    192(R8)(R9*4), Z10
+	VSUBPS     Z0, Z7, Z7
+	VSUBPS     Z0, Z8, Z8
+	VSUBPS     Z0, Z9, Z9
+	VSUBPS     Z0, Z10, Z10
+	VALIGND    $0x0f, Z3, Z7, Z11
+	VALIGND    $0x0f, Z7, Z8, Z12
+	VALIGND    $0x0f, Z8, Z9, Z13
+	VALIGND    $0x0f, Z9, Z10, Z14
+	VADDPS     Z11, Z7, Z7
+	VADDPS     Z12, Z8, Z8
+	VADDPS     Z13, Z9, Z9
+	VADDPS     Z14, Z10, Z11
+	VALIGND    $0x0e, Z4, Z7, Z12
+	VALIGND    $0x0e, Z7, Z8, Z13
+	VALIGND    $0x0e, Z8, Z9, Z14
+	VALIGND    $0x0e, Z9, Z11, Z15
+	VADDPS     Z12, Z7, Z7
+	VADDPS     Z13, Z8, Z8
+	VADDPS     Z14, Z9, Z9
+	VADDPS     Z15, Z11, Z12
+	VALIGND    $0x0c, Z5, Z7, Z13
+	VALIGND    $0x0c, Z7, Z8, Z14
+	VALIGND    $0x0c, Z8, Z9, Z15
+	VALIGND    $0x0c, Z9, Z12, Z16
+	VADDPS     Z13, Z7, Z7
+	VADDPS     Z14, Z8, Z8
+	VADDPS     Z15, Z9, Z9
+	VADDPS     Z16, Z12, Z13
+	VALIGND    $0x08, Z6, Z7, Z14
+	VALIGND    $0x08, Z7, Z8, Z15
+	VALIGND    $0x08, Z8, Z9, Z16
+	VALIGND    $0x08, Z9, Z13, Z17
+	VADDPS     Z14, Z7, Z7
+	VADDPS     Z15, Z8, Z8
+	VADDPS     Z16, Z9, Z9
+	VADDPS     Z17, Z13, Z14
+	VADDPS     Z7, Z2, Z2
+	VMOVUPS    Z2, (DI)(R11*4)
+	VADDPS     Z8, Z2, Z2
+	VMOVUPS    Z2, 64(DI)(R11*4)
+	VADDPS     Z9, Z2, Z2
+	VMOVUPS    Z2, 128(DI)(R11*4)
+	VADDPS     Z14, Z2, Z2
+	VMOVUPS    Z2, 192(DI)(R11*4)
+	VMOVAPS    Z10, Z3
+	VMOVAPS    Z11, Z4
+	VMOVAPS    Z12, Z5
+	VMOVAPS    Z13, Z6
+	ADDQ       $+256, CX
+	ADDQ       $+64, R9
+	CMPQ       R9, R10
+	JLT        loop6
+
+end5:
+	MOVQ SI, R10
+	CMPQ R9, R10
+	JGE  end7
+
+loop8:
+	MOVQ       R9, R11
+	PREFETCHT1 (CX)
+	VMOVUPS    (R8)(R9*4), Z7
+	VSUBPS     Z0, Z7, Z7
+	VALIGND    $0x0f, Z3, Z7, Z8
+	VADDPS     Z8, Z7, Z8
+	VALIGND    $0x0e, Z4, Z8, Z9
+	VADDPS     Z9, Z8, Z9
+	VALIGND    $0x0c, Z5, Z9, Z10
+	VADDPS     Z10, Z9, Z10
+	VALIGND    $0x08, Z6, Z10, Z11
+	VADDPS     Z11, Z10, Z11
+	VADDPS     Z11, Z2, Z2
+	VMOVUPS    Z2, (DI)(R11*4)
+	VMOVAPS    Z7, Z3
+	VMOVAPS    Z8, Z4
+	VMOVAPS    Z9, Z5
+	VMOVAPS    Z10, Z6
+	ADDQ       $+64, CX
+	ADDQ       $+16, R9
+	CMPQ       R9, R10
+	JLT        loop8
+
+end7:
+	MOVQ         R9, R10
+	VMOVUPS      (R8)(R9*4), Z7
+	VSUBPS       Z0, Z7, Z7
+	VMOVAPS.Z    Z7, K1, Z7
+	VALIGND      $0x0f, Z3, Z7, Z8
+	VADDPS       Z8, Z7, Z8
+	VALIGND      $0x0e, Z4, Z8, Z9
+	VADDPS       Z9, Z8, Z9
+	VALIGND      $0x0c, Z5, Z9, Z10
+	VADDPS       Z10, Z9, Z10
+	VALIGND      $0x08, Z6, Z10, Z11
+	VADDPS       Z11, Z10, Z11
+	VADDPS       Z11, Z2, Z2
+	VMOVUPS      Z2, (DI)(R10*4)
+	VMOVAPS      Z7, Z3
+	VMOVAPS      Z8, Z4
+	VMOVAPS      Z9, Z5
+	VMOVAPS      Z10, Z6
+	VBROADCASTSS 1344(AX), Z3
+	VPERMPS      Z2, Z3, Z3
+	MOVQ         ends_base+48(FP), R8
+	VMOVSS       X3, (R8)(BX*4)
+	MOVQ         length+120(FP), R8
+	SHRQ         $0x01, R8
+	MOVQ         R8, R9
+	VBROADCASTSS (DI)(R9*4), Z3
+	MOVQ         middles_base+24(FP), R9
+	VMOVSS       X3, (R9)(BX*4)
+	VPBROADCASTD R8, Z4
+	VMOVUPS      576(AX), Z5
+	VPSUBD       Z4, Z5, Z4
+	VCVTDQ2PS    Z4, Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VMULPS.BCST  1376(AX), Z1, Z4
+	VPBROADCASTD SI, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMOVAPS      Z3, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VSUBPS       Z6, Z2, Z2
+	VADDPS       Z4, Z3, Z5
+	VADDPS       Z4, Z4, Z4
+	MOVQ         $+0, R8
+	VMOVAPS.Z    Z2, K1, Z2
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z2, Z6, Z7
+	VMULPS       Z6, Z6, Z8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	MOVQ         SI, R9
+	ADDQ         $-16, R9
+	CMPQ         R8, R9
+	JGE          end9
+
+loop10:
+	MOVQ        R8, R10
+	VMOVUPS     (DI)(R10*4), Z13
+	VSUBPS      Z3, Z13, Z13
+	VADDPS      Z4, Z3, Z3
+	VMULPS      Z13, Z13, Z14
+	VADDPS      Z13, Z2, Z2
+	VADDPS      Z14, Z6, Z6
+	VFMADD231PS Z13, Z14, Z7
+	VFMADD231PS Z14, Z14, Z8
+	MOVQ        R8, R10
+	VMOVUPS     64(DI)(R10*4), Z13
+	VSUBPS      Z5, Z13, Z13
+	VADDPS      Z4, Z5, Z5
+	VMULPS      Z13, Z13, Z14
+	VADDPS      Z13, Z9, Z9
+	VADDPS      Z14, Z10, Z10
+	VFMADD231PS Z13, Z14, Z11
+	VFMADD231PS Z14, Z14, Z12
+	ADDQ        $+32, R8
+	CMPQ        R8, R9
+	JLT         loop10
+
+end9:
+	CMPQ        R8, SI
+	JGE         end11
+	VMOVUPS     (DI)(R8*4), Z5
+	VSUBPS      Z3, Z5, Z5
+	VADDPS      Z4, Z3, Z3
+	VMULPS      Z5, Z5, Z3
+	VADDPS      Z5, Z9, Z9
+	VADDPS      Z3, Z10, Z10
+	VFMADD231PS Z5, Z3, Z11
+	VFMADD231PS Z3, Z3, Z12
+
+end11:
+	VADDPS     Z9, Z2, Z2
+	VADDPS     Z10, Z6, Z6
+	VADDPS     Z11, Z7, Z7
+	VADDPS     Z12, Z8, Z8
+	VSHUFPS    $0x88, Z6, Z2, Z3
+	VSHUFPS    $0xdd, Z6, Z2, Z2
+	VADDPS     Z2, Z3, Z2
+	VSHUFPS    $0x88, Z8, Z7, Z3
+	VSHUFPS    $0xdd, Z8, Z7, Z4
+	VADDPS     Z4, Z3, Z3
+	VSHUFPS    $0x88, Z3, Z2, Z4
+	VSHUFPS    $0xdd, Z3, Z2, Z2
+	VADDPS     Z2, Z4, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VADDPS     Z3, Z2, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPS     Z3, Z2, Z2
+	MOVQ       dst_base+0(FP), DI
+	MOVQ       BX, R8
+	SHLQ       $0x04, R8
+	VMOVUPS    X2, (DI)(R8*1)
+	ADDQ       $+1, BX
+	CMPQ       BX, DX
+	JLT        loop4
+
+end3:
+	JMP end2
+
+else1:
+	MOVQ         length+120(FP), DX
+	MOVQ         $+0, BX
+	MOVQ         DX, SI
+	ADDQ         $-1, SI
+	ANDQ         $-4, SI
+	SUBQ         SI, DX
+	VPBROADCASTD DX, Z2
+	VPCMPGTD     1184(AX), Z2, K1
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         BX, DX
+	JGE          end12
+
+loop13:
+	MOVQ    length+120(FP), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    x_base+96(FP), R9
+	MOVQ    R8, R10
+	SHLQ    $0x02, R10
+	ADDQ    R9, R10
+	MOVQ    x_len+104(FP), R9
+	SUBQ    DI, R9
+	ADDQ    DI, R8
+	CMPQ    R9, R8
+	CMOVQLT R9, R8
+	MOVQ    x_base+96(FP), R11
+	MOVQ    R8, R12
+	SHLQ    $0x02, R12
+	ADDQ    R11, R12
+	ADDQ    DI, R8
+	CMPQ    R9, R8
+	CMOVQLT R9, R8
+	MOVQ    x_base+96(FP), R11
+	MOVQ    R8, R13
+	SHLQ    $0x02, R13
+	ADDQ    R11, R13
+	ADDQ    DI, R8
+	CMPQ    R9, R8
+	CMOVQLT R9, R8
+	MOVQ    x_base+96(FP), DI
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    room_base+72(FP), DI
+	MOVQ    $+0, R9
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	MOVQ    SI, R11
+	ADDQ    $-12, R11
+	CMPQ    R9, R11
+	JGE     end14
+
+loop15:
+	MOVQ         R9, R14
+	SHLQ         $0x02, R14
+	PREFETCHT1   (CX)
+	PREFETCHT1   64(CX)
+	PREFETCHT1   128(CX)
+	PREFETCHT1   192(CX)
+	VMOVUPS      (R10)(R9*4), X5
+	VMOVUPS      16(R10)(R9*4), X6
+	VMOVUPS      32(R10)(R9*4), X7
+	VMOVUPS      48(R10)(R9*4), X8
+	VINSERTF32X4 $0x01, (R12)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x01, 16(R12)(R9*4), Z6, Z6
+	VINSERTF32X4 $0x01, 32(R12)(R9*4), Z7, Z7
+	VINSERTF32X4 $0x01, 48(R12)(R9*4), Z8, Z8
+	VINSERTF32X4 $0x02, (R13)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x02, 16(R13)(R9*4), Z6, Z6
+	VINSERTF32X4 $0x02, 32(R13)(R9*4), Z7, Z7
+	VINSERTF32X4 $0x02, 48(R13)(R9*4), Z8, Z8
+	VINSERTF32X4 $0x03, (R8)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x03, 16(R8)(R9*4), Z6, Z6
+	VINSERTF32X4 $0x03, 32(R8)(R9*4), Z7, Z7
+	VINSERTF32X4 $0x03, 48(R8)(R9*4), Z8, Z8
+	VSUBPS       Z0, Z5, Z5
+	VSUBPS       Z0, Z6, Z6
+	VSUBPS       Z0, Z7, Z7
+	VSUBPS       Z0, Z8, Z8
+	VPALIGNR     $0x0c, Z3, Z5, Z9
+	VPALIGNR     $0x0c, Z5, Z6, Z10
+	VPALIGNR     $0x0c, Z6, Z7, Z11
+	VPALIGNR     $0x0c, Z7, Z8, Z12
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z9
+	VPALIGNR     $0x08, Z4, Z5, Z10
+	VPALIGNR     $0x08, Z5, Z6, Z11
+	VPALIGNR     $0x08, Z6, Z7, Z12
+	VPALIGNR     $0x08, Z7, Z9, Z13
+	VADDPS       Z10, Z5, Z5
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z12, Z7, Z7
+	VADDPS       Z13, Z9, Z10
+	VADDPS       Z5, Z2, Z2
+	VMOVUPS      Z2, (DI)(R14*4)
+	VADDPS       Z6, Z2, Z2
+	VMOVUPS      Z2, 64(DI)(R14*4)
+	VADDPS       Z7, Z2, Z2
+	VMOVUPS      Z2, 128(DI)(R14*4)
+	VADDPS       Z10, Z2, Z2
+	VMOVUPS      Z2, 192(DI)(R14*4)
+	VMOVAPS      Z8, Z3
+	VMOVAPS      Z9, Z4
+	ADDQ         $+256, CX
+	ADDQ         $+16, R9
+	CMPQ         R9, R11
+	JLT          loop15
+
+end14:
+	MOVQ SI, R11
+	CMPQ R9, R11
+	JGE  end16
+
+loop17:
+	MOVQ         R9, R14
+	SHLQ         $0x02, R14
+	PREFETCHT1   (CX)
+	VMOVUPS      (R10)(R9*4), X5
+	VINSERTF32X4 $0x01, (R12)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x02, (R13)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x03, (R8)(R9*4), Z5, Z5
+	VSUBPS       Z0, Z5, Z5
+	VPALIGNR     $0x0c, Z3, Z5, Z6
+	VADDPS       Z6, Z5, Z6
+	VPALIGNR     $0x08, Z4, Z6, Z7
+	VADDPS       Z7, Z6, Z7
+	VADDPS       Z7, Z2, Z2
+	VMOVUPS      Z2, (DI)(R14*4)
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z6, Z4
+	ADDQ         $+64, CX
+	ADDQ         $+4, R9
+	CMPQ         R9, R11
+	JLT          loop17
+
+end16:
+	MOVQ         R9, R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10)(R9*4), X5
+	VINSERTF32X4 $0x01, (R12)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x02, (R13)(R9*4), Z5, Z5
+	VINSERTF32X4 $0x03, (R8)(R9*4), Z5, Z5
+	VSUBPS       Z0, Z5, Z5
+	VMOVAPS.Z    Z5, K1, Z5
+	VPALIGNR     $0x0c, Z3, Z5, Z6
+	VADDPS       Z6, Z5, Z6
+	VPALIGNR     $0x08, Z4, Z6, Z7
+	VADDPS       Z7, Z6, Z7
+	VADDPS       Z7, Z2, Z2
+	VMOVUPS      Z2, (DI)(R11*4)
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z6, Z4
+	VPERMILPS    $0xff, Z2, Z3
+	VMOVUPS      1248(AX), Z4
+	VPERMPS      Z3, Z4, Z3
+	MOVQ         ends_base+48(FP), R8
+	VMOVUPS      X3, (R8)(BX*4)
+	MOVQ         length+120(FP), R8
+	SHRQ         $0x01, R8
+	MOVQ         R8, R9
+	ANDQ         $-4, R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (DI)(R9*4), Z3
+	VPBROADCASTD R8, Z4
+	VPERMILPS    Z4, Z3, Z3
+	VMOVUPS      1248(AX), Z4
+	VPERMPS      Z3, Z4, Z4
+	MOVQ         middles_base+24(FP), R9
+	VMOVUPS      X4, (R9)(BX*4)
+	VPBROADCASTD R8, Z4
+	VMOVUPS      1184(AX), Z5
+	VPSUBD       Z4, Z5, Z4
+	VCVTDQ2PS    Z4, Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VMULPS.BCST  1024(AX), Z1, Z4
+	VPBROADCASTD SI, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMOVAPS      Z3, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VSUBPS       Z6, Z2, Z2
+	VADDPS       Z4, Z3, Z5
+	VADDPS       Z4, Z4, Z4
+	MOVQ         $+0, R8
+	VMOVAPS.Z    Z2, K1, Z2
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z2, Z6, Z7
+	VMULPS       Z6, Z6, Z8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	MOVQ         SI, R9
+	ADDQ         $-4, R9
+	CMPQ         R8, R9
+	JGE          end18
+
+loop19:
+	MOVQ        R8, R10
+	SHLQ        $0x02, R10
+	VMOVUPS     (DI)(R10*4), Z13
+	VSUBPS      Z3, Z13, Z13
+	VADDPS      Z4, Z3, Z3
+	VMULPS      Z13, Z13, Z14
+	VADDPS      Z13, Z2, Z2
+	VADDPS      Z14, Z6, Z6
+	VFMADD231PS Z13, Z14, Z7
+	VFMADD231PS Z14, Z14, Z8
+	MOVQ        R8, R10
+	SHLQ        $0x02, R10
+	VMOVUPS     64(DI)(R10*4), Z13
+	VSUBPS      Z5, Z13, Z13
+	VADDPS      Z4, Z5, Z5
+	VMULPS      Z13, Z13, Z14
+	VADDPS      Z13, Z9, Z9
+	VADDPS      Z14, Z10, Z10
+	VFMADD231PS Z13, Z14, Z11
+	VFMADD231PS Z14, Z14, Z12
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop19
+
+end18:
+	CMPQ        R8, SI
+	JGE         end20
+	SHLQ        $0x02, R8
+	VMOVUPS     (DI)(R8*4), Z5
+	VSUBPS      Z3, Z5, Z5
+	VADDPS      Z4, Z3, Z3
+	VMULPS      Z5, Z5, Z3
+	VADDPS      Z5, Z9, Z9
+	VADDPS      Z3, Z10, Z10
+	VFMADD231PS Z5, Z3, Z11
+	VFMADD231PS Z3, Z3, Z12
+
+end20:
+	VADDPS  Z9, Z2, Z2
+	VADDPS  Z10, Z6, Z6
+	VADDPS  Z11, Z7, Z7
+	VADDPS  Z12, Z8, Z8
+	VSHUFPS $0x88, Z6, Z2, Z3
+	VSHUFPS $0xdd, Z6, Z2, Z2
+	VADDPS  Z2, Z3, Z2
+	VSHUFPS $0x88, Z8, Z7, Z3
+	VSHUFPS $0xdd, Z8, Z7, Z4
+	VADDPS  Z4, Z3, Z3
+	VSHUFPS $0x88, Z3, Z2, Z4
+	VSHUFPS $0xdd, Z3, Z2, Z2
+	VADDPS  Z2, Z4, Z2
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    BX, R8
+	SHLQ    $0x04, R8
+	VMOVUPS Z2, (DI)(R8*1)
+	ADDQ    $+4, BX
+	CMPQ    BX, DX
+	JLT     loop13
+
+end12:
+end2:
+	VZEROUPPER
+	RET
+
+// func phaseSumsAVX2(dst []byte, middles []float32, ends []float32, room []float32, x []float32, length int, coarse float32, fine float32, upcoming uintptr)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·phaseSumsAVX2(SB), NOSPLIT, $0-144
+	LEAQ         constants<>+0(SB), AX
+	MOVQ         upcoming+136(FP), CX
+	VBROADCASTSS coarse+128(FP), Y0
+	VBROADCASTSS fine+132(FP), Y1
+	MOVQ         length+120(FP), DX
+	CMPQ         DX, $+256
+	JLT          else1
+	MOVQ         length+120(FP), DX
+	MOVQ         $+0, BX
+	MOVQ         DX, SI
+	ADDQ         $-1, SI
+	ANDQ         $-8, SI
+	SUBQ         SI, DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     576(AX), Y2, Y2
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         BX, DX
+	JGE          end3
+
+loop4:
+	MOVQ   length+120(FP), DI
+	MOVQ   BX, R8
+	IMULQ  DI, R8
+	MOVQ   x_base+96(FP), DI
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   room_base+72(FP), DI
+	MOVQ   $+0, R9
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   SI, R10
+	ADDQ   $-8, R10
+	CMPQ   R9, R10
+	JGE    end5
+
+loop6:
+	MOVQ       R9, R11
+	PREFETCHT1 (CX)
+	PREFETCHT1 32(CX)
+	VMOVUPS    (R8)(R9*4), Y7
+	VMOVUPS    32(R8)(R9*4), Y8
+	VSUBPS     Y0, Y7, Y7
+	VSUBPS     Y0, Y8, Y8
+	VPERM2F128 $0x21, Y7, Y4, Y9
+	VPERM2F128 $0x21, Y8, Y7, Y10
+	VPALIGNR   $0x0c, Y9, Y7, Y9
+	VPALIGNR   $0x0c, Y10, Y8, Y10
+	VADDPS     Y9, Y7, Y7
+	VADDPS     Y10, Y8, Y9
+	VPERM2F128 $0x21, Y7, Y5, Y10
+	VPERM2F128 $0x21, Y9, Y7, Y11
+	VPALIGNR   $0x08, Y10, Y7, Y10
+	VPALIGNR   $0x08, Y11, Y9, Y11
+	VADDPS     Y10, Y7, Y7
+	VADDPS     Y11, Y9, Y10
+	VPERM2F128 $0x21, Y7, Y6, Y11
+	VPERM2F128 $0x21, Y10, Y7, Y12
+	VADDPS     Y11, Y7, Y7
+	VADDPS     Y12, Y10, Y11
+	VADDPS     Y7, Y3, Y3
+	VMOVUPS    Y3, (DI)(R11*4)
+	VADDPS     Y11, Y3, Y3
+	VMOVUPS    Y3, 32(DI)(R11*4)
+	VMOVAPS    Y8, Y4
+	VMOVAPS    Y9, Y5
+	VMOVAPS    Y10, Y6
+	ADDQ       $+64, CX
+	ADDQ       $+16, R9
+	CMPQ       R9, R10
+	JLT        loop6
+
+end5:
+	MOVQ SI, R10
+	CMPQ R9, R10
+	JGE  end7
+
+loop8:
+	MOVQ       R9, R11
+	PREFETCHT1 (CX)
+	VMOVUPS    (R8)(R9*4), Y7
+	VSUBPS     Y0, Y7, Y7
+	VPERM2F128 $0x21, Y7, Y4, Y8
+	VPALIGNR   $0x0c, Y8, Y7, Y8
+	VADDPS     Y8, Y7, Y8
+	VPERM2F128 $0x21, Y8, Y5, Y9
+	VPALIGNR   $0x08, Y9, Y8, Y9
+	VADDPS     Y9, Y8, Y9
+	VPERM2F128 $0x21, Y9, Y6, Y10
+	VADDPS     Y10, Y9, Y10
+	VADDPS     Y10, Y3, Y3
+	VMOVUPS    Y3, (DI)(R11*4)
+	VMOVAPS    Y7, Y4
+	VMOVAPS    Y8, Y5
+	VMOVAPS    Y9, Y6
+	ADDQ       $+32, CX
+	ADDQ       $+8, R9
+	CMPQ       R9, R10
+	JLT        loop8
+
+end7:
+	MOVQ         R9, R10
+	VMOVUPS      (R8)(R9*4), Y7
+	VSUBPS       Y0, Y7, Y7
+	VANDPS       Y7, Y2, Y7
+	VPERM2F128   $0x21, Y7, Y4, Y8
+	VPALIGNR     $0x0c, Y8, Y7, Y8
+	VADDPS       Y8, Y7, Y8
+	VPERM2F128   $0x21, Y8, Y5, Y9
+	VPALIGNR     $0x08, Y9, Y8, Y9
+	VADDPS       Y9, Y8, Y9
+	VPERM2F128   $0x21, Y9, Y6, Y10
+	VADDPS       Y10, Y9, Y10
+	VADDPS       Y10, Y3, Y3
+	VMOVUPS      Y3, (DI)(R10*4)
+	VMOVAPS      Y7, Y4
+	VMOVAPS      Y8, Y5
+	VMOVAPS      Y9, Y6
 	VMOVUPS      1408(AX), Y4
-	VMOVUPS      1472(AX), Y5
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         x_len+32(FP), BX
-	MOVQ         length+48(FP), SI
-	VBROADCASTSS coarse+56(FP), Y6
-	VBROADCASTSS fine+60(FP), Y7
-	MOVQ         $+0, DI
-	CMPQ         DI, BX
-	JGE          end1
-
-loop2:
-	MOVQ    DI, R8
-	VXORPS  X8, X8, X8
-	VMOVAPS Y0, Y9
-	ADDQ    SI, DI
-	MOVQ    DI, R9
-	ADDQ    $-8, R9
-	CMPQ    R8, R9
-	JGE     end3
-
-loop4:
-	VMOVUPS      (DX)(R8*4), Y10
-	VMOVUPS      32(DX)(R8*4), Y11
-	VSUBPS       Y6, Y10, Y10
-	VSUBPS       Y6, Y11, Y11
-	VPERMILPS    $0xa0, Y10, Y12
-	VPERMILPS    $0xa0, Y11, Y13
-	VFMADD231PS  Y1, Y12, Y10
-	VFMADD231PS  Y1, Y13, Y11
-	VPERMILPS    $0x55, Y10, Y12
-	VPERMILPS    $0x55, Y11, Y13
-	VFMADD231PS  Y2, Y12, Y10
-	VFMADD231PS  Y2, Y13, Y11
-	VPERMPS      Y10, Y3, Y12
-	VPERMPS      Y11, Y3, Y13
-	VFMADD231PS  Y4, Y12, Y10
-	VFMADD231PS  Y4, Y13, Y11
-	VPERMPS      Y10, Y5, Y12
-	VPERMPS      Y11, Y5, Y13
-	VADDPS       Y8, Y10, Y10
-	VFNMADD231PS Y7, Y9, Y10
-	VMOVUPS      Y10, (CX)(R8*4)
-	VADDPS       1632(AX), Y9, Y9
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y8, Y11, Y10
-	VFNMADD231PS Y7, Y9, Y10
-	VMOVUPS      Y10, 32(CX)(R8*4)
-	VADDPS       1632(AX), Y9, Y9
-	VADDPS       Y13, Y8, Y8
-	ADDQ         $+16, R8
+	VPERMPS      Y3, Y4, Y4
+	MOVQ         ends_base+48(FP), R8
+	VMOVSS       X4, (R8)(BX*4)
+	MOVQ         length+120(FP), R8
+	SHRQ         $0x01, R8
+	MOVQ         R8, R9
+	VBROADCASTSS (DI)(R9*4), Y4
+	MOVQ         middles_base+24(FP), R9
+	VMOVSS       X4, (R9)(BX*4)
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	VMOVUPS      576(AX), Y6
+	VPSUBD       Y5, Y6, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       1440(AX), Y1, Y5
+	VMOVD        SI, X6
+	VPBROADCASTD X6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VSUBPS       Y7, Y3, Y3
+	VADDPS       Y5, Y4, Y6
+	VADDPS       Y5, Y5, Y5
+	MOVQ         $+0, R8
+	VANDPS       Y3, Y2, Y3
+	VMULPS       Y3, Y3, Y7
+	VMULPS       Y3, Y7, Y8
+	VMULPS       Y7, Y7, Y9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	MOVQ         SI, R9
+	ADDQ         $-8, R9
 	CMPQ         R8, R9
-	JLT          loop4
+	JGE          end9
+
+loop10:
+	MOVQ        R8, R10
+	VMOVUPS     (DI)(R10*4), Y14
+	VSUBPS      Y4, Y14, Y14
+	VADDPS      Y5, Y4, Y4
+	VMULPS      Y14, Y14, Y15
+	VADDPS      Y14, Y3, Y3
+	VADDPS      Y15, Y7, Y7
+	VFMADD231PS Y14, Y15, Y8
+	VFMADD231PS Y15, Y15, Y9
+	MOVQ        R8, R10
+	VMOVUPS     32(DI)(R10*4), Y14
+	VSUBPS      Y6, Y14, Y14
+	VADDPS      Y5, Y6, Y6
+	VMULPS      Y14, Y14, Y15
+	VADDPS      Y14, Y10, Y10
+	VADDPS      Y15, Y11, Y11
+	VFMADD231PS Y14, Y15, Y12
+	VFMADD231PS Y15, Y15, Y13
+	ADDQ        $+16, R8
+	CMPQ        R8, R9
+	JLT         loop10
+
+end9:
+	CMPQ        R8, SI
+	JGE         end11
+	VMOVUPS     (DI)(R8*4), Y6
+	VSUBPS      Y4, Y6, Y6
+	VADDPS      Y5, Y4, Y4
+	VMULPS      Y6, Y6, Y4
+	VADDPS      Y6, Y10, Y10
+	VADDPS      Y4, Y11, Y11
+	VFMADD231PS Y6, Y4, Y12
+	VFMADD231PS Y4, Y4, Y13
+
+end11:
+	VADDPS     Y10, Y3, Y3
+	VADDPS     Y11, Y7, Y7
+	VADDPS     Y12, Y8, Y8
+	VADDPS     Y13, Y9, Y9
+	VSHUFPS    $0x88, Y7, Y3, Y4
+	VSHUFPS    $0xdd, Y7, Y3, Y3
+	VADDPS     Y3, Y4, Y3
+	VSHUFPS    $0x88, Y9, Y8, Y4
+	VSHUFPS    $0xdd, Y9, Y8, Y5
+	VADDPS     Y5, Y4, Y4
+	VSHUFPS    $0x88, Y4, Y3, Y5
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VADDPS     Y3, Y5, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	MOVQ       dst_base+0(FP), DI
+	MOVQ       BX, R8
+	SHLQ       $0x04, R8
+	VMOVUPS    X3, (DI)(R8*1)
+	ADDQ       $+1, BX
+	CMPQ       BX, DX
+	JLT        loop4
 
 end3:
-	MOVQ DI, R9
-	CMPQ R8, R9
-	JGE  end5
+	JMP end2
 
-loop6:
-	VMOVUPS      (DX)(R8*4), Y10
-	VSUBPS       Y6, Y10, Y10
-	VPERMILPS    $0xa0, Y10, Y11
-	VFMADD231PS  Y1, Y11, Y10
-	VPERMILPS    $0x55, Y10, Y11
-	VFMADD231PS  Y2, Y11, Y10
-	VPERMPS      Y10, Y3, Y11
-	VFMADD231PS  Y4, Y11, Y10
-	VPERMPS      Y10, Y5, Y11
-	VADDPS       Y8, Y10, Y10
-	VFNMADD231PS Y7, Y9, Y10
-	VMOVUPS      Y10, (CX)(R8*4)
-	VADDPS       1632(AX), Y9, Y9
-	VADDPS       Y11, Y8, Y8
-	ADDQ         $+8, R8
+else1:
+	MOVQ         length+120(FP), DX
+	MOVQ         $+0, BX
+	MOVQ         DX, SI
+	ADDQ         $-1, SI
+	ANDQ         $-4, SI
+	SUBQ         SI, DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     1184(AX), Y2, Y2
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         BX, DX
+	JGE          end12
+
+loop13:
+	MOVQ    length+120(FP), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    x_base+96(FP), R9
+	MOVQ    R8, R10
+	SHLQ    $0x02, R10
+	ADDQ    R9, R10
+	MOVQ    x_len+104(FP), R9
+	SUBQ    DI, R9
+	ADDQ    DI, R8
+	CMPQ    R9, R8
+	CMOVQLT R9, R8
+	MOVQ    x_base+96(FP), DI
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    room_base+72(FP), DI
+	MOVQ    $+0, R9
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    SI, R11
+	ADDQ    $-4, R11
+	CMPQ    R9, R11
+	JGE     end14
+
+loop15:
+	MOVQ        R9, R12
+	SHLQ        $0x01, R12
+	PREFETCHT1  (CX)
+	PREFETCHT1  32(CX)
+	VMOVUPS     (R10)(R9*4), X6
+	VMOVUPS     16(R10)(R9*4), X7
+	VINSERTF128 $0x01, (R8)(R9*4), Y6, Y6
+	VINSERTF128 $0x01, 16(R8)(R9*4), Y7, Y7
+	VSUBPS      Y0, Y6, Y6
+	VSUBPS      Y0, Y7, Y7
+	VPALIGNR    $0x0c, Y4, Y6, Y8
+	VPALIGNR    $0x0c, Y6, Y7, Y9
+	VADDPS      Y8, Y6, Y6
+	VADDPS      Y9, Y7, Y8
+	VPALIGNR    $0x08, Y5, Y6, Y9
+	VPALIGNR    $0x08, Y6, Y8, Y10
+	VADDPS      Y9, Y6, Y6
+	VADDPS      Y10, Y8, Y9
+	VADDPS      Y6, Y3, Y3
+	VMOVUPS     Y3, (DI)(R12*4)
+	VADDPS      Y9, Y3, Y3
+	VMOVUPS     Y3, 32(DI)(R12*4)
+	VMOVAPS     Y7, Y4
+	VMOVAPS     Y8, Y5
+	ADDQ        $+64, CX
+	ADDQ        $+8, R9
+	CMPQ        R9, R11
+	JLT         loop15
+
+end14:
+	MOVQ SI, R11
+	CMPQ R9, R11
+	JGE  end16
+
+loop17:
+	MOVQ        R9, R12
+	SHLQ        $0x01, R12
+	PREFETCHT1  (CX)
+	VMOVUPS     (R10)(R9*4), X6
+	VINSERTF128 $0x01, (R8)(R9*4), Y6, Y6
+	VSUBPS      Y0, Y6, Y6
+	VPALIGNR    $0x0c, Y4, Y6, Y7
+	VADDPS      Y7, Y6, Y7
+	VPALIGNR    $0x08, Y5, Y7, Y8
+	VADDPS      Y8, Y7, Y8
+	VADDPS      Y8, Y3, Y3
+	VMOVUPS     Y3, (DI)(R12*4)
+	VMOVAPS     Y6, Y4
+	VMOVAPS     Y7, Y5
+	ADDQ        $+32, CX
+	ADDQ        $+4, R9
+	CMPQ        R9, R11
+	JLT         loop17
+
+end16:
+	MOVQ         R9, R11
+	SHLQ         $0x01, R11
+	VMOVUPS      (R10)(R9*4), X6
+	VINSERTF128  $0x01, (R8)(R9*4), Y6, Y6
+	VSUBPS       Y0, Y6, Y6
+	VANDPS       Y6, Y2, Y6
+	VPALIGNR     $0x0c, Y4, Y6, Y7
+	VADDPS       Y7, Y6, Y7
+	VPALIGNR     $0x08, Y5, Y7, Y8
+	VADDPS       Y8, Y7, Y8
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      Y3, (DI)(R11*4)
+	VMOVAPS      Y6, Y4
+	VMOVAPS      Y7, Y5
+	VPERMILPS    $0xff, Y3, Y4
+	VMOVUPS      1312(AX), Y5
+	VPERMPS      Y4, Y5, Y4
+	MOVQ         ends_base+48(FP), R8
+	VMOVSD       X4, (R8)(BX*4)
+	MOVQ         length+120(FP), R8
+	SHRQ         $0x01, R8
+	MOVQ         R8, R9
+	ANDQ         $-4, R9
+	SHLQ         $0x01, R9
+	VMOVUPS      (DI)(R9*4), Y4
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	VPERMILPS    Y5, Y4, Y4
+	VMOVUPS      1312(AX), Y5
+	VPERMPS      Y4, Y5, Y5
+	MOVQ         middles_base+24(FP), R9
+	VMOVSD       X5, (R9)(BX*4)
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	VMOVUPS      1184(AX), Y6
+	VPSUBD       Y5, Y6, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD231PS  Y1, Y5, Y4
+	VMULPS       1024(AX), Y1, Y5
+	VMOVD        SI, X6
+	VPBROADCASTD X6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMOVAPS      Y4, Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VSUBPS       Y7, Y3, Y3
+	VADDPS       Y5, Y4, Y6
+	VADDPS       Y5, Y5, Y5
+	MOVQ         $+0, R8
+	VANDPS       Y3, Y2, Y3
+	VMULPS       Y3, Y3, Y7
+	VMULPS       Y3, Y7, Y8
+	VMULPS       Y7, Y7, Y9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	MOVQ         SI, R9
+	ADDQ         $-4, R9
 	CMPQ         R8, R9
-	JLT          loop6
+	JGE          end18
 
-end5:
-	CMPQ DI, BX
-	JLT  loop2
+loop19:
+	MOVQ        R8, R10
+	SHLQ        $0x01, R10
+	VMOVUPS     (DI)(R10*4), Y14
+	VSUBPS      Y4, Y14, Y14
+	VADDPS      Y5, Y4, Y4
+	VMULPS      Y14, Y14, Y15
+	VADDPS      Y14, Y3, Y3
+	VADDPS      Y15, Y7, Y7
+	VFMADD231PS Y14, Y15, Y8
+	VFMADD231PS Y15, Y15, Y9
+	MOVQ        R8, R10
+	SHLQ        $0x01, R10
+	VMOVUPS     32(DI)(R10*4), Y14
+	VSUBPS      Y6, Y14, Y14
+	VADDPS      Y5, Y6, Y6
+	VMULPS      Y14, Y14, Y15
+	VADDPS      Y14, Y10, Y10
+	VADDPS      Y15, Y11, Y11
+	VFMADD231PS Y14, Y15, Y12
+	VFMADD231PS Y15, Y15, Y13
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop19
 
-end1:
+end18:
+	CMPQ        R8, SI
+	JGE         end20
+	SHLQ        $0x01, R8
+	VMOVUPS     (DI)(R8*4), Y6
+	VSUBPS      Y4, Y6, Y6
+	VADDPS      Y5, Y4, Y4
+	VMULPS      Y6, Y6, Y4
+	VADDPS      Y6, Y10, Y10
+	VADDPS      Y4, Y11, Y11
+	VFMADD231PS Y6, Y4, Y12
+	VFMADD231PS Y4, Y4, Y13
+
+end20:
+	VADDPS  Y10, Y3, Y3
+	VADDPS  Y11, Y7, Y7
+	VADDPS  Y12, Y8, Y8
+	VADDPS  Y13, Y9, Y9
+	VSHUFPS $0x88, Y7, Y3, Y4
+	VSHUFPS $0xdd, Y7, Y3, Y3
+	VADDPS  Y3, Y4, Y3
+	VSHUFPS $0x88, Y9, Y8, Y4
+	VSHUFPS $0xdd, Y9, Y8, Y5
+	VADDPS  Y5, Y4, Y4
+	VSHUFPS $0x88, Y4, Y3, Y5
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VADDPS  Y3, Y5, Y3
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    BX, R8
+	SHLQ    $0x04, R8
+	VMOVUPS Y3, (DI)(R8*1)
+	ADDQ    $+2, BX
+	CMPQ    BX, DX
+	JLT     loop13
+
+end12:
+end2:
 	VZEROUPPER
 	RET
 
-// func shapesAVX512(dst []byte, whole *byte, sums []byte, origins []float32, share float32, centre float32, floor float32, relativeFloor float32) (doubts int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shapesAVX512(SB), NOSPLIT, $0-104
+// func shapesAVX512(dst []float64, whole *byte, sums []byte, origins []float32, share float32, squaredScale float32, centre float32, floor float32, relativeFloor float32) (doubts int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·shapesAVX512(SB), NOSPLIT, $256-112
 	LEAQ         constants<>+0(SB), AX
 	VMOVUPS      256(AX), Z0
 	VMOVUPS      320(AX), Z1
 	VBROADCASTSS 960(AX), Z2
-	VBROADCASTSS 1664(AX), Z3
-	VBROADCASTSS 1696(AX), Z4
+	VBROADCASTSS 1472(AX), Z3
+	VBROADCASTSS 1504(AX), Z4
 	VBROADCASTSS 1024(AX), Z5
-	VBROADCASTSS 1728(AX), Z6
+	VBROADCASTSS 1536(AX), Z6
 	VMOVUPS      576(AX), Z7
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         sums_base+32(FP), DX
@@ -8400,6 +9433,9 @@ TEXT ·shapesAVX512(SB), NOSPLIT, $0-104
 	VXORPS       X10, X10, X10
 	VXORPS       X11, X11, X11
 	MOVQ         $+0, DI
+	LEAQ         (SP), R8
+	ADDQ         $+63, R8
+	ANDQ         $-64, R8
 	CMPQ         SI, $+1
 	JLT          end1
 
@@ -8448,62 +9484,59 @@ loop2:
 	VADDPS       Z12, Z14, Z16
 	VPBROADCASTD SI, Z19
 	VPCMPGTD     Z7, Z19, K1
-	VMULPS       Z16, Z16, Z19
-	VBROADCASTSS relativeFloor+92(FP), Z20
-	VBROADCASTSS floor+88(FP), Z21
-	VFMADD231PS  Z20, Z19, Z21
-	VCMPPS       $0x1e, Z21, Z17, K2
-	VMULPS.BCST  1760(AX), Z13, Z19
-	VCMPPS       $0x11, Z19, Z15, K3
+	VMULPS       Z16, Z16, Z16
+	VBROADCASTSS relativeFloor+96(FP), Z19
+	VBROADCASTSS floor+92(FP), Z20
+	VFMADD231PS  Z19, Z16, Z20
+	VCMPPS       $0x1e, Z20, Z17, K2
+	VMULPS.BCST  1568(AX), Z13, Z16
+	VCMPPS       $0x11, Z16, Z15, K3
 	KANDW        K3, K2, K2
-	KMOVW        K1, R8
+	KMOVW        K1, R9
 	KANDW        K2, K1, K2
-	KMOVW        K2, R9
-	SUBQ         R9, R8
-	ORQ          R8, DI
+	KMOVW        K2, R10
+	SUBQ         R10, R9
+	ORQ          R9, DI
 	VBROADCASTSS 896(AX), Z15
 	VDIVPS       Z17, Z15, Z15
+	VBROADCASTSS squaredScale+84(FP), Z16
+	VMULPS       Z16, Z17, Z16
 	VMULPS       Z15, Z18, Z19
 	VSQRTPS      Z15, Z20
 	VMULPS       Z20, Z19, Z19
 	VMULPS       Z15, Z13, Z20
 	VMULPS       Z15, Z20, Z15
-	VMOVUPS      1792(AX), Z20
-	VPERMI2PS    Z15, Z17, Z20
-	VMOVUPS      1856(AX), Z21
-	VPERMI2PS    Z15, Z17, Z21
-	VMOVUPS      1792(AX), Z15
-	VPERMI2PS    Z16, Z19, Z15
-	VMOVUPS      1856(AX), Z22
-	VPERMI2PS    Z16, Z19, Z22
-	VMOVUPS      1792(AX), Z16
+	VMOVUPS      1600(AX), Z20
+	VPERMI2PS    Z19, Z16, Z20
+	VMOVUPS      1664(AX), Z21
+	VPERMI2PS    Z15, Z20, Z21
+	VMOVUPS      Z21, (R8)
+	VMOVUPS      1728(AX), Z20
+	VPERMI2PS    Z19, Z16, Z20
+	VMOVUPS      1792(AX), Z21
+	VPERMI2PS    Z15, Z20, Z21
+	VMOVUPS      Z21, 64(R8)
+	VMOVUPS      1856(AX), Z20
+	VPERMI2PS    Z19, Z16, Z20
+	VMOVUPS      1920(AX), Z16
 	VPERMI2PS    Z15, Z20, Z16
-	VMOVUPS      1856(AX), Z19
-	VPERMI2PS    Z15, Z20, Z19
-	VMOVUPS      Z16, (CX)
-	VMOVUPS      Z19, 64(CX)
-	VMOVUPS      1792(AX), Z15
-	VPERMI2PS    Z22, Z21, Z15
-	VMOVUPS      1856(AX), Z16
-	VPERMI2PS    Z22, Z21, Z16
-	VMOVUPS      Z15, 128(CX)
-	VMOVUPS      Z16, 192(CX)
-	VBROADCASTSS centre+84(FP), Z15
+	VMOVUPS      Z16, 128(R8)
+	VBROADCASTSS centre+88(FP), Z15
 	VSUBPS       Z15, Z14, Z14
 	VADDPS       Z12, Z14, Z12
-	VBROADCASTSS 1504(AX), Z14
+	VBROADCASTSS 1152(AX), Z14
 	VMOVAPS      Z12, Z15
 	VFMADD231PS  Z3, Z14, Z15
 	VMULPS       Z12, Z15, Z14
 	VADDPS       Z17, Z14, Z14
-	VBROADCASTSS 1504(AX), Z15
+	VBROADCASTSS 1152(AX), Z15
 	VMOVAPS      Z12, Z16
 	VFMADD231PS  Z4, Z15, Z16
 	VMULPS       Z12, Z16, Z15
 	VFMADD231PS  Z4, Z17, Z15
 	VMULPS       Z12, Z15, Z15
 	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 1504(AX), Z16
+	VBROADCASTSS 1152(AX), Z16
 	VMOVAPS      Z12, Z19
 	VFMADD231PS  Z5, Z16, Z19
 	VMULPS       Z12, Z19, Z16
@@ -8520,12 +9553,53 @@ loop2:
 	VADDPS       Z12, Z10, Z10
 	VMOVAPS.Z    Z13, K1, Z12
 	VADDPS       Z12, Z11, Z11
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	ADDQ         $+64, BX
-	ADDQ         $-16, SI
-	CMPQ         SI, $+1
-	JGE          loop2
+	MOVQ         $+16, R9
+	MOVQ         SI, R10
+	CMPQ         R9, R10
+	CMOVQLT      R9, R10
+	MOVQ         $+3, R9
+	IMULQ        R10, R9
+	MOVQ         $+0, R10
+	MOVQ         R9, R11
+	ADDQ         $-7, R11
+	CMPQ         R10, R11
+	JGE          end3
+
+loop4:
+	PREFETCHT0 3072(CX)(R10*8)
+	VMOVUPS    (R8)(R10*4), Y12
+	VCVTPS2PD  Y12, Z12
+	VMOVUPS    Z12, (CX)(R10*8)
+	ADDQ       $+8, R10
+	CMPQ       R10, R11
+	JLT        loop4
+
+end3:
+	CMPQ       R10, R9
+	JGE        end5
+	PREFETCHT0 3072(CX)(R10*8)
+	VMOVUPS    (R8)(R10*4), Y12
+	VCVTPS2PD  Y12, Z12
+	SUBQ       R10, R9
+	SHLQ       $0x03, R9
+	MOVQ       $-1, R11
+	MOVQ       $+0, R12
+	CMPQ       R9, R12
+	CMOVQGT    R9, R12
+	MOVQ       $+64, R9
+	CMPQ       R9, R12
+	CMOVQLT    R9, R12
+	BZHIQ      R12, R11, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z12, K1, (CX)(R10*8)
+
+end5:
+	ADDQ $+384, CX
+	ADDQ $+256, DX
+	ADDQ $+64, BX
+	ADDQ $-16, SI
+	CMPQ SI, $+1
+	JGE  loop2
 
 end1:
 	MOVQ       whole+24(FP), AX
@@ -8543,13 +9617,13 @@ end1:
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VMOVUPS    X0, (AX)
-	MOVQ       DI, doubts+96(FP)
+	MOVQ       DI, doubts+104(FP)
 	VZEROUPPER
 	RET
 
-// func shapesAVX2(dst []byte, whole *byte, sums []byte, origins []float32, share float32, centre float32, floor float32, relativeFloor float32) (doubts int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·shapesAVX2(SB), NOSPLIT, $0-104
+// func shapesAVX2(dst []float64, whole *byte, sums []byte, origins []float32, share float32, squaredScale float32, centre float32, floor float32, relativeFloor float32) (doubts int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·shapesAVX2(SB), NOSPLIT, $160-112
 	LEAQ   constants<>+0(SB), AX
 	MOVQ   dst_base+0(FP), CX
 	MOVQ   sums_base+32(FP), DX
@@ -8560,6 +9634,9 @@ TEXT ·shapesAVX2(SB), NOSPLIT, $0-104
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   $+0, DI
+	LEAQ   (SP), R8
+	ADDQ   $+31, R8
+	ANDQ   $-32, R8
 	CMPQ   SI, $+1
 	JLT    end1
 
@@ -8587,19 +9664,19 @@ loop2:
 	VPERMPD      $0xd8, Y4, Y4
 	VXORPS       960(AX), Y7, Y8
 	VMOVAPS      Y8, Y9
-	VFMADD231PS  1664(AX), Y7, Y9
+	VFMADD231PS  1472(AX), Y7, Y9
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y5, Y9, Y9
 	VMOVAPS      Y8, Y10
-	VFMADD231PS  1696(AX), Y7, Y10
+	VFMADD231PS  1504(AX), Y7, Y10
 	VMULPS       Y8, Y10, Y10
-	VFMADD231PS  1696(AX), Y5, Y10
+	VFMADD231PS  1504(AX), Y5, Y10
 	VMULPS       Y8, Y10, Y10
 	VADDPS       Y6, Y10, Y10
 	VMOVAPS      Y8, Y11
 	VFMADD231PS  1024(AX), Y7, Y11
 	VMULPS       Y8, Y11, Y11
-	VFMADD231PS  1728(AX), Y5, Y11
+	VFMADD231PS  1536(AX), Y5, Y11
 	VMULPS       Y8, Y11, Y5
 	VFMADD231PS  1024(AX), Y6, Y5
 	VMULPS       Y8, Y5, Y5
@@ -8609,66 +9686,81 @@ loop2:
 	VMOVD        SI, X11
 	VPBROADCASTD X11, Y11
 	VPCMPGTD     576(AX), Y11, Y11
-	VMULPS       Y8, Y8, Y12
-	VBROADCASTSS relativeFloor+92(FP), Y13
-	VBROADCASTSS floor+88(FP), Y14
-	VFMADD231PS  Y13, Y12, Y14
-	VCMPPS       $0x1e, Y14, Y9, Y12
-	VMULPS       1760(AX), Y5, Y13
-	VCMPPS       $0x11, Y13, Y4, Y4
-	VANDPS       Y4, Y12, Y4
-	VMOVMSKPS    Y11, R8
+	VMULPS       Y8, Y8, Y8
+	VBROADCASTSS relativeFloor+96(FP), Y12
+	VBROADCASTSS floor+92(FP), Y13
+	VFMADD231PS  Y12, Y8, Y13
+	VCMPPS       $0x1e, Y13, Y9, Y8
+	VMULPS       1568(AX), Y5, Y12
+	VCMPPS       $0x11, Y12, Y4, Y4
+	VANDPS       Y4, Y8, Y4
+	VMOVMSKPS    Y11, R9
 	VANDPS       Y4, Y11, Y4
-	VMOVMSKPS    Y4, R9
-	SUBQ         R9, R8
-	ORQ          R8, DI
+	VMOVMSKPS    Y4, R10
+	SUBQ         R10, R9
+	ORQ          R9, DI
 	VMOVUPS      896(AX), Y4
 	VDIVPS       Y9, Y4, Y4
+	VBROADCASTSS squaredScale+84(FP), Y8
+	VMULPS       Y8, Y9, Y8
 	VMULPS       Y4, Y10, Y12
 	VSQRTPS      Y4, Y13
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y4, Y5, Y13
 	VMULPS       Y4, Y13, Y4
-	VPERMPD      $0xd8, Y9, Y13
-	VPERMPD      $0xd8, Y4, Y4
-	VUNPCKLPS    Y4, Y13, Y14
-	VUNPCKHPS    Y4, Y13, Y4
-	VPERMPD      $0xd8, Y12, Y12
-	VPERMPD      $0xd8, Y8, Y8
-	VUNPCKLPS    Y8, Y12, Y13
-	VUNPCKHPS    Y8, Y12, Y8
-	VPERMPD      $0xd8, Y14, Y12
-	VPERMPD      $0xd8, Y13, Y13
-	VUNPCKLPS    Y13, Y12, Y14
-	VUNPCKHPS    Y13, Y12, Y12
-	VMOVUPS      Y14, (CX)
-	VMOVUPS      Y12, 32(CX)
-	VPERMPD      $0xd8, Y4, Y4
-	VPERMPD      $0xd8, Y8, Y8
-	VUNPCKLPS    Y8, Y4, Y12
-	VUNPCKHPS    Y8, Y4, Y4
-	VMOVUPS      Y12, 64(CX)
-	VMOVUPS      Y4, 96(CX)
-	VBROADCASTSS centre+84(FP), Y4
+	VMOVUPS      1984(AX), Y13
+	VPERMPS      Y8, Y13, Y13
+	VMOVUPS      1984(AX), Y14
+	VPERMPS      Y12, Y14, Y14
+	VBLENDPS     $0x92, Y14, Y13, Y13
+	VMOVUPS      2016(AX), Y14
+	VPERMPS      Y13, Y14, Y13
+	VMOVUPS      2016(AX), Y14
+	VPERMPS      Y4, Y14, Y14
+	VBLENDPS     $0x24, Y14, Y13, Y13
+	VMOVUPS      Y13, (R8)
+	VMOVUPS      2048(AX), Y13
+	VPERMPS      Y8, Y13, Y13
+	VMOVUPS      2048(AX), Y14
+	VPERMPS      Y12, Y14, Y14
+	VBLENDPS     $0x24, Y14, Y13, Y13
+	VMOVUPS      2080(AX), Y14
+	VPERMPS      Y13, Y14, Y13
+	VMOVUPS      2080(AX), Y14
+	VPERMPS      Y4, Y14, Y14
+	VBLENDPS     $0x49, Y14, Y13, Y13
+	VMOVUPS      Y13, 32(R8)
+	VMOVUPS      2112(AX), Y13
+	VPERMPS      Y8, Y13, Y8
+	VMOVUPS      2112(AX), Y13
+	VPERMPS      Y12, Y13, Y12
+	VBLENDPS     $0x49, Y12, Y8, Y8
+	VMOVUPS      2144(AX), Y12
+	VPERMPS      Y8, Y12, Y8
+	VMOVUPS      2144(AX), Y12
+	VPERMPS      Y4, Y12, Y4
+	VBLENDPS     $0x92, Y4, Y8, Y4
+	VMOVUPS      Y4, 64(R8)
+	VBROADCASTSS centre+88(FP), Y4
 	VSUBPS       Y4, Y6, Y4
 	VADDPS       Y7, Y4, Y4
-	VMOVUPS      1504(AX), Y6
+	VMOVUPS      1152(AX), Y6
 	VMOVAPS      Y4, Y7
-	VFMADD231PS  1664(AX), Y6, Y7
+	VFMADD231PS  1472(AX), Y6, Y7
 	VMULPS       Y4, Y7, Y6
 	VADDPS       Y9, Y6, Y6
-	VMOVUPS      1504(AX), Y7
+	VMOVUPS      1152(AX), Y7
 	VMOVAPS      Y4, Y8
-	VFMADD231PS  1696(AX), Y7, Y8
+	VFMADD231PS  1504(AX), Y7, Y8
 	VMULPS       Y4, Y8, Y7
-	VFMADD231PS  1696(AX), Y9, Y7
+	VFMADD231PS  1504(AX), Y9, Y7
 	VMULPS       Y4, Y7, Y7
 	VADDPS       Y10, Y7, Y7
-	VMOVUPS      1504(AX), Y8
+	VMOVUPS      1152(AX), Y8
 	VMOVAPS      Y4, Y12
 	VFMADD231PS  1024(AX), Y8, Y12
 	VMULPS       Y4, Y12, Y8
-	VFMADD231PS  1728(AX), Y9, Y8
+	VFMADD231PS  1536(AX), Y9, Y8
 	VMULPS       Y4, Y8, Y8
 	VFMADD231PS  1024(AX), Y10, Y8
 	VMULPS       Y4, Y8, Y8
@@ -8681,12 +9773,62 @@ loop2:
 	VADDPS       Y4, Y2, Y2
 	VANDPS       Y5, Y11, Y4
 	VADDPS       Y4, Y3, Y3
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	ADDQ         $+32, BX
-	ADDQ         $-8, SI
-	CMPQ         SI, $+1
-	JGE          loop2
+	MOVQ         $+8, R9
+	MOVQ         SI, R10
+	CMPQ         R9, R10
+	CMOVQLT      R9, R10
+	MOVQ         $+3, R9
+	IMULQ        R10, R9
+	MOVQ         $+0, R10
+	MOVQ         R9, R11
+	ADDQ         $-3, R11
+	CMPQ         R10, R11
+	JGE          end3
+
+loop4:
+	PREFETCHT0 3072(CX)(R10*8)
+	VMOVUPS    (R8)(R10*4), X4
+	VCVTPS2PD  X4, Y4
+	VMOVUPS    Y4, (CX)(R10*8)
+	ADDQ       $+4, R10
+	CMPQ       R10, R11
+	JLT        loop4
+
+end3:
+	CMPQ       R10, R9
+	JGE        end5
+	PREFETCHT0 3072(CX)(R10*8)
+	VMOVUPS    (R8)(R10*4), X4
+	VCVTPS2PD  X4, Y4
+	SUBQ       R10, R9
+	SHLQ       $0x03, R9
+	LEAQ       (SP), R11
+	ADDQ       $+128, R11
+	VMOVUPS    Y4, (R11)
+	SHLQ       $0x03, R10
+	ADDQ       CX, R10
+	MOVQ       $+32, R12
+	CMPQ       R12, R9
+	CMOVQLT    R12, R9
+	ADDQ       $-8, R9
+	CMPQ       R9, $+0
+	JLT        end6
+
+loop7:
+	MOVQ (R11)(R9*1), R12
+	MOVQ R12, (R10)(R9*1)
+	ADDQ $-8, R9
+	CMPQ R9, $+0
+	JGE  loop7
+
+end6:
+end5:
+	ADDQ $+192, CX
+	ADDQ $+128, DX
+	ADDQ $+32, BX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  loop2
 
 end1:
 	MOVQ       whole+24(FP), AX
@@ -8702,6 +9844,6 @@ end1:
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VMOVUPS    X0, (AX)
-	MOVQ       DI, doubts+96(FP)
+	MOVQ       DI, doubts+104(FP)
 	VZEROUPPER
 	RET

@@ -3839,81 +3839,82 @@ end10:
 
 TEXT ·powerSumsNEON(SB), NOSPLIT, $0-80
 	MOVD $constants<>(SB), R0
-	MOVD dst_base+0(FP), R1
-	MOVD origins_base+24(FP), R2
-	MOVD x_base+48(FP), R3
-	MOVD length+72(FP), R4
-	LSR $1, R4, R5
-	ADD $-1, R4, R6
-	AND $-4, R6, R6
-	SUB R6, R4, R7
-	VDUP R7, V0.S4
+	MOVD length+72(FP), R1
+	MOVD $0, R2
+	ADD $-1, R1, R3
+	AND $-4, R3, R3
+	SUB R3, R1, R1
+	VDUP R1, V0.S4
 	FMOVQ 192(R0), F1
 	WORD $0x4ea13400 // cmgt V0, V0, V1
-	MOVD dst_len+8(FP), R0
-	CMP $1, R0
-	BLT end1
+	MOVD dst_len+8(FP), R1
+	CMP R1, R2
+	BGE end1
 loop2:
-	ADD R5<<2, R3, R7
-	FMOVS 0(R7), F1
-	VDUP V1.S[0], V1.S4
-	ADD R6<<2, R3, R7
-	FMOVQ 0(R7), F2
+	MOVD length+72(FP), R4
+	MUL R4, R2, R4
+	MOVD x_base+48(FP), R5
+	ADD R4<<2, R5, R4
+	MOVD length+72(FP), R5
+	LSR $1, R5, R5
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 736(R0), F2
+	VTBL V2.B16, [V1.B16], V1.B16
+	MOVD origins_base+24(FP), R5
+	ADD R2<<2, R5, R5
+	FMOVS F1, 0(R5)
+	ADD R3<<2, R4, R5
+	FMOVQ 0(R5), F2
 	WORD $0x4ea1d442 // fsub V2, V2, V1
+	MOVD $0, R5
 	WORD $0x4e221c02 // and V2, V0, V2
 	WORD $0x6e22dc43 // fmul V3, V2, V2
 	WORD $0x6e22dc64 // fmul V4, V3, V2
 	WORD $0x6e23dc65 // fmul V5, V3, V3
-	MOVD $0, R7
-	CMP $32, R6
-	BLT end3
 	VEOR V6.B16, V6.B16, V6.B16
 	VEOR V7.B16, V7.B16, V7.B16
 	VEOR V8.B16, V8.B16, V8.B16
 	VEOR V9.B16, V9.B16, V9.B16
-	ADD $-4, R6, R8
+	ADD $-4, R3, R6
+	CMP R6, R5
+	BGE end3
 loop4:
-	ADD R7<<2, R3, R9
-	FMOVQ 0(R9), F10
+	ADD R5<<2, R4, R7
+	FMOVQ 0(R7), F10
 	WORD $0x4ea1d54a // fsub V10, V10, V1
 	WORD $0x6e2add4b // fmul V11, V10, V10
 	WORD $0x4e2ad442 // fadd V2, V2, V10
 	WORD $0x4e2bd463 // fadd V3, V3, V11
 	WORD $0x4e2acd64 // fmla V4, V11, V10
 	WORD $0x4e2bcd65 // fmla V5, V11, V11
-	ADD R7<<2, R3, R9
-	FMOVQ 16(R9), F10
+	ADD R5<<2, R4, R7
+	FMOVQ 16(R7), F10
 	WORD $0x4ea1d54a // fsub V10, V10, V1
 	WORD $0x6e2add4b // fmul V11, V10, V10
 	WORD $0x4e2ad4c6 // fadd V6, V6, V10
 	WORD $0x4e2bd4e7 // fadd V7, V7, V11
 	WORD $0x4e2acd68 // fmla V8, V11, V10
 	WORD $0x4e2bcd69 // fmla V9, V11, V11
-	ADD $8, R7, R7
-	CMP R8, R7
+	ADD $8, R5, R5
+	CMP R6, R5
 	BLT loop4
+end3:
+	CMP R3, R5
+	BGE end5
+	ADD R5<<2, R4, R4
+	FMOVQ 0(R4), F10
+	WORD $0x4ea1d541 // fsub V1, V10, V1
+	WORD $0x6e21dc2a // fmul V10, V1, V1
+	WORD $0x4e21d4c6 // fadd V6, V6, V1
+	WORD $0x4e2ad4e7 // fadd V7, V7, V10
+	WORD $0x4e21cd48 // fmla V8, V10, V1
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+end5:
 	WORD $0x4e26d442 // fadd V2, V2, V6
 	WORD $0x4e27d463 // fadd V3, V3, V7
 	WORD $0x4e28d484 // fadd V4, V4, V8
 	WORD $0x4e29d4a5 // fadd V5, V5, V9
-end3:
-	CMP R6, R7
-	BGE end5
-loop6:
-	ADD R7<<2, R3, R8
-	FMOVQ 0(R8), F6
-	WORD $0x4ea1d4c6 // fsub V6, V6, V1
-	WORD $0x6e26dcc7 // fmul V7, V6, V6
-	WORD $0x4e26d442 // fadd V2, V2, V6
-	WORD $0x4e27d463 // fadd V3, V3, V7
-	WORD $0x4e26cce4 // fmla V4, V7, V6
-	WORD $0x4e27cce5 // fmla V5, V7, V7
-	ADD $4, R7, R7
-	CMP R6, R7
-	BLT loop6
-end5:
-	FMOVS F1, 0(R2)
-	ADD $4, R2, R2
 	VUZP1 V3.S4, V2.S4, V1.S4
 	VUZP2 V3.S4, V2.S4, V2.S4
 	WORD $0x4e22d421 // fadd V1, V1, V2
@@ -3923,133 +3924,233 @@ end5:
 	VUZP1 V2.S4, V1.S4, V3.S4
 	VUZP2 V2.S4, V1.S4, V1.S4
 	WORD $0x4e21d461 // fadd V1, V3, V1
-	FMOVQ F1, 0(R1)
-	ADD $16, R1, R1
-	LSL $2, R4, R7
-	ADD R7, R3, R3
-	ADD $-1, R0, R0
-	CMP $1, R0
-	BGE loop2
-end1:
-	RET
-
-TEXT ·runningSumsNEON(SB), NOSPLIT, $0-64
-	MOVD $constants<>(SB), R0
-	FMOVQ 736(R0), F0
-	FMOVQ 768(R0), F1
-	FMOVQ 800(R0), F2
-	FMOVQ 832(R0), F3
-	FMOVQ 864(R0), F4
-	FMOVQ 896(R0), F5
-	FMOVQ 608(R0), F6
-	MOVD dst_base+0(FP), R0
-	MOVD x_base+24(FP), R1
-	MOVD x_len+32(FP), R2
-	MOVD length+48(FP), R3
-	FMOVS coarse+56(FP), F7
-	VDUP V7.S[0], V7.S4
-	FMOVS fine+60(FP), F8
-	VDUP V8.S[0], V8.S4
-	MOVD $0, R4
-	CMP R2, R4
-	BGE end1
-loop2:
-	MOVD R4, R5
-	VEOR V9.B16, V9.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	ADD R3, R4, R4
-	ADD $-12, R4, R6
-	CMP R6, R5
-	BGE end3
-loop4:
-	ADD R5<<2, R1, R7
-	ADD R5<<2, R1, R8
-	ADD R5<<2, R1, R9
-	ADD R5<<2, R1, R10
-	FMOVQ 0(R7), F11
-	FMOVQ 16(R8), F12
-	FMOVQ 32(R9), F13
-	FMOVQ 48(R10), F14
-	WORD $0x4ea7d56b // fsub V11, V11, V7
-	WORD $0x4ea7d58c // fsub V12, V12, V7
-	WORD $0x4ea7d5ad // fsub V13, V13, V7
-	WORD $0x4ea7d5ce // fsub V14, V14, V7
-	VTBL V1.B16, [V11.B16], V15.B16
-	VTBL V1.B16, [V12.B16], V16.B16
-	VTBL V1.B16, [V13.B16], V17.B16
-	VTBL V1.B16, [V14.B16], V18.B16
-	WORD $0x4e22cdeb // fmla V11, V15, V2
-	WORD $0x4e22ce0c // fmla V12, V16, V2
-	WORD $0x4e22ce2d // fmla V13, V17, V2
-	WORD $0x4e22ce4e // fmla V14, V18, V2
-	VTBL V3.B16, [V11.B16], V15.B16
-	VTBL V3.B16, [V12.B16], V16.B16
-	VTBL V3.B16, [V13.B16], V17.B16
-	VTBL V3.B16, [V14.B16], V18.B16
-	WORD $0x4e24cdeb // fmla V11, V15, V4
-	WORD $0x4e24ce0c // fmla V12, V16, V4
-	WORD $0x4e24ce2d // fmla V13, V17, V4
-	WORD $0x4e24ce4e // fmla V14, V18, V4
-	VTBL V5.B16, [V11.B16], V15.B16
-	VTBL V5.B16, [V12.B16], V16.B16
-	VTBL V5.B16, [V13.B16], V17.B16
-	VTBL V5.B16, [V14.B16], V18.B16
-	WORD $0x4e29d56b // fadd V11, V11, V9
-	WORD $0x4ea8cd4b // fmls V11, V10, V8
-	ADD R5<<2, R0, R7
-	FMOVQ F11, 0(R7)
-	WORD $0x4e26d54a // fadd V10, V10, V6
-	WORD $0x4e2fd529 // fadd V9, V9, V15
-	WORD $0x4e29d58b // fadd V11, V12, V9
-	WORD $0x4ea8cd4b // fmls V11, V10, V8
-	ADD R5<<2, R0, R7
-	FMOVQ F11, 16(R7)
-	WORD $0x4e26d54a // fadd V10, V10, V6
-	WORD $0x4e30d529 // fadd V9, V9, V16
-	WORD $0x4e29d5ab // fadd V11, V13, V9
-	WORD $0x4ea8cd4b // fmls V11, V10, V8
-	ADD R5<<2, R0, R7
-	FMOVQ F11, 32(R7)
-	WORD $0x4e26d54a // fadd V10, V10, V6
-	WORD $0x4e31d529 // fadd V9, V9, V17
-	WORD $0x4e29d5cb // fadd V11, V14, V9
-	WORD $0x4ea8cd4b // fmls V11, V10, V8
-	ADD R5<<2, R0, R7
-	FMOVQ F11, 48(R7)
-	WORD $0x4e26d54a // fadd V10, V10, V6
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	ADD $16, R5, R5
-	CMP R6, R5
-	BLT loop4
-end3:
-	MOVD R4, R6
-	CMP R6, R5
-	BGE end5
-loop6:
-	ADD R5<<2, R1, R7
-	FMOVQ 0(R7), F11
-	WORD $0x4ea7d56b // fsub V11, V11, V7
-	VTBL V1.B16, [V11.B16], V12.B16
-	WORD $0x4e22cd8b // fmla V11, V12, V2
-	VTBL V3.B16, [V11.B16], V12.B16
-	WORD $0x4e24cd8b // fmla V11, V12, V4
-	VTBL V5.B16, [V11.B16], V12.B16
-	WORD $0x4e29d56b // fadd V11, V11, V9
-	WORD $0x4ea8cd4b // fmls V11, V10, V8
-	ADD R5<<2, R0, R7
-	FMOVQ F11, 0(R7)
-	WORD $0x4e26d54a // fadd V10, V10, V6
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	ADD $4, R5, R5
-	CMP R6, R5
-	BLT loop6
-end5:
-	CMP R2, R4
+	MOVD dst_base+0(FP), R4
+	LSL $4, R2, R5
+	ADD R5<<0, R4, R4
+	FMOVQ F1, 0(R4)
+	ADD $1, R2, R2
+	CMP R1, R2
 	BLT loop2
 end1:
 	RET
 
-TEXT ·shapesNEON(SB), NOSPLIT, $0-104
+TEXT ·phaseSumsNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R0
+	MOVD upcoming+136(FP), R1
+	FMOVS coarse+128(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS fine+132(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD length+120(FP), R2
+	MOVD $0, R3
+	ADD $-1, R2, R4
+	AND $-4, R4, R4
+	SUB R4, R2, R2
+	VDUP R2, V2.S4
+	FMOVQ 192(R0), F3
+	WORD $0x4ea33442 // cmgt V2, V2, V3
+	MOVD dst_len+8(FP), R2
+	CMP R2, R3
+	BGE end1
+loop2:
+	MOVD length+120(FP), R5
+	MUL R5, R3, R5
+	MOVD x_base+96(FP), R6
+	ADD R5<<2, R6, R5
+	MOVD room_base+72(FP), R6
+	MOVD $0, R7
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	ADD $-12, R4, R8
+	CMP R8, R7
+	BGE end3
+loop4:
+	MOVD R7, R9
+	ADD R7<<2, R5, R10
+	ADD R7<<2, R5, R11
+	ADD R7<<2, R5, R12
+	ADD R7<<2, R5, R13
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R11), F7
+	FMOVQ 32(R12), F8
+	FMOVQ 48(R13), F9
+	WORD $0x4ea0d4c6 // fsub V6, V6, V0
+	WORD $0x4ea0d4e7 // fsub V7, V7, V0
+	WORD $0x4ea0d508 // fsub V8, V8, V0
+	WORD $0x4ea0d529 // fsub V9, V9, V0
+	VEXT $12, V6.B16, V4.B16, V10.B16
+	VEXT $12, V7.B16, V6.B16, V11.B16
+	VEXT $12, V8.B16, V7.B16, V12.B16
+	VEXT $12, V9.B16, V8.B16, V13.B16
+	WORD $0x4e2ad4c6 // fadd V6, V6, V10
+	WORD $0x4e2bd4e7 // fadd V7, V7, V11
+	WORD $0x4e2cd508 // fadd V8, V8, V12
+	WORD $0x4e2dd52a // fadd V10, V9, V13
+	VEXT $8, V6.B16, V5.B16, V11.B16
+	VEXT $8, V7.B16, V6.B16, V12.B16
+	VEXT $8, V8.B16, V7.B16, V13.B16
+	VEXT $8, V10.B16, V8.B16, V14.B16
+	WORD $0x4e2bd4c6 // fadd V6, V6, V11
+	WORD $0x4e2cd4e7 // fadd V7, V7, V12
+	WORD $0x4e2dd508 // fadd V8, V8, V13
+	WORD $0x4e2ed54b // fadd V11, V10, V14
+	WORD $0x4e26d463 // fadd V3, V3, V6
+	ADD R9<<2, R6, R10
+	FMOVQ F3, 0(R10)
+	WORD $0x4e27d463 // fadd V3, V3, V7
+	ADD R9<<2, R6, R10
+	FMOVQ F3, 16(R10)
+	WORD $0x4e28d463 // fadd V3, V3, V8
+	ADD R9<<2, R6, R10
+	FMOVQ F3, 32(R10)
+	WORD $0x4e2bd463 // fadd V3, V3, V11
+	ADD R9<<2, R6, R9
+	FMOVQ F3, 48(R9)
+	VMOV V9.B16, V4.B16
+	VMOV V10.B16, V5.B16
+	ADD $64, R1, R1
+	ADD $16, R7, R7
+	CMP R8, R7
+	BLT loop4
+end3:
+	MOVD R4, R8
+	CMP R8, R7
+	BGE end5
+loop6:
+	MOVD R7, R9
+	ADD R7<<2, R5, R10
+	FMOVQ 0(R10), F6
+	WORD $0x4ea0d4c6 // fsub V6, V6, V0
+	VEXT $12, V6.B16, V4.B16, V7.B16
+	WORD $0x4e27d4c7 // fadd V7, V6, V7
+	VEXT $8, V7.B16, V5.B16, V8.B16
+	WORD $0x4e28d4e8 // fadd V8, V7, V8
+	WORD $0x4e28d463 // fadd V3, V3, V8
+	ADD R9<<2, R6, R9
+	FMOVQ F3, 0(R9)
+	VMOV V6.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	ADD $16, R1, R1
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT loop6
+end5:
+	MOVD R7, R8
+	ADD R7<<2, R5, R5
+	FMOVQ 0(R5), F6
+	WORD $0x4ea0d4c6 // fsub V6, V6, V0
+	WORD $0x4e261c46 // and V6, V2, V6
+	VEXT $12, V6.B16, V4.B16, V7.B16
+	WORD $0x4e27d4c7 // fadd V7, V6, V7
+	VEXT $8, V7.B16, V5.B16, V8.B16
+	WORD $0x4e28d4e8 // fadd V8, V7, V8
+	WORD $0x4e28d463 // fadd V3, V3, V8
+	ADD R8<<2, R6, R5
+	FMOVQ F3, 0(R5)
+	VMOV V6.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	FMOVQ 768(R0), F4
+	VTBL V4.B16, [V3.B16], V4.B16
+	MOVD ends_base+48(FP), R5
+	ADD R3<<2, R5, R5
+	FMOVS F4, 0(R5)
+	MOVD length+120(FP), R5
+	LSR $1, R5, R5
+	MOVD R5, R7
+	ADD R7<<2, R6, R7
+	FMOVS 0(R7), F4
+	VDUP V4.S[0], V4.S4
+	MOVD middles_base+24(FP), R7
+	ADD R3<<2, R7, R7
+	FMOVS F4, 0(R7)
+	VDUP R5, V5.S4
+	FMOVQ 192(R0), F6
+	WORD $0x6ea584c5 // sub V5, V6, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e21cca4 // fmla V4, V5, V1
+	FMOVQ 608(R0), F5
+	WORD $0x6e25dc25 // fmul V5, V1, V5
+	VDUP R4, V6.S4
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	VMOV V4.B16, V7.B16
+	WORD $0x4e21ccc7 // fmla V7, V6, V1
+	WORD $0x4ea7d463 // fsub V3, V3, V7
+	WORD $0x4e25d486 // fadd V6, V4, V5
+	WORD $0x4e25d4a5 // fadd V5, V5, V5
+	MOVD $0, R5
+	WORD $0x4e231c43 // and V3, V2, V3
+	WORD $0x6e23dc67 // fmul V7, V3, V3
+	WORD $0x6e23dce8 // fmul V8, V7, V3
+	WORD $0x6e27dce9 // fmul V9, V7, V7
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	ADD $-4, R4, R7
+	CMP R7, R5
+	BGE end7
+loop8:
+	MOVD R5, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 0(R8), F14
+	WORD $0x4ea4d5ce // fsub V14, V14, V4
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	WORD $0x6e2eddcf // fmul V15, V14, V14
+	WORD $0x4e2ed463 // fadd V3, V3, V14
+	WORD $0x4e2fd4e7 // fadd V7, V7, V15
+	WORD $0x4e2ecde8 // fmla V8, V15, V14
+	WORD $0x4e2fcde9 // fmla V9, V15, V15
+	MOVD R5, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 16(R8), F14
+	WORD $0x4ea6d5ce // fsub V14, V14, V6
+	WORD $0x4e25d4c6 // fadd V6, V6, V5
+	WORD $0x6e2eddcf // fmul V15, V14, V14
+	WORD $0x4e2ed54a // fadd V10, V10, V14
+	WORD $0x4e2fd56b // fadd V11, V11, V15
+	WORD $0x4e2ecdec // fmla V12, V15, V14
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	ADD $8, R5, R5
+	CMP R7, R5
+	BLT loop8
+end7:
+	CMP R4, R5
+	BGE end9
+	ADD R5<<2, R6, R5
+	FMOVQ 0(R5), F6
+	WORD $0x4ea4d4c6 // fsub V6, V6, V4
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	WORD $0x6e26dcc4 // fmul V4, V6, V6
+	WORD $0x4e26d54a // fadd V10, V10, V6
+	WORD $0x4e24d56b // fadd V11, V11, V4
+	WORD $0x4e26cc8c // fmla V12, V4, V6
+	WORD $0x4e24cc8d // fmla V13, V4, V4
+end9:
+	WORD $0x4e2ad463 // fadd V3, V3, V10
+	WORD $0x4e2bd4e7 // fadd V7, V7, V11
+	WORD $0x4e2cd508 // fadd V8, V8, V12
+	WORD $0x4e2dd529 // fadd V9, V9, V13
+	VUZP1 V7.S4, V3.S4, V4.S4
+	VUZP2 V7.S4, V3.S4, V3.S4
+	WORD $0x4e23d483 // fadd V3, V4, V3
+	VUZP1 V9.S4, V8.S4, V4.S4
+	VUZP2 V9.S4, V8.S4, V5.S4
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	VUZP1 V4.S4, V3.S4, V5.S4
+	VUZP2 V4.S4, V3.S4, V3.S4
+	WORD $0x4e23d4a3 // fadd V3, V5, V3
+	MOVD dst_base+0(FP), R5
+	LSL $4, R3, R6
+	ADD R6<<0, R5, R5
+	FMOVQ F3, 0(R5)
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLT loop2
+end1:
+	RET
+
+TEXT ·shapesNEON(SB), NOSPLIT, $80-112
 	MOVD $constants<>(SB), R0
 	MOVD dst_base+0(FP), R1
 	MOVD sums_base+32(FP), R2
@@ -4060,6 +4161,9 @@ TEXT ·shapesNEON(SB), NOSPLIT, $0-104
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
 	MOVD $0, R5
+	ADD $8, RSP, R6
+	ADD $15, R6, R6
+	AND $-16, R6, R6
 	CMP $1, R4
 	BLT end1
 loop2:
@@ -4083,16 +4187,16 @@ loop2:
 	VUZP2 V4.S4, V5.S4, V4.S4
 	FMOVQ 544(R0), F5
 	WORD $0x6e251cc5 // eor V5, V6, V5
-	FMOVQ 928(R0), F9
+	FMOVQ 800(R0), F9
 	VMOV V5.B16, V10.B16
 	WORD $0x4e29ccca // fmla V10, V6, V9
 	WORD $0x6e25dd49 // fmul V9, V10, V5
 	WORD $0x4e28d529 // fadd V9, V9, V8
-	FMOVQ 960(R0), F10
+	FMOVQ 832(R0), F10
 	VMOV V5.B16, V11.B16
 	WORD $0x4e2acccb // fmla V11, V6, V10
 	WORD $0x6e25dd6a // fmul V10, V11, V5
-	FMOVQ 960(R0), F11
+	FMOVQ 832(R0), F11
 	WORD $0x4e2bcd0a // fmla V10, V8, V11
 	WORD $0x6e25dd4a // fmul V10, V10, V5
 	WORD $0x4e27d54a // fadd V10, V10, V7
@@ -4100,7 +4204,7 @@ loop2:
 	VMOV V5.B16, V12.B16
 	WORD $0x4e2bcccc // fmla V12, V6, V11
 	WORD $0x6e25dd8b // fmul V11, V12, V5
-	FMOVQ 992(R0), F12
+	FMOVQ 864(R0), F12
 	WORD $0x4e2ccd0b // fmla V11, V8, V12
 	WORD $0x6e25dd68 // fmul V8, V11, V5
 	FMOVQ 608(R0), F11
@@ -4112,72 +4216,96 @@ loop2:
 	VDUP R4, V11.S4
 	FMOVQ 192(R0), F12
 	WORD $0x4eac356b // cmgt V11, V11, V12
-	WORD $0x6e28dd0c // fmul V12, V8, V8
-	FMOVS relativeFloor+92(FP), F13
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	FMOVS relativeFloor+96(FP), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS floor+92(FP), F13
 	VDUP V13.S[0], V13.S4
-	FMOVS floor+88(FP), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e2dcd8e // fmla V14, V12, V13
-	WORD $0x6eaee52c // fcmgt V12, V9, V14
-	FMOVQ 1024(R0), F13
-	WORD $0x6e2ddcad // fmul V13, V5, V13
-	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x4e241d84 // and V4, V12, V4
-	FMOVQ 0(R0), F12
-	WORD $0x4e2c1d6c // and V12, V11, V12
-	VADDV V12.S4, V12
-	VMOV V12.S[0], R6
+	WORD $0x4e2ccd0d // fmla V13, V8, V12
+	WORD $0x6eade528 // fcmgt V8, V9, V13
+	FMOVQ 896(R0), F12
+	WORD $0x6e2cdcac // fmul V12, V5, V12
+	WORD $0x6ea4e584 // fcmgt V4, V12, V4
+	WORD $0x4e241d04 // and V4, V8, V4
+	FMOVQ 0(R0), F8
+	WORD $0x4e281d68 // and V8, V11, V8
+	VADDV V8.S4, V8
+	VMOV V8.S[0], R7
 	WORD $0x4e241d64 // and V4, V11, V4
-	FMOVQ 0(R0), F12
-	WORD $0x4e2c1c84 // and V4, V4, V12
+	FMOVQ 0(R0), F8
+	WORD $0x4e281c84 // and V4, V4, V8
 	VADDV V4.S4, V4
-	VMOV V4.S[0], R7
-	SUB R7, R6, R6
-	ORR R6, R5, R5
+	VMOV V4.S[0], R8
+	SUB R8, R7, R7
+	ORR R7, R5, R5
 	FMOVQ 480(R0), F4
 	WORD $0x6e29fc84 // fdiv V4, V4, V9
+	FMOVS squaredScale+84(FP), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x6e28dd28 // fmul V8, V9, V8
 	WORD $0x6e24dd4c // fmul V12, V10, V4
 	WORD $0x6ea1f88d // fsqrt V13, V4
 	WORD $0x6e2ddd8c // fmul V12, V12, V13
 	WORD $0x6e24dcad // fmul V13, V5, V4
 	WORD $0x6e24dda4 // fmul V4, V13, V4
-	VZIP1 V4.S4, V9.S4, V13.S4
-	VZIP2 V4.S4, V9.S4, V4.S4
-	VZIP1 V8.S4, V12.S4, V14.S4
-	VZIP2 V8.S4, V12.S4, V8.S4
-	VZIP1 V14.S4, V13.S4, V12.S4
-	VZIP2 V14.S4, V13.S4, V13.S4
-	FMOVQ F12, 0(R1)
-	FMOVQ F13, 16(R1)
-	VZIP1 V8.S4, V4.S4, V12.S4
-	VZIP2 V8.S4, V4.S4, V4.S4
-	FMOVQ F12, 32(R1)
-	FMOVQ F4, 48(R1)
-	FMOVS centre+84(FP), F4
+	FMOVQ 928(R0), F13
+	VTBL V13.B16, [V8.B16], V13.B16
+	FMOVQ 960(R0), F14
+	VTBL V14.B16, [V12.B16], V14.B16
+	WORD $0x4eae1dad // orr V13, V13, V14
+	FMOVQ 992(R0), F14
+	VTBL V14.B16, [V13.B16], V13.B16
+	FMOVQ 1024(R0), F14
+	VTBL V14.B16, [V4.B16], V14.B16
+	WORD $0x4eae1dad // orr V13, V13, V14
+	FMOVQ F13, 0(R6)
+	FMOVQ 1056(R0), F13
+	VTBL V13.B16, [V8.B16], V13.B16
+	FMOVQ 1088(R0), F14
+	VTBL V14.B16, [V12.B16], V14.B16
+	WORD $0x4eae1dad // orr V13, V13, V14
+	FMOVQ 1120(R0), F14
+	VTBL V14.B16, [V13.B16], V13.B16
+	FMOVQ 1152(R0), F14
+	VTBL V14.B16, [V4.B16], V14.B16
+	WORD $0x4eae1dad // orr V13, V13, V14
+	FMOVQ F13, 16(R6)
+	FMOVQ 1184(R0), F13
+	VTBL V13.B16, [V8.B16], V8.B16
+	FMOVQ 1216(R0), F13
+	VTBL V13.B16, [V12.B16], V12.B16
+	WORD $0x4eac1d08 // orr V8, V8, V12
+	FMOVQ 1056(R0), F12
+	VTBL V12.B16, [V8.B16], V8.B16
+	FMOVQ 1248(R0), F12
+	VTBL V12.B16, [V4.B16], V4.B16
+	WORD $0x4ea41d04 // orr V4, V8, V4
+	FMOVQ F4, 32(R6)
+	FMOVS centre+88(FP), F4
 	VDUP V4.S[0], V4.S4
 	WORD $0x4ea4d4e4 // fsub V4, V7, V4
 	WORD $0x4e26d484 // fadd V4, V4, V6
-	FMOVQ 1056(R0), F6
-	FMOVQ 928(R0), F7
+	FMOVQ 1280(R0), F6
+	FMOVQ 800(R0), F7
 	VMOV V4.B16, V8.B16
 	WORD $0x4e27ccc8 // fmla V8, V6, V7
 	WORD $0x6e24dd06 // fmul V6, V8, V4
 	WORD $0x4e29d4c6 // fadd V6, V6, V9
-	FMOVQ 1056(R0), F7
-	FMOVQ 960(R0), F8
+	FMOVQ 1280(R0), F7
+	FMOVQ 832(R0), F8
 	VMOV V4.B16, V12.B16
 	WORD $0x4e28ccec // fmla V12, V7, V8
 	WORD $0x6e24dd87 // fmul V7, V12, V4
-	FMOVQ 960(R0), F8
+	FMOVQ 832(R0), F8
 	WORD $0x4e28cd27 // fmla V7, V9, V8
 	WORD $0x6e24dce7 // fmul V7, V7, V4
 	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	FMOVQ 1056(R0), F8
+	FMOVQ 1280(R0), F8
 	FMOVQ 608(R0), F12
 	VMOV V4.B16, V13.B16
 	WORD $0x4e2ccd0d // fmla V13, V8, V12
 	WORD $0x6e24dda8 // fmul V8, V13, V4
-	FMOVQ 992(R0), F12
+	FMOVQ 864(R0), F12
 	WORD $0x4e2ccd28 // fmla V8, V9, V12
 	WORD $0x6e24dd08 // fmul V8, V8, V4
 	FMOVQ 608(R0), F9
@@ -4192,7 +4320,53 @@ loop2:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	WORD $0x4e251d64 // and V4, V11, V5
 	WORD $0x4e24d463 // fadd V3, V3, V4
-	ADD $64, R1, R1
+	MOVD $4, R7
+	CMP R7, R4
+	CSEL LT, R4, R7, R7
+	MOVD $3, R8
+	MUL R7, R8, R7
+	MOVD $0, R8
+	ADD $-1, R7, R9
+	CMP R9, R8
+	BGE end3
+loop4:
+	ADD R8<<2, R6, R10
+	FMOVD 0(R10), F4
+	WORD $0x0e617884 // fcvtl V4, V4
+	ADD R8<<3, R1, R10
+	FMOVQ F4, 0(R10)
+	ADD $2, R8, R8
+	CMP R9, R8
+	BLT loop4
+end3:
+	CMP R7, R8
+	BGE end5
+	ADD R8<<2, R6, R9
+	FMOVD 0(R9), F4
+	WORD $0x0e617884 // fcvtl V4, V4
+	SUB R8, R7, R7
+	LSL $3, R7, R7
+	ADD $8, RSP, R9
+	ADD $64, R9, R9
+	FMOVQ F4, 0(R9)
+	ADD R8<<3, R1, R8
+	MOVD $16, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R7
+	ADD $-8, R7, R7
+	CMP $0, R7
+	BLT end6
+loop7:
+	ADD R7<<0, R9, R10
+	MOVD 0(R10), R10
+	ADD R7<<0, R8, R11
+	MOVD R10, 0(R11)
+	ADD $-8, R7, R7
+	CMP $0, R7
+	BGE loop7
+end6:
+end5:
+	ADD $96, R1, R1
 	ADD $64, R2, R2
 	ADD $16, R3, R3
 	ADD $-4, R4, R4
@@ -4210,7 +4384,7 @@ end1:
 	VUZP2 V1.S4, V0.S4, V0.S4
 	WORD $0x4e20d440 // fadd V0, V2, V0
 	FMOVQ F0, 0(R0)
-	MOVD R5, doubts+96(FP)
+	MOVD R5, doubts+104(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000200000001
@@ -4305,48 +4479,76 @@ DATA constants<>+704(SB)/8, $0x40490fb140490fb1
 DATA constants<>+712(SB)/8, $0x40490fb140490fb1
 DATA constants<>+720(SB)/8, $0x40490fb140490fb1
 DATA constants<>+728(SB)/8, $0x40490fb140490fb1
-DATA constants<>+736(SB)/8, $0x400000003f800000
-DATA constants<>+744(SB)/8, $0x4080000040400000
-DATA constants<>+752(SB)/8, $0x400000003f800000
-DATA constants<>+760(SB)/8, $0x4080000040400000
-DATA constants<>+768(SB)/8, $0x0302010003020100
-DATA constants<>+776(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+784(SB)/8, $0x0302010003020100
-DATA constants<>+792(SB)/8, $0x0b0a09080b0a0908
-DATA constants<>+800(SB)/8, $0x3f80000000000000
-DATA constants<>+808(SB)/8, $0x3f80000000000000
-DATA constants<>+816(SB)/8, $0x3f80000000000000
-DATA constants<>+824(SB)/8, $0x3f80000000000000
-DATA constants<>+832(SB)/8, $0x0706050407060504
-DATA constants<>+840(SB)/8, $0x0706050407060504
-DATA constants<>+848(SB)/8, $0x0706050407060504
-DATA constants<>+856(SB)/8, $0x0706050407060504
-DATA constants<>+864(SB)/8, $0x0000000000000000
-DATA constants<>+872(SB)/8, $0x3f8000003f800000
-DATA constants<>+880(SB)/8, $0x0000000000000000
-DATA constants<>+888(SB)/8, $0x3f8000003f800000
-DATA constants<>+896(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+904(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+912(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+920(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+928(SB)/8, $0x4000000040000000
-DATA constants<>+936(SB)/8, $0x4000000040000000
-DATA constants<>+944(SB)/8, $0x4000000040000000
-DATA constants<>+952(SB)/8, $0x4000000040000000
-DATA constants<>+960(SB)/8, $0x4040000040400000
-DATA constants<>+968(SB)/8, $0x4040000040400000
-DATA constants<>+976(SB)/8, $0x4040000040400000
-DATA constants<>+984(SB)/8, $0x4040000040400000
-DATA constants<>+992(SB)/8, $0x40c0000040c00000
-DATA constants<>+1000(SB)/8, $0x40c0000040c00000
-DATA constants<>+1008(SB)/8, $0x40c0000040c00000
-DATA constants<>+1016(SB)/8, $0x40c0000040c00000
-DATA constants<>+1024(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1032(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1040(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1048(SB)/8, $0x43fa000043fa0000
-DATA constants<>+1056(SB)/8, $0x0000000000000000
-DATA constants<>+1064(SB)/8, $0x0000000000000000
-DATA constants<>+1072(SB)/8, $0x0000000000000000
-DATA constants<>+1080(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1088
+DATA constants<>+736(SB)/8, $0x0302010003020100
+DATA constants<>+744(SB)/8, $0x0302010003020100
+DATA constants<>+752(SB)/8, $0x0302010003020100
+DATA constants<>+760(SB)/8, $0x0302010003020100
+DATA constants<>+768(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+776(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+784(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+792(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+800(SB)/8, $0x4000000040000000
+DATA constants<>+808(SB)/8, $0x4000000040000000
+DATA constants<>+816(SB)/8, $0x4000000040000000
+DATA constants<>+824(SB)/8, $0x4000000040000000
+DATA constants<>+832(SB)/8, $0x4040000040400000
+DATA constants<>+840(SB)/8, $0x4040000040400000
+DATA constants<>+848(SB)/8, $0x4040000040400000
+DATA constants<>+856(SB)/8, $0x4040000040400000
+DATA constants<>+864(SB)/8, $0x40c0000040c00000
+DATA constants<>+872(SB)/8, $0x40c0000040c00000
+DATA constants<>+880(SB)/8, $0x40c0000040c00000
+DATA constants<>+888(SB)/8, $0x40c0000040c00000
+DATA constants<>+896(SB)/8, $0x43fa000043fa0000
+DATA constants<>+904(SB)/8, $0x43fa000043fa0000
+DATA constants<>+912(SB)/8, $0x43fa000043fa0000
+DATA constants<>+920(SB)/8, $0x43fa000043fa0000
+DATA constants<>+928(SB)/8, $0x8080808003020100
+DATA constants<>+936(SB)/8, $0x0706050403020100
+DATA constants<>+944(SB)/8, $0x8080808003020100
+DATA constants<>+952(SB)/8, $0x0706050403020100
+DATA constants<>+960(SB)/8, $0x0302010080808080
+DATA constants<>+968(SB)/8, $0x8080808080808080
+DATA constants<>+976(SB)/8, $0x0302010080808080
+DATA constants<>+984(SB)/8, $0x8080808080808080
+DATA constants<>+992(SB)/8, $0x0706050403020100
+DATA constants<>+1000(SB)/8, $0x0f0e0d0c80808080
+DATA constants<>+1008(SB)/8, $0x0706050403020100
+DATA constants<>+1016(SB)/8, $0x0f0e0d0c80808080
+DATA constants<>+1024(SB)/8, $0x8080808080808080
+DATA constants<>+1032(SB)/8, $0x8080808003020100
+DATA constants<>+1040(SB)/8, $0x8080808080808080
+DATA constants<>+1048(SB)/8, $0x8080808003020100
+DATA constants<>+1056(SB)/8, $0x0706050480808080
+DATA constants<>+1064(SB)/8, $0x808080800b0a0908
+DATA constants<>+1072(SB)/8, $0x0706050480808080
+DATA constants<>+1080(SB)/8, $0x808080800b0a0908
+DATA constants<>+1088(SB)/8, $0x8080808007060504
+DATA constants<>+1096(SB)/8, $0x0b0a090880808080
+DATA constants<>+1104(SB)/8, $0x8080808007060504
+DATA constants<>+1112(SB)/8, $0x0b0a090880808080
+DATA constants<>+1120(SB)/8, $0x8080808003020100
+DATA constants<>+1128(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1136(SB)/8, $0x8080808003020100
+DATA constants<>+1144(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1152(SB)/8, $0x0706050480808080
+DATA constants<>+1160(SB)/8, $0x8080808080808080
+DATA constants<>+1168(SB)/8, $0x0706050480808080
+DATA constants<>+1176(SB)/8, $0x8080808080808080
+DATA constants<>+1184(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1192(SB)/8, $0x0f0e0d0c80808080
+DATA constants<>+1200(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1208(SB)/8, $0x0f0e0d0c80808080
+DATA constants<>+1216(SB)/8, $0x8080808080808080
+DATA constants<>+1224(SB)/8, $0x808080800f0e0d0c
+DATA constants<>+1232(SB)/8, $0x8080808080808080
+DATA constants<>+1240(SB)/8, $0x808080800f0e0d0c
+DATA constants<>+1248(SB)/8, $0x808080800b0a0908
+DATA constants<>+1256(SB)/8, $0x0f0e0d0c80808080
+DATA constants<>+1264(SB)/8, $0x808080800b0a0908
+DATA constants<>+1272(SB)/8, $0x0f0e0d0c80808080
+DATA constants<>+1280(SB)/8, $0x0000000000000000
+DATA constants<>+1288(SB)/8, $0x0000000000000000
+DATA constants<>+1296(SB)/8, $0x0000000000000000
+DATA constants<>+1304(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1312

@@ -32,10 +32,10 @@ func (Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 	powerSumsGo(dst, origins, x, length)
 }
 
-func (Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
-	runningSumsGo(dst, x, length, coarse, fine)
+func (Tier) phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
+	phaseSumsGo(dst, middles, ends, room, x, length, coarse, fine, upcoming)
 }
 
-func (Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
-	return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+func (Tier) shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int) {
+	return shapesGo(dst, whole, sums, origins, share, squaredScale, centre, floor, relativeFloor)
 }

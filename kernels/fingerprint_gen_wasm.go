@@ -88,26 +88,26 @@ func (t Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 //go:noescape
 func powerSumsWASM(dst []PowerSums, origins, x []float32, length int)
 
-func (t Tier) runningSums(dst, x []float32, length int, coarse, fine float32) {
+func (t Tier) phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
 	switch t {
 	case WASM:
-		runningSumsWASM(dst, x, length, coarse, fine)
+		phaseSumsWASM(dst, middles, ends, room, x, length, coarse, fine, upcoming)
 	default:
-		runningSumsGo(dst, x, length, coarse, fine)
+		phaseSumsGo(dst, middles, ends, room, x, length, coarse, fine, upcoming)
 	}
 }
 
 //go:noescape
-func runningSumsWASM(dst, x []float32, length int, coarse, fine float32)
+func phaseSumsWASM(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
 
-func (t Tier) shapes(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int) {
+func (t Tier) shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int) {
 	switch t {
 	case WASM:
-		return shapesWASM(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+		return shapesWASM(dst, whole, sums, origins, share, squaredScale, centre, floor, relativeFloor)
 	default:
-		return shapesGo(dst, whole, sums, origins, share, centre, floor, relativeFloor)
+		return shapesGo(dst, whole, sums, origins, share, squaredScale, centre, floor, relativeFloor)
 	}
 }
 
 //go:noescape
-func shapesWASM(dst []Shape, whole *PowerSums, sums []PowerSums, origins []float32, share, centre, floor, relativeFloor float32) (doubts int)
+func shapesWASM(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int)

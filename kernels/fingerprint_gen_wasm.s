@@ -3735,75 +3735,78 @@ TEXT ·wrapStepsWASM(SB), NOSPLIT, $16-80
 	RET
 
 TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80
-	I64Load dst_base+0(FP); Set R0
-	I64Load origins_base+24(FP); Set R1
-	I64Load x_base+48(FP); Set R2
-	I64Load length+72(FP); Set R3
-	Get R3; I64Const $1; I64ShrU; Set R4
-	Get R3; I64Const $-1; I64Add; Set R5
-	Get R5; I64Const $-4; I64And; Set R5
-	Get R3; Get R5; I64Sub; Set R6
-	Get R6; I32WrapI64; I32x4Splat; Set V0
+	I64Load length+72(FP); Set R0
+	I64Const $0; Set R1
+	Get R0; I64Const $-1; I64Add; Set R2
+	Get R2; I64Const $-4; I64And; Set R2
+	Get R0; Get R2; I64Sub; Set R0
+	Get R0; I32WrapI64; I32x4Splat; Set V0
 	V128Const $4294967296, $12884901890; Set V1
 	Get V0; Get V1; I32x4GtS; Set V0
-	I64Load dst_len+8(FP); Set R6
-	Get R6; I64Const $1; I64GeS; If
+	I64Load dst_len+8(FP); Set R0
+	Get R1; Get R0; I64LtS; If
 	Loop
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I32Load $0; I32x4Splat; Set V1
-	Get R2; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V2
+	I64Load length+72(FP); Set R3
+	Get R1; Get R3; I64Mul; Set R3
+	I64Load x_base+48(FP); Set R4
+	Get R4; Get R3; I64Const $2; I64Shl; I64Add; Set R3
+	I64Load length+72(FP); Set R4
+	Get R4; I64Const $1; I64ShrU; Set R4
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V1
+	V128Const $216736831629295872, $216736831629295872; Set V2
+	Get V1; Get V2; I8x16Swizzle; Set V1
+	I64Load origins_base+24(FP); Set R4
+	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V1; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R3; Get R2; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V2
 	Get V2; Get V1; F32x4Sub; Set V2
+	I64Const $0; Set R4
 	Get V0; Get V2; V128And; Set V2
 	Get V2; Get V2; F32x4Mul; Set V3
 	Get V3; Get V2; F32x4Mul; Set V4
 	Get V3; Get V3; F32x4Mul; Set V5
-	I64Const $0; Set R7
-	Get R5; I64Const $32; I64GeS; If
 	V128Const $0, $0; Set V6
 	V128Const $0, $0; Set V7
 	V128Const $0, $0; Set V8
 	V128Const $0, $0; Set V9
-	Get R5; I64Const $-4; I64Add; Set R8
+	Get R2; I64Const $-4; I64Add; Set R5
+	Get R4; Get R5; I64LtS; If
 	Loop
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V10
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V10
 	Get V10; Get V1; F32x4Sub; Set V10
 	Get V10; Get V10; F32x4Mul; Set V11
 	Get V2; Get V10; F32x4Add; Set V2
 	Get V3; Get V11; F32x4Add; Set V3
 	Get V11; Get V10; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get V11; Get V11; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $16; Set V10
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $16; Set V10
 	Get V10; Get V1; F32x4Sub; Set V10
 	Get V10; Get V10; F32x4Mul; Set V11
 	Get V6; Get V10; F32x4Add; Set V6
 	Get V7; Get V11; F32x4Add; Set V7
 	Get V11; Get V10; F32x4Mul; Get V8; F32x4Add; Set V8
 	Get V11; Get V11; F32x4Mul; Get V9; F32x4Add; Set V9
-	Get R7; I64Const $8; I64Add; Set R7
-	Get R7; Get R8; I64LtS; BrIf $0; End
+	Get R4; I64Const $8; I64Add; Set R4
+	Get R4; Get R5; I64LtS; BrIf $0; End
+	End
+	Get R4; Get R2; I64LtS; If
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R3
+	Get R3; I32WrapI64; V128Load $0; Set V10
+	Get V10; Get V1; F32x4Sub; Set V1
+	Get V1; Get V1; F32x4Mul; Set V10
+	Get V6; Get V1; F32x4Add; Set V6
+	Get V7; Get V10; F32x4Add; Set V7
+	Get V10; Get V1; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V10; Get V10; F32x4Mul; Get V9; F32x4Add; Set V9
+	End
 	Get V2; Get V6; F32x4Add; Set V2
 	Get V3; Get V7; F32x4Add; Set V3
 	Get V4; Get V8; F32x4Add; Set V4
 	Get V5; Get V9; F32x4Add; Set V5
-	End
-	Get R7; Get R5; I64LtS; If
-	Loop
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V6
-	Get V6; Get V1; F32x4Sub; Set V6
-	Get V6; Get V6; F32x4Mul; Set V7
-	Get V2; Get V6; F32x4Add; Set V2
-	Get V3; Get V7; F32x4Add; Set V3
-	Get V7; Get V6; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get V7; Get V7; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R7; Get R5; I64LtS; BrIf $0; End
-	End
-	Get R1; I32WrapI64; Get V1; I32x4ExtractLane $0, $0; I32Store $0, $0
-	Get R1; I64Const $4; I64Add; Set R1
 	V128Const $795458214199165184, $-9187201950435737472; Set V1
 	Get V2; Get V1; I8x16Swizzle; Set V1
 	V128Const $-9187201950435737472, $795458214199165184; Set V6
@@ -3837,97 +3840,254 @@ TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80
 	Get V2; Get V4; I8x16Swizzle; Set V2
 	Get V1; Get V2; V128Or; Set V1
 	Get V3; Get V1; F32x4Add; Set V1
-	Get R0; I32WrapI64; Get V1; V128Store $0, $0
+	I64Load dst_base+0(FP); Set R3
+	Get R1; I64Const $4; I64Shl; Set R4
+	Get R3; Get R4; I64Const $0; I64Shl; I64Add; Set R3
+	Get R3; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I64Const $1; I64Add; Set R1
+	Get R1; Get R0; I64LtS; BrIf $0; End
+	End
+	RET
+
+TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
+	I64Load upcoming+136(FP); Set R0
+	I32Load coarse+128(FP); I32x4Splat; Set V0
+	I32Load fine+132(FP); I32x4Splat; Set V1
+	I64Load length+120(FP); Set R1
+	I64Const $0; Set R2
+	Get R1; I64Const $-1; I64Add; Set R3
+	Get R3; I64Const $-4; I64And; Set R3
+	Get R1; Get R3; I64Sub; Set R1
+	Get R1; I32WrapI64; I32x4Splat; Set V2
+	V128Const $4294967296, $12884901890; Set V3
+	Get V2; Get V3; I32x4GtS; Set V2
+	I64Load dst_len+8(FP); Set R1
+	Get R2; Get R1; I64LtS; If
+	Loop
+	I64Load length+120(FP); Set R4
+	Get R2; Get R4; I64Mul; Set R4
+	I64Load x_base+96(FP); Set R5
+	Get R5; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	I64Load room_base+72(FP); Set R5
+	I64Const $0; Set R6
+	V128Const $0, $0; Set V3
+	V128Const $0, $0; Set V4
+	V128Const $0, $0; Set V5
+	Get R3; I64Const $-4; I64Add; Set R7
+	Get R6; Get R7; I64LtS; If
+	Loop
+	Get R6; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R10
+	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get R10; I32WrapI64; V128Load $16; Set V7
+	Get V6; Get V0; F32x4Sub; Set V6
+	Get V7; Get V0; F32x4Sub; Set V7
+	V128Const $-9187201952339063540, $-9187201950435737472; Set V8
+	V128Const $-9187201952339063540, $-9187201950435737472; Set V9
+	Get V4; Get V8; I8x16Swizzle; Set V8
+	Get V6; Get V9; I8x16Swizzle; Set V9
+	V128Const $216736833734738048, $795458214266537220; Set V10
+	V128Const $216736833734738048, $795458214266537220; Set V11
+	Get V6; Get V10; I8x16Swizzle; Set V10
+	Get V7; Get V11; I8x16Swizzle; Set V11
+	Get V8; Get V10; V128Or; Set V8
+	Get V9; Get V11; V128Or; Set V9
+	Get V6; Get V8; F32x4Add; Set V6
+	Get V7; Get V9; F32x4Add; Set V8
+	V128Const $1084818905618843912, $-9187201950435737472; Set V9
+	V128Const $1084818905618843912, $-9187201950435737472; Set V10
+	Get V5; Get V9; I8x16Swizzle; Set V9
+	Get V6; Get V10; I8x16Swizzle; Set V10
+	V128Const $-9187201950435737472, $506097522914230528; Set V11
+	V128Const $-9187201950435737472, $506097522914230528; Set V12
+	Get V6; Get V11; I8x16Swizzle; Set V11
+	Get V8; Get V12; I8x16Swizzle; Set V12
+	Get V9; Get V11; V128Or; Set V9
+	Get V10; Get V12; V128Or; Set V10
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V8; Get V10; F32x4Add; Set V9
+	Get V3; Get V6; F32x4Add; Set V3
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V3; V128Store $0, $0
+	Get V3; Get V9; F32x4Add; Set V3
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V3; V128Store $0, $16
+	Get V7; Set V4
+	Get V8; Set V5
+	Get R0; I64Const $32; I64Add; Set R0
+	Get R6; I64Const $8; I64Add; Set R6
+	Get R6; Get R7; I64LtS; BrIf $0; End
+	End
+	Get R3; Set R7
+	Get R6; Get R7; I64LtS; If
+	Loop
+	Get R6; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V6
+	Get V6; Get V0; F32x4Sub; Set V6
+	V128Const $-9187201952339063540, $-9187201950435737472; Set V7
+	Get V4; Get V7; I8x16Swizzle; Set V7
+	V128Const $216736833734738048, $795458214266537220; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V6; Get V7; F32x4Add; Set V7
+	V128Const $1084818905618843912, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $506097522914230528; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	Get V7; Get V8; F32x4Add; Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V3; V128Store $0, $0
+	Get V6; Set V4
+	Get V7; Set V5
 	Get R0; I64Const $16; I64Add; Set R0
-	Get R3; I64Const $2; I64Shl; Set R7
-	Get R2; Get R7; I64Add; Set R2
-	Get R6; I64Const $-1; I64Add; Set R6
-	Get R6; I64Const $1; I64GeS; BrIf $0; End
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R7; I64LtS; BrIf $0; End
 	End
-	RET
-
-TEXT ·runningSumsWASM(SB), NOSPLIT, $0-64
-	V128Const $4611686019492741120, $4647714816524288000; Set V0
-	V128Const $216736831629295872, $795458214333909256; Set V1
-	V128Const $4575657221408423936, $4575657221408423936; Set V2
-	V128Const $506097522981602564, $506097522981602564; Set V3
-	V128Const $0, $4575657222473777152; Set V4
-	V128Const $1084818905686215948, $1084818905686215948; Set V5
-	I64Load dst_base+0(FP); Set R0
-	I64Load x_base+24(FP); Set R1
-	I64Load x_len+32(FP); Set R2
-	I64Load length+48(FP); Set R3
-	I32Load coarse+56(FP); I32x4Splat; Set V6
-	I32Load fine+60(FP); I32x4Splat; Set V7
-	I64Const $0; Set R4
-	Get R4; Get R2; I64LtS; If
-	Loop
-	Get R4; Set R5
-	V128Const $0, $0; Set V8
-	Get V0; Set V9
-	Get R4; Get R3; I64Add; Set R4
-	Get R4; I64Const $-4; I64Add; Set R6
-	Get R5; Get R6; I64LtS; If
-	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R8
-	Get R7; I32WrapI64; V128Load $0; Set V10
-	Get R8; I32WrapI64; V128Load $16; Set V11
-	Get V10; Get V6; F32x4Sub; Set V10
-	Get V11; Get V6; F32x4Sub; Set V11
-	Get V10; Get V1; I8x16Swizzle; Set V12
-	Get V11; Get V1; I8x16Swizzle; Set V13
-	Get V12; Get V2; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get V13; Get V2; F32x4Mul; Get V11; F32x4Add; Set V11
-	Get V10; Get V3; I8x16Swizzle; Set V12
-	Get V11; Get V3; I8x16Swizzle; Set V13
-	Get V12; Get V4; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get V13; Get V4; F32x4Mul; Get V11; F32x4Add; Set V11
-	Get V10; Get V5; I8x16Swizzle; Set V12
-	Get V11; Get V5; I8x16Swizzle; Set V13
-	Get V10; Get V8; F32x4Add; Set V10
-	Get V10; Get V9; Get V7; F32x4Mul; F32x4Sub; Set V10
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V10; V128Store $0, $0
-	V128Const $4647714816528482304, $4647714816528482304; Set V10
-	Get V9; Get V10; F32x4Add; Set V9
-	Get V8; Get V12; F32x4Add; Set V8
-	Get V11; Get V8; F32x4Add; Set V10
-	Get V10; Get V9; Get V7; F32x4Mul; F32x4Sub; Set V10
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V10; V128Store $0, $16
-	V128Const $4647714816528482304, $4647714816528482304; Set V10
-	Get V9; Get V10; F32x4Add; Set V9
-	Get V8; Get V13; F32x4Add; Set V8
-	Get R5; I64Const $8; I64Add; Set R5
-	Get R5; Get R6; I64LtS; BrIf $0; End
-	End
+	Get R6; Set R7
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V6
+	Get V6; Get V0; F32x4Sub; Set V6
+	Get V2; Get V6; V128And; Set V6
+	V128Const $-9187201952339063540, $-9187201950435737472; Set V7
+	Get V4; Get V7; I8x16Swizzle; Set V7
+	V128Const $216736833734738048, $795458214266537220; Set V8
+	Get V6; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	Get V6; Get V7; F32x4Add; Set V7
+	V128Const $1084818905618843912, $-9187201950435737472; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	V128Const $-9187201950435737472, $506097522914230528; Set V9
+	Get V7; Get V9; I8x16Swizzle; Set V9
+	Get V8; Get V9; V128Or; Set V8
+	Get V7; Get V8; F32x4Add; Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V3; V128Store $0, $0
+	Get V6; Set V4
+	Get V7; Set V5
+	V128Const $1084818905686215948, $1084818905686215948; Set V4
+	Get V3; Get V4; I8x16Swizzle; Set V4
+	I64Load ends_base+48(FP); Set R4
+	Get R4; Get R2; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V4; I32x4ExtractLane $0, $0; I32Store $0, $0
+	I64Load length+120(FP); Set R4
+	Get R4; I64Const $1; I64ShrU; Set R4
 	Get R4; Set R6
-	Get R5; Get R6; I64LtS; If
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I32Load $0; I32x4Splat; Set V4
+	I64Load middles_base+24(FP); Set R6
+	Get R6; Get R2; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; Get V4; I32x4ExtractLane $0, $0; I32Store $0, $0
+	Get R4; I32WrapI64; I32x4Splat; Set V5
+	V128Const $4294967296, $12884901890; Set V6
+	Get V6; Get V5; I32x4Sub; Set V5
+	Get V5; F32x4ConvertI32x4S; Set V5
+	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V4
+	V128Const $4647714816528482304, $4647714816528482304; Set V5
+	Get V1; Get V5; F32x4Mul; Set V5
+	Get R3; I32WrapI64; I32x4Splat; Set V6
+	Get V6; F32x4ConvertI32x4S; Set V6
+	Get V6; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get V3; Get V6; F32x4Sub; Set V3
+	Get V4; Get V5; F32x4Add; Set V6
+	Get V5; Get V5; F32x4Add; Set V5
+	I64Const $0; Set R4
+	Get V2; Get V3; V128And; Set V3
+	Get V3; Get V3; F32x4Mul; Set V7
+	Get V7; Get V3; F32x4Mul; Set V8
+	Get V7; Get V7; F32x4Mul; Set V9
+	V128Const $0, $0; Set V10
+	V128Const $0, $0; Set V11
+	V128Const $0, $0; Set V12
+	V128Const $0, $0; Set V13
+	Get R3; I64Const $-4; I64Add; Set R6
+	Get R4; Get R6; I64LtS; If
 	Loop
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V10
-	Get V10; Get V6; F32x4Sub; Set V10
-	Get V10; Get V1; I8x16Swizzle; Set V11
-	Get V11; Get V2; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get V10; Get V3; I8x16Swizzle; Set V11
-	Get V11; Get V4; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get V10; Get V5; I8x16Swizzle; Set V11
-	Get V10; Get V8; F32x4Add; Set V10
-	Get V10; Get V9; Get V7; F32x4Mul; F32x4Sub; Set V10
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; Get V10; V128Store $0, $0
-	V128Const $4647714816528482304, $4647714816528482304; Set V10
-	Get V9; Get V10; F32x4Add; Set V9
-	Get V8; Get V11; F32x4Add; Set V8
-	Get R5; I64Const $4; I64Add; Set R5
-	Get R5; Get R6; I64LtS; BrIf $0; End
+	Get R4; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V14
+	Get V14; Get V4; F32x4Sub; Set V14
+	Get V4; Get V5; F32x4Add; Set V4
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V3; Get V14; F32x4Add; Set V3
+	Get V7; Get V15; F32x4Add; Set V7
+	Get V15; Get V14; F32x4Mul; Get V8; F32x4Add; Set V8
+	Get V15; Get V15; F32x4Mul; Get V9; F32x4Add; Set V9
+	Get R4; Set R7
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $16; Set V14
+	Get V14; Get V6; F32x4Sub; Set V14
+	Get V6; Get V5; F32x4Add; Set V6
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V10; Get V14; F32x4Add; Set V10
+	Get V11; Get V15; F32x4Add; Set V11
+	Get V15; Get V14; F32x4Mul; Get V12; F32x4Add; Set V12
+	Get V15; Get V15; F32x4Mul; Get V13; F32x4Add; Set V13
+	Get R4; I64Const $8; I64Add; Set R4
+	Get R4; Get R6; I64LtS; BrIf $0; End
 	End
-	Get R4; Get R2; I64LtS; BrIf $0; End
+	Get R4; Get R3; I64LtS; If
+	Get R5; Get R4; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V6
+	Get V6; Get V4; F32x4Sub; Set V6
+	Get V4; Get V5; F32x4Add; Set V4
+	Get V6; Get V6; F32x4Mul; Set V4
+	Get V10; Get V6; F32x4Add; Set V10
+	Get V11; Get V4; F32x4Add; Set V11
+	Get V4; Get V6; F32x4Mul; Get V12; F32x4Add; Set V12
+	Get V4; Get V4; F32x4Mul; Get V13; F32x4Add; Set V13
+	End
+	Get V3; Get V10; F32x4Add; Set V3
+	Get V7; Get V11; F32x4Add; Set V7
+	Get V8; Get V12; F32x4Add; Set V8
+	Get V9; Get V13; F32x4Add; Set V9
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V3; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V7; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V5
+	Get V7; Get V5; I8x16Swizzle; Set V5
+	Get V3; Get V5; V128Or; Set V3
+	Get V4; Get V3; F32x4Add; Set V3
+	V128Const $795458214199165184, $-9187201950435737472; Set V4
+	Get V8; Get V4; I8x16Swizzle; Set V4
+	V128Const $-9187201950435737472, $795458214199165184; Set V5
+	Get V9; Get V5; I8x16Swizzle; Set V5
+	Get V4; Get V5; V128Or; Set V4
+	V128Const $1084818905551471876, $-9187201950435737472; Set V5
+	Get V8; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V9; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	V128Const $795458214199165184, $-9187201950435737472; Set V5
+	Get V3; Get V5; I8x16Swizzle; Set V5
+	V128Const $-9187201950435737472, $795458214199165184; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V6
+	Get V5; Get V6; V128Or; Set V5
+	V128Const $1084818905551471876, $-9187201950435737472; Set V6
+	Get V3; Get V6; I8x16Swizzle; Set V3
+	V128Const $-9187201950435737472, $1084818905551471876; Set V6
+	Get V4; Get V6; I8x16Swizzle; Set V4
+	Get V3; Get V4; V128Or; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	I64Load dst_base+0(FP); Set R4
+	Get R2; I64Const $4; I64Shl; Set R5
+	Get R4; Get R5; I64Const $0; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V3; V128Store $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R2; Get R1; I64LtS; BrIf $0; End
 	End
 	RET
 
-TEXT ·shapesWASM(SB), NOSPLIT, $0-104
+TEXT ·shapesWASM(SB), NOSPLIT, $80-112
 	I64Load dst_base+0(FP); Set R0
 	I64Load sums_base+32(FP); Set R1
 	I64Load origins_base+56(FP); Set R2
@@ -3937,6 +4097,9 @@ TEXT ·shapesWASM(SB), NOSPLIT, $0-104
 	V128Const $0, $0; Set V2
 	V128Const $0, $0; Set V3
 	I64Const $0; Set R4
+	Get SP; I64ExtendI32U; Set R5
+	Get R5; I64Const $15; I64Add; Set R5
+	Get R5; I64Const $-16; I64And; Set R5
 	Get R3; I64Const $1; I64GeS; If
 	Loop
 	I32Load share+80(FP); I32x4Splat; Set V4
@@ -4016,72 +4179,63 @@ TEXT ·shapesWASM(SB), NOSPLIT, $0-104
 	Get R3; I32WrapI64; I32x4Splat; Set V11
 	V128Const $4294967296, $12884901890; Set V12
 	Get V11; Get V12; I32x4GtS; Set V11
-	Get V8; Get V8; F32x4Mul; Set V12
-	I32Load relativeFloor+92(FP); I32x4Splat; Set V13
-	I32Load floor+88(FP); I32x4Splat; Set V14
-	Get V12; Get V13; F32x4Mul; Get V14; F32x4Add; Set V12
-	Get V9; Get V12; F32x4Gt; Set V12
-	V128Const $4898227545859293184, $4898227545859293184; Set V13
-	Get V5; Get V13; F32x4Mul; Set V13
-	Get V4; Get V13; F32x4Lt; Set V4
-	Get V12; Get V4; V128And; Set V4
-	Get V11; I32x4Bitmask; I64ExtendI32U; Set R5
+	Get V8; Get V8; F32x4Mul; Set V8
+	I32Load relativeFloor+96(FP); I32x4Splat; Set V12
+	I32Load floor+92(FP); I32x4Splat; Set V13
+	Get V8; Get V12; F32x4Mul; Get V13; F32x4Add; Set V8
+	Get V9; Get V8; F32x4Gt; Set V8
+	V128Const $4898227545859293184, $4898227545859293184; Set V12
+	Get V5; Get V12; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Lt; Set V4
+	Get V8; Get V4; V128And; Set V4
+	Get V11; I32x4Bitmask; I64ExtendI32U; Set R6
 	Get V11; Get V4; V128And; Set V4
-	Get V4; I32x4Bitmask; I64ExtendI32U; Set R6
-	Get R5; Get R6; I64Sub; Set R5
-	Get R4; Get R5; I64Or; Set R4
+	Get V4; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R6; Get R7; I64Sub; Set R6
+	Get R4; Get R6; I64Or; Set R4
 	V128Const $4575657222473777152, $4575657222473777152; Set V4
 	Get V4; Get V9; F32x4Div; Set V4
+	I32Load squaredScale+84(FP); I32x4Splat; Set V8
+	Get V9; Get V8; F32x4Mul; Set V8
 	Get V10; Get V4; F32x4Mul; Set V12
 	Get V4; F32x4Sqrt; Set V13
 	Get V12; Get V13; F32x4Mul; Set V12
 	Get V5; Get V4; F32x4Mul; Set V13
 	Get V13; Get V4; F32x4Mul; Set V4
-	V128Const $-9187201952541179648, $-9187201952473807612; Set V13
-	Get V9; Get V13; I8x16Swizzle; Set V13
-	V128Const $216736833734738048, $506097525019672704; Set V14
+	V128Const $-9187201952541179648, $506097522914230528; Set V13
+	Get V8; Get V13; I8x16Swizzle; Set V13
+	V128Const $216736833734738048, $-9187201950435737472; Set V14
+	Get V12; Get V14; I8x16Swizzle; Set V14
+	Get V13; Get V14; V128Or; Set V13
+	V128Const $506097522914230528, $1084818907589542016; Set V14
+	Get V13; Get V14; I8x16Swizzle; Set V13
+	V128Const $-9187201950435737472, $-9187201952541179648; Set V14
 	Get V4; Get V14; I8x16Swizzle; Set V14
 	Get V13; Get V14; V128Or; Set V13
-	V128Const $-9187201952406435576, $-9187201952339063540; Set V14
-	Get V9; Get V14; I8x16Swizzle; Set V14
-	V128Const $795458216304607360, $1084818907589542016; Set V15
-	Get V4; Get V15; I8x16Swizzle; Set V4
-	Get V14; Get V4; V128Or; Set V4
-	V128Const $-9187201952541179648, $-9187201952473807612; Set V14
-	Get V12; Get V14; I8x16Swizzle; Set V14
-	V128Const $216736833734738048, $506097525019672704; Set V15
-	Get V8; Get V15; I8x16Swizzle; Set V15
-	Get V14; Get V15; V128Or; Set V14
-	V128Const $-9187201952406435576, $-9187201952339063540; Set V15
-	Get V12; Get V15; I8x16Swizzle; Set V12
-	V128Const $795458216304607360, $1084818907589542016; Set V15
-	Get V8; Get V15; I8x16Swizzle; Set V8
-	Get V12; Get V8; V128Or; Set V8
-	V128Const $-9187201952541179648, $-9187201952473807612; Set V12
-	Get V13; Get V12; I8x16Swizzle; Set V12
-	V128Const $216736833734738048, $506097525019672704; Set V15
-	Get V14; Get V15; I8x16Swizzle; Set V15
-	Get V12; Get V15; V128Or; Set V12
-	V128Const $-9187201952406435576, $-9187201952339063540; Set V15
-	Get V13; Get V15; I8x16Swizzle; Set V13
-	V128Const $795458216304607360, $1084818907589542016; Set V15
-	Get V14; Get V15; I8x16Swizzle; Set V14
-	Get V13; Get V14; V128Or; Set V13
-	Get R0; I32WrapI64; Get V12; V128Store $0, $0
-	Get R0; I32WrapI64; Get V13; V128Store $0, $16
-	V128Const $-9187201952541179648, $-9187201952473807612; Set V12
-	Get V4; Get V12; I8x16Swizzle; Set V12
-	V128Const $216736833734738048, $506097525019672704; Set V13
+	Get R5; I32WrapI64; Get V13; V128Store $0, $0
+	V128Const $506097525019672704, $-9187201952406435576; Set V13
 	Get V8; Get V13; I8x16Swizzle; Set V13
-	Get V12; Get V13; V128Or; Set V12
-	V128Const $-9187201952406435576, $-9187201952339063540; Set V13
-	Get V4; Get V13; I8x16Swizzle; Set V4
-	V128Const $795458216304607360, $1084818907589542016; Set V13
+	V128Const $-9187201952473807612, $795458216304607360; Set V14
+	Get V12; Get V14; I8x16Swizzle; Set V14
+	Get V13; Get V14; V128Or; Set V13
+	V128Const $-9187201952541179648, $1084818905618843912; Set V14
+	Get V13; Get V14; I8x16Swizzle; Set V13
+	V128Const $506097525019672704, $-9187201950435737472; Set V14
+	Get V4; Get V14; I8x16Swizzle; Set V14
+	Get V13; Get V14; V128Or; Set V13
+	Get R5; I32WrapI64; Get V13; V128Store $0, $16
+	V128Const $1084818905618843912, $1084818907589542016; Set V13
 	Get V8; Get V13; I8x16Swizzle; Set V8
-	Get V4; Get V8; V128Or; Set V4
-	Get R0; I32WrapI64; Get V12; V128Store $0, $32
-	Get R0; I32WrapI64; Get V4; V128Store $0, $48
-	I32Load centre+84(FP); I32x4Splat; Set V4
+	V128Const $-9187201950435737472, $-9187201952339063540; Set V13
+	Get V12; Get V13; I8x16Swizzle; Set V12
+	Get V8; Get V12; V128Or; Set V8
+	V128Const $506097525019672704, $-9187201952406435576; Set V12
+	Get V8; Get V12; I8x16Swizzle; Set V8
+	V128Const $-9187201952406435576, $1084818907589542016; Set V12
+	Get V4; Get V12; I8x16Swizzle; Set V4
+	Get V8; Get V4; V128Or; Set V4
+	Get R5; I32WrapI64; Get V4; V128Store $0, $32
+	I32Load centre+88(FP); I32x4Splat; Set V4
 	Get V7; Get V4; F32x4Sub; Set V4
 	Get V4; Get V6; F32x4Add; Set V4
 	V128Const $0, $0; Set V6
@@ -4116,7 +4270,46 @@ TEXT ·shapesWASM(SB), NOSPLIT, $0-104
 	Get V2; Get V4; F32x4Add; Set V2
 	Get V11; Get V5; V128And; Set V4
 	Get V3; Get V4; F32x4Add; Set V3
-	Get R0; I64Const $64; I64Add; Set R0
+	I64Const $4; Set R6
+	Get R3; Get R6; Get R3; Get R6; I64LtS; Select; Set R6
+	I64Const $3; Set R7
+	Get R7; Get R6; I64Mul; Set R6
+	I64Const $0; Set R7
+	Get R6; I64Const $-1; I64Add; Set R8
+	Get R7; Get R8; I64LtS; If
+	Loop
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load $0; I64x2Splat; Set V4
+	Get V4; F64x2PromoteLowF32x4; Set V4
+	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get V4; V128Store $0, $0
+	Get R7; I64Const $2; I64Add; Set R7
+	Get R7; Get R8; I64LtS; BrIf $0; End
+	End
+	Get R7; Get R6; I64LtS; If
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load $0; I64x2Splat; Set V4
+	Get V4; F64x2PromoteLowF32x4; Set V4
+	Get R6; Get R7; I64Sub; Set R6
+	Get R6; I64Const $3; I64Shl; Set R6
+	Get SP; I64ExtendI32U; Set R8
+	Get R8; I64Const $64; I64Add; Set R8
+	Get R8; I32WrapI64; Get V4; V128Store $0, $0
+	Get R0; Get R7; I64Const $3; I64Shl; I64Add; Set R7
+	I64Const $16; Set R9
+	Get R6; Get R9; Get R6; Get R9; I64LtS; Select; Set R6
+	Get R6; I64Const $-8; I64Add; Set R6
+	Get R6; I64Const $0; I64GeS; If
+	Loop
+	Get R8; Get R6; I64Const $0; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load $0; Set R9
+	Get R7; Get R6; I64Const $0; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; Get R9; I64Store $0, $0
+	Get R6; I64Const $-8; I64Add; Set R6
+	Get R6; I64Const $0; I64GeS; BrIf $0; End
+	End
+	End
+	Get R0; I64Const $96; I64Add; Set R0
 	Get R1; I64Const $64; I64Add; Set R1
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $-4; I64Add; Set R3
@@ -4157,5 +4350,5 @@ TEXT ·shapesWASM(SB), NOSPLIT, $0-104
 	Get V0; Get V1; V128Or; Set V0
 	Get V2; Get V0; F32x4Add; Set V0
 	Get R0; I32WrapI64; Get V0; V128Store $0, $0
-	Get SP; Get R4; I64Store doubts+96(FP)
+	Get SP; Get R4; I64Store doubts+104(FP)
 	RET

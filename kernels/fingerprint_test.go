@@ -50,36 +50,27 @@ var fingerprintRows = []row{
 	}},
 	{"PowerSums", false, 2e-6, func(in *inputs, n int) trial {
 		x, length := pieces(in, n)
-		dst, origins := output[PowerSums](in, len(x)/length), output[float32](in, len(x)/length)
-		return trial{
-			run: func(t Tier) { t.PowerSums(dst, origins, x, length) },
-			got: func() (all []float64) {
-				for i, p := range dst {
-					share := 1 / float32(length)
-					all = append(all, wide([]float32{origins[i], p.S1 * share, p.S2 * share, p.S3 * share, p.S4 * share})...)
-				}
-				return all
-			},
-			want: func() (all []float64) {
-				for piece := range slices.Chunk(wide(x), length) {
-					sums := []float64{piece[length/2], 0, 0, 0, 0}
-					for _, v := range piece {
-						for power, term := 1, 1/float64(length); power <= 4; power++ {
-							term *= v - sums[0]
-							sums[power] += term
-						}
-					}
-					all = append(all, sums...)
-				}
-				return all
-			},
+		return sumsTrial(in, length, wide(x), func(t Tier, dst []PowerSums, origins []float32) { t.PowerSums(dst, origins, x, length) })
+	}},
+	{"PhaseSums", false, 2e-5, func(in *inputs, n int) trial {
+		const slope, before = 0.001, 0.25
+		steps, length := pieces(in, n)
+		phase, s := make([]float64, len(steps)), new(Scratch)
+		sum := before
+		for i := range steps {
+			steps[i] /= 8
+			sum += float64(steps[i]) - slope
+			phase[i] = sum
 		}
+		return sumsTrial(in, length, phase, func(t Tier, dst []PowerSums, origins []float32) {
+			t.PhaseSums(dst, origins, steps, length, slope, before, nil, 0, s)
+		})
 	}},
 	{"Shapes", false, 2e-5, func(in *inputs, n int) trial {
-		const length, centre = 6, 0.125
+		const length, squaredScale, centre = 6, 3, 0.125
 		n = min(n, 300)
 		x, origins := wide(in.floats(n*length)), in.floats(n + Padding)[:n]
-		sums, dst := guarded[PowerSums](in, n+Padding)[:n], output[Shape](in, n+Padding)[:n]
+		sums, dst := guarded[PowerSums](in, n+Padding)[:n], output[float64](in, 3*n)
 		meanPower := func(x []float64, origin float64, power int) (mean float64) {
 			for _, v := range x {
 				mean += math.Pow(v-origin, float64(power)) / float64(len(x))
@@ -95,20 +86,18 @@ var fingerprintRows = []row{
 			sums[i] = PowerSums{sum(1), sum(2), sum(3), sum(4)}
 			mean := meanPower(piece, 0, 1)
 			variance := meanPower(piece, mean, 2)
-			want = append(want, variance, meanPower(piece, mean, 3)/math.Pow(variance, 1.5), meanPower(piece, mean, 4)/(variance*variance), mean)
+			want = append(want, squaredScale*variance, meanPower(piece, mean, 3)/math.Pow(variance, 1.5), meanPower(piece, mean, 4)/(variance*variance))
 		}
 		want = append(append(want, each(4, func(i int) float64 { return meanPower(x, centre, i+1) })...), 1, oneIf(n == 0))
 		var whole PowerSums
 		var aboveLow, aboveHigh bool
 		return trial{
 			run: func(t Tier) {
-				aboveHigh = t.Shapes(dst, &whole, sums, origins, length, centre, Floor{Constant: 2})
-				aboveLow = t.Shapes(dst, &whole, sums, origins, length, centre, Floor{Constant: 0.1, Relative: 0.1})
+				aboveHigh = t.Shapes(dst, &whole, sums, origins, length, squaredScale, centre, Floor{Constant: 2})
+				aboveLow = t.Shapes(dst, &whole, sums, origins, length, squaredScale, centre, Floor{Constant: 0.1, Relative: 0.1})
 			},
 			got: func() (all []float64) {
-				for _, s := range dst {
-					all = append(all, wide([]float32{s.Variance, s.Skewness, s.Kurtosis, s.Mean})...)
-				}
+				all = slices.Clone(dst)
 				pieces := float32(max(1, n))
 				all = append(all, wide([]float32{whole.S1 / pieces, whole.S2 / pieces, whole.S3 / pieces, whole.S4 / pieces})...)
 				return append(all, oneIf(aboveLow), oneIf(aboveHigh))
@@ -116,24 +105,41 @@ var fingerprintRows = []row{
 			want: func() []float64 { return want },
 		}
 	}},
-	{"RunningSums", false, 3e-5, func(in *inputs, n int) trial {
-		const slope = 0.01
-		x, length := pieces(in, n)
-		dst, sum := output[float32](in, len(x)+Padding)[:len(x)], 0.0
-		return floatTrial(dst, func(t Tier) { t.RunningSums(dst, x, length, slope) }, func(i int) float64 {
-			if i%length == 0 {
-				sum = 0
-			}
-			sum += float64(x[i]) - slope
-			return sum
-		})
-	}},
 }
 
-// pieces returns up to three pieces of about n values, and huge ones in their padding.
+// sumsTrial expects the origin and the mean powers of each piece of values.
+func sumsTrial(in *inputs, length int, values []float64, run func(t Tier, dst []PowerSums, origins []float32)) trial {
+	n := len(values) / length
+	dst, origins := output[PowerSums](in, n+Padding)[:n], output[float32](in, n+Padding)[:n]
+	return trial{
+		run: func(t Tier) { run(t, dst, origins) },
+		got: func() (all []float64) {
+			for i, p := range dst {
+				share := 1 / float32(length)
+				all = append(all, wide([]float32{origins[i], p.S1 * share, p.S2 * share, p.S3 * share, p.S4 * share})...)
+			}
+			return all
+		},
+		want: func() (all []float64) {
+			for piece := range slices.Chunk(values, length) {
+				sums := []float64{piece[length/2], 0, 0, 0, 0}
+				for _, v := range piece {
+					for power, term := 1, 1/float64(length); power <= 4; power++ {
+						term *= v - sums[0]
+						sums[power] += term
+					}
+				}
+				all = append(all, sums...)
+			}
+			return all
+		},
+	}
+}
+
+// pieces returns up to nine pieces of about n values, and huge ones in their padding.
 func pieces(in *inputs, n int) (x []float32, length int) {
 	length = max(1, min(n, Chunk))
-	size := min(n, 3, Chunk/length) * length
+	size := min(n, 1+n%9, Chunk/length) * length
 	x = in.floats(size + Padding)
 	for i := range x[size:] {
 		x[size+i] = 1e30

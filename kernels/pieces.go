@@ -1,5 +1,7 @@
 package kernels
 
+import "unsafe"
+
 // Padding is the capacity that some kernels need past the end of a slice, so
 // that they can work in whole vectors.
 const Padding = maxLanes
@@ -10,20 +12,32 @@ type PowerSums struct{ S1, S2, S3, S4 float32 }
 
 // PowerSums sets dst[i] from the i-th piece of length values, and origins[i] to
 // its middle value: an origin among the values keeps the sums from cancelling.
-// x is whole pieces, at most a Chunk in all, and has Padding.
+// x is whole pieces, at most a Chunk in all. Each slice has Padding.
 func (t Tier) PowerSums(dst []PowerSums, origins, x []float32, length int) {
 	n := countPieces(x, length)
-	t.powerSums(first(dst, n), first(origins, n), x, length)
+	t.powerSums(padded(dst, n), padded(origins, n), x, length)
 }
 
-// RunningSums sets dst to the running sum of x - slope, from 0 again at each piece
-// of length values. x is as for PowerSums, with finite values in its Padding. That of
-// dst is overwritten.
-func (t Tier) RunningSums(dst, x []float32, length int, slope float64) {
-	countPieces(x, length)
+// PhaseSums is PowerSums for the running sum of steps - slope, from before on, and returns its
+// last value. The steps are those of burst from start on, which serves only to fetch later bursts.
+func (t Tier) PhaseSums(dst []PowerSums, origins, steps []float32, length int, slope, before float64, burst []complex64, start int, s *Scratch) (last float64) {
+	n := countPieces(steps, length)
 	coarse := float32(int64(slope/angleGrid)) * angleGrid
-	t.runningSums(dst[:len(x)+Padding], x, length, coarse, float32(slope-float64(coarse)))
+	fine := slope - float64(coarse)
+	origins, ends := padded(origins, n), s.ends[:n]
+	// It asks for half of a burst, beyond what Polar has, or Polar would wait for it all.
+	upcoming := uintptr(unsafe.Pointer(unsafe.SliceData(burst))) + uintptr(8*len(burst)+polarAhead+4*start)
+	t.phaseSums(padded(dst, n), origins, ends, s.angles[:], steps, length, coarse, float32(fine), upcoming)
+	last, toMiddle, toEnd := before, fine*float64(length/2+1), fine*float64(length)
+	for i, end := range ends {
+		origins[i] = float32(last + (float64(origins[i]) - toMiddle))
+		last += float64(end) - toEnd
+	}
+	return last
 }
+
+// padded returns the first n of x, and panics unless Padding follows them.
+func padded[T any](x []T, n int) []T { return x[:n+Padding][:n] }
 
 func countPieces(x []float32, length int) int {
 	if length < 1 || len(x)%length != 0 || len(x) > Chunk || cap(x) < len(x)+Padding {
@@ -46,14 +60,17 @@ func powerSumsGo(dst []PowerSums, origins, x []float32, length int) {
 	}
 }
 
-// runningSumsGo takes the slope in two parts. Phase steps less the first add
-// without rounding, and the second is too small to survive in that sum.
-func runningSumsGo(dst, x []float32, length int, coarse, fine float32) {
-	for start := 0; start < len(x); start += length {
+// phaseSumsGo takes the slope in two parts. Phase steps less the first add without
+// rounding, and the second is too small to survive in that sum, so middles and ends lack
+// it. The sum starts from 0 in each piece, where float32 can hold it.
+func phaseSumsGo(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, _ uintptr) {
+	for i := range dst {
 		var sum float64
-		for i, v := range x[start:][:length] {
-			sum += float64(v-coarse) - float64(fine)
-			dst[start+i] = float32(sum)
+		for j, step := range x[i*length:][:length] {
+			sum += float64(step - coarse)
+			room[j] = float32(sum - float64(fine)*float64(j-length/2))
 		}
+		ends[i] = float32(sum)
+		powerSumsGo(dst[i:i+1], middles[i:], room, length)
 	}
 }

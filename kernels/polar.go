@@ -5,6 +5,9 @@ import "math"
 // angleGrid is the unit of Polar's angles. Its multiples add exactly up to 8.
 const angleGrid = 0x1p-21
 
+// polarAhead is how many bytes ahead the assembly of Polar fetches.
+const polarAhead = 8192
+
 // Polar sets magnitudes[i] to |x[i]|, in the range of Magnitude, and steps[i] to within 1.5e-6 of
 // PhaseStep64(x[i-1], x[i]), where x[-1] is before. The steps are exact
 // differences of angles, so their errors do not build up in their sum.
@@ -13,8 +16,10 @@ func (t Tier) Polar(magnitudes, steps []float32, x []complex64, before complex64
 	angles := s.angles[maxLanes-1:] // the angle of before, and then aligned vectors
 	for start := 0; start < len(x); start += Chunk {
 		part := run(x, start, Chunk)
-		angles[0] = quickAngle(before)
 		t.polar(magnitudes[start:], angles[1:], part)
+		if angles[0] = angles[1]; before != part[0] {
+			angles[0] = quickAngle(before)
+		}
 		doubts := t.wrapSteps(run(steps, start, Chunk), s.doubts[:], angles)
 		eachDoubt(s.doubts[:doubts], func(i int) {
 			from := before

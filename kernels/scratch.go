@@ -11,6 +11,7 @@ type Scratch struct {
 	codes    [2 * Chunk]uint32 // assembly works in the second half
 	doubts   [Chunk]uint32
 	angles   [maxLanes + Chunk]float32
+	ends     [Chunk + Padding]float32
 	grids    [maxRows]binGrid
 	descents [maxRows]descentCounts
 }

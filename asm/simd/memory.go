@@ -95,6 +95,16 @@ func (p Ptr) LoadLow(bytes int) Vec {
 	return p.base.k.Do(lowLoads[bytes], p)
 }
 
+// LoadParts returns the vector at one place, or four lanes from each of Lanes/4 places.
+func LoadParts(places []Ptr) Vec {
+	k := places[0].base.k
+	v := places[0].LoadLow(k.Bytes / len(places))
+	for i, p := range places[1:] {
+		v = k.Do(Op{X86: "VINSERTF128 $#, m, a, d", AVX512: "VINSERTF32X4 $#, m, a, d"}.With(i+1), v, p)
+	}
+	return v
+}
+
 // Store writes v at p, which need not be aligned.
 func (p Ptr) Store(v Vec) {
 	v.k.Effect(Op{X86: "VMOVUPS a, m", NEON: "FMOVQ a.f, m", WASM: "m; a; V128Store $0, o"}, v, p)

@@ -45,6 +45,23 @@ func Shuffle(v, w Vec, from func(i int) int) Vec {
 	return v.lookUp(from).Or(w.lookUp(func(i int) int { return from(i) - 4 }))
 }
 
+// Slide moves v up by n lanes within each group of four, or of Lanes. The lanes that
+// come in are the last of that group in before.
+func Slide(before, v Vec, n, group int) Vec {
+	k := v.k
+	switch {
+	case k.Target == WASM:
+		return Shuffle(before, v, func(i int) int { return i + group - n })
+	case group == 16:
+		return k.Do(Op{AVX512: "VALIGND $#, a, b, d"}.With(group-n), before, v)
+	case group == 8:
+		if before = k.Do(Op{X86: "VPERM2F128 $0x21, b, a, d"}, before, v); n == 4 {
+			return before
+		}
+	}
+	return k.Do(Op{X86: "VPALIGNR $#, a, b, d", NEON: "VEXT $#, b.B16, a.B16, d.B16"}.With(16-4*n), before, v)
+}
+
 // Swap exchanges the lanes that lie a power of two apart.
 func (v Vec) Swap(distance int) Vec {
 	switch k := v.k; {
@@ -144,5 +161,10 @@ func Interleave(even, odd Vec) (low, high Vec) {
 
 // ReduceFour returns the vector whose first four lanes combine all lanes of a, b, c and d.
 func ReduceFour(a, b, c, d Vec, combine func(Vec, Vec) Vec) Vec {
-	return combine(UnzipQuads(combine(UnzipQuads(a, b)), combine(UnzipQuads(c, d)))).ReduceTo(4, combine)
+	return ReduceQuads(a, b, c, d, combine).ReduceTo(4, combine)
+}
+
+// ReduceQuads is ReduceFour within each group of four lanes.
+func ReduceQuads(a, b, c, d Vec, combine func(Vec, Vec) Vec) Vec {
+	return combine(UnzipQuads(combine(UnzipQuads(a, b)), combine(UnzipQuads(c, d))))
 }

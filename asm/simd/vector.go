@@ -192,3 +192,8 @@ func (v Vec) MulAdd64(w, c Vec) Vec {
 func (v Vec) Narrow64() Vec {
 	return v.k.Do(Op{X86: "VCVTPD2PSY a, d.x", AVX512: "VCVTPD2PS a, d.y", NEON: "0x0e616800 fcvtn d, a", WASM: "a; F32x4DemoteF64x2Zero"}, v)
 }
+
+// Widen64 converts the low half of v to float64.
+func (v Vec) Widen64() Vec {
+	return v.k.Do(Op{X86: "VCVTPS2PD a.x, d", AVX512: "VCVTPS2PD a.y, d", NEON: "0x0e617800 fcvtl d, a", WASM: "a; F64x2PromoteLowF32x4"}, v)
+}

@@ -44,26 +44,31 @@ func (p *pieces) reset(n int) {
 	p.total, p.low, p.high = 0, math.Inf(1), math.Inf(-1)
 }
 
-// add sums up one chunk. Offsets, if any, are what each piece's values lack.
-func (p *pieces) add(t kernels.Tier, values []float32, length int, offsets []float32, withExtremes bool) {
+// grow returns the room for n more pieces.
+func (p *pieces) grow(n int) (sums []kernels.PowerSums, origins []float32) {
 	first := len(p.sums)
-	end := first + len(values)/length
-	p.sums, p.origins = p.sums[:end], p.origins[:end]
-	sums, origins := p.sums[first:], p.origins[first:end]
+	p.sums, p.origins = p.sums[:first+n], p.origins[:first+n]
+	return p.sums[first:], p.origins[first:]
+}
+
+// add sums up one chunk.
+func (p *pieces) add(t kernels.Tier, values []float32, length int, withExtremes bool) {
+	sums, origins := p.grow(len(values) / length)
 	t.PowerSums(sums, origins, values, length)
-	for i, offset := range offsets {
-		origins[i] += offset
+	p.total += totalOf(sums, origins, length)
+	if withExtremes {
+		low, high, _ := t.Extremes(values)
+		p.low, p.high = min(p.low, float64(low)), max(p.high, float64(high))
 	}
-	total := p.total
+}
+
+func totalOf(sums []kernels.PowerSums, origins []float32, length int) float64 {
+	var ofOrigins, ofDistances float64
 	for i, origin := range origins {
-		total += float64(origin)*float64(length) + float64(sums[i].S1)
+		ofOrigins += float64(origin)
+		ofDistances += float64(sums[i].S1)
 	}
-	p.total = total
-	for i := 0; withExtremes && i < len(origins); i++ {
-		low, high, _ := t.Extremes(values[i*length:][:length])
-		offset := float64(origins[i]) - float64(values[i*length+length/2])
-		p.low, p.high = min(p.low, float64(low)+offset), max(p.high, float64(high)+offset)
-	}
+	return ofOrigins*float64(length) + ofDistances
 }
 
 // joinRegions leaves one piece for each region, about its mean. It reports false

@@ -8,14 +8,15 @@ import (
 )
 
 type quickScratch struct {
-	chunk, steps, offsets       []float32
+	chunk, steps                []float32
+	all                         []float64
 	amplitude, phase, frequency response
 }
 
 // response holds what the kernels make of one response of a burst.
 type response struct {
 	pieces
-	shapes      []kernels.Shape
+	features    []float64 // all the statistics of each region, and of the whole
 	whole       kernels.PowerSums
 	mean, scale float64
 }
@@ -33,14 +34,26 @@ func (f *RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *
 	if !(gain > 0 && gain < math.MaxFloat32) {
 		return false
 	}
+	// The features go straight to their places, unless some statistics are left out.
+	all, each := dst, len(statisticNames)*(f.Regions+1)
+	if f.Statistics != allStatistics {
+		all = dsp.Resize(&q.all, len(responseNames)*each)
+	}
+	responses := [...]*response{&q.amplitude, &q.phase, &q.frequency}
+	for i, r := range responses {
+		if r.features = nil; f.Responses&(1<<i) != 0 {
+			r.features, all = all[:each], all[each:]
+		}
+	}
 	// All are described before any is read, so that their long waits overlap.
 	ok := (f.Responses&Amplitude == 0 || f.describe(t, l, &q.amplitude, gain, magnitudeFloor)) &&
 		(f.Responses&Frequency == 0 || f.describe(t, l, &q.frequency, 2*math.Pi, angleFloor)) &&
-		(f.Responses&Phase == 0 || f.describePhase(t, l, q))
+		(f.Responses&Phase == 0 || f.describePhase(t, l, x, s))
 	dst = dst[:0]
-	for i, r := range [...]*response{&q.amplitude, &q.phase, &q.frequency} {
-		if ok && f.Responses&(1<<i) != 0 {
-			dst, ok = r.appendStatistics(dst, f.Statistics)
+	for _, r := range responses {
+		ok = ok && (r.features == nil || r.describeWhole(f.Regions))
+		for i := 0; f.Statistics != allStatistics && i < len(r.features); i += len(statisticNames) {
+			dst = f.Statistics.appendChosen(dst, r.features[i], r.features[i+1], r.features[i+2])
 		}
 	}
 	return ok
@@ -50,7 +63,7 @@ func (f *RFDNA) extractQuickly(t kernels.Tier, dst []float64, x []complex64, s *
 func (f *RFDNA) sumPolar(t kernels.Tier, l layout, x []complex64, s *Scratch) {
 	q := &s.quick
 	dsp.Resize(&q.chunk, kernels.Chunk+kernels.Padding)
-	clear(dsp.Resize(&q.steps, len(x)+kernels.Padding)[len(x):])
+	dsp.Resize(&q.steps, len(x)+kernels.Padding)
 	q.amplitude.reset(f.Regions * l.piecesPerRegion)
 	q.frequency.reset(f.Regions * l.piecesPerRegion)
 	for start := 0; start < len(x); {
@@ -60,25 +73,25 @@ func (f *RFDNA) sumPolar(t kernels.Tier, l layout, x []complex64, s *Scratch) {
 		if start == 0 {
 			steps[0] = steps[1]
 		}
-		q.amplitude.add(t, magnitudes, length, nil, f.PeakNormalize)
-		q.frequency.add(t, steps, length, nil, f.PeakNormalize)
+		q.amplitude.add(t, magnitudes, length, f.PeakNormalize)
+		q.frequency.add(t, steps, length, f.PeakNormalize)
 		start = end
 	}
 }
 
 // describePhase removes the mean of the steps. Its rounding leaves a slope, which
 // shows in a long, steady burst: that is measured again without it.
-func (f *RFDNA) describePhase(t kernels.Tier, l layout, q *quickScratch) bool {
-	carrier := 0.0
+func (f *RFDNA) describePhase(t kernels.Tier, l layout, x []complex64, s *Scratch) bool {
+	q, carrier := &s.quick, 0.0
 	if !f.KeepCarrier {
 		carrier = (q.frequency.total - float64(q.steps[0])) / float64(l.samples-1)
 	}
 	for range 2 {
-		drift := f.sumPhase(t, l, q, carrier) - (float64(q.steps[0]) - carrier)
+		drift := f.sumPhase(t, l, x, carrier, s) - (float64(q.steps[0]) - carrier)
 		if !f.describe(t, l, &q.phase, 1, angleFloor) {
 			return false
 		}
-		if f.KeepCarrier || drift*drift < 1e-8*float64(q.phase.whole.S2)/float64(f.Regions) {
+		if f.KeepCarrier || drift*drift*float64(f.Regions) < 1e-8*float64(q.phase.whole.S2) {
 			return true
 		}
 		carrier += drift / float64(l.samples-1)
@@ -86,22 +99,35 @@ func (f *RFDNA) describePhase(t kernels.Tier, l layout, q *quickScratch) bool {
 	return false
 }
 
-// sumPhase sums up the phase, and returns its last value. It restarts in each
-// piece, where float32 can hold it.
-func (f *RFDNA) sumPhase(t kernels.Tier, l layout, q *quickScratch, carrier float64) (last float64) {
-	q.phase.reset(f.Regions * l.piecesPerRegion)
+// sumPhase sums up the phase, and returns its last value.
+func (f *RFDNA) sumPhase(t kernels.Tier, l layout, x []complex64, carrier float64, s *Scratch) (last float64) {
+	steps, phase := s.quick.steps[:l.samples], &s.quick.phase
+	phase.reset(f.Regions * l.piecesPerRegion)
 	for start := 0; start < l.samples; {
 		end, length := l.chunkAt(start)
-		phase, offsets := q.chunk[:end-start], dsp.Resize(&q.offsets, (end-start)/length)
-		t.RunningSums(phase, q.steps[start:end], length, carrier)
-		for i := range offsets {
-			offsets[i] = float32(last)
-			last += float64(phase[(i+1)*length-1])
-		}
-		q.phase.add(t, phase, length, offsets, f.PeakNormalize)
+		sums, origins := phase.grow((end - start) / length)
+		last = t.PhaseSums(sums, origins, steps[start:end], length, carrier, last, x, start, s.forKernels())
+		phase.total += totalOf(sums, origins, length)
 		start = end
 	}
+	if f.PeakNormalize {
+		phase.low, phase.high = runningExtremes(steps, carrier)
+	}
 	return last
+}
+
+// runningExtremes returns the least and greatest running sum of steps - slope.
+func runningExtremes(steps []float32, slope float64) (low, high float64) {
+	sum, low, high := 0.0, math.Inf(1), math.Inf(-1)
+	for _, step := range steps {
+		if sum += float64(step) - slope; sum < low {
+			low = sum
+		}
+		if sum > high {
+			high = sum
+		}
+	}
+	return low, high
 }
 
 // The least variances at which rounding keeps the error of a region of 4 samples
@@ -124,32 +150,14 @@ func (f *RFDNA) describe(t kernels.Tier, l layout, r *response, unit float64, fl
 		r.scale = peakScale(r.low, r.mean, r.high, r.scale)
 		unit = 1 / r.scale
 	}
-	r.shapes = dsp.Resize(&r.shapes, f.Regions+kernels.Padding)[:f.Regions]
 	share := 4 / float32(min(l.regionLength, 64)) // errors average out in a longer region
 	floor = kernels.Floor{Constant: share*floor.Constant + float32(2*constantVariance*unit*unit), Relative: share * floor.Relative}
-	return t.Shapes(r.shapes, &r.whole, r.sums, r.origins, l.regionLength, float32(r.mean), floor)
+	return t.Shapes(r.features, &r.whole, r.sums, r.origins, l.regionLength, float32(r.scale*r.scale), float32(r.mean), floor)
 }
 
-// appendStatistics is appendResponse for a described response. It reports whether
-// the sums of the whole stayed finite.
-func (r *response) appendStatistics(dst []float64, chosen Statistics) ([]float64, bool) {
-	whole := widened(r.whole).times(1 / float64(len(r.shapes))).centred(r.mean)
-	dst = chosen.appendShapes(dst, r.shapes, r.scale*r.scale)
-	return chosen.appendMoments(dst, whole, r.scale), whole.m4 < math.MaxFloat32
-}
-
-// appendShapes needs the room in dst.
-func (s Statistics) appendShapes(dst []float64, shapes []kernels.Shape, squaredScale float64) []float64 {
-	if s != allStatistics {
-		for _, shape := range shapes {
-			dst = s.appendChosen(dst, float64(shape.Variance)*squaredScale, float64(shape.Skewness), float64(shape.Kurtosis))
-		}
-		return dst
-	}
-	room := dst[len(dst):cap(dst)]
-	for i := range shapes {
-		shape, three := &shapes[i], room[3*i:3*i+3:3*i+3]
-		three[0], three[1], three[2] = float64(shape.Variance)*squaredScale, float64(shape.Skewness), float64(shape.Kurtosis)
-	}
-	return dst[:len(dst)+3*len(shapes)]
+// describeWhole ends the features of a described response. It reports whether the sums stayed finite.
+func (r *response) describeWhole(regions int) bool {
+	whole := widened(r.whole).times(1 / float64(regions)).centred(r.mean)
+	allStatistics.appendMoments(r.features[:len(statisticNames)*regions], whole, r.scale)
+	return whole.m4 < math.MaxFloat32
 }
