@@ -110,7 +110,7 @@ func (a *app) writeFingerprints(ctx context.Context, out string, recordings []da
 	if hasDevices {
 		columns = append(columns, output.Column{Name: "device"})
 	}
-	hasSessions := slices.ContainsFunc(recordings, func(r dataset.Recording) bool { return r.SessionAt(0) != "" })
+	hasSessions := slices.ContainsFunc(recordings, dataset.Recording.HasSessions)
 	if hasSessions {
 		columns = append(columns, output.Column{Name: "session"})
 	}

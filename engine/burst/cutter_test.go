@@ -126,6 +126,20 @@ func TestACutOutranksAnnotations(t *testing.T) {
 	}
 }
 
+func TestARowIsNotSurroundedByItsNeighbours(t *testing.T) {
+	const length = 1000
+	rows := dataset.Recording{
+		Source: recording.FromSamples(recording.Info{Name: "rows", RowLength: length}, make([]complex64, 3*length)),
+		Spans:  []dataset.Span{{Start: length, Length: length}},
+	}
+	var sizes []int
+	cutter := burst.Cutter{}
+	testenv.NoError(t, cutter.Each(t.Context(), rows, func(b *burst.Burst) error { sizes = append(sizes, len(b.Samples)); return nil }))
+	if !slices.Equal(sizes, []int{length}) {
+		t.Errorf("the middle row came with %v samples", sizes)
+	}
+}
+
 func TestAFarTuningIsRefused(t *testing.T) {
 	settings := burst.AsCut(burst.Whole)
 	settings.Tuning = burst.Tuning{RateHz: 250e3, CenterHz: 433.92e6}

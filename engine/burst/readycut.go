@@ -129,6 +129,9 @@ func (j *job) cutSpans(ctx context.Context, spans []dataset.Span) error {
 			return j.errorf("a burst has at most %d samples, and the one marked at %d has %d; use --cut detect", MaxLength, s.Start, s.Length)
 		}
 		low, high := max(s.Start-2*margin, 0), s.end()+2*margin
+		if row := j.info.RowLength; row > 0 { // the next row is another burst, even if no span marks it
+			low, high = max(low, s.Start/row*row), min(high, (s.end()+row-1)/row*row)
+		}
 		if i > 0 {
 			low = min(max(low, spans[i-1].Start+spans[i-1].Length), s.Start)
 		}

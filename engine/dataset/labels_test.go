@@ -3,10 +3,14 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rfprint/rfprint/engine/recording"
+	"github.com/rfprint/rfprint/internal/lists"
+	"github.com/rfprint/rfprint/internal/testenv"
+	"github.com/rfprint/rfprint/kernels"
 )
 
 const threeLabelled = "x.npy [0+16 3] [16+16 1] [32+16 3]"
@@ -45,6 +49,26 @@ func TestLabelsInsideAnArchiveOfArrays(t *testing.T) {
 
 	write(t, "named.npz", zipped(t, map[string]string{"X.npy": threeRows(t), "y.npy": array(t, []float64{0, 0, 0}, 3), "tx.npy": array(t, []float64{3, 1, 3}, 3)}))
 	loading{Options: Options{Label: "tx"}, paths: list("named.npz"), want: list(swap(threeLabelled, "x.npy", "named.npz"))}.check(t)
+}
+
+func TestACompressedArrayOfManySessionsIsUnpackedOnce(t *testing.T) {
+	inFolder(t)
+	const rows, length = 8, 16
+	samples := lists.Map(lists.Sequence(rows*length), func(i int) complex64 { return complex(float32(i), 1) })
+	numbers := array(t, lists.Map(lists.Sequence(rows), func(row int) int32 { return int32(row) }), rows)
+	write(t, "x.npz", zipped(t, map[string]string{"X.npy": array(t, samples, rows, length), "y.npy": numbers, "session.npy": numbers}))
+	var got []complex64
+	for _, part := range testenv.Must(Load(list("x.npz"), Options{})).Recordings {
+		r, row := testenv.Must(part.Source.Open(kernels.Go)), make([]complex64, length)
+		testenv.NoError(t, r.SeekSample(part.Spans[0].Start))
+		if got = append(got, row[:testenv.Must(r.Read(row))]...); r.SeeksSlowly() {
+			t.Errorf("session %s would take a pass of its own", part.Session)
+		}
+		r.Close()
+	}
+	if !slices.Equal(got, samples) {
+		t.Errorf("the sessions hold %v", got)
+	}
 }
 
 func TestAnArraysRowsNameTheirSessions(t *testing.T) {

@@ -61,6 +61,7 @@ func (o Options) load(paths []string) (Set, error) {
 	}
 	if !o.WholeArrays {
 		recordings = partBySession(recordings)
+		unpackParted(recordings)
 	}
 	if err == nil {
 		recordings, err = o.keepLabelled(recordings)

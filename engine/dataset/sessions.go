@@ -23,6 +23,9 @@ func (r Recording) SessionAt(start int64) string {
 	}
 }
 
+// HasSessions reports whether SessionAt can name any.
+func (r Recording) HasSessions() bool { return r.Session != "" || len(r.rows.names) > 0 }
+
 // partBySession makes a recording of each session that an array's rows name, as a manifest would.
 func partBySession(recordings []Recording) (all []Recording) {
 	for _, r := range recordings {
@@ -36,6 +39,23 @@ func partBySession(recordings []Recording) (all []Recording) {
 		}
 	}
 	return all
+}
+
+// unpackParted spares a compressed file a pass for each of its many parts.
+func unpackParted(recordings []Recording) {
+	const mostPasses = 4
+	places := map[string][]int{}
+	for i, r := range recordings {
+		places[r.Source.Name] = append(places[r.Source.Name], i)
+	}
+	for _, parts := range places {
+		if len(parts) > mostPasses {
+			source := recordings[parts[0]].Source.Unpacked()
+			for _, i := range parts {
+				recordings[i].Source = source
+			}
+		}
+	}
 }
 
 func (r Recording) partRows() (parts []Recording) {

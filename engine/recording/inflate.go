@@ -63,12 +63,15 @@ func (f *inflater) inflated(compressed content, size int64) content {
 
 func (c content) isInflated() bool {
 	for at := c.ReaderAt; ; {
-		section, isSection := at.(*io.SectionReader)
-		if !isSection {
+		switch outer := at.(type) {
+		case *io.SectionReader:
+			at, _, _ = outer.Outer()
+		case *summed:
+			at = outer.ReaderAt
+		default:
 			_, inflates := at.(inflation)
 			return inflates
 		}
-		at, _, _ = section.Outer()
 	}
 }
 

@@ -108,6 +108,8 @@ func (r *Reader) SeeksSlowly() bool {
 		return true
 	case *unpacker:
 		return d.iWindow.isInflated()
+	case *transposer:
+		return d.compressed || r.content.isInflated()
 	}
 	return r.content.isInflated()
 }

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -157,7 +158,12 @@ func TestOnlyTextAndCompressedDataSeekSlowly(t *testing.T) {
 	if _, err := w.Write(plain); err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
-	for name, data := range map[string][]byte{"a.cu8": plain, "a.cu8.gz": packed.Bytes(), "a.csv": bytes.Repeat([]byte("0.5,-0.25\n"), 500)} {
+	arrays, matrix := files{"x.npy": npyFile("<c8", "3, 40", ramp(120))}, matSamples("x", 3, ramp(120))
+	for name, data := range map[string][]byte{
+		"plain.cu8": plain, "a.cu8.gz": packed.Bytes(), "a.csv": bytes.Repeat([]byte("0.5,-0.25\n"), 500),
+		"plain.npz": []byte(arrays.zip(zip.Store)), "a.npz": []byte(arrays.zip(zip.Deflate)),
+		"plain.mat": []byte(matFile(matrix)), "a.mat": []byte(matFile(matZipped(matrix))),
+	} {
 		source, err := FromReader(name, bytes.NewReader(data), Hints{})
 		if err != nil {
 			t.Fatal(err)
@@ -166,7 +172,7 @@ func TestOnlyTextAndCompressedDataSeekSlowly(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := r.SeeksSlowly(); got != (name != "a.cu8") {
+		if got := r.SeeksSlowly(); got == strings.HasPrefix(name, "plain.") {
 			t.Errorf("%s: got %v", name, got)
 		}
 		r.Close()

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
 	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
@@ -21,12 +22,16 @@ func spool(r io.Reader) (content, error) {
 	if err != nil || len(start) < spoolMemoryBytes {
 		return contentOf(start), err
 	}
+	return spoolToFile(io.MultiReader(bytes.NewReader(start), r))
+}
+
+func spoolToFile(r io.Reader) (content, error) {
 	f, err := createUnnamed()
 	if err != nil {
 		return content{}, err
 	}
 	c := content{ReaderAt: f, Closer: f}
-	c.size, err = io.Copy(f, io.LimitReader(io.MultiReader(bytes.NewReader(start), r), maxSpoolBytes+1))
+	c.size, err = io.Copy(f, io.LimitReader(r, maxSpoolBytes+1))
 	if c.size > maxSpoolBytes {
 		err = fmt.Errorf("it is over the limit of %d GiB for a temporary copy; save it to an uncompressed file first", maxSpoolBytes>>30)
 	}
@@ -56,8 +61,46 @@ func copyOf(d decoder, samples int64) (decoder, error) {
 	if err != nil {
 		return nil, err
 	}
+	return spooled{copyDecoder(c), c}, nil
+}
+
+func copyDecoder(c content) *unpacker {
 	p, _ := framed(sampleType{float32Number, true}, 1, false, Hints{})
-	return spooled{p.decoder(c, c, kernels.Go), c}, nil
+	return p.decoder(c, c, kernels.Go)
+}
+
+// Unpacked returns the Source for a caller that will open it many times, each for
+// a part. If it seeks slowly, its first Open copies its samples to a temporary file.
+func (s Source) Unpacked() Source {
+	if s.once || s.open == nil {
+		return s
+	}
+	packed := s
+	unpack := sync.OnceValue(func() *layout {
+		r, err := packed.Open(kernels.Go)
+		if err != nil {
+			return nil
+		}
+		defer r.Close()
+		if !r.SeeksSlowly() || r.layout.info.Samples > maxSpoolBytes/8 {
+			return nil
+		}
+		// The copy is never closed: it goes with its last reference.
+		copied, err := spoolToFile(&sampleBytes{decoder: r.decoder, end: r.layout.info.Samples})
+		if err != nil {
+			return nil
+		}
+		l := *r.layout
+		l.decoder = func(content, kernels.Tier) decoder { return copyDecoder(copied) }
+		return &l
+	})
+	s.open = func() (*layout, content, error) {
+		if l := unpack(); l != nil {
+			return l, noContent, nil
+		}
+		return packed.open() // which is only slower, and meets any fault again
+	}
+	return s
 }
 
 type spooled struct {
