@@ -164,18 +164,24 @@ func (s *search[T]) offer(t kernels.Tier, w *workspace, place int, query []T, ro
 	}
 }
 
-// kthLeastOrMore returns a score that at least k of a padded row are at most.
+// kthLeastOrMore returns a score that at least k of a padded row are at most. It
+// deals the scores out to lanes, since few of the k least will share one.
 func kthLeastOrMore(t kernels.Tier, w *workspace, k int, scores []float32) float32 {
 	switch {
 	case k > len(scores):
 		return float32(math.Inf(1))
 	case k > kernels.ScoreLanes/2:
-		sorted := dsp.Resize(&w.sorted, len(scores))
-		copy(sorted, scores)
-		slices.Sort(sorted)
-		return sorted[k-1]
+		minima := dsp.Resize(&w.minima, min(3*k, len(scores)))
+		copy(minima, scores)
+		for run := range slices.Chunk(scores, len(minima)) {
+			for lane, score := range run {
+				minima[lane] = min(minima[lane], score)
+			}
+		}
+		slices.Sort(minima)
+		return minima[k-1]
 	}
-	// Few of the k least share a lane. An insertion by min and max has no branch to mispredict.
+	// An insertion by min and max has no branch to mispredict.
 	var least [kernels.ScoreLanes / 2]int32
 	for i := range least {
 		least[i] = math.MaxInt32

@@ -14,7 +14,7 @@ type workspace struct {
 	gaps, missed scored // see refilled
 	limits       []float32
 	fields       []kernels.Field
-	sorted       []float32
+	minima       []float32
 	visits       []visit
 	rankings     rankings
 
