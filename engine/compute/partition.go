@@ -63,6 +63,11 @@ func (c crowd) end() int { return c.from + len(c.rows) }
 // leastCrowd is as few rows as are worth a screen.
 const leastCrowd = 3
 
+// Among many columns or many outliers, the widest gap lies beside the farthest row, and
+// cuts there would take quadratic time. So deeper cuts than freeCuts take at least an
+// eighth of the rows, and go by distance from a middle row, which keeps the outliers together.
+const freeCuts = 12
+
 type partitioner struct {
 	points  Matrix[float64]
 	weights []float64
@@ -83,8 +88,8 @@ func (p partitioner) group(rows []int) group {
 	g := group{rows: rows}
 	resolved := min(math.Sqrt(float64(p.points.Cols))/1000, 0.25) // as a share of the squared diameter
 	var widest float64
-	var split func(from, to int)
-	split = func(from, to int) {
+	var split func(from, to, depth int)
+	split = func(from, to, depth int) {
 		if to-from < leastCrowd {
 			return
 		}
@@ -97,12 +102,16 @@ func (p partitioner) group(rows []int) group {
 		case diameter <= widest:
 			g.crowds = append(g.crowds, crowd{p.group(rows[from:to]), from})
 		default:
-			cut := from + widestGap(along, rows[from:to], 1)
-			split(from, cut)
-			split(cut, to)
+			least := 1
+			if depth >= freeCuts {
+				along, least = p.distancesFrom(rows[(from+to)/2], rows[from:to]), (to-from+7)/8
+			}
+			cut := from + widestGap(along, rows[from:to], least)
+			split(from, cut, depth+1)
+			split(cut, to, depth+1)
 		}
 	}
-	split(0, len(rows))
+	split(0, len(rows), 0)
 	return g
 }
 
