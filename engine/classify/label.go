@@ -11,7 +11,8 @@ import (
 const cardRows = 1 << 13
 
 // Label writes to dst the class that c.Nearest gives each row. For a large batch in
-// float32 whose distances are not wanted, it reads half the memory.
+// float32 whose distances are not wanted, it reads half the memory. Only a row
+// over 1e15 deviations from the training data, which Nearest clips, may get another class.
 func Label(ctx context.Context, m *compute.Machine, c Classifier, dst []int, x compute.Matrix[float32]) error {
 	if err := checkRoom(len(dst), x.Rows); err != nil {
 		return err

@@ -23,7 +23,7 @@ type Index struct {
 }
 
 // NewIndex indexes finite rows, at least one, under a weight of 0 or more for each
-// column. The rows may not change afterwards.
+// column. The rows may not change afterwards, nor be so large that a distance overflows.
 func NewIndex(metric Metric, rows Matrix[float64], weights []float64) *Index {
 	return newIndex(metric, rows, weights, make([]float64, rows.Cols), slices.Repeat([]float64{1}, rows.Cols))
 }
