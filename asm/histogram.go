@@ -6,7 +6,7 @@ import "github.com/rfprint/rfprint/asm/simd"
 const gridBytes = 16
 
 var countBins = simd.Func{
-	Declaration: "countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)",
+	Declaration: "countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int)",
 	Body: func(k *simd.Kernel) {
 		if k.Target == simd.AVX512 {
 			k.HoldConstants(3)
@@ -29,6 +29,7 @@ func binRows(k *simd.Kernel, count func(tally)) {
 	x, doubts, row := k.Slice("x"), newDoubtList(k), k.NewInt(0)
 	t := tally{k: k, counts: k.Slice("counts"), codes: k.Slice("codes")}
 	t.n, t.bins = func() simd.Int { return k.Int("length") }, func() simd.Int { return k.Int("bins") }
+	t.anew = func() simd.Cond { return k.Int("counted").Is(0) }
 	last := t.bins().Plus(-1).Splat()
 	finish := func() {
 		k.IntResult(0, row)
@@ -68,7 +69,7 @@ func binRows(k *simd.Kernel, count func(tally)) {
 			})
 		}
 		for line := range 7 { // the counts of a later row
-			t.counts.At(8192 + 64*line).PrefetchFar()
+			t.counts.At(4096 + 64*line).Prefetch()
 		}
 		count(t)
 		x.Skip(t.n().Times(4))

@@ -5,7 +5,7 @@ import "github.com/rfprint/rfprint/asm/simd"
 const (
 	maxOrder = 7
 	// patternsAhead is how many bytes ahead the next bursts are fetched.
-	patternsAhead = 4096
+	patternsAhead = 12288
 )
 
 var countPatterns = simd.Func{

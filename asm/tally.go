@@ -18,6 +18,8 @@ type tally struct {
 	code func(start simd.Int, offset int) simd.Vec
 	// review, if set, runs after so many codes from start on are made.
 	review func(start simd.Int, items int)
+	// anew, if set, says when to replace the counts, which is faster than clearing them first.
+	anew func() simd.Cond
 }
 
 // chunk is kernels.Chunk, the most items. The memory of the codes has room for two chunks.
@@ -54,9 +56,9 @@ func asBytes(codes []simd.Vec) simd.Vec {
 	return pack("VPACKUSWB", pack("VPACKUSDW", codes[0], codes[1]), pack("VPACKUSDW", codes[2], codes[3]))
 }
 
-// inBlocks runs the two jobs over the whole blocks within a limit, and counts the rest one by one.
-// Counting lags by so many codes, so that no load waits for its store.
-func (t tally) inBlocks(limit simd.Int, size, lag int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int)) {
+// inBlocks runs the two jobs over the whole blocks within a limit, has any totals written, and
+// counts the rest one by one. Counting lags by so many codes, so that no load waits for its store.
+func (t tally) inBlocks(limit simd.Int, size, lag int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int), write func(add bool)) {
 	k, start, counted := t.k, t.k.NewInt(0), t.k.NewInt(0)
 	count := func() {
 		consume(counted)
@@ -68,6 +70,13 @@ func (t tally) inBlocks(limit simd.Int, size, lag int, produce func(start simd.I
 		k.If(start.AtLeast(lag+1), count)
 	})
 	k.While(counted.Less(start), count)
+	switch {
+	case write == nil:
+	case t.anew == nil:
+		write(true)
+	default:
+		k.IfElse(t.anew(), func() { write(false) }, func() { write(true) })
+	}
 	k.While(start.Less(t.n()), func() {
 		start.Set(t.n().Plus(-k.Lanes).Min(start))
 		t.storeCodes(start, t.makeCodes(start, k.Lanes))
@@ -83,12 +92,15 @@ func (t tally) increment(code simd.Ptr) { t.counts.Index(code.LoadInt(4), 4).Inc
 
 // byIncrements suits any target and any number of counts.
 func (t tally) byIncrements() {
-	size := min(32, 4*t.k.Lanes)
+	k, size := t.k, min(32, 4*t.k.Lanes)
+	if t.anew != nil {
+		k.If(t.anew(), func() { k.EachInOrder(t.bins(), 1, func(s simd.Span) { s.Store(t.counts, k.Zero()) }) })
+	}
 	t.inBlocks(t.n(), size, 64, t.storeCodes, func(start simd.Int) {
 		for i := range size {
 			t.increment(t.codes.Index(start, 4).At(4 * i))
 		}
-	})
+	}, nil)
 }
 
 // byCopies is for AVX2, and from a vector of counts up to byteCodes. It keeps each count
@@ -119,18 +131,22 @@ func (t tally) byCopies() {
 			k.Effect(simd.Op{X86: "INCB m"}, table.Index(pair.LowByte(), copies).At(i%copies))
 			k.Effect(simd.Op{X86: "INCB m"}, table.Index(pair.ShiftRight(8), copies).At(i%copies+1))
 		}
-	})
-	zero = k.Zero()
-	totals := func(bin simd.Int) simd.Vec {
-		sums := func(offset int) simd.Vec {
-			return k.Do(simd.Op{X86: "VPSADBW B, a, d"}, zero, table.Index(bin, copies).At(offset).Load())
+	}, func(add bool) {
+		zero := k.Zero()
+		totals := func(bin simd.Int) simd.Vec {
+			sums := func(offset int) simd.Vec {
+				return k.Do(simd.Op{X86: "VPSADBW B, a, d"}, zero, table.Index(bin, copies).At(offset).Load())
+			}
+			both, _ := simd.Deinterleave(sums(0), sums(k.Bytes))
+			if add {
+				return both.AddInt(t.counts.Index(bin, 4).Load())
+			}
+			return both
 		}
-		both, _ := simd.Deinterleave(sums(0), sums(k.Bytes))
-		return both.AddInt(t.counts.Index(bin, 4).Load())
-	}
-	last := totals(t.bins().Plus(-k.Lanes)) // which overlaps the one before
-	eachVector(func(bin simd.Int) { t.counts.Index(bin, 4).Store(totals(bin)) })
-	t.counts.Index(t.bins(), 4).At(-k.Bytes).Store(last)
+		last := totals(t.bins().Plus(-k.Lanes)) // which overlaps the one before
+		eachVector(func(bin simd.Int) { t.counts.Index(bin, 4).Store(totals(bin)) })
+		t.counts.Index(t.bins(), 4).At(-k.Bytes).Store(last)
+	})
 }
 
 // byMasks is for AVX-512 and up to 8·groups counts, where it is three times as
@@ -154,14 +170,21 @@ func (t tally) byMasks(groups int) {
 			both := k.Do(simd.Op{AVX512: "VPANDQ B, a, d"}, rests, at.At(k.Bytes+8*group).Splat64())
 			sum.Set(sum.AddInt(k.Do(simd.Op{AVX512: "VPOPCNTQ a, d"}, both)))
 		}
+	}, func(add bool) {
+		for i := 0; i < len(sums); i += 2 {
+			sum, _ := simd.Deinterleave(sums[i], sums[i+1])
+			plus := func(old simd.Vec) simd.Vec {
+				if add {
+					return sum.AddInt(old)
+				}
+				return sum
+			}
+			at, bytes := t.counts.At(32*i), t.bins().Plus(-8*i).Times(4)
+			k.IfElse(bytes.AtLeast(k.Bytes),
+				func() { at.Store(plus(at.Load())) },
+				func() { at.StoreFirst(plus(at.LoadFirst(bytes, 4)), bytes, 4) })
+		}
 	})
-	for i := 0; i < len(sums); i += 2 {
-		sum, _ := simd.Deinterleave(sums[i], sums[i+1])
-		at, bytes := t.counts.At(32*i), t.bins().Plus(-8*i).Times(4)
-		k.IfElse(bytes.AtLeast(k.Bytes),
-			func() { at.Store(sum.AddInt(at.Load())) },
-			func() { at.StoreFirst(sum.AddInt(at.LoadFirst(bytes, 4)), bytes, 4) })
-	}
 }
 
 // masksOf returns eight masks of 64 bits. Mask i marks the bytes whose low six

@@ -21,22 +21,22 @@ func extremesAVX512(dst []binGrid, x []float32, length int) (poison float32)
 //go:noescape
 func extremesAVX2(dst []binGrid, x []float32, length int) (poison float32)
 
-func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int) {
+func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int) {
 	switch t {
 	case AVX512:
-		return countBinsAVX512(counts, codes, doubts, x, grids, length, bins, ahead)
+		return countBinsAVX512(counts, codes, doubts, x, grids, length, bins, counted, ahead)
 	case AVX2:
-		return countBinsAVX2(counts, codes, doubts, x, grids, length, bins, ahead)
+		return countBinsAVX2(counts, codes, doubts, x, grids, length, bins, counted, ahead)
 	default:
-		return countBinsGo(counts, codes, doubts, x, grids, length, bins, ahead)
+		return countBinsGo(counts, codes, doubts, x, grids, length, bins, counted, ahead)
 	}
 }
 
 //go:noescape
-func countBinsAVX512(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)
+func countBinsAVX512(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int)
 
 //go:noescape
-func countBinsAVX2(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)
+func countBinsAVX2(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int)
 
 func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	switch t {

@@ -480,9 +480,9 @@ end1:
 	VZEROUPPER
 	RET
 
-// func countBinsAVX512(counts []uint32, codes []uint32, doubts []uint32, x []float32, grids []byte, length int, bins int, ahead int) (rows int, doubtful int)
+// func countBinsAVX512(counts []uint32, codes []uint32, doubts []uint32, x []float32, grids []byte, length int, bins int, counted int, ahead int) (rows int, doubtful int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VPOPCNTDQ, BMI2, CMOV, GFNI, MMX+
-TEXT ·countBinsAVX512(SB), NOSPLIT, $0-160
+TEXT ·countBinsAVX512(SB), NOSPLIT, $0-168
 	LEAQ         constants<>+0(SB), AX
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
@@ -514,16 +514,16 @@ loop2:
 	VCVTDQ2PS    Z6, Z6
 	VADDPS       Z5, Z5, Z5
 	VADDPS       Z5, Z6, Z5
-	MOVQ         ahead+136(FP), R8
+	MOVQ         ahead+144(FP), R8
 	SHLQ         $0x02, R8
 	ADDQ         CX, R8
-	PREFETCHT1   8192(SI)
-	PREFETCHT1   8256(SI)
-	PREFETCHT1   8320(SI)
-	PREFETCHT1   8384(SI)
-	PREFETCHT1   8448(SI)
-	PREFETCHT1   8512(SI)
-	PREFETCHT1   8576(SI)
+	PREFETCHT0   4096(SI)
+	PREFETCHT0   4160(SI)
+	PREFETCHT0   4224(SI)
+	PREFETCHT0   4288(SI)
+	PREFETCHT0   4352(SI)
+	PREFETCHT0   4416(SI)
+	PREFETCHT0   4480(SI)
 	VXORPS       X6, X6, X6
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
@@ -724,43 +724,454 @@ loop10:
 	JLT         loop10
 
 end9:
+	MOVQ      counted+136(FP), R9
+	CMPQ      R9, $+0
+	JNE       else11
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z8, Z6, Z21
+	MOVQ      bins+128(FP), R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else13
+	VMOVUPS   Z21, (SI)
+	JMP       end14
+
+else13:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, (SI)
+
+end14:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z10, Z9, Z21
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else15
+	VMOVUPS   Z21, 64(SI)
+	JMP       end16
+
+else15:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, 64(SI)
+
+end16:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z12, Z11, Z21
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-32, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else17
+	VMOVUPS   Z21, 128(SI)
+	JMP       end18
+
+else17:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, 128(SI)
+
+end18:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z14, Z13, Z21
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-48, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else19
+	VMOVUPS   Z21, 192(SI)
+	JMP       end20
+
+else19:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, 192(SI)
+
+end20:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z16, Z15, Z21
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-64, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else21
+	VMOVUPS   Z21, 256(SI)
+	JMP       end22
+
+else21:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, 256(SI)
+
+end22:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z18, Z17, Z21
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-80, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else23
+	VMOVUPS   Z21, 320(SI)
+	JMP       end24
+
+else23:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, 320(SI)
+
+end24:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z20, Z19, Z21
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-96, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else25
+	VMOVUPS   Z21, 384(SI)
+	JMP       end26
+
+else25:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z21, K1, 384(SI)
+
+end26:
+	JMP end12
+
+else11:
+	VMOVUPS   256(AX), Z21
+	VPERMI2PS Z8, Z6, Z21
+	MOVQ      bins+128(FP), R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else27
+	VPADDD    (SI), Z21, Z6
+	VMOVUPS   Z6, (SI)
+	JMP       end28
+
+else27:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (SI), K1, Z6
+	VPADDD     Z6, Z21, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, (SI)
+
+end28:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z10, Z9, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else29
+	VPADDD    64(SI), Z6, Z8
+	VMOVUPS   Z8, 64(SI)
+	JMP       end30
+
+else29:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 64(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 64(SI)
+
+end30:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z12, Z11, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-32, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else31
+	VPADDD    128(SI), Z6, Z8
+	VMOVUPS   Z8, 128(SI)
+	JMP       end32
+
+else31:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 128(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 128(SI)
+
+end32:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z14, Z13, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-48, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else33
+	VPADDD    192(SI), Z6, Z8
+	VMOVUPS   Z8, 192(SI)
+	JMP       end34
+
+else33:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 192(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 192(SI)
+
+end34:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z16, Z15, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-64, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else35
+	VPADDD    256(SI), Z6, Z8
+	VMOVUPS   Z8, 256(SI)
+	JMP       end36
+
+else35:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 256(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 256(SI)
+
+end36:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z18, Z17, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-80, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else37
+	VPADDD    320(SI), Z6, Z8
+	VMOVUPS   Z8, 320(SI)
+	JMP       end38
+
+else37:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 320(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 320(SI)
+
+end38:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z20, Z19, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-96, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else39
+	VPADDD    384(SI), Z6, Z8
+	VMOVUPS   Z8, 384(SI)
+	JMP       end40
+
+else39:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 384(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 384(SI)
+
+end40:
+end12:
 	MOVQ length+120(FP), R9
 	CMPQ R10, R9
-	JGE  end11
+	JGE  end41
 
-loop12:
+loop42:
 	MOVQ        length+120(FP), R12
 	ADDQ        $-16, R12
 	CMPQ        R10, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R10
 	PREFETCHT0  (R8)(R10*4)
-	VMOVUPS     (CX)(R10*4), Z21
-	VFMADD213PS Z7, Z4, Z21
-	VCVTTPS2DQ  Z21, Z22
-	VSUBPS      Z21, Z5, Z21
-	VCVTTPS2DQ  Z21, Z21
-	VPADDD      Z21, Z22, Z21
-	VPCMPGTD    Z21, Z3, K1
+	VMOVUPS     (CX)(R10*4), Z6
+	VFMADD213PS Z7, Z4, Z6
+	VCVTTPS2DQ  Z6, Z8
+	VSUBPS      Z6, Z5, Z6
+	VCVTTPS2DQ  Z6, Z6
+	VPADDD      Z6, Z8, Z6
+	VPCMPGTD    Z6, Z3, K1
 	KMOVW       K1, R12
 	CMPQ        R12, $+0
-	JEQ         end13
+	JEQ         end43
 	MOVQ        R10, R12
 	ADDQ        $+16, R12
 
-loop14:
+loop44:
 	ADDQ        $-16, R12
-	VMOVUPS     (CX)(R12*4), Z21
-	VFMADD213PS Z7, Z4, Z21
-	VCVTTPS2DQ  Z21, Z23
-	VSUBPS      Z21, Z5, Z21
-	VCVTTPS2DQ  Z21, Z21
-	VPADDD      Z21, Z23, Z21
-	VMOVUPS     Z23, (DI)(R12*4)
-	VPCMPGTD    Z21, Z3, K1
+	VMOVUPS     (CX)(R12*4), Z6
+	VFMADD213PS Z7, Z4, Z6
+	VCVTTPS2DQ  Z6, Z9
+	VSUBPS      Z6, Z5, Z6
+	VCVTTPS2DQ  Z6, Z6
+	VPADDD      Z6, Z9, Z6
+	VMOVUPS     Z9, (DI)(R12*4)
+	VPCMPGTD    Z6, Z3, K1
 	KMOVW       K1, R13
 	CMPQ        R13, $+1
-	JLT         end15
+	JLT         end45
 	MOVQ        doubts_base+48(FP), R14
 	MOVQ        R12, R15
 	SHLQ        $0x10, R15
@@ -768,273 +1179,29 @@ loop14:
 	MOVL        R15, (R14)(DX*4)
 	ADDQ        $+1, DX
 
-end15:
+end45:
 	CMPQ R10, R12
-	JLT  loop14
+	JLT  loop44
 
-end13:
-	VMOVUPS Z22, (DI)(R10*4)
+end43:
+	VMOVUPS Z8, (DI)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, R9
-	JLT     loop12
+	JLT     loop42
 
-end11:
+end41:
 	MOVQ length+120(FP), R8
 	CMPQ R11, R8
-	JGE  end16
+	JGE  end46
 
-loop17:
+loop47:
 	MOVL (DI)(R11*4), R9
 	INCL (SI)(R9*4)
 	ADDQ $+1, R11
 	CMPQ R11, R8
-	JLT  loop17
+	JLT  loop47
 
-end16:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z8, Z6, Z4
-	MOVQ      bins+128(FP), R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else18
-	VPADDD    (SI), Z4, Z5
-	VMOVUPS   Z5, (SI)
-	JMP       end19
-
-else18:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, (SI)
-
-end19:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z10, Z9, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-16, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else20
-	VPADDD    64(SI), Z4, Z5
-	VMOVUPS   Z5, 64(SI)
-	JMP       end21
-
-else20:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 64(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 64(SI)
-
-end21:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z12, Z11, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-32, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else22
-	VPADDD    128(SI), Z4, Z5
-	VMOVUPS   Z5, 128(SI)
-	JMP       end23
-
-else22:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 128(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 128(SI)
-
-end23:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z14, Z13, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-48, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else24
-	VPADDD    192(SI), Z4, Z5
-	VMOVUPS   Z5, 192(SI)
-	JMP       end25
-
-else24:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 192(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 192(SI)
-
-end25:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z16, Z15, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-64, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else26
-	VPADDD    256(SI), Z4, Z5
-	VMOVUPS   Z5, 256(SI)
-	JMP       end27
-
-else26:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 256(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 256(SI)
-
-end27:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z18, Z17, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-80, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else28
-	VPADDD    320(SI), Z4, Z5
-	VMOVUPS   Z5, 320(SI)
-	JMP       end29
-
-else28:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 320(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 320(SI)
-
-end29:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z20, Z19, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-96, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else30
-	VPADDD    384(SI), Z4, Z5
-	VMOVUPS   Z5, 384(SI)
-	JMP       end31
-
-else30:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 384(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 384(SI)
-
-end31:
+end46:
 	MOVQ length+120(FP), R8
 	SHLQ $0x02, R8
 	ADDQ R8, CX
@@ -1044,24 +1211,24 @@ end31:
 	ADDQ $+1, BX
 	MOVQ grids_len+104(FP), R8
 	CMPQ BX, R8
-	JNE  end32
-	MOVQ BX, rows+144(FP)
-	MOVQ DX, doubtful+152(FP)
+	JNE  end48
+	MOVQ BX, rows+152(FP)
+	MOVQ DX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
-end32:
+end48:
 	CMPQ DX, $+0
 	JEQ  loop2
-	MOVQ BX, rows+144(FP)
-	MOVQ DX, doubtful+152(FP)
+	MOVQ BX, rows+152(FP)
+	MOVQ DX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
 end1:
 	MOVQ         bins+128(FP), CX
 	CMPQ         CX, $+129
-	JGE          end33
+	JGE          end49
 	MOVQ         x_base+72(FP), CX
 	MOVQ         $+0, DX
 	MOVQ         $+0, BX
@@ -1071,7 +1238,7 @@ end1:
 	ADDQ         $-1, R8
 	VPBROADCASTD R8, Z3
 
-loop34:
+loop50:
 	MOVQ         grids_base+96(FP), R8
 	MOVQ         BX, R9
 	SHLQ         $0x04, R9
@@ -1086,16 +1253,16 @@ loop34:
 	VCVTDQ2PS    Z6, Z6
 	VADDPS       Z5, Z5, Z5
 	VADDPS       Z5, Z6, Z5
-	MOVQ         ahead+136(FP), R8
+	MOVQ         ahead+144(FP), R8
 	SHLQ         $0x02, R8
 	ADDQ         CX, R8
-	PREFETCHT1   8192(SI)
-	PREFETCHT1   8256(SI)
-	PREFETCHT1   8320(SI)
-	PREFETCHT1   8384(SI)
-	PREFETCHT1   8448(SI)
-	PREFETCHT1   8512(SI)
-	PREFETCHT1   8576(SI)
+	PREFETCHT0   4096(SI)
+	PREFETCHT0   4160(SI)
+	PREFETCHT0   4224(SI)
+	PREFETCHT0   4288(SI)
+	PREFETCHT0   4352(SI)
+	PREFETCHT0   4416(SI)
+	PREFETCHT0   4480(SI)
 	VXORPS       X6, X6, X6
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
@@ -1117,9 +1284,9 @@ loop34:
 	MOVQ         $+0, R11
 	ADDQ         $-63, R9
 	CMPQ         R10, R9
-	JGE          end35
+	JGE          end51
 
-loop36:
+loop52:
 	PREFETCHT0  (R8)(R10*4)
 	VMOVUPS     (CX)(R10*4), Z23
 	VFMADD213PS Z7, Z4, Z23
@@ -1154,11 +1321,11 @@ loop36:
 	VPCMPGTD    Z23, Z3, K1
 	KMOVW       K1, R12
 	CMPQ        R12, $+0
-	JEQ         end37
+	JEQ         end53
 	MOVQ        R10, R12
 	ADDQ        $+64, R12
 
-loop38:
+loop54:
 	ADDQ        $-16, R12
 	VMOVUPS     (CX)(R12*4), Z23
 	VFMADD213PS Z7, Z4, Z23
@@ -1170,7 +1337,7 @@ loop38:
 	VPCMPGTD    Z23, Z3, K1
 	KMOVW       K1, R13
 	CMPQ        R13, $+1
-	JLT         end39
+	JLT         end55
 	MOVQ        doubts_base+48(FP), R14
 	MOVQ        R12, R15
 	SHLQ        $0x10, R15
@@ -1178,11 +1345,11 @@ loop38:
 	MOVL        R15, (R14)(DX*4)
 	ADDQ        $+1, DX
 
-end39:
+end55:
 	CMPQ R10, R12
-	JLT  loop38
+	JLT  loop54
 
-end37:
+end53:
 	VPACKUSDW      Z26, Z24, Z23
 	VPACKUSDW      Z30, Z28, Z24
 	VPACKUSWB      Z24, Z23, Z23
@@ -1201,7 +1368,7 @@ end37:
 	VMOVUPS        Z23, 8320(DI)(R10*4)
 	ADDQ           $+64, R10
 	CMPQ           R10, $+257
-	JLT            end40
+	JLT            end56
 	VMOVUPS        8192(DI)(R11*4), Z23
 	VPANDQ.BCST    8256(DI)(R11*4), Z23, Z24
 	VPOPCNTQ       Z24, Z24
@@ -1253,15 +1420,15 @@ end37:
 	VPADDD         Z23, Z22, Z22
 	ADDQ           $+64, R11
 
-end40:
+end56:
 	CMPQ R10, R9
-	JLT  loop36
+	JLT  loop52
 
-end35:
+end51:
 	CMPQ R11, R10
-	JGE  end41
+	JGE  end57
 
-loop42:
+loop58:
 	VMOVUPS     8192(DI)(R11*4), Z23
 	VPANDQ.BCST 8256(DI)(R11*4), Z23, Z24
 	VPOPCNTQ    Z24, Z24
@@ -1313,46 +1480,515 @@ loop42:
 	VPADDD      Z23, Z22, Z22
 	ADDQ        $+64, R11
 	CMPQ        R11, R10
-	JLT         loop42
+	JLT         loop58
 
-end41:
+end57:
+	MOVQ      counted+136(FP), R9
+	CMPQ      R9, $+0
+	JNE       else59
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z8, Z6, Z23
+	MOVQ      bins+128(FP), R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else61
+	VMOVUPS   Z23, (SI)
+	JMP       end62
+
+else61:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, (SI)
+
+end62:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z10, Z9, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else63
+	VMOVUPS   Z23, 64(SI)
+	JMP       end64
+
+else63:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 64(SI)
+
+end64:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z12, Z11, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-32, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else65
+	VMOVUPS   Z23, 128(SI)
+	JMP       end66
+
+else65:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 128(SI)
+
+end66:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z14, Z13, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-48, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else67
+	VMOVUPS   Z23, 192(SI)
+	JMP       end68
+
+else67:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 192(SI)
+
+end68:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z16, Z15, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-64, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else69
+	VMOVUPS   Z23, 256(SI)
+	JMP       end70
+
+else69:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 256(SI)
+
+end70:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z18, Z17, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-80, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else71
+	VMOVUPS   Z23, 320(SI)
+	JMP       end72
+
+else71:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 320(SI)
+
+end72:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z20, Z19, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-96, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else73
+	VMOVUPS   Z23, 384(SI)
+	JMP       end74
+
+else73:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 384(SI)
+
+end74:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z22, Z21, Z23
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-112, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else75
+	VMOVUPS   Z23, 448(SI)
+	JMP       end76
+
+else75:
+	MOVQ     $-1, R12
+	MOVQ     $+0, R13
+	CMPQ     R9, R13
+	CMOVQGT  R9, R13
+	MOVQ     $+64, R9
+	CMPQ     R9, R13
+	CMOVQLT  R9, R13
+	BZHIQ    R13, R12, R9
+	KMOVQ    R9, K1
+	VMOVDQU8 Z23, K1, 448(SI)
+
+end76:
+	JMP end60
+
+else59:
+	VMOVUPS   256(AX), Z23
+	VPERMI2PS Z8, Z6, Z23
+	MOVQ      bins+128(FP), R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else77
+	VPADDD    (SI), Z23, Z6
+	VMOVUPS   Z6, (SI)
+	JMP       end78
+
+else77:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (SI), K1, Z6
+	VPADDD     Z6, Z23, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, (SI)
+
+end78:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z10, Z9, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else79
+	VPADDD    64(SI), Z6, Z8
+	VMOVUPS   Z8, 64(SI)
+	JMP       end80
+
+else79:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 64(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 64(SI)
+
+end80:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z12, Z11, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-32, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else81
+	VPADDD    128(SI), Z6, Z8
+	VMOVUPS   Z8, 128(SI)
+	JMP       end82
+
+else81:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 128(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 128(SI)
+
+end82:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z14, Z13, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-48, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else83
+	VPADDD    192(SI), Z6, Z8
+	VMOVUPS   Z8, 192(SI)
+	JMP       end84
+
+else83:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 192(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 192(SI)
+
+end84:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z16, Z15, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-64, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else85
+	VPADDD    256(SI), Z6, Z8
+	VMOVUPS   Z8, 256(SI)
+	JMP       end86
+
+else85:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 256(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 256(SI)
+
+end86:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z18, Z17, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-80, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else87
+	VPADDD    320(SI), Z6, Z8
+	VMOVUPS   Z8, 320(SI)
+	JMP       end88
+
+else87:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 320(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 320(SI)
+
+end88:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z20, Z19, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-96, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else89
+	VPADDD    384(SI), Z6, Z8
+	VMOVUPS   Z8, 384(SI)
+	JMP       end90
+
+else89:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 384(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 384(SI)
+
+end90:
+	VMOVUPS   256(AX), Z6
+	VPERMI2PS Z22, Z21, Z6
+	MOVQ      bins+128(FP), R9
+	ADDQ      $-112, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else91
+	VPADDD    448(SI), Z6, Z8
+	VMOVUPS   Z8, 448(SI)
+	JMP       end92
+
+else91:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 448(SI), K1, Z8
+	VPADDD     Z8, Z6, Z6
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z6, K1, 448(SI)
+
+end92:
+end60:
 	MOVQ length+120(FP), R9
 	CMPQ R10, R9
-	JGE  end43
+	JGE  end93
 
-loop44:
+loop94:
 	MOVQ        length+120(FP), R12
 	ADDQ        $-16, R12
 	CMPQ        R10, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R10
 	PREFETCHT0  (R8)(R10*4)
-	VMOVUPS     (CX)(R10*4), Z23
-	VFMADD213PS Z7, Z4, Z23
-	VCVTTPS2DQ  Z23, Z24
-	VSUBPS      Z23, Z5, Z23
-	VCVTTPS2DQ  Z23, Z23
-	VPADDD      Z23, Z24, Z23
-	VPCMPGTD    Z23, Z3, K1
+	VMOVUPS     (CX)(R10*4), Z6
+	VFMADD213PS Z7, Z4, Z6
+	VCVTTPS2DQ  Z6, Z8
+	VSUBPS      Z6, Z5, Z6
+	VCVTTPS2DQ  Z6, Z6
+	VPADDD      Z6, Z8, Z6
+	VPCMPGTD    Z6, Z3, K1
 	KMOVW       K1, R12
 	CMPQ        R12, $+0
-	JEQ         end45
+	JEQ         end95
 	MOVQ        R10, R12
 	ADDQ        $+16, R12
 
-loop46:
+loop96:
 	ADDQ        $-16, R12
-	VMOVUPS     (CX)(R12*4), Z23
-	VFMADD213PS Z7, Z4, Z23
-	VCVTTPS2DQ  Z23, Z25
-	VSUBPS      Z23, Z5, Z23
-	VCVTTPS2DQ  Z23, Z23
-	VPADDD      Z23, Z25, Z23
-	VMOVUPS     Z25, (DI)(R12*4)
-	VPCMPGTD    Z23, Z3, K1
+	VMOVUPS     (CX)(R12*4), Z6
+	VFMADD213PS Z7, Z4, Z6
+	VCVTTPS2DQ  Z6, Z9
+	VSUBPS      Z6, Z5, Z6
+	VCVTTPS2DQ  Z6, Z6
+	VPADDD      Z6, Z9, Z6
+	VMOVUPS     Z9, (DI)(R12*4)
+	VPCMPGTD    Z6, Z3, K1
 	KMOVW       K1, R13
 	CMPQ        R13, $+1
-	JLT         end47
+	JLT         end97
 	MOVQ        doubts_base+48(FP), R14
 	MOVQ        R12, R15
 	SHLQ        $0x10, R15
@@ -1360,308 +1996,29 @@ loop46:
 	MOVL        R15, (R14)(DX*4)
 	ADDQ        $+1, DX
 
-end47:
+end97:
 	CMPQ R10, R12
-	JLT  loop46
+	JLT  loop96
 
-end45:
-	VMOVUPS Z24, (DI)(R10*4)
+end95:
+	VMOVUPS Z8, (DI)(R10*4)
 	ADDQ    $+16, R10
 	CMPQ    R10, R9
-	JLT     loop44
+	JLT     loop94
 
-end43:
+end93:
 	MOVQ length+120(FP), R8
 	CMPQ R11, R8
-	JGE  end48
+	JGE  end98
 
-loop49:
+loop99:
 	MOVL (DI)(R11*4), R9
 	INCL (SI)(R9*4)
 	ADDQ $+1, R11
 	CMPQ R11, R8
-	JLT  loop49
+	JLT  loop99
 
-end48:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z8, Z6, Z4
-	MOVQ      bins+128(FP), R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else50
-	VPADDD    (SI), Z4, Z5
-	VMOVUPS   Z5, (SI)
-	JMP       end51
-
-else50:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, (SI)
-
-end51:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z10, Z9, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-16, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else52
-	VPADDD    64(SI), Z4, Z5
-	VMOVUPS   Z5, 64(SI)
-	JMP       end53
-
-else52:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 64(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 64(SI)
-
-end53:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z12, Z11, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-32, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else54
-	VPADDD    128(SI), Z4, Z5
-	VMOVUPS   Z5, 128(SI)
-	JMP       end55
-
-else54:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 128(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 128(SI)
-
-end55:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z14, Z13, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-48, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else56
-	VPADDD    192(SI), Z4, Z5
-	VMOVUPS   Z5, 192(SI)
-	JMP       end57
-
-else56:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 192(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 192(SI)
-
-end57:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z16, Z15, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-64, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else58
-	VPADDD    256(SI), Z4, Z5
-	VMOVUPS   Z5, 256(SI)
-	JMP       end59
-
-else58:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 256(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 256(SI)
-
-end59:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z18, Z17, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-80, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else60
-	VPADDD    320(SI), Z4, Z5
-	VMOVUPS   Z5, 320(SI)
-	JMP       end61
-
-else60:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 320(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 320(SI)
-
-end61:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z20, Z19, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-96, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else62
-	VPADDD    384(SI), Z4, Z5
-	VMOVUPS   Z5, 384(SI)
-	JMP       end63
-
-else62:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 384(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 384(SI)
-
-end63:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z22, Z21, Z4
-	MOVQ      bins+128(FP), R8
-	ADDQ      $-112, R8
-	SHLQ      $0x02, R8
-	CMPQ      R8, $+64
-	JLT       else64
-	VPADDD    448(SI), Z4, Z5
-	VMOVUPS   Z5, 448(SI)
-	JMP       end65
-
-else64:
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R11
-	CMPQ       R11, R10
-	CMOVQLT    R11, R10
-	BZHIQ      R10, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z 448(SI), K1, Z5
-	VPADDD     Z5, Z4, Z4
-	MOVQ       $-1, R9
-	MOVQ       $+0, R10
-	CMPQ       R8, R10
-	CMOVQGT    R8, R10
-	MOVQ       $+64, R8
-	CMPQ       R8, R10
-	CMOVQLT    R8, R10
-	BZHIQ      R10, R9, R8
-	KMOVQ      R8, K1
-	VMOVDQU8   Z4, K1, 448(SI)
-
-end65:
+end98:
 	MOVQ length+120(FP), R8
 	SHLQ $0x02, R8
 	ADDQ R8, CX
@@ -1671,21 +2028,21 @@ end65:
 	ADDQ $+1, BX
 	MOVQ grids_len+104(FP), R8
 	CMPQ BX, R8
-	JNE  end66
-	MOVQ BX, rows+144(FP)
-	MOVQ DX, doubtful+152(FP)
+	JNE  end100
+	MOVQ BX, rows+152(FP)
+	MOVQ DX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
-end66:
+end100:
 	CMPQ DX, $+0
-	JEQ  loop34
-	MOVQ BX, rows+144(FP)
-	MOVQ DX, doubtful+152(FP)
+	JEQ  loop50
+	MOVQ BX, rows+152(FP)
+	MOVQ DX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
-end33:
+end49:
 	MOVQ         x_base+72(FP), AX
 	MOVQ         $+0, CX
 	MOVQ         $+0, DX
@@ -1695,7 +2052,7 @@ end33:
 	ADDQ         $-1, DI
 	VPBROADCASTD DI, Z0
 
-loop67:
+loop101:
 	MOVQ         grids_base+96(FP), DI
 	MOVQ         DX, R8
 	SHLQ         $0x04, R8
@@ -1710,24 +2067,60 @@ loop67:
 	VCVTDQ2PS    Z3, Z3
 	VADDPS       Z2, Z2, Z2
 	VADDPS       Z2, Z3, Z2
-	MOVQ         ahead+136(FP), DI
+	MOVQ         ahead+144(FP), DI
 	SHLQ         $0x02, DI
 	ADDQ         AX, DI
-	PREFETCHT1   8192(BX)
-	PREFETCHT1   8256(BX)
-	PREFETCHT1   8320(BX)
-	PREFETCHT1   8384(BX)
-	PREFETCHT1   8448(BX)
-	PREFETCHT1   8512(BX)
-	PREFETCHT1   8576(BX)
-	MOVQ         length+120(FP), R8
+	PREFETCHT0   4096(BX)
+	PREFETCHT0   4160(BX)
+	PREFETCHT0   4224(BX)
+	PREFETCHT0   4288(BX)
+	PREFETCHT0   4352(BX)
+	PREFETCHT0   4416(BX)
+	PREFETCHT0   4480(BX)
+	MOVQ         counted+136(FP), R8
+	CMPQ         R8, $+0
+	JNE          end102
+	MOVQ         bins+128(FP), R8
 	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	ADDQ         $-31, R8
-	CMPQ         R9, R8
-	JGE          end68
+	MOVQ         R8, R10
+	ADDQ         $-15, R10
+	CMPQ         R9, R10
+	JGE          end103
 
-loop69:
+loop104:
+	VXORPS  X3, X3, X3
+	VMOVUPS Z3, (BX)(R9*4)
+	ADDQ    $+16, R9
+	CMPQ    R9, R10
+	JLT     loop104
+
+end103:
+	CMPQ     R9, R8
+	JGE      end105
+	SUBQ     R9, R8
+	VXORPS   X3, X3, X3
+	SHLQ     $0x02, R8
+	MOVQ     $-1, R10
+	MOVQ     $+0, R11
+	CMPQ     R8, R11
+	CMOVQGT  R8, R11
+	MOVQ     $+64, R8
+	CMPQ     R8, R11
+	CMOVQLT  R8, R11
+	BZHIQ    R11, R10, R8
+	KMOVQ    R8, K1
+	VMOVDQU8 Z3, K1, (BX)(R9*4)
+
+end105:
+end102:
+	MOVQ length+120(FP), R8
+	MOVQ $+0, R9
+	MOVQ $+0, R10
+	ADDQ $-31, R8
+	CMPQ R9, R8
+	JGE  end106
+
+loop107:
 	PREFETCHT0  (DI)(R9*4)
 	VMOVUPS     (AX)(R9*4), Z3
 	VFMADD213PS Z4, Z1, Z3
@@ -1746,11 +2139,11 @@ loop69:
 	VPCMPGTD    Z3, Z0, K1
 	KMOVW       K1, R11
 	CMPQ        R11, $+0
-	JEQ         end70
+	JEQ         end108
 	MOVQ        R9, R11
 	ADDQ        $+32, R11
 
-loop71:
+loop109:
 	ADDQ        $-16, R11
 	VMOVUPS     (AX)(R11*4), Z3
 	VFMADD213PS Z4, Z1, Z3
@@ -1762,7 +2155,7 @@ loop71:
 	VPCMPGTD    Z3, Z0, K1
 	KMOVW       K1, R12
 	CMPQ        R12, $+1
-	JLT         end72
+	JLT         end110
 	MOVQ        doubts_base+48(FP), R13
 	MOVQ        R11, R14
 	SHLQ        $0x10, R14
@@ -1770,16 +2163,16 @@ loop71:
 	MOVL        R14, (R13)(CX*4)
 	ADDQ        $+1, CX
 
-end72:
+end110:
 	CMPQ R9, R11
-	JLT  loop71
+	JLT  loop109
 
-end70:
+end108:
 	VMOVUPS Z5, (SI)(R9*4)
 	VMOVUPS Z7, 64(SI)(R9*4)
 	ADDQ    $+32, R9
 	CMPQ    R9, $+65
-	JLT     end73
+	JLT     end111
 	MOVL    (SI)(R10*4), R11
 	INCL    (BX)(R11*4)
 	MOVL    4(SI)(R10*4), R11
@@ -1846,15 +2239,15 @@ end70:
 	INCL    (BX)(R11*4)
 	ADDQ    $+32, R10
 
-end73:
+end111:
 	CMPQ R9, R8
-	JLT  loop69
+	JLT  loop107
 
-end68:
+end106:
 	CMPQ R10, R9
-	JGE  end74
+	JGE  end112
 
-loop75:
+loop113:
 	MOVL (SI)(R10*4), R8
 	INCL (BX)(R8*4)
 	MOVL 4(SI)(R10*4), R8
@@ -1921,14 +2314,14 @@ loop75:
 	INCL (BX)(R8*4)
 	ADDQ $+32, R10
 	CMPQ R10, R9
-	JLT  loop75
+	JLT  loop113
 
-end74:
+end112:
 	MOVQ length+120(FP), R8
 	CMPQ R9, R8
-	JGE  end76
+	JGE  end114
 
-loop77:
+loop115:
 	MOVQ        length+120(FP), R11
 	ADDQ        $-16, R11
 	CMPQ        R9, R11
@@ -1944,11 +2337,11 @@ loop77:
 	VPCMPGTD    Z3, Z0, K1
 	KMOVW       K1, R11
 	CMPQ        R11, $+0
-	JEQ         end78
+	JEQ         end116
 	MOVQ        R9, R11
 	ADDQ        $+16, R11
 
-loop79:
+loop117:
 	ADDQ        $-16, R11
 	VMOVUPS     (AX)(R11*4), Z3
 	VFMADD213PS Z4, Z1, Z3
@@ -1960,7 +2353,7 @@ loop79:
 	VPCMPGTD    Z3, Z0, K1
 	KMOVW       K1, R12
 	CMPQ        R12, $+1
-	JLT         end80
+	JLT         end118
 	MOVQ        doubts_base+48(FP), R13
 	MOVQ        R11, R14
 	SHLQ        $0x10, R14
@@ -1968,29 +2361,29 @@ loop79:
 	MOVL        R14, (R13)(CX*4)
 	ADDQ        $+1, CX
 
-end80:
+end118:
 	CMPQ R9, R11
-	JLT  loop79
+	JLT  loop117
 
-end78:
+end116:
 	VMOVUPS Z5, (SI)(R9*4)
 	ADDQ    $+16, R9
 	CMPQ    R9, R8
-	JLT     loop77
+	JLT     loop115
 
-end76:
+end114:
 	MOVQ length+120(FP), DI
 	CMPQ R10, DI
-	JGE  end81
+	JGE  end119
 
-loop82:
+loop120:
 	MOVL (SI)(R10*4), R8
 	INCL (BX)(R8*4)
 	ADDQ $+1, R10
 	CMPQ R10, DI
-	JLT  loop82
+	JLT  loop120
 
-end81:
+end119:
 	MOVQ length+120(FP), DI
 	SHLQ $0x02, DI
 	ADDQ DI, AX
@@ -2000,25 +2393,25 @@ end81:
 	ADDQ $+1, DX
 	MOVQ grids_len+104(FP), DI
 	CMPQ DX, DI
-	JNE  end83
-	MOVQ DX, rows+144(FP)
-	MOVQ CX, doubtful+152(FP)
+	JNE  end121
+	MOVQ DX, rows+152(FP)
+	MOVQ CX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
-end83:
+end121:
 	CMPQ CX, $+0
-	JEQ  loop67
-	MOVQ DX, rows+144(FP)
-	MOVQ CX, doubtful+152(FP)
+	JEQ  loop101
+	MOVQ DX, rows+152(FP)
+	MOVQ CX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 	VZEROUPPER
 	RET
 
-// func countBinsAVX2(counts []uint32, codes []uint32, doubts []uint32, x []float32, grids []byte, length int, bins int, ahead int) (rows int, doubtful int)
+// func countBinsAVX2(counts []uint32, codes []uint32, doubts []uint32, x []float32, grids []byte, length int, bins int, counted int, ahead int) (rows int, doubtful int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·countBinsAVX2(SB), NOSPLIT, $0-160
+TEXT ·countBinsAVX2(SB), NOSPLIT, $32-168
 	MOVQ         length+120(FP), AX
 	SHRQ         $0x01, AX
 	MOVQ         $+256, CX
@@ -2057,16 +2450,16 @@ loop3:
 	VCVTDQ2PS    Y3, Y3
 	VADDPS       Y2, Y2, Y2
 	VADDPS       Y2, Y3, Y2
-	MOVQ         ahead+136(FP), DI
+	MOVQ         ahead+144(FP), DI
 	SHLQ         $0x02, DI
 	ADDQ         AX, DI
-	PREFETCHT1   8192(BX)
-	PREFETCHT1   8256(BX)
-	PREFETCHT1   8320(BX)
-	PREFETCHT1   8384(BX)
-	PREFETCHT1   8448(BX)
-	PREFETCHT1   8512(BX)
-	PREFETCHT1   8576(BX)
+	PREFETCHT0   4096(BX)
+	PREFETCHT0   4160(BX)
+	PREFETCHT0   4224(BX)
+	PREFETCHT0   4288(BX)
+	PREFETCHT0   4352(BX)
+	PREFETCHT0   4416(BX)
+	PREFETCHT0   4480(BX)
 	VXORPS       X3, X3, X3
 	MOVQ         $+0, R8
 	MOVQ         bins+128(FP), R9
@@ -2341,11 +2734,73 @@ loop13:
 	JLT     loop13
 
 end12:
+	MOVQ    counted+136(FP), R8
+	CMPQ    R8, $+0
+	JNE     else14
+	VXORPS  X3, X3, X3
+	MOVQ    bins+128(FP), R8
+	ADDQ    $-8, R8
+	VPSADBW 8192(SI)(R8*8), Y3, Y5
+	VPSADBW 8224(SI)(R8*8), Y3, Y6
+	VSHUFPS $0x88, Y6, Y5, Y5
+	VPERMPD $0xd8, Y5, Y5
+	MOVQ    $+0, R8
+	MOVQ    bins+128(FP), R11
+	ADDQ    $-8, R11
+	CMPQ    R8, R11
+	JGE     end16
+
+loop17:
+	VPSADBW 8192(SI)(R8*8), Y3, Y6
+	VPSADBW 8224(SI)(R8*8), Y3, Y7
+	VSHUFPS $0x88, Y7, Y6, Y6
+	VPERMPD $0xd8, Y6, Y6
+	VMOVUPS Y6, (BX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, R11
+	JLT     loop17
+
+end16:
+	MOVQ    bins+128(FP), R8
+	VMOVUPS Y5, -32(BX)(R8*4)
+	JMP     end15
+
+else14:
+	VXORPS  X3, X3, X3
+	MOVQ    bins+128(FP), R8
+	ADDQ    $-8, R8
+	VPSADBW 8192(SI)(R8*8), Y3, Y5
+	VPSADBW 8224(SI)(R8*8), Y3, Y6
+	VSHUFPS $0x88, Y6, Y5, Y5
+	VPERMPD $0xd8, Y5, Y5
+	VPADDD  (BX)(R8*4), Y5, Y5
+	MOVQ    $+0, R8
+	MOVQ    bins+128(FP), R11
+	ADDQ    $-8, R11
+	CMPQ    R8, R11
+	JGE     end18
+
+loop19:
+	VPSADBW 8192(SI)(R8*8), Y3, Y6
+	VPSADBW 8224(SI)(R8*8), Y3, Y7
+	VSHUFPS $0x88, Y7, Y6, Y6
+	VPERMPD $0xd8, Y6, Y6
+	VPADDD  (BX)(R8*4), Y6, Y6
+	VMOVUPS Y6, (BX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, R11
+	JLT     loop19
+
+end18:
+	MOVQ    bins+128(FP), R8
+	VMOVUPS Y5, -32(BX)(R8*4)
+
+end15:
 	MOVQ length+120(FP), R8
 	CMPQ R9, R8
-	JGE  end14
+	JGE  end20
 
-loop15:
+loop21:
 	MOVQ        length+120(FP), R11
 	ADDQ        $-8, R11
 	CMPQ        R9, R11
@@ -2361,11 +2816,11 @@ loop15:
 	VPCMPGTD    Y3, Y0, Y3
 	VMOVMSKPS   Y3, R11
 	CMPQ        R11, $+0
-	JEQ         end16
+	JEQ         end22
 	MOVQ        R9, R11
 	ADDQ        $+8, R11
 
-loop17:
+loop23:
 	ADDQ        $-8, R11
 	VMOVUPS     (AX)(R11*4), Y3
 	VFMADD213PS Y4, Y1, Y3
@@ -2377,7 +2832,7 @@ loop17:
 	VPCMPGTD    Y3, Y0, Y3
 	VMOVMSKPS   Y3, R12
 	CMPQ        R12, $+1
-	JLT         end18
+	JLT         end24
 	MOVQ        doubts_base+48(FP), R13
 	MOVQ        R11, R14
 	SHLQ        $0x10, R14
@@ -2385,77 +2840,49 @@ loop17:
 	MOVL        R14, (R13)(CX*4)
 	ADDQ        $+1, CX
 
-end18:
+end24:
 	CMPQ R9, R11
-	JLT  loop17
+	JLT  loop23
 
-end16:
+end22:
 	VMOVUPS Y5, (SI)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, R8
-	JLT     loop15
+	JLT     loop21
 
-end14:
+end20:
 	MOVQ length+120(FP), DI
 	CMPQ R10, DI
-	JGE  end19
+	JGE  end25
 
-loop20:
+loop26:
 	MOVL (SI)(R10*4), R8
 	INCL (BX)(R8*4)
 	ADDQ $+1, R10
 	CMPQ R10, DI
-	JLT  loop20
+	JLT  loop26
 
-end19:
-	VXORPS  X1, X1, X1
-	MOVQ    bins+128(FP), DI
-	ADDQ    $-8, DI
-	VPSADBW 8192(SI)(DI*8), Y1, Y2
-	VPSADBW 8224(SI)(DI*8), Y1, Y3
-	VSHUFPS $0x88, Y3, Y2, Y2
-	VPERMPD $0xd8, Y2, Y2
-	VPADDD  (BX)(DI*4), Y2, Y2
-	MOVQ    $+0, DI
-	MOVQ    bins+128(FP), R8
-	ADDQ    $-8, R8
-	CMPQ    DI, R8
-	JGE     end21
-
-loop22:
-	VPSADBW 8192(SI)(DI*8), Y1, Y3
-	VPSADBW 8224(SI)(DI*8), Y1, Y4
-	VSHUFPS $0x88, Y4, Y3, Y3
-	VPERMPD $0xd8, Y3, Y3
-	VPADDD  (BX)(DI*4), Y3, Y3
-	VMOVUPS Y3, (BX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, R8
-	JLT     loop22
-
-end21:
-	MOVQ    bins+128(FP), DI
-	VMOVUPS Y2, -32(BX)(DI*4)
-	MOVQ    length+120(FP), DI
-	SHLQ    $0x02, DI
-	ADDQ    DI, AX
-	MOVQ    bins+128(FP), DI
-	SHLQ    $0x02, DI
-	ADDQ    DI, BX
-	ADDQ    $+1, DX
-	MOVQ    grids_len+104(FP), DI
-	CMPQ    DX, DI
-	JNE     end23
-	MOVQ    DX, rows+144(FP)
-	MOVQ    CX, doubtful+152(FP)
+end25:
+	MOVQ length+120(FP), DI
+	SHLQ $0x02, DI
+	ADDQ DI, AX
+	MOVQ bins+128(FP), DI
+	SHLQ $0x02, DI
+	ADDQ DI, BX
+	ADDQ $+1, DX
+	MOVQ grids_len+104(FP), DI
+	CMPQ DX, DI
+	JNE  end27
+	MOVQ DX, rows+152(FP)
+	MOVQ CX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
-end23:
+end27:
 	CMPQ CX, $+0
 	JEQ  loop3
-	MOVQ DX, rows+144(FP)
-	MOVQ CX, doubtful+152(FP)
+	MOVQ DX, rows+152(FP)
+	MOVQ CX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
@@ -2471,7 +2898,7 @@ end1:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 
-loop24:
+loop28:
 	MOVQ         grids_base+96(FP), DI
 	MOVQ         DX, R8
 	SHLQ         $0x04, R8
@@ -2488,24 +2915,68 @@ loop24:
 	VCVTDQ2PS    Y3, Y3
 	VADDPS       Y2, Y2, Y2
 	VADDPS       Y2, Y3, Y2
-	MOVQ         ahead+136(FP), DI
+	MOVQ         ahead+144(FP), DI
 	SHLQ         $0x02, DI
 	ADDQ         AX, DI
-	PREFETCHT1   8192(BX)
-	PREFETCHT1   8256(BX)
-	PREFETCHT1   8320(BX)
-	PREFETCHT1   8384(BX)
-	PREFETCHT1   8448(BX)
-	PREFETCHT1   8512(BX)
-	PREFETCHT1   8576(BX)
-	MOVQ         length+120(FP), R8
+	PREFETCHT0   4096(BX)
+	PREFETCHT0   4160(BX)
+	PREFETCHT0   4224(BX)
+	PREFETCHT0   4288(BX)
+	PREFETCHT0   4352(BX)
+	PREFETCHT0   4416(BX)
+	PREFETCHT0   4480(BX)
+	MOVQ         counted+136(FP), R8
+	CMPQ         R8, $+0
+	JNE          end29
+	MOVQ         bins+128(FP), R8
 	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	ADDQ         $-31, R8
-	CMPQ         R9, R8
-	JGE          end25
+	MOVQ         R8, R10
+	ADDQ         $-7, R10
+	CMPQ         R9, R10
+	JGE          end30
 
-loop26:
+loop31:
+	VXORPS  X3, X3, X3
+	VMOVUPS Y3, (BX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, R10
+	JLT     loop31
+
+end30:
+	CMPQ    R9, R8
+	JGE     end32
+	SUBQ    R9, R8
+	VXORPS  X3, X3, X3
+	SHLQ    $0x02, R8
+	LEAQ    (SP), R10
+	VMOVUPS Y3, (R10)
+	SHLQ    $0x02, R9
+	ADDQ    BX, R9
+	MOVQ    $+32, R11
+	CMPQ    R11, R8
+	CMOVQLT R11, R8
+	ADDQ    $-4, R8
+	CMPQ    R8, $+0
+	JLT     end33
+
+loop34:
+	MOVL (R10)(R8*1), R11
+	MOVL R11, (R9)(R8*1)
+	ADDQ $-4, R8
+	CMPQ R8, $+0
+	JGE  loop34
+
+end33:
+end32:
+end29:
+	MOVQ length+120(FP), R8
+	MOVQ $+0, R9
+	MOVQ $+0, R10
+	ADDQ $-31, R8
+	CMPQ R9, R8
+	JGE  end35
+
+loop36:
 	PREFETCHT0  (DI)(R9*4)
 	VMOVUPS     (AX)(R9*4), Y3
 	VFMADD213PS Y4, Y1, Y3
@@ -2538,11 +3009,11 @@ loop26:
 	VPCMPGTD    Y3, Y0, Y3
 	VMOVMSKPS   Y3, R11
 	CMPQ        R11, $+0
-	JEQ         end27
+	JEQ         end37
 	MOVQ        R9, R11
 	ADDQ        $+32, R11
 
-loop28:
+loop38:
 	ADDQ        $-8, R11
 	VMOVUPS     (AX)(R11*4), Y3
 	VFMADD213PS Y4, Y1, Y3
@@ -2554,7 +3025,7 @@ loop28:
 	VPCMPGTD    Y3, Y0, Y3
 	VMOVMSKPS   Y3, R12
 	CMPQ        R12, $+1
-	JLT         end29
+	JLT         end39
 	MOVQ        doubts_base+48(FP), R13
 	MOVQ        R11, R14
 	SHLQ        $0x10, R14
@@ -2562,18 +3033,18 @@ loop28:
 	MOVL        R14, (R13)(CX*4)
 	ADDQ        $+1, CX
 
-end29:
+end39:
 	CMPQ R9, R11
-	JLT  loop28
+	JLT  loop38
 
-end27:
+end37:
 	VMOVUPS Y5, (SI)(R9*4)
 	VMOVUPS Y7, 32(SI)(R9*4)
 	VMOVUPS Y9, 64(SI)(R9*4)
 	VMOVUPS Y11, 96(SI)(R9*4)
 	ADDQ    $+32, R9
 	CMPQ    R9, $+65
-	JLT     end30
+	JLT     end40
 	MOVL    (SI)(R10*4), R11
 	INCL    (BX)(R11*4)
 	MOVL    4(SI)(R10*4), R11
@@ -2640,15 +3111,15 @@ end27:
 	INCL    (BX)(R11*4)
 	ADDQ    $+32, R10
 
-end30:
+end40:
 	CMPQ R9, R8
-	JLT  loop26
+	JLT  loop36
 
-end25:
+end35:
 	CMPQ R10, R9
-	JGE  end31
+	JGE  end41
 
-loop32:
+loop42:
 	MOVL (SI)(R10*4), R8
 	INCL (BX)(R8*4)
 	MOVL 4(SI)(R10*4), R8
@@ -2715,14 +3186,14 @@ loop32:
 	INCL (BX)(R8*4)
 	ADDQ $+32, R10
 	CMPQ R10, R9
-	JLT  loop32
+	JLT  loop42
 
-end31:
+end41:
 	MOVQ length+120(FP), R8
 	CMPQ R9, R8
-	JGE  end33
+	JGE  end43
 
-loop34:
+loop44:
 	MOVQ        length+120(FP), R11
 	ADDQ        $-8, R11
 	CMPQ        R9, R11
@@ -2738,11 +3209,11 @@ loop34:
 	VPCMPGTD    Y3, Y0, Y3
 	VMOVMSKPS   Y3, R11
 	CMPQ        R11, $+0
-	JEQ         end35
+	JEQ         end45
 	MOVQ        R9, R11
 	ADDQ        $+8, R11
 
-loop36:
+loop46:
 	ADDQ        $-8, R11
 	VMOVUPS     (AX)(R11*4), Y3
 	VFMADD213PS Y4, Y1, Y3
@@ -2754,7 +3225,7 @@ loop36:
 	VPCMPGTD    Y3, Y0, Y3
 	VMOVMSKPS   Y3, R12
 	CMPQ        R12, $+1
-	JLT         end37
+	JLT         end47
 	MOVQ        doubts_base+48(FP), R13
 	MOVQ        R11, R14
 	SHLQ        $0x10, R14
@@ -2762,29 +3233,29 @@ loop36:
 	MOVL        R14, (R13)(CX*4)
 	ADDQ        $+1, CX
 
-end37:
+end47:
 	CMPQ R9, R11
-	JLT  loop36
+	JLT  loop46
 
-end35:
+end45:
 	VMOVUPS Y5, (SI)(R9*4)
 	ADDQ    $+8, R9
 	CMPQ    R9, R8
-	JLT     loop34
+	JLT     loop44
 
-end33:
+end43:
 	MOVQ length+120(FP), DI
 	CMPQ R10, DI
-	JGE  end38
+	JGE  end48
 
-loop39:
+loop49:
 	MOVL (SI)(R10*4), R8
 	INCL (BX)(R8*4)
 	ADDQ $+1, R10
 	CMPQ R10, DI
-	JLT  loop39
+	JLT  loop49
 
-end38:
+end48:
 	MOVQ length+120(FP), DI
 	SHLQ $0x02, DI
 	ADDQ DI, AX
@@ -2794,17 +3265,17 @@ end38:
 	ADDQ $+1, DX
 	MOVQ grids_len+104(FP), DI
 	CMPQ DX, DI
-	JNE  end40
-	MOVQ DX, rows+144(FP)
-	MOVQ CX, doubtful+152(FP)
+	JNE  end50
+	MOVQ DX, rows+152(FP)
+	MOVQ CX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 
-end40:
+end50:
 	CMPQ CX, $+0
-	JEQ  loop24
-	MOVQ DX, rows+144(FP)
-	MOVQ CX, doubtful+152(FP)
+	JEQ  loop28
+	MOVQ DX, rows+152(FP)
+	MOVQ CX, doubtful+160(FP)
 	VZEROUPPER
 	RET
 	VZEROUPPER
@@ -2833,22 +3304,22 @@ TEXT ·countPatternsAVX512(SB), NOSPLIT, $0-88
 	JGE    end2
 
 loop3:
-	PREFETCHT0     4096(CX)(R8*4)
+	PREFETCHT0     12288(CX)(R8*4)
 	VXORPS         X2, X2, X2
 	VMOVUPS        (CX)(R8*4), Z3
 	VCMPPS         $0x1e, (DX)(R8*4), Z3, K1
 	VPADDD.BCST    384(AX), Z2, K1, Z2
-	PREFETCHT0     4160(CX)(R8*4)
+	PREFETCHT0     12352(CX)(R8*4)
 	VXORPS         X3, X3, X3
 	VMOVUPS        64(CX)(R8*4), Z4
 	VCMPPS         $0x1e, 64(DX)(R8*4), Z4, K1
 	VPADDD.BCST    384(AX), Z3, K1, Z3
-	PREFETCHT0     4224(CX)(R8*4)
+	PREFETCHT0     12416(CX)(R8*4)
 	VXORPS         X4, X4, X4
 	VMOVUPS        128(CX)(R8*4), Z5
 	VCMPPS         $0x1e, 128(DX)(R8*4), Z5, K1
 	VPADDD.BCST    384(AX), Z4, K1, Z4
-	PREFETCHT0     4288(CX)(R8*4)
+	PREFETCHT0     12480(CX)(R8*4)
 	VXORPS         X5, X5, X5
 	VMOVUPS        192(CX)(R8*4), Z6
 	VCMPPS         $0x1e, 192(DX)(R8*4), Z6, K1
@@ -2896,73 +3367,73 @@ loop6:
 	JLT         loop6
 
 end5:
+	VMOVUPS   256(AX), Z2
+	VPERMI2PS Z1, Z0, Z2
+	MOVQ      $+2, DI
+	SHLQ      $0x02, DI
+	CMPQ      DI, $+64
+	JLT       else7
+	VPADDD    (BX), Z2, Z0
+	VMOVUPS   Z0, (BX)
+	JMP       end8
+
+else7:
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       DI, R11
+	CMOVQGT    DI, R11
+	MOVQ       $+64, R12
+	CMPQ       R12, R11
+	CMOVQLT    R12, R11
+	BZHIQ      R11, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (BX), K1, Z0
+	VPADDD     Z0, Z2, Z0
+	MOVQ       $-1, R10
+	MOVQ       $+0, R11
+	CMPQ       DI, R11
+	CMOVQGT    DI, R11
+	MOVQ       $+64, DI
+	CMPQ       DI, R11
+	CMOVQLT    DI, R11
+	BZHIQ      R11, R10, DI
+	KMOVQ      DI, K1
+	VMOVDQU8   Z0, K1, (BX)
+
+end8:
 	MOVQ codes_len+32(FP), DI
 	CMPQ R8, DI
-	JGE  end7
+	JGE  end9
 
-loop8:
+loop10:
 	MOVQ        codes_len+32(FP), R10
 	ADDQ        $-16, R10
 	CMPQ        R8, R10
 	CMOVQLT     R8, R10
 	MOVQ        R10, R8
-	PREFETCHT0  4096(CX)(R8*4)
-	VXORPS      X2, X2, X2
-	VMOVUPS     (CX)(R8*4), Z3
-	VCMPPS      $0x1e, (DX)(R8*4), Z3, K1
-	VPADDD.BCST 384(AX), Z2, K1, Z2
-	VMOVUPS     Z2, (SI)(R8*4)
+	PREFETCHT0  12288(CX)(R8*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     (CX)(R8*4), Z1
+	VCMPPS      $0x1e, (DX)(R8*4), Z1, K1
+	VPADDD.BCST 384(AX), Z0, K1, Z0
+	VMOVUPS     Z0, (SI)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, DI
-	JLT         loop8
+	JLT         loop10
 
-end7:
+end9:
 	MOVQ codes_len+32(FP), CX
 	CMPQ R9, CX
-	JGE  end9
+	JGE  end11
 
-loop10:
+loop12:
 	MOVL (SI)(R9*4), DX
 	INCL (BX)(DX*4)
 	ADDQ $+1, R9
 	CMPQ R9, CX
-	JLT  loop10
+	JLT  loop12
 
-end9:
-	VMOVUPS   256(AX), Z2
-	VPERMI2PS Z1, Z0, Z2
-	MOVQ      $+2, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else11
-	VPADDD    (BX), Z2, Z0
-	VMOVUPS   Z0, (BX)
-	JMP       end12
-
-else11:
-	MOVQ       $-1, DX
-	MOVQ       $+0, SI
-	CMPQ       CX, SI
-	CMOVQGT    CX, SI
-	MOVQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQLT    DI, SI
-	BZHIQ      SI, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z (BX), K1, Z0
-	VPADDD     Z0, Z2, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, SI
-	CMPQ       CX, SI
-	CMOVQGT    CX, SI
-	MOVQ       $+64, CX
-	CMPQ       CX, SI
-	CMOVQLT    CX, SI
-	BZHIQ      SI, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, (BX)
-
-end12:
+end11:
 end1:
 	MOVQ   order+72(FP), CX
 	CMPQ   CX, $+4
@@ -2991,7 +3462,7 @@ end1:
 	JGE    end14
 
 loop15:
-	PREFETCHT0     4096(CX)(R10*4)
+	PREFETCHT0     12288(CX)(R10*4)
 	VXORPS         X4, X4, X4
 	VMOVUPS        (CX)(R10*4), Z5
 	VMOVUPS        (BX)(R10*4), Z6
@@ -3009,7 +3480,7 @@ loop15:
 	VPADDD.BCST    448(AX), Z4, K1, Z4
 	VCMPPS         $0x1e, Z8, Z5, K1
 	VPADDD.BCST    448(AX), Z4, K1, Z4
-	PREFETCHT0     4160(CX)(R10*4)
+	PREFETCHT0     12352(CX)(R10*4)
 	VXORPS         X5, X5, X5
 	VMOVUPS        64(CX)(R10*4), Z6
 	VMOVUPS        64(BX)(R10*4), Z7
@@ -3027,7 +3498,7 @@ loop15:
 	VPADDD.BCST    448(AX), Z5, K1, Z5
 	VCMPPS         $0x1e, Z9, Z6, K1
 	VPADDD.BCST    448(AX), Z5, K1, Z5
-	PREFETCHT0     4224(CX)(R10*4)
+	PREFETCHT0     12416(CX)(R10*4)
 	VXORPS         X6, X6, X6
 	VMOVUPS        128(CX)(R10*4), Z7
 	VMOVUPS        128(BX)(R10*4), Z8
@@ -3045,7 +3516,7 @@ loop15:
 	VPADDD.BCST    448(AX), Z6, K1, Z6
 	VCMPPS         $0x1e, Z10, Z7, K1
 	VPADDD.BCST    448(AX), Z6, K1, Z6
-	PREFETCHT0     4288(CX)(R10*4)
+	PREFETCHT0     12480(CX)(R10*4)
 	VXORPS         X7, X7, X7
 	VMOVUPS        192(CX)(R10*4), Z8
 	VMOVUPS        192(BX)(R10*4), Z9
@@ -3118,121 +3589,121 @@ loop18:
 	JLT         loop18
 
 end17:
+	VMOVUPS   256(AX), Z4
+	VPERMI2PS Z1, Z0, Z4
+	MOVQ      $+24, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else19
+	VPADDD    (DI), Z4, Z0
+	VMOVUPS   Z0, (DI)
+	JMP       end20
+
+else19:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (DI), K1, Z0
+	VPADDD     Z0, Z4, Z0
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, (DI)
+
+end20:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z3, Z2, Z0
+	MOVQ      $+24, R9
+	ADDQ      $-16, R9
+	SHLQ      $0x02, R9
+	CMPQ      R9, $+64
+	JLT       else21
+	VPADDD    64(DI), Z0, Z1
+	VMOVUPS   Z1, 64(DI)
+	JMP       end22
+
+else21:
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R14
+	CMPQ       R14, R13
+	CMOVQLT    R14, R13
+	BZHIQ      R13, R12, R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z 64(DI), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R12
+	MOVQ       $+0, R13
+	CMPQ       R9, R13
+	CMOVQGT    R9, R13
+	MOVQ       $+64, R9
+	CMPQ       R9, R13
+	CMOVQLT    R9, R13
+	BZHIQ      R13, R12, R9
+	KMOVQ      R9, K1
+	VMOVDQU8   Z0, K1, 64(DI)
+
+end22:
 	MOVQ codes_len+32(FP), R9
 	CMPQ R10, R9
-	JGE  end19
+	JGE  end23
 
-loop20:
+loop24:
 	MOVQ        codes_len+32(FP), R12
 	ADDQ        $-16, R12
 	CMPQ        R10, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R10
-	PREFETCHT0  4096(CX)(R10*4)
-	VXORPS      X4, X4, X4
-	VMOVUPS     (CX)(R10*4), Z5
-	VMOVUPS     (BX)(R10*4), Z6
-	VMOVUPS     (SI)(R10*4), Z7
-	VMOVUPS     (DX)(R10*4), Z8
-	VCMPPS      $0x1e, Z8, Z7, K1
-	VPADDD.BCST 384(AX), Z4, K1, Z4
-	VCMPPS      $0x1e, Z7, Z6, K1
-	VPADDD.BCST 416(AX), Z4, K1, Z4
-	VCMPPS      $0x1e, Z8, Z6, K1
-	VPADDD.BCST 416(AX), Z4, K1, Z4
-	VCMPPS      $0x1e, Z6, Z5, K1
-	VPADDD.BCST 448(AX), Z4, K1, Z4
-	VCMPPS      $0x1e, Z7, Z5, K1
-	VPADDD.BCST 448(AX), Z4, K1, Z4
-	VCMPPS      $0x1e, Z8, Z5, K1
-	VPADDD.BCST 448(AX), Z4, K1, Z4
-	VMOVUPS     Z4, (R8)(R10*4)
+	PREFETCHT0  12288(CX)(R10*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     (CX)(R10*4), Z1
+	VMOVUPS     (BX)(R10*4), Z2
+	VMOVUPS     (SI)(R10*4), Z3
+	VMOVUPS     (DX)(R10*4), Z4
+	VCMPPS      $0x1e, Z4, Z3, K1
+	VPADDD.BCST 384(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z2, K1
+	VPADDD.BCST 416(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z2, K1
+	VPADDD.BCST 416(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z2, Z1, K1
+	VPADDD.BCST 448(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z1, K1
+	VPADDD.BCST 448(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z1, K1
+	VPADDD.BCST 448(AX), Z0, K1, Z0
+	VMOVUPS     Z0, (R8)(R10*4)
 	ADDQ        $+16, R10
 	CMPQ        R10, R9
-	JLT         loop20
+	JLT         loop24
 
-end19:
+end23:
 	MOVQ codes_len+32(FP), CX
 	CMPQ R11, CX
-	JGE  end21
+	JGE  end25
 
-loop22:
+loop26:
 	MOVL (R8)(R11*4), DX
 	INCL (DI)(DX*4)
 	ADDQ $+1, R11
 	CMPQ R11, CX
-	JLT  loop22
+	JLT  loop26
 
-end21:
-	VMOVUPS   256(AX), Z4
-	VPERMI2PS Z1, Z0, Z4
-	MOVQ      $+24, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else23
-	VPADDD    (DI), Z4, Z0
-	VMOVUPS   Z0, (DI)
-	JMP       end24
-
-else23:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z (DI), K1, Z0
-	VPADDD     Z0, Z4, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, (DI)
-
-end24:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      $+24, CX
-	ADDQ      $-16, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else25
-	VPADDD    64(DI), Z0, Z1
-	VMOVUPS   Z1, 64(DI)
-	JMP       end26
-
-else25:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 64(DI), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 64(DI)
-
-end26:
+end25:
 end13:
 	MOVQ   order+72(FP), CX
 	CMPQ   CX, $+5
@@ -3276,7 +3747,7 @@ end13:
 	JGE    end28
 
 loop29:
-	PREFETCHT0     4096(CX)(R11*4)
+	PREFETCHT0     12288(CX)(R11*4)
 	VXORPS         X16, X16, X16
 	VMOVUPS        (CX)(R11*4), Z17
 	VMOVUPS        (BX)(R11*4), Z18
@@ -3303,7 +3774,7 @@ loop29:
 	VPADDD.BCST    480(AX), Z16, K1, Z16
 	VCMPPS         $0x1e, Z21, Z17, K1
 	VPADDD.BCST    480(AX), Z16, K1, Z16
-	PREFETCHT0     4160(CX)(R11*4)
+	PREFETCHT0     12352(CX)(R11*4)
 	VXORPS         X17, X17, X17
 	VMOVUPS        64(CX)(R11*4), Z18
 	VMOVUPS        64(BX)(R11*4), Z19
@@ -3330,7 +3801,7 @@ loop29:
 	VPADDD.BCST    480(AX), Z17, K1, Z17
 	VCMPPS         $0x1e, Z22, Z18, K1
 	VPADDD.BCST    480(AX), Z17, K1, Z17
-	PREFETCHT0     4224(CX)(R11*4)
+	PREFETCHT0     12416(CX)(R11*4)
 	VXORPS         X18, X18, X18
 	VMOVUPS        128(CX)(R11*4), Z19
 	VMOVUPS        128(BX)(R11*4), Z20
@@ -3357,7 +3828,7 @@ loop29:
 	VPADDD.BCST    480(AX), Z18, K1, Z18
 	VCMPPS         $0x1e, Z23, Z19, K1
 	VPADDD.BCST    480(AX), Z18, K1, Z18
-	PREFETCHT0     4288(CX)(R11*4)
+	PREFETCHT0     12480(CX)(R11*4)
 	VXORPS         X19, X19, X19
 	VMOVUPS        192(CX)(R11*4), Z20
 	VMOVUPS        192(BX)(R11*4), Z21
@@ -3517,340 +3988,340 @@ loop32:
 	JLT         loop32
 
 end31:
+	VMOVUPS   256(AX), Z16
+	VPERMI2PS Z1, Z0, Z16
+	MOVQ      $+120, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else33
+	VPADDD    (R8), Z16, Z0
+	VMOVUPS   Z0, (R8)
+	JMP       end34
+
+else33:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VPADDD     Z0, Z16, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, (R8)
+
+end34:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z3, Z2, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-16, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else35
+	VPADDD    64(R8), Z0, Z1
+	VMOVUPS   Z1, 64(R8)
+	JMP       end36
+
+else35:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 64(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 64(R8)
+
+end36:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z5, Z4, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-32, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else37
+	VPADDD    128(R8), Z0, Z1
+	VMOVUPS   Z1, 128(R8)
+	JMP       end38
+
+else37:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 128(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 128(R8)
+
+end38:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z7, Z6, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-48, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else39
+	VPADDD    192(R8), Z0, Z1
+	VMOVUPS   Z1, 192(R8)
+	JMP       end40
+
+else39:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 192(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 192(R8)
+
+end40:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z9, Z8, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-64, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else41
+	VPADDD    256(R8), Z0, Z1
+	VMOVUPS   Z1, 256(R8)
+	JMP       end42
+
+else41:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 256(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 256(R8)
+
+end42:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z11, Z10, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-80, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else43
+	VPADDD    320(R8), Z0, Z1
+	VMOVUPS   Z1, 320(R8)
+	JMP       end44
+
+else43:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 320(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 320(R8)
+
+end44:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z13, Z12, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-96, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else45
+	VPADDD    384(R8), Z0, Z1
+	VMOVUPS   Z1, 384(R8)
+	JMP       end46
+
+else45:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 384(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 384(R8)
+
+end46:
+	VMOVUPS   256(AX), Z0
+	VPERMI2PS Z15, Z14, Z0
+	MOVQ      $+120, R10
+	ADDQ      $-112, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, $+64
+	JLT       else47
+	VPADDD    448(R8), Z0, Z1
+	VMOVUPS   Z1, 448(R8)
+	JMP       end48
+
+else47:
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R15
+	CMPQ       R15, R14
+	CMOVQLT    R15, R14
+	BZHIQ      R14, R13, R13
+	KMOVQ      R13, K1
+	VMOVDQU8.Z 448(R8), K1, Z1
+	VPADDD     Z1, Z0, Z0
+	MOVQ       $-1, R13
+	MOVQ       $+0, R14
+	CMPQ       R10, R14
+	CMOVQGT    R10, R14
+	MOVQ       $+64, R10
+	CMPQ       R10, R14
+	CMOVQLT    R10, R14
+	BZHIQ      R14, R13, R10
+	KMOVQ      R10, K1
+	VMOVDQU8   Z0, K1, 448(R8)
+
+end48:
 	MOVQ codes_len+32(FP), R10
 	CMPQ R11, R10
-	JGE  end33
+	JGE  end49
 
-loop34:
+loop50:
 	MOVQ        codes_len+32(FP), R13
 	ADDQ        $-16, R13
 	CMPQ        R11, R13
 	CMOVQLT     R11, R13
 	MOVQ        R13, R11
-	PREFETCHT0  4096(CX)(R11*4)
-	VXORPS      X16, X16, X16
-	VMOVUPS     (CX)(R11*4), Z17
-	VMOVUPS     (BX)(R11*4), Z18
-	VMOVUPS     (SI)(R11*4), Z19
-	VMOVUPS     (DI)(R11*4), Z20
-	VMOVUPS     (DX)(R11*4), Z21
-	VCMPPS      $0x1e, Z21, Z20, K1
-	VPADDD.BCST 384(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z20, Z19, K1
-	VPADDD.BCST 416(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z21, Z19, K1
-	VPADDD.BCST 416(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z19, Z18, K1
-	VPADDD.BCST 448(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z20, Z18, K1
-	VPADDD.BCST 448(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z21, Z18, K1
-	VPADDD.BCST 448(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z18, Z17, K1
-	VPADDD.BCST 480(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z19, Z17, K1
-	VPADDD.BCST 480(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z20, Z17, K1
-	VPADDD.BCST 480(AX), Z16, K1, Z16
-	VCMPPS      $0x1e, Z21, Z17, K1
-	VPADDD.BCST 480(AX), Z16, K1, Z16
-	VMOVUPS     Z16, (R9)(R11*4)
+	PREFETCHT0  12288(CX)(R11*4)
+	VXORPS      X0, X0, X0
+	VMOVUPS     (CX)(R11*4), Z1
+	VMOVUPS     (BX)(R11*4), Z2
+	VMOVUPS     (SI)(R11*4), Z3
+	VMOVUPS     (DI)(R11*4), Z4
+	VMOVUPS     (DX)(R11*4), Z5
+	VCMPPS      $0x1e, Z5, Z4, K1
+	VPADDD.BCST 384(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z3, K1
+	VPADDD.BCST 416(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z3, K1
+	VPADDD.BCST 416(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z2, K1
+	VPADDD.BCST 448(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z2, K1
+	VPADDD.BCST 448(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z2, K1
+	VPADDD.BCST 448(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z2, Z1, K1
+	VPADDD.BCST 480(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z3, Z1, K1
+	VPADDD.BCST 480(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z4, Z1, K1
+	VPADDD.BCST 480(AX), Z0, K1, Z0
+	VCMPPS      $0x1e, Z5, Z1, K1
+	VPADDD.BCST 480(AX), Z0, K1, Z0
+	VMOVUPS     Z0, (R9)(R11*4)
 	ADDQ        $+16, R11
 	CMPQ        R11, R10
-	JLT         loop34
+	JLT         loop50
 
-end33:
+end49:
 	MOVQ codes_len+32(FP), CX
 	CMPQ R12, CX
-	JGE  end35
+	JGE  end51
 
-loop36:
+loop52:
 	MOVL (R9)(R12*4), DX
 	INCL (R8)(DX*4)
 	ADDQ $+1, R12
 	CMPQ R12, CX
-	JLT  loop36
+	JLT  loop52
 
-end35:
-	VMOVUPS   256(AX), Z16
-	VPERMI2PS Z1, Z0, Z16
-	MOVQ      $+120, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else37
-	VPADDD    (R8), Z16, Z0
-	VMOVUPS   Z0, (R8)
-	JMP       end38
-
-else37:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z (R8), K1, Z0
-	VPADDD     Z0, Z16, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, (R8)
-
-end38:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z3, Z2, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-16, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else39
-	VPADDD    64(R8), Z0, Z1
-	VMOVUPS   Z1, 64(R8)
-	JMP       end40
-
-else39:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 64(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 64(R8)
-
-end40:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z5, Z4, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-32, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else41
-	VPADDD    128(R8), Z0, Z1
-	VMOVUPS   Z1, 128(R8)
-	JMP       end42
-
-else41:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 128(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 128(R8)
-
-end42:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z7, Z6, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-48, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else43
-	VPADDD    192(R8), Z0, Z1
-	VMOVUPS   Z1, 192(R8)
-	JMP       end44
-
-else43:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 192(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 192(R8)
-
-end44:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z9, Z8, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-64, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else45
-	VPADDD    256(R8), Z0, Z1
-	VMOVUPS   Z1, 256(R8)
-	JMP       end46
-
-else45:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 256(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 256(R8)
-
-end46:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z11, Z10, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-80, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else47
-	VPADDD    320(R8), Z0, Z1
-	VMOVUPS   Z1, 320(R8)
-	JMP       end48
-
-else47:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 320(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 320(R8)
-
-end48:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z13, Z12, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-96, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else49
-	VPADDD    384(R8), Z0, Z1
-	VMOVUPS   Z1, 384(R8)
-	JMP       end50
-
-else49:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 384(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 384(R8)
-
-end50:
-	VMOVUPS   256(AX), Z0
-	VPERMI2PS Z15, Z14, Z0
-	MOVQ      $+120, CX
-	ADDQ      $-112, CX
-	SHLQ      $0x02, CX
-	CMPQ      CX, $+64
-	JLT       else51
-	VPADDD    448(R8), Z0, Z1
-	VMOVUPS   Z1, 448(R8)
-	JMP       end52
-
-else51:
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQLT    SI, BX
-	BZHIQ      BX, DX, DX
-	KMOVQ      DX, K1
-	VMOVDQU8.Z 448(R8), K1, Z1
-	VPADDD     Z1, Z0, Z0
-	MOVQ       $-1, DX
-	MOVQ       $+0, BX
-	CMPQ       CX, BX
-	CMOVQGT    CX, BX
-	MOVQ       $+64, CX
-	CMPQ       CX, BX
-	CMOVQLT    CX, BX
-	BZHIQ      BX, DX, CX
-	KMOVQ      CX, K1
-	VMOVDQU8   Z0, K1, 448(R8)
-
-end52:
+end51:
 end27:
 	MOVQ order+72(FP), CX
 	CMPQ CX, $+6
@@ -3881,7 +4352,7 @@ end27:
 	JGE  end54
 
 loop55:
-	PREFETCHT0  4096(CX)(R12*4)
+	PREFETCHT0  12288(CX)(R12*4)
 	VXORPS      X0, X0, X0
 	VMOVUPS     (CX)(R12*4), Z1
 	VMOVUPS     (BX)(R12*4), Z2
@@ -3919,7 +4390,7 @@ loop55:
 	VPADDD.BCST 512(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z6, Z1, K1
 	VPADDD.BCST 512(AX), Z0, K1, Z0
-	PREFETCHT0  4160(CX)(R12*4)
+	PREFETCHT0  12352(CX)(R12*4)
 	VXORPS      X1, X1, X1
 	VMOVUPS     64(CX)(R12*4), Z2
 	VMOVUPS     64(BX)(R12*4), Z3
@@ -4116,7 +4587,7 @@ loop60:
 	CMPQ        R12, R14
 	CMOVQLT     R12, R14
 	MOVQ        R14, R12
-	PREFETCHT0  4096(CX)(R12*4)
+	PREFETCHT0  12288(CX)(R12*4)
 	VXORPS      X0, X0, X0
 	VMOVUPS     (CX)(R12*4), Z1
 	VMOVUPS     (BX)(R12*4), Z2
@@ -4205,7 +4676,7 @@ end53:
 	JGE  end64
 
 loop65:
-	PREFETCHT0  4096(CX)(R13*4)
+	PREFETCHT0  12288(CX)(R13*4)
 	VXORPS      X0, X0, X0
 	VMOVUPS     (CX)(R13*4), Z1
 	VMOVUPS     (BX)(R13*4), Z2
@@ -4256,7 +4727,7 @@ loop65:
 	VPADDD.BCST 544(AX), Z0, K1, Z0
 	VCMPPS      $0x1e, Z7, Z1, K1
 	VPADDD.BCST 544(AX), Z0, K1, Z0
-	PREFETCHT0  4160(CX)(R13*4)
+	PREFETCHT0  12352(CX)(R13*4)
 	VXORPS      X1, X1, X1
 	VMOVUPS     64(CX)(R13*4), Z2
 	VMOVUPS     64(BX)(R13*4), Z3
@@ -4466,7 +4937,7 @@ loop70:
 	CMPQ        R13, R15
 	CMOVQLT     R13, R15
 	MOVQ        R15, R13
-	PREFETCHT0  4096(CX)(R13*4)
+	PREFETCHT0  12288(CX)(R13*4)
 	VXORPS      X0, X0, X0
 	VMOVUPS     (CX)(R13*4), Z1
 	VMOVUPS     (BX)(R13*4), Z2
@@ -4560,7 +5031,7 @@ TEXT ·countPatternsAVX2(SB), NOSPLIT, $0-88
 	JGE  end2
 
 loop3:
-	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 12288(CX)(R8*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R8*4), Y1
 	VCMPPS     $0x1e, (DX)(R8*4), Y1, Y1
@@ -4569,7 +5040,7 @@ loop3:
 	VMOVUPS    32(CX)(R8*4), Y2
 	VCMPPS     $0x1e, 32(DX)(R8*4), Y2, Y2
 	VPSUBD     Y2, Y1, Y1
-	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 12352(CX)(R8*4)
 	VXORPS     X2, X2, X2
 	VMOVUPS    64(CX)(R8*4), Y3
 	VCMPPS     $0x1e, 64(DX)(R8*4), Y3, Y3
@@ -4739,7 +5210,7 @@ loop8:
 	CMPQ       R8, R10
 	CMOVQLT    R8, R10
 	MOVQ       R10, R8
-	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 12288(CX)(R8*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R8*4), Y1
 	VCMPPS     $0x1e, (DX)(R8*4), Y1, Y1
@@ -4808,7 +5279,7 @@ end12:
 	JGE     end14
 
 loop15:
-	PREFETCHT0 4096(CX)(R10*4)
+	PREFETCHT0 12288(CX)(R10*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R10*4), Y1
 	VMOVUPS    (BX)(R10*4), Y2
@@ -4853,7 +5324,7 @@ loop15:
 	VCMPPS     $0x1e, Y5, Y2, Y2
 	VANDPS     448(AX), Y2, Y2
 	VPADDD     Y2, Y1, Y1
-	PREFETCHT0 4160(CX)(R10*4)
+	PREFETCHT0 12352(CX)(R10*4)
 	VXORPS     X2, X2, X2
 	VMOVUPS    64(CX)(R10*4), Y3
 	VMOVUPS    64(BX)(R10*4), Y4
@@ -5081,17 +5552,45 @@ loop18:
 	JLT     loop18
 
 end17:
-	MOVQ codes_len+32(FP), R9
-	CMPQ R10, R9
-	JGE  end19
+	VXORPS  X0, X0, X0
+	MOVQ    $+24, R9
+	ADDQ    $-8, R9
+	VPSADBW 8192(R8)(R9*8), Y0, Y1
+	VPSADBW 8224(R8)(R9*8), Y0, Y2
+	VSHUFPS $0x88, Y2, Y1, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VPADDD  (DI)(R9*4), Y1, Y1
+	MOVQ    $+0, R9
+	MOVQ    $+24, R12
+	ADDQ    $-8, R12
+	CMPQ    R9, R12
+	JGE     end19
 
 loop20:
+	VPSADBW 8192(R8)(R9*8), Y0, Y2
+	VPSADBW 8224(R8)(R9*8), Y0, Y3
+	VSHUFPS $0x88, Y3, Y2, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VPADDD  (DI)(R9*4), Y2, Y2
+	VMOVUPS Y2, (DI)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, R12
+	JLT     loop20
+
+end19:
+	MOVQ    $+24, R9
+	VMOVUPS Y1, -32(DI)(R9*4)
+	MOVQ    codes_len+32(FP), R9
+	CMPQ    R10, R9
+	JGE     end21
+
+loop22:
 	MOVQ       codes_len+32(FP), R12
 	ADDQ       $-8, R12
 	CMPQ       R10, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R10
-	PREFETCHT0 4096(CX)(R10*4)
+	PREFETCHT0 12288(CX)(R10*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R10*4), Y1
 	VMOVUPS    (BX)(R10*4), Y2
@@ -5117,50 +5616,21 @@ loop20:
 	VMOVUPS    Y0, (R8)(R10*4)
 	ADDQ       $+8, R10
 	CMPQ       R10, R9
-	JLT        loop20
+	JLT        loop22
 
-end19:
+end21:
 	MOVQ codes_len+32(FP), CX
 	CMPQ R11, CX
-	JGE  end21
+	JGE  end23
 
-loop22:
+loop24:
 	MOVL (R8)(R11*4), DX
 	INCL (DI)(DX*4)
 	ADDQ $+1, R11
 	CMPQ R11, CX
-	JLT  loop22
-
-end21:
-	VXORPS  X0, X0, X0
-	MOVQ    $+24, CX
-	ADDQ    $-8, CX
-	VPSADBW 8192(R8)(CX*8), Y0, Y1
-	VPSADBW 8224(R8)(CX*8), Y0, Y2
-	VSHUFPS $0x88, Y2, Y1, Y1
-	VPERMPD $0xd8, Y1, Y1
-	VPADDD  (DI)(CX*4), Y1, Y1
-	MOVQ    $+0, CX
-	MOVQ    $+24, DX
-	ADDQ    $-8, DX
-	CMPQ    CX, DX
-	JGE     end23
-
-loop24:
-	VPSADBW 8192(R8)(CX*8), Y0, Y2
-	VPSADBW 8224(R8)(CX*8), Y0, Y3
-	VSHUFPS $0x88, Y3, Y2, Y2
-	VPERMPD $0xd8, Y2, Y2
-	VPADDD  (DI)(CX*4), Y2, Y2
-	VMOVUPS Y2, (DI)(CX*4)
-	ADDQ    $+8, CX
-	CMPQ    CX, DX
-	JLT     loop24
+	JLT  loop24
 
 end23:
-	MOVQ    $+24, CX
-	VMOVUPS Y1, -32(DI)(CX*4)
-
 end11:
 	MOVQ   order+72(FP), CX
 	CMPQ   CX, $+5
@@ -5210,7 +5680,7 @@ end26:
 	JGE     end28
 
 loop29:
-	PREFETCHT0 4096(CX)(R11*4)
+	PREFETCHT0 12288(CX)(R11*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R11*4), Y1
 	VMOVUPS    (BX)(R11*4), Y2
@@ -5281,7 +5751,7 @@ loop29:
 	VCMPPS     $0x1e, Y6, Y2, Y2
 	VANDPS     480(AX), Y2, Y2
 	VPADDD     Y2, Y1, Y1
-	PREFETCHT0 4160(CX)(R11*4)
+	PREFETCHT0 12352(CX)(R11*4)
 	VXORPS     X2, X2, X2
 	VMOVUPS    64(CX)(R11*4), Y3
 	VMOVUPS    64(BX)(R11*4), Y4
@@ -5535,17 +6005,45 @@ loop32:
 	JLT     loop32
 
 end31:
-	MOVQ codes_len+32(FP), R10
-	CMPQ R11, R10
-	JGE  end33
+	VXORPS  X0, X0, X0
+	MOVQ    $+120, R10
+	ADDQ    $-8, R10
+	VPSADBW 8192(R9)(R10*8), Y0, Y1
+	VPSADBW 8224(R9)(R10*8), Y0, Y2
+	VSHUFPS $0x88, Y2, Y1, Y1
+	VPERMPD $0xd8, Y1, Y1
+	VPADDD  (R8)(R10*4), Y1, Y1
+	MOVQ    $+0, R10
+	MOVQ    $+120, R13
+	ADDQ    $-8, R13
+	CMPQ    R10, R13
+	JGE     end33
 
 loop34:
+	VPSADBW 8192(R9)(R10*8), Y0, Y2
+	VPSADBW 8224(R9)(R10*8), Y0, Y3
+	VSHUFPS $0x88, Y3, Y2, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VPADDD  (R8)(R10*4), Y2, Y2
+	VMOVUPS Y2, (R8)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, R13
+	JLT     loop34
+
+end33:
+	MOVQ    $+120, R10
+	VMOVUPS Y1, -32(R8)(R10*4)
+	MOVQ    codes_len+32(FP), R10
+	CMPQ    R11, R10
+	JGE     end35
+
+loop36:
 	MOVQ       codes_len+32(FP), R13
 	ADDQ       $-8, R13
 	CMPQ       R11, R13
 	CMOVQLT    R11, R13
 	MOVQ       R13, R11
-	PREFETCHT0 4096(CX)(R11*4)
+	PREFETCHT0 12288(CX)(R11*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R11*4), Y1
 	VMOVUPS    (BX)(R11*4), Y2
@@ -5584,50 +6082,21 @@ loop34:
 	VMOVUPS    Y0, (R9)(R11*4)
 	ADDQ       $+8, R11
 	CMPQ       R11, R10
-	JLT        loop34
+	JLT        loop36
 
-end33:
+end35:
 	MOVQ codes_len+32(FP), CX
 	CMPQ R12, CX
-	JGE  end35
+	JGE  end37
 
-loop36:
+loop38:
 	MOVL (R9)(R12*4), DX
 	INCL (R8)(DX*4)
 	ADDQ $+1, R12
 	CMPQ R12, CX
-	JLT  loop36
-
-end35:
-	VXORPS  X0, X0, X0
-	MOVQ    $+120, CX
-	ADDQ    $-8, CX
-	VPSADBW 8192(R9)(CX*8), Y0, Y1
-	VPSADBW 8224(R9)(CX*8), Y0, Y2
-	VSHUFPS $0x88, Y2, Y1, Y1
-	VPERMPD $0xd8, Y1, Y1
-	VPADDD  (R8)(CX*4), Y1, Y1
-	MOVQ    $+0, CX
-	MOVQ    $+120, DX
-	ADDQ    $-8, DX
-	CMPQ    CX, DX
-	JGE     end37
-
-loop38:
-	VPSADBW 8192(R9)(CX*8), Y0, Y2
-	VPSADBW 8224(R9)(CX*8), Y0, Y3
-	VSHUFPS $0x88, Y3, Y2, Y2
-	VPERMPD $0xd8, Y2, Y2
-	VPADDD  (R8)(CX*4), Y2, Y2
-	VMOVUPS Y2, (R8)(CX*4)
-	ADDQ    $+8, CX
-	CMPQ    CX, DX
-	JLT     loop38
+	JLT  loop38
 
 end37:
-	MOVQ    $+120, CX
-	VMOVUPS Y1, -32(R8)(CX*4)
-
 end25:
 	MOVQ order+72(FP), CX
 	CMPQ CX, $+6
@@ -5658,7 +6127,7 @@ end25:
 	JGE  end40
 
 loop41:
-	PREFETCHT0 4096(CX)(R12*4)
+	PREFETCHT0 12288(CX)(R12*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R12*4), Y1
 	VMOVUPS    (BX)(R12*4), Y2
@@ -5761,7 +6230,7 @@ loop41:
 	VCMPPS     $0x1e, Y7, Y2, Y2
 	VANDPS     512(AX), Y2, Y2
 	VPADDD     Y2, Y1, Y1
-	PREFETCHT0 4160(CX)(R12*4)
+	PREFETCHT0 12352(CX)(R12*4)
 	VXORPS     X2, X2, X2
 	VMOVUPS    64(CX)(R12*4), Y3
 	VMOVUPS    64(BX)(R12*4), Y4
@@ -6025,7 +6494,7 @@ loop46:
 	CMPQ       R12, R14
 	CMOVQLT    R12, R14
 	MOVQ       R14, R12
-	PREFETCHT0 4096(CX)(R12*4)
+	PREFETCHT0 12288(CX)(R12*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R12*4), Y1
 	VMOVUPS    (BX)(R12*4), Y2
@@ -6128,7 +6597,7 @@ end39:
 	JGE  end50
 
 loop51:
-	PREFETCHT0 4096(CX)(R13*4)
+	PREFETCHT0 12288(CX)(R13*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R13*4), Y1
 	VMOVUPS    (BX)(R13*4), Y2
@@ -6269,7 +6738,7 @@ loop51:
 	VCMPPS     $0x1e, Y8, Y2, Y2
 	VANDPS     544(AX), Y2, Y2
 	VPADDD     Y2, Y1, Y1
-	PREFETCHT0 4160(CX)(R13*4)
+	PREFETCHT0 12352(CX)(R13*4)
 	VXORPS     X2, X2, X2
 	VMOVUPS    64(CX)(R13*4), Y3
 	VMOVUPS    64(BX)(R13*4), Y4
@@ -6571,7 +7040,7 @@ loop56:
 	CMPQ       R13, R15
 	CMOVQLT    R13, R15
 	MOVQ       R15, R13
-	PREFETCHT0 4096(CX)(R13*4)
+	PREFETCHT0 12288(CX)(R13*4)
 	VXORPS     X0, X0, X0
 	VMOVUPS    (CX)(R13*4), Y1
 	VMOVUPS    (BX)(R13*4), Y2
@@ -6708,7 +7177,7 @@ loop2:
 	JGE    end3
 
 loop4:
-	PREFETCHT0  4096(DX)(R9*4)
+	PREFETCHT0  12288(DX)(R9*4)
 	VMOVUPS     (DX)(R9*4), Z9
 	VMOVUPS     (SI)(R9*4), Z10
 	VMOVUPS     (BX)(R9*4), Z11
@@ -6723,7 +7192,7 @@ loop4:
 	VPADDD      Z0, Z7, K5, Z7
 	VPADDD      Z0, Z8, K6, Z8
 	VFMADD231PS Z3, Z9, Z1
-	PREFETCHT0  4160(DX)(R9*4)
+	PREFETCHT0  12352(DX)(R9*4)
 	VMOVUPS     64(DX)(R9*4), Z9
 	VMOVUPS     64(SI)(R9*4), Z10
 	VMOVUPS     64(BX)(R9*4), Z11
@@ -6738,7 +7207,7 @@ loop4:
 	VPADDD      Z0, Z7, K5, Z7
 	VPADDD      Z0, Z8, K6, Z8
 	VFMADD231PS Z3, Z9, Z2
-	PREFETCHT0  4224(DX)(R9*4)
+	PREFETCHT0  12416(DX)(R9*4)
 	VMOVUPS     128(DX)(R9*4), Z9
 	VMOVUPS     128(SI)(R9*4), Z10
 	VMOVUPS     128(BX)(R9*4), Z11
@@ -6753,7 +7222,7 @@ loop4:
 	VPADDD      Z0, Z7, K5, Z7
 	VPADDD      Z0, Z8, K6, Z8
 	VFMADD231PS Z3, Z9, Z1
-	PREFETCHT0  4288(DX)(R9*4)
+	PREFETCHT0  12480(DX)(R9*4)
 	VMOVUPS     192(DX)(R9*4), Z9
 	VMOVUPS     192(SI)(R9*4), Z10
 	VMOVUPS     192(BX)(R9*4), Z11
@@ -6779,7 +7248,7 @@ end3:
 	JGE  end5
 
 loop6:
-	PREFETCHT0  4096(DX)(R9*4)
+	PREFETCHT0  12288(DX)(R9*4)
 	VMOVUPS     (DX)(R9*4), Z9
 	VMOVUPS     (SI)(R9*4), Z10
 	VMOVUPS     (BX)(R9*4), Z11
@@ -6907,7 +7376,7 @@ loop2:
 	JGE    end3
 
 loop4:
-	PREFETCHT0  4096(DX)(R9*4)
+	PREFETCHT0  12288(DX)(R9*4)
 	VMOVUPS     (DX)(R9*4), Y9
 	VMOVUPS     (SI)(R9*4), Y10
 	VMOVUPS     (BX)(R9*4), Y11
@@ -6936,7 +7405,7 @@ loop4:
 	VPSUBD      Y13, Y7, Y7
 	VPSUBD      Y14, Y8, Y8
 	VFMADD231PS Y2, Y9, Y1
-	PREFETCHT0  4160(DX)(R9*4)
+	PREFETCHT0  12352(DX)(R9*4)
 	VMOVUPS     64(DX)(R9*4), Y9
 	VMOVUPS     64(SI)(R9*4), Y10
 	VMOVUPS     64(BX)(R9*4), Y11
@@ -6976,7 +7445,7 @@ end3:
 	JGE  end5
 
 loop6:
-	PREFETCHT0  4096(DX)(R9*4)
+	PREFETCHT0  12288(DX)(R9*4)
 	VMOVUPS     (DX)(R9*4), Y9
 	VMOVUPS     (SI)(R9*4), Y10
 	VMOVUPS     (BX)(R9*4), Y11

@@ -16,17 +16,17 @@ func (t Tier) extremes(dst []binGrid, x []float32, length int) (poison float32) 
 //go:noescape
 func extremesNEON(dst []binGrid, x []float32, length int) (poison float32)
 
-func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int) {
+func (t Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int) {
 	switch t {
 	case NEON:
-		return countBinsNEON(counts, codes, doubts, x, grids, length, bins, ahead)
+		return countBinsNEON(counts, codes, doubts, x, grids, length, bins, counted, ahead)
 	default:
-		return countBinsGo(counts, codes, doubts, x, grids, length, bins, ahead)
+		return countBinsGo(counts, codes, doubts, x, grids, length, bins, counted, ahead)
 	}
 }
 
 //go:noescape
-func countBinsNEON(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int)
+func countBinsNEON(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int)
 
 func (t Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {
 	switch t {

@@ -90,7 +90,7 @@ end1:
 	FMOVS F0, poison+56(FP)
 	RET
 
-TEXT ·countBinsNEON(SB), NOSPLIT, $0-160
+TEXT ·countBinsNEON(SB), NOSPLIT, $16-168
 	MOVD $constants<>(SB), R0
 	MOVD x_base+72(FP), R1
 	MOVD $0, R2
@@ -121,13 +121,54 @@ loop1:
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e22d442 // fadd V2, V2, V2
 	WORD $0x4e22d462 // fadd V2, V3, V2
+	MOVD counted+136(FP), R6
+	CMP $0, R6
+	BNE end2
+	MOVD bins+128(FP), R6
+	MOVD $0, R7
+	ADD $-3, R6, R8
+	CMP R8, R7
+	BGE end3
+loop4:
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD R7<<2, R4, R9
+	FMOVQ F3, 0(R9)
+	ADD $4, R7, R7
+	CMP R8, R7
+	BLT loop4
+end3:
+	CMP R6, R7
+	BGE end5
+	SUB R7, R6, R6
+	VEOR V3.B16, V3.B16, V3.B16
+	LSL $2, R6, R6
+	ADD $8, RSP, R8
+	FMOVQ F3, 0(R8)
+	ADD R7<<2, R4, R7
+	MOVD $16, R9
+	CMP R9, R6
+	CSEL LT, R6, R9, R6
+	ADD $-4, R6, R6
+	CMP $0, R6
+	BLT end6
+loop7:
+	ADD R6<<0, R8, R9
+	MOVWU 0(R9), R9
+	ADD R6<<0, R7, R10
+	MOVW R9, 0(R10)
+	ADD $-4, R6, R6
+	CMP $0, R6
+	BGE loop7
+end6:
+end5:
+end2:
 	MOVD length+120(FP), R6
 	MOVD $0, R7
 	MOVD $0, R8
 	ADD $-15, R6, R6
 	CMP R6, R7
-	BGE end2
-loop3:
+	BGE end8
+loop9:
 	ADD R7<<2, R1, R9
 	FMOVQ 0(R9), F3
 	VMOV V4.B16, V5.B16
@@ -169,9 +210,9 @@ loop3:
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R9
 	CMP $0, R9
-	BEQ end4
+	BEQ end10
 	ADD $16, R7, R9
-loop5:
+loop11:
 	ADD $-4, R9, R9
 	ADD R9<<2, R1, R10
 	FMOVQ 0(R10), F5
@@ -189,7 +230,7 @@ loop5:
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R10
 	CMP $1, R10
-	BLT end6
+	BLT end12
 	MOVD doubts_base+48(FP), R11
 	MOVD R9, R12
 	LSL $16, R12, R12
@@ -197,10 +238,10 @@ loop5:
 	ADD R2<<2, R11, R11
 	MOVW R10, 0(R11)
 	ADD $1, R2, R2
-end6:
+end12:
 	CMP R9, R7
-	BLT loop5
-end4:
+	BLT loop11
+end10:
 	ADD R7<<2, R5, R9
 	FMOVQ F3, 0(R9)
 	ADD R7<<2, R5, R9
@@ -211,7 +252,7 @@ end4:
 	FMOVQ F10, 48(R9)
 	ADD $16, R7, R7
 	CMP $65, R7
-	BLT end7
+	BLT end13
 	ADD R8<<2, R5, R9
 	MOVWU 0(R9), R9
 	ADD R9<<2, R4, R9
@@ -309,13 +350,13 @@ end4:
 	ADD $1, R10, R10
 	MOVW R10, 0(R9)
 	ADD $16, R8, R8
-end7:
+end13:
 	CMP R6, R7
-	BLT loop3
-end2:
+	BLT loop9
+end8:
 	CMP R7, R8
-	BGE end8
-loop9:
+	BGE end14
+loop15:
 	ADD R8<<2, R5, R6
 	MOVWU 0(R6), R6
 	ADD R6<<2, R4, R6
@@ -414,12 +455,12 @@ loop9:
 	MOVW R9, 0(R6)
 	ADD $16, R8, R8
 	CMP R7, R8
-	BLT loop9
-end8:
+	BLT loop15
+end14:
 	MOVD length+120(FP), R6
 	CMP R6, R7
-	BGE end10
-loop11:
+	BGE end16
+loop17:
 	MOVD length+120(FP), R9
 	ADD $-4, R9, R9
 	CMP R7, R9
@@ -438,9 +479,9 @@ loop11:
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R9
 	CMP $0, R9
-	BEQ end12
+	BEQ end18
 	ADD $4, R7, R9
-loop13:
+loop19:
 	ADD $-4, R9, R9
 	ADD R9<<2, R1, R10
 	FMOVQ 0(R10), F5
@@ -458,7 +499,7 @@ loop13:
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R10
 	CMP $1, R10
-	BLT end14
+	BLT end20
 	MOVD doubts_base+48(FP), R11
 	MOVD R9, R12
 	LSL $16, R12, R12
@@ -466,20 +507,20 @@ loop13:
 	ADD R2<<2, R11, R11
 	MOVW R10, 0(R11)
 	ADD $1, R2, R2
-end14:
+end20:
 	CMP R9, R7
-	BLT loop13
-end12:
+	BLT loop19
+end18:
 	ADD R7<<2, R5, R9
 	FMOVQ F3, 0(R9)
 	ADD $4, R7, R7
 	CMP R6, R7
-	BLT loop11
-end10:
+	BLT loop17
+end16:
 	MOVD length+120(FP), R6
 	CMP R6, R8
-	BGE end15
-loop16:
+	BGE end21
+loop22:
 	ADD R8<<2, R5, R7
 	MOVWU 0(R7), R7
 	ADD R7<<2, R4, R7
@@ -488,8 +529,8 @@ loop16:
 	MOVW R9, 0(R7)
 	ADD $1, R8, R8
 	CMP R6, R8
-	BLT loop16
-end15:
+	BLT loop22
+end21:
 	MOVD length+120(FP), R6
 	LSL $2, R6, R6
 	ADD R6, R1, R1
@@ -499,15 +540,15 @@ end15:
 	ADD $1, R3, R3
 	MOVD grids_len+104(FP), R6
 	CMP R6, R3
-	BNE end17
-	MOVD R3, rows+144(FP)
-	MOVD R2, doubtful+152(FP)
+	BNE end23
+	MOVD R3, rows+152(FP)
+	MOVD R2, doubtful+160(FP)
 	RET
-end17:
+end23:
 	CMP $0, R2
 	BEQ loop1
-	MOVD R3, rows+144(FP)
-	MOVD R2, doubtful+152(FP)
+	MOVD R3, rows+152(FP)
+	MOVD R2, doubtful+160(FP)
 	RET
 	RET
 

@@ -8,8 +8,8 @@ func (Tier) extremes(dst []binGrid, x []float32, length int) (poison float32) {
 	return extremesGo(dst, x, length)
 }
 
-func (Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, ahead int) (rows, doubtful int) {
-	return countBinsGo(counts, codes, doubts, x, grids, length, bins, ahead)
+func (Tier) countBins(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, ahead int) (rows, doubtful int) {
+	return countBinsGo(counts, codes, doubts, x, grids, length, bins, counted, ahead)
 }
 
 func (Tier) countPatterns(counts, codes []uint32, x []float32, order, delay int) {

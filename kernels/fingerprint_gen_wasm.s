@@ -89,7 +89,7 @@ TEXT ·extremesWASM(SB), NOSPLIT, $0-60
 	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store poison+56(FP)
 	RET
 
-TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
+TEXT ·countBinsWASM(SB), NOSPLIT, $16-168
 	I64Load x_base+72(FP); Set R0
 	I64Const $0; Set R1
 	I64Const $0; Set R2
@@ -115,6 +115,40 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	Get V4; F32x4ConvertI32x4S; Set V4
 	Get V2; Get V2; F32x4Add; Set V2
 	Get V4; Get V2; F32x4Add; Set V2
+	I64Load counted+136(FP); Set R5
+	Get R5; I64Const $0; I64Eq; If
+	I64Load bins+128(FP); Set R5
+	I64Const $0; Set R6
+	Get R5; I64Const $-3; I64Add; Set R7
+	Get R6; Get R7; I64LtS; If
+	Loop
+	V128Const $0, $0; Set V4
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; Get V4; V128Store $0, $0
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R7; I64LtS; BrIf $0; End
+	End
+	Get R6; Get R5; I64LtS; If
+	Get R5; Get R6; I64Sub; Set R5
+	V128Const $0, $0; Set V4
+	Get R5; I64Const $2; I64Shl; Set R5
+	Get SP; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $0
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	I64Const $16; Set R8
+	Get R5; Get R8; Get R5; Get R8; I64LtS; Select; Set R5
+	Get R5; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; If
+	Loop
+	Get R7; Get R5; I64Const $0; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R8
+	Get R6; Get R5; I64Const $0; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R5; I64Const $-4; I64Add; Set R5
+	Get R5; I64Const $0; I64GeS; BrIf $0; End
+	End
+	End
+	End
 	I64Load length+120(FP); Set R5
 	I64Const $0; Set R6
 	I64Const $0; Set R7
@@ -458,13 +492,13 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $0-160
 	Get R2; I64Const $1; I64Add; Set R2
 	I64Load grids_len+104(FP); Set R5
 	Get R2; Get R5; I64Eq; If
-	Get SP; Get R2; I64Store rows+144(FP)
-	Get SP; Get R1; I64Store doubtful+152(FP)
+	Get SP; Get R2; I64Store rows+152(FP)
+	Get SP; Get R1; I64Store doubtful+160(FP)
 	RET
 	End
 	Get R1; I64Const $0; I64Eq; BrIf $0; End
-	Get SP; Get R2; I64Store rows+144(FP)
-	Get SP; Get R1; I64Store doubtful+152(FP)
+	Get SP; Get R2; I64Store rows+152(FP)
+	Get SP; Get R1; I64Store doubtful+160(FP)
 	RET
 	RET
 

@@ -35,9 +35,8 @@ func (t Tier) Histograms(counts []uint32, x []float32, rows int, s *Scratch) boo
 				return false
 			}
 		}
-		clear(counts[:len(grids)*bins])
 		for len(grids) > 0 {
-			done, doubts := t.countBins(counts, s.codes[:], s.doubts[:], x, grids, length, bins, binsAhead)
+			done, doubts := t.countBins(counts, s.codes[:], s.doubts[:], x, grids, length, bins, 0, binsAhead)
 			g, last := grids[done-1], x[(done-1)*length:]
 			s.settle(counts[(done-1)*bins:], doubts, func(i int) uint32 { return g.exactBin(last[i], bins) })
 			counts, x, grids = counts[done*bins:], x[done*length:], grids[done:]
@@ -113,7 +112,7 @@ func (g binGrid) usable() bool {
 	return span > 1e-12 && span < 1e30 && g.margin < 0.25
 }
 
-// addBins adds the bins of x to counts. It asks exact for those that g leaves in doubt.
+// addBins counts x into counts, which are zero. It asks exact for those that g leaves in doubt.
 func (t Tier) addBins(counts []uint32, x []float32, g binGrid, s *Scratch, exact func(i int) uint32) {
 	if !g.usable() {
 		for i := range x {
@@ -123,7 +122,7 @@ func (t Tier) addBins(counts []uint32, x []float32, g binGrid, s *Scratch, exact
 	}
 	for start := 0; start < len(x); start += Chunk {
 		length := min(Chunk, len(x)-start)
-		_, doubts := t.orGo(length).countBins(counts, s.codes[:], s.doubts[:], x[start:], []binGrid{g}, length, len(counts), max(len(x), binsAhead))
+		_, doubts := t.orGo(length).countBins(counts, s.codes[:], s.doubts[:], x[start:], []binGrid{g}, length, len(counts), start, max(len(x), binsAhead))
 		s.settle(counts, doubts, func(i int) uint32 { return exact(start + i) })
 	}
 }
@@ -140,13 +139,16 @@ func (s *Scratch) settle(counts []uint32, doubts int, exact func(i int) uint32) 
 	})
 }
 
-// countBinsGo counts a row of x for each grid, and stops after one that has values
-// within a margin of an inner edge: the whole bins below and above those are one
-// too few. It lists those values, and leaves their bins in codes. Assembly
-// may list one twice, and prefetches so many values ahead.
-func countBinsGo(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, _ int) (rows, doubtful int) {
+// countBinsGo counts a row of x for each grid, on top of its counts if some values are
+// counted already. It stops after a row that has values within a margin of an inner edge:
+// the whole bins below and above those are one too few. It lists those values, and leaves
+// their bins in codes. Assembly may list one twice, and prefetches so many values ahead.
+func countBinsGo(counts, codes, doubts []uint32, x []float32, grids []binGrid, length, bins, counted, _ int) (rows, doubtful int) {
 	for doubts = doubts[:0]; rows < len(grids) && len(doubts) == 0; rows++ {
-		g, counts := grids[rows], counts[rows*bins:]
+		g, counts := grids[rows], counts[rows*bins:][:bins]
+		if counted == 0 {
+			clear(counts)
+		}
 		for i, v := range x[rows*length:][:length] {
 			below, above := int((v-g.low)*g.scale-g.margin), int((g.high-v)*g.scale-g.margin)
 			if below+above < bins-1 {
