@@ -23,6 +23,9 @@ const (
 	mostPieceBytes = 32 << 20
 	// A piece that is smaller than this would spend its time on launches.
 	leastPieceBytes = 8 << 20
+	// An idle lane keeps buffers for at most so many pieces. Each is the largest that
+	// it has needed, so together they hold more than one.
+	piecesKept = 4
 )
 
 // Card is a GPU with the kernels loaded. It is safe for concurrent use.
@@ -73,9 +76,9 @@ func (c *Card) prepare() error {
 		}
 		c.lanes <- &lane{driver: c.driver, stream: s, functions: map[string]function{}}
 	}
-	// A lane keeps its largest buffers, and stored libraries need room too.
+	// Half the memory is left for stored libraries.
 	free, err := c.driver.freeBytes()
-	c.pieceBytes = min(free/(8*laneCount), mostPieceBytes)
+	c.pieceBytes = min(free/(2*piecesKept*laneCount), mostPieceBytes)
 	return err
 }
 
@@ -101,7 +104,8 @@ func (c *Card) run(ctx context.Context, queue func(*lane)) error {
 	}
 	return c.inContext(func() error {
 		queue(l)
-		return l.finish()
+		most := piecesKept * c.pieceBytes
+		return cmp.Or(l.finish(), l.onCard.trim(most, c.driver.free), l.pinned.trim(most, c.driver.freePinned))
 	})
 }
 

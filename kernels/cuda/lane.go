@@ -56,6 +56,23 @@ func (b *buffers[Memory]) take(l *lane, bytes int, allocate func(int) (Memory, e
 	return next.memory
 }
 
+// trim frees all the buffers if they add up to more than so many bytes.
+func (b *buffers[Memory]) trim(mostBytes int, free func(Memory) error) (err error) {
+	for _, kept := range b.all {
+		mostBytes -= kept.bytes
+	}
+	if mostBytes >= 0 {
+		return nil
+	}
+	for _, kept := range b.all {
+		if kept.bytes > 0 {
+			err = cmp.Or(err, free(kept.memory))
+		}
+	}
+	b.all = nil
+	return err
+}
+
 // scratch returns memory on the card that is good until finish.
 func (l *lane) scratch(bytes int) address {
 	return l.onCard.take(l, bytes, l.driver.allocate, l.driver.free)

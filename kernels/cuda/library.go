@@ -64,14 +64,13 @@ type store struct {
 	addresses []address
 }
 
-// hasRoom reports whether some more memory would still leave the lanes theirs. Each
-// keeps the largest buffers that it has needed, which add up to more than a piece.
+// hasRoom reports whether some more memory would still leave the lanes theirs.
 func (s *store) hasRoom(l *lane, bytes int) bool {
 	var free int
 	if l.err == nil {
 		free, l.err = l.driver.freeBytes()
 	}
-	return l.err == nil && free-bytes >= 4*laneCount*s.card.pieceBytes
+	return l.err == nil && free-bytes >= piecesKept*laneCount*s.card.pieceBytes
 }
 
 // allocate gives 0 for no bytes.
