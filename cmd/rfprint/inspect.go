@@ -188,7 +188,7 @@ func (f facts) prose() string {
 		size = append(size, "in "+words.Counted(len(f.Breaks)+1, "unbroken part"))
 	}
 	if len(f.Retunes) > 0 {
-		settings[2] += ", then retuned " + words.Counted(len(f.Retunes), "time")
+		settings[2] = cmp.Or(settings[2], "unknown") + ", then retuned " + words.Counted(len(f.Retunes), "time")
 	}
 	var head []string
 	for _, sample := range f.head {

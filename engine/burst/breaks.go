@@ -17,6 +17,14 @@ func (j *job) stretchAt(sample int64) (from, to int64) {
 	return from, to
 }
 
+func (j *job) longestStretch() (longest int64) {
+	var from int64
+	for _, to := range j.info.Breaks {
+		longest, from = max(longest, to-from), to
+	}
+	return max(longest, j.info.Samples-from)
+}
+
 // emitUnbroken parts a detected burst at the recording's breaks, since what lies
 // on their two sides was not sent together.
 func (j *job) emitUnbroken(b *Burst, profile Profile) error {

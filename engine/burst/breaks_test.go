@@ -48,3 +48,21 @@ func TestNoBurstRunsAcrossABreak(t *testing.T) {
 		t.Error("only the marked burst that runs across a break must be Truncated")
 	}
 }
+
+func TestCapturesOfOnePacketEachAreNotJoined(t *testing.T) {
+	r := record(simulate.GenericFSK(10e3, 16), 25, 4)
+	var x []complex64
+	var starts []int64
+	for _, b := range r.Bursts {
+		starts, x = append(starts, int64(len(x))), append(x, r.Samples[b.Start:][:b.Length]...)
+	}
+	packets := dataset.Recording{Source: recording.FromSamples(recording.Info{Name: "memory", Breaks: starts[1:]}, x)}
+	cutter := burst.Cutter{Settings: learn(t, packets)}
+	var found []int64
+	for _, part := range testenv.Must(cutter.Split(packets, 1000)) {
+		testenv.NoError(t, cutter.Each(t.Context(), part, func(b *burst.Burst) error { found = append(found, b.Start); return nil }))
+	}
+	if !slices.Equal(found, starts) {
+		t.Errorf("bursts start at %v, and captures at %v", found, starts)
+	}
+}

@@ -88,8 +88,10 @@ func (c *Cutter) each(ctx context.Context, rec dataset.Recording, do func(*Burst
 		return j.cutSpans(ctx, spans)
 	case length > 0:
 		return j.cutRows(ctx, length)
-	case c.Cut == Whole || j.mayBePacket() && c.Profile.Packets:
-		return j.cutWhole(func([]complex64) bool { return true })
+	case c.Cut == Whole:
+		return j.cutWhole()
+	case c.Profile.Packets && j.mayBePacket(j.longestStretch()):
+		return j.cutPackets(ctx, func([]complex64) bool { return true })
 	}
 	return j.detect(ctx)
 }
@@ -115,8 +117,8 @@ func (s Settings) layout(rec dataset.Recording, r *recording.Reader) (spans []da
 
 func (j *job) profile() Profile { return j.Profile.scaled(1 / j.tuner.ratio) }
 
-func (j *job) mayBePacket() bool {
-	return j.Cut == Auto && j.info.Samples >= 0 && j.info.Samples <= j.profile().packetLength()
+func (j *job) mayBePacket(samples int64) bool {
+	return j.Cut == Auto && j.info.Samples >= 0 && samples <= j.profile().packetLength()
 }
 
 func (j *job) detect(ctx context.Context) error {
@@ -134,12 +136,12 @@ func (j *job) detect(ctx context.Context) error {
 		}
 		return j.emitUnbroken(j.detector.cut(p), profile)
 	})
-	if err != nil || found || !j.mayBePacket() {
+	if err != nil || found || !j.mayBePacket(j.info.Samples) {
 		return err
 	}
 	// A packet cut so tightly that the detector had no silence to compare it with.
 	j.window.next = -1
-	return j.cutWhole(func(x []complex64) bool {
+	return j.cutPackets(ctx, func(x []complex64) bool {
 		// OFDM looks like noise, so the usual length is enough.
 		usual := 10*len(x) >= 9*profile.Short && 10*len(x) <= 11*profile.Long
 		return usual || int64(len(x)) >= profile.minLength() && isStructured(j.Tier, x)

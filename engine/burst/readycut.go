@@ -68,7 +68,25 @@ func (j *job) emitReadyCut(x []complex64, stored recording.Stored, start int64) 
 	return j.emit(&j.window.burst, "")
 }
 
-func (j *job) cutWhole(isBurst func([]complex64) bool) error {
+// cutPackets takes each unbroken stretch for one burst.
+func (j *job) cutPackets(ctx context.Context, isBurst func([]complex64) bool) error {
+	j.keepStored()
+	for start, end := int64(0), int64(0); start < min(j.To, j.info.Samples); start = end {
+		if _, end = j.stretchAt(start); start < j.From {
+			continue
+		}
+		x, err := j.window.read(start, min(end, j.info.Samples))
+		if err = cmp.Or(err, ctx.Err()); err == nil && !isConstant(x) && isBurst(x) {
+			err = j.emitReadyCut(x, j.window.stored, start)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *job) cutWhole() error {
 	if j.From > 0 {
 		return nil
 	}
@@ -82,7 +100,7 @@ func (j *job) cutWhole(isBurst func([]complex64) bool) error {
 		return err
 	case max(j.info.Samples, int64(len(x))) > MaxLength:
 		return j.errorf("a burst has at most %d samples, and this file has more; use --cut detect or --cut N", MaxLength)
-	case len(x) == 0 || j.Cut == Auto && isConstant(x) || !isBurst(x):
+	case len(x) == 0:
 		return nil
 	}
 	return j.emitReadyCut(x, j.window.stored, 0)

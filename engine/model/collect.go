@@ -53,6 +53,8 @@ func (h *harvest) add(f finding) {
 
 var errTruncated = errors.New("the recording begins, breaks or ends inside the burst")
 
+const truncatedWayOut = "record some silence around the bursts, or if they are whole, mark them in a manifest or as SigMF annotations"
+
 // collect fingerprints the labelled bursts of some recordings, and counts for
 // each device those that have no fingerprint.
 func collect(ctx context.Context, m *compute.Machine, front *Front, recordings []dataset.Recording, devices []string, o Options) ([]example, []int, error) {
@@ -121,8 +123,12 @@ func (h harvest) explain(device string, recordings []dataset.Recording) error {
 	if h.failed == 0 {
 		return fmt.Errorf("device %q: %w", device, NoBurstIn(own))
 	}
-	return fmt.Errorf("device %q: none of the %d bursts in %s has a fingerprint: %w; a model holds devices of one kind, so train another for it or record it again",
-		device, h.failed, words.List(lists.Map(own, func(r dataset.Recording) string { return r.Source.Name })), h.cause)
+	wayOut := "a model holds devices of one kind, so train another for it or record it again"
+	if errors.Is(h.cause, errTruncated) {
+		wayOut = truncatedWayOut
+	}
+	return fmt.Errorf("device %q: none of the %d bursts in %s has a fingerprint: %w; %s",
+		device, h.failed, words.List(lists.Map(own, func(r dataset.Recording) string { return r.Source.Name })), h.cause, wayOut)
 }
 
 // groupsOf numbers sessions by their first item. An item with none is a group of its own.

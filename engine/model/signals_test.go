@@ -189,3 +189,21 @@ func TestOddRecordingsTrainOrSayWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestBurstsThatAreAllCutOffAreExplained(t *testing.T) {
+	c := fleet(simulate.GenericFSK(10e3, 16), 1, 0)
+	r := testenv.Must(c.Scene.Record(c.Protocol, slices.Repeat(c.Devices, 6)...))
+	var breaks []int64
+	var spans []dataset.Span
+	for _, b := range r.Bursts {
+		const ramp = 50
+		breaks, spans = append(breaks, b.Start+ramp), append(spans, dataset.Span{Start: b.Start + ramp, Length: b.Length - ramp})
+	}
+	triggered := []dataset.Recording{{Source: recording.FromSamples(recording.Info{Name: "triggered", Breaks: breaks}, r.Samples), Device: "a"}}
+	_, err := model.Train(t.Context(), nil, dataset.Set{Recordings: triggered}, model.Options{})
+	testenv.WantError(t, err, "triggered", "mark them")
+	triggered[0].Spans = spans
+	if got := train(t, triggered, model.Options{}).Summary().Devices[0].Bursts; got != len(spans) {
+		t.Errorf("%d of %d marked bursts were trained on", got, len(spans))
+	}
+}

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -74,12 +75,14 @@ func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings
 	perDevice := specimensOf(len(devices))
 	byRecording, longest := shortlists(recordings, perDevice), studySamples/(perDevice*len(devices))
 	cutters := slices.Repeat([]burst.Cutter{{Settings: s, Tier: m.Kernels()}}, m.Threads())
+	truncated := make([]bool, len(recordings))
 	err := m.Each(ctx, len(recordings), func(worker, i int) error {
 		open := maps.Clone(byRecording[i])
 		if len(open) == 0 {
 			return nil
 		}
 		return cutters[worker].Each(ctx, recordings[i], func(b *burst.Burst) error {
+			truncated[i] = truncated[i] || b.Truncated
 			if list := open[b.Device]; list != nil && !b.Truncated && !b.OutOfBand && list.consider(altered(b, alter), longest) {
 				delete(open, b.Device)
 			}
@@ -102,6 +105,9 @@ func study(ctx context.Context, m *compute.Machine, s burst.Settings, recordings
 	}
 	if err == nil && len(found.bursts) == 0 {
 		err = NoBurstIn(recordings)
+		if i := slices.Index(truncated, true); i >= 0 {
+			err = fmt.Errorf("%s: %w whole: %w; %s", recordings[i].Source.Name, ErrNoBurst, errTruncated, truncatedWayOut)
+		}
 	}
 	return found, err
 }
