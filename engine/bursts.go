@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/burst"
+	"github.com/rfprint/rfprint/engine/compute"
 	"github.com/rfprint/rfprint/engine/fingerprint"
 	"github.com/rfprint/rfprint/engine/model"
 )
@@ -124,7 +126,7 @@ func Extract(ctx context.Context, m *Machine, recordings []Recording, s Scan, em
 }
 
 func (s Scan) failed(ctx context.Context, err error) error {
-	if err == nil || s.Failed == nil || ctx.Err() != nil {
+	if err == nil || s.Failed == nil || ctx.Err() != nil || errors.Is(err, compute.ErrGPUFailed) {
 		return err
 	}
 	return s.Failed(err)

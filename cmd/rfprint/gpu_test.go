@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	natsserver "github.com/nats-io/nats-server/v2/server"
+
 	"github.com/rfprint/rfprint/internal/testenv"
 )
 
@@ -82,4 +84,14 @@ func TestGPUScoresReadyCutBurstsInOneChain(t *testing.T) {
 		t.Fatal(answer.Status)
 	}
 	checkChain(t, server, 3, fileBytes, underMDA)
+}
+
+func TestGPUFailureEndsAWorkerAndLeavesItsPieceToAnother(t *testing.T) {
+	s, flag := &site{dir: t.TempDir()}, " --nats "+startBroker(t, natsserver.Options{}).ClientURL()+" "
+	s.run(t, "simulate zwave -o sim --devices 3 --recordings 3 --bursts 2 --bits 8")
+	s.run(t, "train sim -o m.rfp --method mda")
+	batch := start(t, s.dir, "batch m.rfp sim -o out"+flag)
+	s.worker(t, "--backend cuda --gpu 4"+flag+s.dir).finish(t, 2, "GPU 4 disagrees")
+	s.worker(t, flag+s.dir)
+	batch.finish(t, 0)
 }

@@ -13,6 +13,10 @@ import (
 // CUDA names the back end that gives a GPU all the work that has a kernel there.
 const CUDA = "cuda"
 
+// ErrGPUFailed ends the error of a card that fails under the back end CUDA. That is no
+// fault of an input, so going on to the next would be in vain.
+var ErrGPUFailed = errors.New("--backend auto would finish on the CPU")
+
 // GPU says which card a Machine may use.
 type GPU struct {
 	// Number counts the cards from 0, as the driver does.
@@ -96,7 +100,7 @@ func (m *Machine) OnGPU(ctx context.Context, kind string, run func(*cuda.Card) e
 	case err == nil || ctx.Err() != nil:
 		return true, ctx.Err()
 	case o.required:
-		return true, fmt.Errorf("%w; --backend auto would finish on the CPU", err)
+		return true, fmt.Errorf("%w; %w", err, ErrGPUFailed)
 	}
 	o.giveUp(err)
 	return false, nil

@@ -144,7 +144,7 @@ func (h *hearing) end(input int, failure error) error {
 		return err
 	}
 	if failure != nil {
-		if h.Failed == nil || h.ctx.Err() != nil {
+		if h.Failed == nil || h.ctx.Err() != nil || errors.Is(failure, compute.ErrGPUFailed) {
 			return failure
 		}
 		return h.Failed(failure)

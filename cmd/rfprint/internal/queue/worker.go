@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rfprint/rfprint/cmd/rfprint/internal/batch"
+	"github.com/rfprint/rfprint/engine/compute"
 )
 
 // pullFor bounds how long a request that a restart lost can keep a thread idle.
@@ -22,6 +23,7 @@ type worker struct {
 	*Queue
 	pool  *batch.Pool
 	fence batch.Fence
+	quit  context.CancelCauseFunc
 
 	mutex sync.Mutex
 	job   *batch.Job // the last that was opened
@@ -29,9 +31,11 @@ type worker struct {
 }
 
 // Work scores pieces of any job inside the fence until ctx ends, and then
-// finishes those in hand.
+// finishes those in hand. A failed GPU ends it too, or it would use up every piece's tries.
 func (q *Queue) Work(ctx context.Context, pool *batch.Pool, fence batch.Fence) error {
-	w := &worker{Queue: q, pool: pool, fence: fence}
+	ctx, quit := context.WithCancelCause(ctx)
+	defer quit(nil)
+	w := &worker{Queue: q, pool: pool, fence: fence, quit: quit}
 	var group errgroup.Group
 	for range pool.Size() {
 		group.Go(func() error {
@@ -44,6 +48,9 @@ func (q *Queue) Work(ctx context.Context, pool *batch.Pool, fence batch.Fence) e
 	}
 	if err := group.Wait(); ctx.Err() == nil {
 		return err
+	}
+	if cause := context.Cause(ctx); errors.Is(cause, compute.ErrGPUFailed) {
+		return cause
 	}
 	return nil
 }
@@ -78,7 +85,11 @@ func (w *worker) handle(ctx context.Context, message jetstream.Msg, ackWait time
 	if r.GivenUp = meta.NumDelivered > mostTries; !r.GivenUp {
 		defer keepAlive(message, ackWait/4)()
 		if err := w.score(ctx, t); err != nil {
-			w.warn(err.Error())
+			if errors.Is(err, compute.ErrGPUFailed) {
+				w.quit(err)
+			} else {
+				w.warn(err.Error())
+			}
 			r.Error, answer = err.Error(), func() error { return message.NakWithDelay(pause << (meta.NumDelivered - 1) / 2) }
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rfprint/rfprint/engine/compute"
 )
 
-// refusal is an error with a status of its own. Any other is the request's fault.
+// refusal is an error with a status of its own. Any other, but for a GPU's, is the request's fault.
 type refusal struct {
 	status int
 	error
@@ -23,6 +25,8 @@ func sendError(w http.ResponseWriter, err error) (status int) {
 	status = http.StatusBadRequest
 	if r, ok := errors.AsType[refusal](err); ok {
 		status, err = r.status, r
+	} else if errors.Is(err, compute.ErrGPUFailed) {
+		status = http.StatusInternalServerError
 	}
 	switch status {
 	case http.StatusUnauthorized:
