@@ -48,6 +48,9 @@ func sendJSON[T any](w http.ResponseWriter, status int, value T) {
 func (s *Server) record(r *http.Request, route string, began time.Time, verdicts, status int, err error) {
 	elapsed := time.Since(began).Seconds()
 	s.metrics.GetOrCreateCounter(`rfprint_requests_total{route="` + route + `",code="` + strconv.Itoa(status) + `"}`).Inc()
+	if failed := errors.Is(err, compute.ErrGPUFailed); failed || verdicts > 0 && s.gpuFailed.Load() {
+		s.gpuFailed.Store(failed)
+	}
 	level, outcome := slog.LevelInfo, slog.Int("verdicts", verdicts)
 	if err != nil {
 		level, outcome = slog.LevelWarn, slog.String("error", err.Error())

@@ -44,6 +44,7 @@ type Server struct {
 	model       atomic.Pointer[loaded]
 	certificate atomic.Pointer[tls.Certificate]
 	draining    atomic.Bool
+	gpuFailed   atomic.Bool // and no verdict has been given since
 	room        *room
 	metrics     *metrics.Set
 }
@@ -121,6 +122,8 @@ func (s *Server) Handler() http.Handler {
 		if w.Header().Set("X-Content-Type-Options", "nosniff"); s.draining.Load() {
 			w.Header().Set("Connection", "close")
 			health, code = "draining", http.StatusServiceUnavailable
+		} else if s.gpuFailed.Load() {
+			health, code = "gpu_failed", http.StatusServiceUnavailable
 		}
 		if r.URL.Path == "/healthz" {
 			sendJSON(w, code, map[string]string{"status": health})
