@@ -42,6 +42,16 @@ func (t tally) makeCodes(start simd.Int, items int) []simd.Vec {
 	return codes
 }
 
+// lastCodes returns the codes of the last so many items, with zeros for those before start.
+func (t tally) lastCodes(start simd.Int, items int) []simd.Vec {
+	codes := t.makeCodes(t.n().Plus(-items), items)
+	before := start.Sub(t.n()).Plus(items - 1).Splat()
+	for i, code := range codes {
+		codes[i] = t.k.Table(func(lane int) uint32 { return uint32(i*t.k.Lanes + lane) }).GreaterInt(before).Keep(code)
+	}
+	return codes
+}
+
 func (t tally) storeCodes(start simd.Int, codes []simd.Vec) {
 	for i, v := range codes {
 		t.codes.Index(start, 4).At(i * t.k.Bytes).Store(v)
@@ -56,26 +66,45 @@ func asBytes(codes []simd.Vec) simd.Vec {
 	return pack("VPACKUSWB", pack("VPACKUSDW", codes[0], codes[1]), pack("VPACKUSDW", codes[2], codes[3]))
 }
 
-// inBlocks runs the two jobs over the whole blocks within a limit, has any totals written, and
-// counts the rest one by one. Counting lags by so many codes, so that no load waits for its store.
-func (t tally) inBlocks(limit simd.Int, size, lag int, produce func(start simd.Int, codes []simd.Vec), consume func(start simd.Int), write func(add bool)) {
+// blocks is a way to count so many codes at a time.
+type blocks struct {
+	size int
+	lag  int // by how many codes the counting lags, so that no load waits for its store
+	most int // how many codes it can take, in whole blocks
+
+	produce func(start simd.Int, codes []simd.Vec)
+	consume func(start simd.Int)
+	// write, if set, puts the totals in the counts. Such a way is worth a last, padded block.
+	write func(add bool)
+}
+
+// inBlocks counts what it can in blocks, and the rest one by one.
+func (t tally) inBlocks(b blocks) {
 	k, start, counted := t.k, t.k.NewInt(0), t.k.NewInt(0)
+	limit := func() simd.Int { return t.n().Min(k.NewInt(b.most)) }
 	count := func() {
-		consume(counted)
-		counted.Advance(size)
+		b.consume(counted)
+		counted.Advance(b.size)
 	}
-	k.While(start.Less(limit.Plus(1-size)), func() {
-		produce(start, t.makeCodes(start, size))
-		start.Advance(size)
-		k.If(start.AtLeast(lag+1), count)
+	k.While(start.Less(limit().Plus(1-b.size)), func() {
+		b.produce(start, t.makeCodes(start, b.size))
+		start.Advance(b.size)
+		k.If(start.AtLeast(b.lag+1), count)
 	})
+	if b.write != nil {
+		k.If(limit().Sub(start).Min(start).AtLeast(1), func() {
+			b.produce(start, t.lastCodes(start, b.size))
+			start.Advance(b.size)
+		})
+	}
 	k.While(counted.Less(start), count)
-	switch {
-	case write == nil:
-	case t.anew == nil:
-		write(true)
-	default:
-		k.IfElse(t.anew(), func() { write(false) }, func() { write(true) })
+	if b.write != nil {
+		if t.anew == nil {
+			b.write(true)
+		} else {
+			k.IfElse(t.anew(), func() { b.write(false) }, func() { b.write(true) })
+		}
+		k.If(t.n().Less(start), func() { t.counts.StoreInt(t.counts.LoadInt(4).Add(t.n()).Sub(start), 4) }) // less the padding
 	}
 	k.While(start.Less(t.n()), func() {
 		start.Set(t.n().Plus(-k.Lanes).Min(start))
@@ -96,11 +125,11 @@ func (t tally) byIncrements() {
 	if t.anew != nil {
 		k.If(t.anew(), func() { k.EachInOrder(t.bins(), 1, func(s simd.Span) { s.Store(t.counts, k.Zero()) }) })
 	}
-	t.inBlocks(t.n(), size, 64, t.storeCodes, func(start simd.Int) {
+	t.inBlocks(blocks{size: size, lag: 64, most: chunk, produce: t.storeCodes, consume: func(start simd.Int) {
 		for i := range size {
 			t.increment(t.codes.Index(start, 4).At(4 * i))
 		}
-	}, nil)
+	}})
 }
 
 // byCopies is for AVX2, and from a vector of counts up to byteCodes. It keeps each count
@@ -123,15 +152,15 @@ func (t tally) byCopies() {
 	}
 	eachVector(clearAt)
 	clearAt(t.bins().Plus(-k.Lanes))
-	t.inBlocks(t.n().Min(k.NewInt(copies*math.MaxUint8)), size, 128, func(start simd.Int, codes []simd.Vec) {
+	t.inBlocks(blocks{size: size, lag: 128, most: copies * math.MaxUint8 / size * size, produce: func(start simd.Int, codes []simd.Vec) {
 		bytes.Index(start, 1).Store(asBytes(codes))
-	}, func(start simd.Int) {
+	}, consume: func(start simd.Int) {
 		for i := 0; i < size; i += 2 { // two codes a load, since loads are what limits it
 			pair := bytes.Index(start, 1).At(i).LoadInt(2)
 			k.Effect(simd.Op{X86: "INCB m"}, table.Index(pair.LowByte(), copies).At(i%copies))
 			k.Effect(simd.Op{X86: "INCB m"}, table.Index(pair.ShiftRight(8), copies).At(i%copies+1))
 		}
-	}, func(add bool) {
+	}, write: func(add bool) {
 		zero := k.Zero()
 		totals := func(bin simd.Int) simd.Vec {
 			sums := func(offset int) simd.Vec {
@@ -146,7 +175,7 @@ func (t tally) byCopies() {
 		last := totals(t.bins().Plus(-k.Lanes)) // which overlaps the one before
 		eachVector(func(bin simd.Int) { t.counts.Index(bin, 4).Store(totals(bin)) })
 		t.counts.Index(t.bins(), 4).At(-k.Bytes).Store(last)
-	})
+	}})
 }
 
 // byMasks is for AVX-512 and up to 8·groups counts, where it is three times as
@@ -156,21 +185,21 @@ func (t tally) byMasks(groups int) {
 	const size = 64
 	k, sums := t.k, t.k.Zeros(groups+groups%2)
 	masks := t.codes.At(4 * chunk) // of each block: the rests, and then the groups
-	t.inBlocks(t.n(), size, 256, func(start simd.Int, codes []simd.Vec) {
+	t.inBlocks(blocks{size: size, lag: 256, most: chunk, produce: func(start simd.Int, codes []simd.Vec) {
 		bytes := asBytes(codes)
 		at, group := masks.Index(start, 4), bytes.ShiftRight(3)
 		at.Store(masksOf(bytes, func(code int) int { return code % 8 }))
 		for first := 0; first < groups; first += 8 {
 			at.At(k.Bytes + 8*first).Store(masksOf(group, func(group int) int { return group%maskGroups - first }))
 		}
-	}, func(start simd.Int) {
+	}, consume: func(start simd.Int) {
 		at := masks.Index(start, 4)
 		rests := at.Load()
 		for group, sum := range sums[:groups] {
 			both := k.Do(simd.Op{AVX512: "VPANDQ B, a, d"}, rests, at.At(k.Bytes+8*group).Splat64())
 			sum.Set(sum.AddInt(k.Do(simd.Op{AVX512: "VPOPCNTQ a, d"}, both)))
 		}
-	}, func(add bool) {
+	}, write: func(add bool) {
 		for i := 0; i < len(sums); i += 2 {
 			sum, _ := simd.Deinterleave(sums[i], sums[i+1])
 			plus := func(old simd.Vec) simd.Vec {
@@ -184,7 +213,7 @@ func (t tally) byMasks(groups int) {
 				func() { at.Store(plus(at.Load())) },
 				func() { at.StoreFirst(plus(at.LoadFirst(bytes, 4)), bytes, 4) })
 		}
-	})
+	}})
 }
 
 // masksOf returns eight masks of 64 bits. Mask i marks the bytes whose low six

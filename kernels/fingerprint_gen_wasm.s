@@ -149,34 +149,36 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $16-168
 	End
 	End
 	End
-	I64Load length+120(FP); Set R5
+	I64Const $0; Set R5
 	I64Const $0; Set R6
-	I64Const $0; Set R7
-	Get R5; I64Const $-15; I64Add; Set R5
-	Get R6; Get R5; I64LtS; If
+	I64Load length+120(FP); Set R7
+	I64Const $2048; Set R8
+	Get R7; Get R8; Get R7; Get R8; I64LtS; Select; Set R7
+	Get R7; I64Const $-15; I64Add; Set R7
+	Get R5; Get R7; I64LtS; If
 	Loop
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $0; Set V4
 	Get V4; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
 	Get V4; I32x4TruncSatF32x4S; Set V5
 	Get V2; Get V4; F32x4Sub; Set V4
 	Get V4; I32x4TruncSatF32x4S; Set V4
 	Get V5; Get V4; I32x4Add; Set V4
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $16; Set V6
 	Get V6; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
 	Get V6; I32x4TruncSatF32x4S; Set V7
 	Get V2; Get V6; F32x4Sub; Set V6
 	Get V6; I32x4TruncSatF32x4S; Set V6
 	Get V7; Get V6; I32x4Add; Set V6
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $32; Set V8
 	Get V8; Get V1; F32x4Mul; Get V3; F32x4Add; Set V8
 	Get V8; I32x4TruncSatF32x4S; Set V9
 	Get V2; Get V8; F32x4Sub; Set V8
 	Get V8; I32x4TruncSatF32x4S; Set V8
 	Get V9; Get V8; I32x4Add; Set V8
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $48; Set V10
 	Get V10; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
 	Get V10; I32x4TruncSatF32x4S; Set V11
@@ -189,7 +191,7 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $16-168
 	Get V0; Get V4; I32x4GtS; Set V4
 	Get V4; I32x4Bitmask; I64ExtendI32U; Set R8
 	Get R8; I64Const $0; I64Ne; If
-	Get R6; I64Const $16; I64Add; Set R8
+	Get R5; I64Const $16; I64Add; Set R8
 	Loop
 	Get R8; I64Const $-4; I64Add; Set R8
 	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R9
@@ -212,226 +214,226 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $16-168
 	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
 	Get R1; I64Const $1; I64Add; Set R1
 	End
-	Get R6; Get R8; I64LtS; BrIf $0; End
+	Get R5; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get V5; V128Store $0, $0
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get V7; V128Store $0, $16
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get V9; V128Store $0, $32
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get V11; V128Store $0, $48
-	Get R6; I64Const $16; I64Add; Set R6
-	Get R6; I64Const $65; I64GeS; If
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R5; I64Const $16; I64Add; Set R5
+	Get R5; I64Const $65; I64GeS; If
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $4; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $8; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $12; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $16; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $20; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $24; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $28; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $32; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $36; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $40; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $44; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $48; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $52; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $56; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $60; Set R8
 	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; I64Load32U $0; Set R9
 	Get R9; I64Const $1; I64Add; Set R9
 	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R7; I64Const $16; I64Add; Set R7
+	Get R6; I64Const $16; I64Add; Set R6
 	End
+	Get R5; Get R7; I64LtS; BrIf $0; End
+	End
+	Get R6; Get R5; I64LtS; If
+	Loop
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $4; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $8; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $12; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $16; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $20; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $24; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $28; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $32; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $36; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $40; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $44; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $48; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $52; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $56; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $60; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R6; I64Const $16; I64Add; Set R6
 	Get R6; Get R5; I64LtS; BrIf $0; End
 	End
-	Get R7; Get R6; I64LtS; If
-	Loop
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $4; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $8; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $12; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $16; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $20; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $24; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $28; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $32; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $36; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $40; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $44; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $48; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $52; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $56; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $60; Set R5
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load32U $0; Set R8
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R5; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R7; I64Const $16; I64Add; Set R7
-	Get R7; Get R6; I64LtS; BrIf $0; End
-	End
-	I64Load length+120(FP); Set R5
-	Get R6; Get R5; I64LtS; If
+	I64Load length+120(FP); Set R7
+	Get R5; Get R7; I64LtS; If
 	Loop
 	I64Load length+120(FP); Set R8
 	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; Get R6; Get R8; Get R6; I64LtS; Select; Set R6
-	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; Get R5; Get R8; Get R5; I64LtS; Select; Set R5
+	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $0; Set V4
 	Get V4; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
 	Get V4; I32x4TruncSatF32x4S; Set V5
@@ -441,7 +443,7 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $16-168
 	Get V0; Get V4; I32x4GtS; Set V4
 	Get V4; I32x4Bitmask; I64ExtendI32U; Set R8
 	Get R8; I64Const $0; I64Ne; If
-	Get R6; I64Const $4; I64Add; Set R8
+	Get R5; I64Const $4; I64Add; Set R8
 	Loop
 	Get R8; I64Const $-4; I64Add; Set R8
 	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R9
@@ -464,24 +466,24 @@ TEXT ·countBinsWASM(SB), NOSPLIT, $16-168
 	Get R10; I32WrapI64; Get R9; I64Store32 $0, $0
 	Get R1; I64Const $1; I64Add; Set R1
 	End
-	Get R6; Get R8; I64LtS; BrIf $0; End
+	Get R5; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R8
+	Get R4; Get R5; I64Const $2; I64Shl; I64Add; Set R8
 	Get R8; I32WrapI64; Get V5; V128Store $0, $0
-	Get R6; I64Const $4; I64Add; Set R6
-	Get R6; Get R5; I64LtS; BrIf $0; End
+	Get R5; I64Const $4; I64Add; Set R5
+	Get R5; Get R7; I64LtS; BrIf $0; End
 	End
 	I64Load length+120(FP); Set R5
-	Get R7; Get R5; I64LtS; If
+	Get R6; Get R5; I64LtS; If
 	Loop
-	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R6
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R8
+	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R7
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R7
+	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
-	Get R6; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R7; Get R5; I64LtS; BrIf $0; End
+	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0; End
 	End
 	I64Load length+120(FP); Set R5
 	Get R5; I64Const $2; I64Shl; Set R5
@@ -510,280 +512,282 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R0; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R2
 	I64Load codes_base+24(FP); Set R3
-	I64Load codes_len+32(FP); Set R4
+	I64Const $0; Set R4
 	I64Const $0; Set R5
-	I64Const $0; Set R6
-	Get R4; I64Const $-15; I64Add; Set R4
-	Get R5; Get R4; I64LtS; If
+	I64Load codes_len+32(FP); Set R6
+	I64Const $2048; Set R7
+	Get R6; Get R7; Get R6; Get R7; I64LtS; Select; Set R6
+	Get R6; I64Const $-15; I64Add; Set R6
+	Get R4; Get R6; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F32x4Gt; Set V1
 	Get V0; Get V1; I32x4Sub; Set V0
 	V128Const $0, $0; Set V1
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $16; Set V2
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V3; F32x4Gt; Set V2
 	Get V1; Get V2; I32x4Sub; Set V1
 	V128Const $0, $0; Set V2
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $32; Set V3
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $32; Set V4
 	Get V3; Get V4; F32x4Gt; Set V3
 	Get V2; Get V3; I32x4Sub; Set V2
 	V128Const $0, $0; Set V3
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $48; Set V4
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $48; Set V5
 	Get V4; Get V5; F32x4Gt; Set V4
 	Get V3; Get V4; I32x4Sub; Set V3
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V0; V128Store $0, $0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V1; V128Store $0, $16
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V2; V128Store $0, $32
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V3; V128Store $0, $48
-	Get R5; I64Const $16; I64Add; Set R5
-	Get R5; I64Const $65; I64GeS; If
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R4; I64Const $65; I64GeS; If
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $4; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $8; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $12; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $16; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $20; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $24; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $28; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $32; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $36; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $40; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $44; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $48; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $52; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $56; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $60; Set R7
 	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; I64Load32U $0; Set R8
 	Get R8; I64Const $1; I64Add; Set R8
 	Get R7; I32WrapI64; Get R8; I64Store32 $0, $0
-	Get R6; I64Const $16; I64Add; Set R6
+	Get R5; I64Const $16; I64Add; Set R5
 	End
+	Get R4; Get R6; I64LtS; BrIf $0; End
+	End
+	Get R5; Get R4; I64LtS; If
+	Loop
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $4; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $8; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $12; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $16; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $20; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $24; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $28; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $32; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $36; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $40; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $44; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $48; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $52; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $56; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $60; Set R6
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load32U $0; Set R7
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R6; I32WrapI64; Get R7; I64Store32 $0, $0
+	Get R5; I64Const $16; I64Add; Set R5
 	Get R5; Get R4; I64LtS; BrIf $0; End
 	End
-	Get R6; Get R5; I64LtS; If
-	Loop
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $4; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $8; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $12; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $16; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $20; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $24; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $28; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $32; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $36; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $40; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $44; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $48; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $52; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $56; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $60; Set R4
-	Get R2; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; I64Load32U $0; Set R7
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R4; I32WrapI64; Get R7; I64Store32 $0, $0
-	Get R6; I64Const $16; I64Add; Set R6
-	Get R6; Get R5; I64LtS; BrIf $0; End
-	End
-	I64Load codes_len+32(FP); Set R4
-	Get R5; Get R4; I64LtS; If
+	I64Load codes_len+32(FP); Set R6
+	Get R4; Get R6; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R7
 	Get R7; I64Const $-4; I64Add; Set R7
-	Get R7; Get R5; Get R7; Get R5; I64LtS; Select; Set R5
+	Get R7; Get R4; Get R7; Get R4; I64LtS; Select; Set R4
 	V128Const $0, $0; Set V0
-	Get R0; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R0; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R1; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get V1; Get V2; F32x4Gt; Set V1
 	Get V0; Get V1; I32x4Sub; Set V0
-	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R7
+	Get R3; Get R4; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; Get V0; V128Store $0, $0
-	Get R5; I64Const $4; I64Add; Set R5
-	Get R5; Get R4; I64LtS; BrIf $0; End
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; Get R6; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R6; Get R0; I64LtS; If
+	Get R5; Get R0; I64LtS; If
 	Loop
-	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R1
+	Get R3; Get R5; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R2; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R4
 	Get R4; I64Const $1; I64Add; Set R4
 	Get R1; I32WrapI64; Get R4; I64Store32 $0, $0
-	Get R6; I64Const $1; I64Add; Set R6
-	Get R6; Get R0; I64LtS; BrIf $0; End
+	Get R5; I64Const $1; I64Add; Set R5
+	Get R5; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -795,20 +799,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R4
 	I64Load codes_base+24(FP); Set R5
-	I64Load codes_len+32(FP); Set R6
+	I64Const $0; Set R6
 	I64Const $0; Set R7
-	I64Const $0; Set R8
-	Get R6; I64Const $-15; I64Add; Set R6
-	Get R7; Get R6; I64LtS; If
+	I64Load codes_len+32(FP); Set R8
+	I64Const $2048; Set R9
+	Get R8; Get R9; Get R8; Get R9; I64LtS; Select; Set R8
+	Get R8; I64Const $-15; I64Add; Set R8
+	Get R6; Get R8; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V3
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V4
 	Get V3; Get V4; F32x4Gt; Set V5
 	Get V0; Get V5; I32x4Sub; Set V0
@@ -833,13 +839,13 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
 	V128Const $0, $0; Set V1
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V3
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V4
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $16; Set V5
 	Get V4; Get V5; F32x4Gt; Set V6
 	Get V1; Get V6; I32x4Sub; Set V1
@@ -864,13 +870,13 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V2; Get V3; V128And; Set V2
 	Get V1; Get V2; I32x4Add; Set V1
 	V128Const $0, $0; Set V2
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $32; Set V3
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $32; Set V4
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $32; Set V5
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $32; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V2; Get V7; I32x4Sub; Set V2
@@ -895,13 +901,13 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V3; Get V4; V128And; Set V3
 	Get V2; Get V3; I32x4Add; Set V2
 	V128Const $0, $0; Set V3
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $48; Set V4
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $48; Set V5
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $48; Set V6
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $48; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V3; Get V8; I32x4Sub; Set V3
@@ -925,231 +931,231 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $25769803782, $25769803782; Set V5
 	Get V4; Get V5; V128And; Set V4
 	Get V3; Get V4; I32x4Add; Set V3
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V0; V128Store $0, $0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V1; V128Store $0, $16
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V2; V128Store $0, $32
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V3; V128Store $0, $48
-	Get R7; I64Const $16; I64Add; Set R7
-	Get R7; I64Const $65; I64GeS; If
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R6; I64Const $16; I64Add; Set R6
+	Get R6; I64Const $65; I64GeS; If
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $4; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $8; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $12; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $16; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $20; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $24; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $28; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $32; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $36; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $40; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $44; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $48; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $52; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $56; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $60; Set R9
 	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; I64Load32U $0; Set R10
 	Get R10; I64Const $1; I64Add; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R8; I64Const $16; I64Add; Set R8
+	Get R7; I64Const $16; I64Add; Set R7
 	End
+	Get R6; Get R8; I64LtS; BrIf $0; End
+	End
+	Get R7; Get R6; I64LtS; If
+	Loop
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $4; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $8; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $12; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $16; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $20; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $24; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $28; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $32; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $36; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $40; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $44; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $48; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $52; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $56; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $60; Set R8
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R8; I32WrapI64; Get R9; I64Store32 $0, $0
+	Get R7; I64Const $16; I64Add; Set R7
 	Get R7; Get R6; I64LtS; BrIf $0; End
 	End
-	Get R8; Get R7; I64LtS; If
-	Loop
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $4; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $8; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $12; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $16; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $20; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $24; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $28; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $32; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $36; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $40; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $44; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $48; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $52; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $56; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $60; Set R6
-	Get R4; Get R6; I64Const $2; I64Shl; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load32U $0; Set R9
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R6; I32WrapI64; Get R9; I64Store32 $0, $0
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R8; Get R7; I64LtS; BrIf $0; End
-	End
-	I64Load codes_len+32(FP); Set R6
-	Get R7; Get R6; I64LtS; If
+	I64Load codes_len+32(FP); Set R8
+	Get R6; Get R8; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R9
 	Get R9; I64Const $-4; I64Add; Set R9
-	Get R9; Get R7; Get R9; Get R7; I64LtS; Select; Set R7
+	Get R9; Get R6; Get R9; Get R6; I64LtS; Select; Set R6
 	V128Const $0, $0; Set V0
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R0; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R2; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R3; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V3
-	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R1; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V4
 	Get V3; Get V4; F32x4Gt; Set V5
 	Get V0; Get V5; I32x4Sub; Set V0
@@ -1173,22 +1179,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $25769803782, $25769803782; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R9
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R9
 	Get R9; I32WrapI64; Get V0; V128Store $0, $0
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R7; Get R6; I64LtS; BrIf $0; End
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R8; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R8; Get R0; I64LtS; If
+	Get R7; Get R0; I64LtS; If
 	Loop
-	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R1
+	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R8; I64Const $1; I64Add; Set R8
-	Get R8; Get R0; I64LtS; BrIf $0; End
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -1201,22 +1207,24 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R4; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R5
 	I64Load codes_base+24(FP); Set R6
-	I64Load codes_len+32(FP); Set R7
+	I64Const $0; Set R7
 	I64Const $0; Set R8
-	I64Const $0; Set R9
-	Get R7; I64Const $-15; I64Add; Set R7
-	Get R8; Get R7; I64LtS; If
+	I64Load codes_len+32(FP); Set R9
+	I64Const $2048; Set R10
+	Get R9; Get R10; Get R9; Get R10; I64LtS; Select; Set R9
+	Get R9; I64Const $-15; I64Add; Set R9
+	Get R7; Get R9; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Gt; Set V6
 	Get V0; Get V6; I32x4Sub; Set V0
@@ -1257,15 +1265,15 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
 	V128Const $0, $0; Set V1
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V2
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V4
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $16; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V1; Get V7; I32x4Sub; Set V1
@@ -1306,15 +1314,15 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V2; Get V3; V128And; Set V2
 	Get V1; Get V2; I32x4Add; Set V1
 	V128Const $0, $0; Set V2
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V3
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V4
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V5
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V6
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $32; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V2; Get V8; I32x4Sub; Set V2
@@ -1355,15 +1363,15 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V3; Get V4; V128And; Set V3
 	Get V2; Get V3; I32x4Add; Set V2
 	V128Const $0, $0; Set V3
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V4
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V5
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V6
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V7
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $48; Set V8
 	Get V7; Get V8; F32x4Gt; Set V9
 	Get V3; Get V9; I32x4Sub; Set V3
@@ -1403,233 +1411,233 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $103079215128, $103079215128; Set V5
 	Get V4; Get V5; V128And; Set V4
 	Get V3; Get V4; I32x4Add; Set V3
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V0; V128Store $0, $0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V1; V128Store $0, $16
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V2; V128Store $0, $32
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V3; V128Store $0, $48
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R8; I64Const $65; I64GeS; If
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R7; I64Const $65; I64GeS; If
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $4; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $8; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $12; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $16; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $20; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $24; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $28; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $32; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $36; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $40; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $44; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $48; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $52; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $56; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $60; Set R10
 	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $1; I64Add; Set R11
 	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R9; I64Const $16; I64Add; Set R9
+	Get R8; I64Const $16; I64Add; Set R8
 	End
+	Get R7; Get R9; I64LtS; BrIf $0; End
+	End
+	Get R8; Get R7; I64LtS; If
+	Loop
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $4; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $8; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $12; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $16; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $20; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $24; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $28; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $32; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $36; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $40; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $44; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $48; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $52; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $56; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $60; Set R9
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32U $0; Set R10
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0, $0
+	Get R8; I64Const $16; I64Add; Set R8
 	Get R8; Get R7; I64LtS; BrIf $0; End
 	End
-	Get R9; Get R8; I64LtS; If
-	Loop
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $4; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $8; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $12; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $16; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $20; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $24; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $28; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $32; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $36; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $40; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $44; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $48; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $52; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $56; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $60; Set R7
-	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R7; I32WrapI64; I64Load32U $0; Set R10
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R7; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R9; I64Const $16; I64Add; Set R9
-	Get R9; Get R8; I64LtS; BrIf $0; End
-	End
-	I64Load codes_len+32(FP); Set R7
-	Get R8; Get R7; I64LtS; If
+	I64Load codes_len+32(FP); Set R9
+	Get R7; Get R9; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R10
 	Get R10; I64Const $-4; I64Add; Set R10
-	Get R10; Get R8; Get R10; Get R8; I64LtS; Select; Set R8
+	Get R10; Get R7; Get R10; Get R7; I64LtS; Select; Set R7
 	V128Const $0, $0; Set V0
-	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R2; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R3; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R4; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R1; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V5
 	Get V4; Get V5; F32x4Gt; Set V6
 	Get V0; Get V6; I32x4Sub; Set V0
@@ -1669,22 +1677,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $103079215128, $103079215128; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R6; Get R7; I64Const $2; I64Shl; I64Add; Set R10
 	Get R10; I32WrapI64; Get V0; V128Store $0, $0
-	Get R8; I64Const $4; I64Add; Set R8
-	Get R8; Get R7; I64LtS; BrIf $0; End
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R9; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R9; Get R0; I64LtS; If
+	Get R8; Get R0; I64LtS; If
 	Loop
-	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R1
+	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R9; I64Const $1; I64Add; Set R9
-	Get R9; Get R0; I64LtS; BrIf $0; End
+	Get R8; I64Const $1; I64Add; Set R8
+	Get R8; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -1698,24 +1706,26 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R5; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R6
 	I64Load codes_base+24(FP); Set R7
-	I64Load codes_len+32(FP); Set R8
+	I64Const $0; Set R8
 	I64Const $0; Set R9
-	I64Const $0; Set R10
-	Get R8; I64Const $-15; I64Add; Set R8
-	Get R9; Get R8; I64LtS; If
+	I64Load codes_len+32(FP); Set R10
+	I64Const $2048; Set R11
+	Get R10; Get R11; Get R10; Get R11; I64LtS; Select; Set R10
+	Get R10; I64Const $-15; I64Add; Set R10
+	Get R8; Get R10; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V0; Get V7; I32x4Sub; Set V0
@@ -1776,17 +1786,17 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
 	V128Const $0, $0; Set V1
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V2
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V4
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V5
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V6
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $16; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V1; Get V8; I32x4Sub; Set V1
@@ -1847,17 +1857,17 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V2; Get V3; V128And; Set V2
 	Get V1; Get V2; I32x4Add; Set V1
 	V128Const $0, $0; Set V2
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V3
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V4
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V5
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V6
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V7
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $32; Set V8
 	Get V7; Get V8; F32x4Gt; Set V9
 	Get V2; Get V9; I32x4Sub; Set V2
@@ -1918,17 +1928,17 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V3; Get V4; V128And; Set V3
 	Get V2; Get V3; I32x4Add; Set V2
 	V128Const $0, $0; Set V3
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V4
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V5
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V6
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V7
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V8
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $48; Set V9
 	Get V8; Get V9; F32x4Gt; Set V10
 	Get V3; Get V10; I32x4Sub; Set V3
@@ -1988,235 +1998,235 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $515396075640, $515396075640; Set V5
 	Get V4; Get V5; V128And; Set V4
 	Get V3; Get V4; I32x4Add; Set V3
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V0; V128Store $0, $0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V1; V128Store $0, $16
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V2; V128Store $0, $32
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V3; V128Store $0, $48
-	Get R9; I64Const $16; I64Add; Set R9
-	Get R9; I64Const $65; I64GeS; If
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R8; I64Const $65; I64GeS; If
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $4; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $8; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $12; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $16; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $20; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $24; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $28; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $32; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $36; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $40; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $44; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $48; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $52; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $56; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $60; Set R11
 	Get R6; Get R11; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; I64Load32U $0; Set R12
 	Get R12; I64Const $1; I64Add; Set R12
 	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R10; I64Const $16; I64Add; Set R10
+	Get R9; I64Const $16; I64Add; Set R9
 	End
+	Get R8; Get R10; I64LtS; BrIf $0; End
+	End
+	Get R9; Get R8; I64LtS; If
+	Loop
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $4; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $8; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $12; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $16; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $20; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $24; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $28; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $32; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $36; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $40; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $44; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $48; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $52; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $56; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $60; Set R10
+	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; I64Load32U $0; Set R11
+	Get R11; I64Const $1; I64Add; Set R11
+	Get R10; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R9; I64Const $16; I64Add; Set R9
 	Get R9; Get R8; I64LtS; BrIf $0; End
 	End
-	Get R10; Get R9; I64LtS; If
-	Loop
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $4; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $8; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $12; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $16; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $20; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $24; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $28; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $32; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $36; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $40; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $44; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $48; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $52; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $56; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $60; Set R8
-	Get R6; Get R8; I64Const $2; I64Shl; I64Add; Set R8
-	Get R8; I32WrapI64; I64Load32U $0; Set R11
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R8; I32WrapI64; Get R11; I64Store32 $0, $0
-	Get R10; I64Const $16; I64Add; Set R10
-	Get R10; Get R9; I64LtS; BrIf $0; End
-	End
-	I64Load codes_len+32(FP); Set R8
-	Get R9; Get R8; I64LtS; If
+	I64Load codes_len+32(FP); Set R10
+	Get R8; Get R10; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R11
 	Get R11; I64Const $-4; I64Add; Set R11
-	Get R11; Get R9; Get R11; Get R9; I64LtS; Select; Set R9
+	Get R11; Get R8; Get R11; Get R8; I64LtS; Select; Set R8
 	V128Const $0, $0; Set V0
-	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R2; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R3; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R4; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R5; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R1; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V6
 	Get V5; Get V6; F32x4Gt; Set V7
 	Get V0; Get V7; I32x4Sub; Set V0
@@ -2276,22 +2286,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $515396075640, $515396075640; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R11
+	Get R7; Get R8; I64Const $2; I64Shl; I64Add; Set R11
 	Get R11; I32WrapI64; Get V0; V128Store $0, $0
-	Get R9; I64Const $4; I64Add; Set R9
-	Get R9; Get R8; I64LtS; BrIf $0; End
+	Get R8; I64Const $4; I64Add; Set R8
+	Get R8; Get R10; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R10; Get R0; I64LtS; If
+	Get R9; Get R0; I64LtS; If
 	Loop
-	Get R7; Get R10; I64Const $2; I64Shl; I64Add; Set R1
+	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R6; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R10; I64Const $1; I64Add; Set R10
-	Get R10; Get R0; I64LtS; BrIf $0; End
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R9; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	I64Load order+72(FP); Set R0
@@ -2306,26 +2316,28 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get R6; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	I64Load counts_base+0(FP); Set R7
 	I64Load codes_base+24(FP); Set R8
-	I64Load codes_len+32(FP); Set R9
+	I64Const $0; Set R9
 	I64Const $0; Set R10
-	I64Const $0; Set R11
-	Get R9; I64Const $-15; I64Add; Set R9
-	Get R10; Get R9; I64LtS; If
+	I64Load codes_len+32(FP); Set R11
+	I64Const $2048; Set R12
+	Get R11; Get R12; Get R11; Get R12; I64LtS; Select; Set R11
+	Get R11; I64Const $-15; I64Add; Set R11
+	Get R9; Get R11; I64LtS; If
 	Loop
 	V128Const $0, $0; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V5
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V6
-	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V0; Get V8; I32x4Sub; Set V0
@@ -2410,19 +2422,19 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
 	V128Const $0, $0; Set V1
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V2
-	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V3
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V4
-	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V5
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V6
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V7
-	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $16; Set V8
 	Get V7; Get V8; F32x4Gt; Set V9
 	Get V1; Get V9; I32x4Sub; Set V1
@@ -2507,19 +2519,19 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V2; Get V3; V128And; Set V2
 	Get V1; Get V2; I32x4Add; Set V1
 	V128Const $0, $0; Set V2
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V3
-	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V4
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V5
-	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V6
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V7
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V8
-	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $32; Set V9
 	Get V8; Get V9; F32x4Gt; Set V10
 	Get V2; Get V10; I32x4Sub; Set V2
@@ -2604,19 +2616,19 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	Get V3; Get V4; V128And; Set V3
 	Get V2; Get V3; I32x4Add; Set V2
 	V128Const $0, $0; Set V3
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V4
-	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V5
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V6
-	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V7
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V8
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V9
-	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $48; Set V10
 	Get V9; Get V10; F32x4Gt; Set V11
 	Get V3; Get V11; I32x4Sub; Set V3
@@ -2700,237 +2712,237 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $3092376453840, $3092376453840; Set V5
 	Get V4; Get V5; V128And; Set V4
 	Get V3; Get V4; I32x4Add; Set V3
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V0; V128Store $0, $0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V1; V128Store $0, $16
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V2; V128Store $0, $32
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V3; V128Store $0, $48
-	Get R10; I64Const $16; I64Add; Set R10
-	Get R10; I64Const $65; I64GeS; If
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R9; I64Const $16; I64Add; Set R9
+	Get R9; I64Const $65; I64GeS; If
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $4; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $8; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $12; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $16; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $20; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $24; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $28; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $32; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $36; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $40; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $44; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $48; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $52; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $56; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $60; Set R12
 	Get R7; Get R12; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; I64Load32U $0; Set R13
 	Get R13; I64Const $1; I64Add; Set R13
 	Get R12; I32WrapI64; Get R13; I64Store32 $0, $0
-	Get R11; I64Const $16; I64Add; Set R11
+	Get R10; I64Const $16; I64Add; Set R10
 	End
+	Get R9; Get R11; I64LtS; BrIf $0; End
+	End
+	Get R10; Get R9; I64LtS; If
+	Loop
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $4; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $8; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $12; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $16; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $20; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $24; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $28; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $32; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $36; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $40; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $44; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $48; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $52; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $56; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $60; Set R11
+	Get R7; Get R11; I64Const $2; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R12; I64Const $1; I64Add; Set R12
+	Get R11; I32WrapI64; Get R12; I64Store32 $0, $0
+	Get R10; I64Const $16; I64Add; Set R10
 	Get R10; Get R9; I64LtS; BrIf $0; End
 	End
-	Get R11; Get R10; I64LtS; If
-	Loop
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $4; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $8; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $12; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $16; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $20; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $24; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $28; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $32; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $36; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $40; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $44; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $48; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $52; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $56; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $60; Set R9
-	Get R7; Get R9; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load32U $0; Set R12
-	Get R12; I64Const $1; I64Add; Set R12
-	Get R9; I32WrapI64; Get R12; I64Store32 $0, $0
-	Get R11; I64Const $16; I64Add; Set R11
-	Get R11; Get R10; I64LtS; BrIf $0; End
-	End
-	I64Load codes_len+32(FP); Set R9
-	Get R10; Get R9; I64LtS; If
+	I64Load codes_len+32(FP); Set R11
+	Get R9; Get R11; I64LtS; If
 	Loop
 	I64Load codes_len+32(FP); Set R12
 	Get R12; I64Const $-4; I64Add; Set R12
-	Get R12; Get R10; Get R12; Get R10; I64LtS; Select; Set R10
+	Get R12; Get R9; Get R12; Get R9; I64LtS; Select; Set R9
 	V128Const $0, $0; Set V0
-	Get R0; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R0; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V1
-	Get R2; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R2; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R3; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R3; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V3
-	Get R4; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R4; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V4
-	Get R5; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R5; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V5
-	Get R6; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R6; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V6
-	Get R1; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R1; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; V128Load $0; Set V7
 	Get V6; Get V7; F32x4Gt; Set V8
 	Get V0; Get V8; I32x4Sub; Set V0
@@ -3014,22 +3026,22 @@ TEXT ·countPatternsWASM(SB), NOSPLIT, $0-88
 	V128Const $3092376453840, $3092376453840; Set V2
 	Get V1; Get V2; V128And; Set V1
 	Get V0; Get V1; I32x4Add; Set V0
-	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R12
+	Get R8; Get R9; I64Const $2; I64Shl; I64Add; Set R12
 	Get R12; I32WrapI64; Get V0; V128Store $0, $0
-	Get R10; I64Const $4; I64Add; Set R10
-	Get R10; Get R9; I64LtS; BrIf $0; End
+	Get R9; I64Const $4; I64Add; Set R9
+	Get R9; Get R11; I64LtS; BrIf $0; End
 	End
 	I64Load codes_len+32(FP); Set R0
-	Get R11; Get R0; I64LtS; If
+	Get R10; Get R0; I64LtS; If
 	Loop
-	Get R8; Get R11; I64Const $2; I64Shl; I64Add; Set R1
+	Get R8; Get R10; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R1
 	Get R7; Get R1; I64Const $2; I64Shl; I64Add; Set R1
 	Get R1; I32WrapI64; I64Load32U $0; Set R2
 	Get R2; I64Const $1; I64Add; Set R2
 	Get R1; I32WrapI64; Get R2; I64Store32 $0, $0
-	Get R11; I64Const $1; I64Add; Set R11
-	Get R11; Get R0; I64LtS; BrIf $0; End
+	Get R10; I64Const $1; I64Add; Set R10
+	Get R10; Get R0; I64LtS; BrIf $0; End
 	End
 	End
 	RET

@@ -183,10 +183,13 @@ func histogramRow(bins int) row {
 // AVX2 counts in bytes, which a chunk of one level would overflow.
 func TestHistogramOfOneLevel(t *testing.T) {
 	for _, tier := range Available() {
-		for _, n := range []int{Chunk - 1, Chunk, 3 * Chunk} {
-			x, counts := make([]float32, n), make([]uint32, 100)
+		for _, n := range []int{Chunk - 33, Chunk - 9, Chunk - 1, Chunk, 3 * Chunk} {
+			x, counts, s := make([]float32, n), make([]uint32, 100), new(Scratch)
 			x[0] = 1
-			if tier.Histogram(counts, x, new(Scratch)); !slices.Equal(wide(counts), binned(wide(x), len(counts))) {
+			if !tier.Histograms(counts, x, 1, s) {
+				tier.Histogram(counts, x, s)
+			}
+			if !slices.Equal(wide(counts), binned(wide(x), len(counts))) {
 				t.Errorf("%v counted %d values as %v", tier, n, counts)
 			}
 		}

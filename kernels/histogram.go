@@ -120,12 +120,16 @@ func (t Tier) addBins(counts []uint32, x []float32, g binGrid, s *Scratch, exact
 		}
 		return
 	}
-	for start := 0; start < len(x); start += Chunk {
-		length := min(Chunk, len(x)-start)
+	for start := 0; start < len(x); start += tallyRun {
+		length := min(tallyRun, len(x)-start)
 		_, doubts := t.orGo(length).countBins(counts, s.codes[:], s.doubts[:], x[start:], []binGrid{g}, length, len(counts), start, max(len(x), binsAhead))
 		s.settle(counts, doubts, func(i int) uint32 { return exact(start + i) })
 	}
 }
+
+// tallyRun is how many values of a long row go to assembly at once: whole blocks on every
+// tier, and too few to overflow the bytes that AVX2 counts in.
+const tallyRun = Chunk - 64
 
 // binsAhead is how many values ahead, at least, the next rows of a batch are fetched.
 const binsAhead = 2 * Chunk

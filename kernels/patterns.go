@@ -22,8 +22,8 @@ func (t Tier) Patterns(counts []uint32, x []float32, rows, order, delay int, s *
 		return t.addTriples(counts, x, rows, windows, delay, s)
 	}
 	for row := range rows {
-		for start := 0; start < windows; start += Chunk {
-			n := min(Chunk, windows-start)
+		for start := 0; start < windows; start += tallyRun {
+			n := min(tallyRun, windows-start)
 			t.orGo(n).countPatterns(counts[row*patterns:], s.codes[:n], x[row*length+start:], order, delay)
 		}
 	}
