@@ -2,6 +2,7 @@ package recording
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 )
@@ -51,10 +52,13 @@ func (m *metadata) addFrequencies(info *Info) {
 	}
 }
 
+// trackingShare is a step of the centre that follows Doppler shift, and is far less than radios differ by.
+const trackingShare = 1e-7
+
 func (m *metadata) breaks(samples int64) (breaks []int64) {
 	for i := 1; i < len(m.captures); i++ {
 		before, c := m.captures[i-1], m.captures[i]
-		retuned := c.centerHz != before.centerHz && min(c.centerHz, before.centerHz) > 0
+		retuned := math.Abs(c.centerHz-before.centerHz) > trackingShare*c.centerHz && min(c.centerHz, before.centerHz) > 0
 		if c.start > 0 && c.start < samples && (c.lost != before.lost || retuned) {
 			breaks = append(breaks, c.start)
 		}

@@ -166,7 +166,7 @@ func TestCollection(t *testing.T) {
 func TestLostSamplesAndRetunesAreBreaks(t *testing.T) {
 	dir := pair(meta(cf32Global+`, "core:offset": 100`, `
 		{"core:sample_start": 100, "core:global_index": 5000, "core:frequency": 1e6},
-		{"core:sample_start": 110, "core:global_index": 5010, "core:frequency": 1e6},
+		{"core:sample_start": 110, "core:global_index": 5010, "core:frequency": 1000000.05},
 		{"core:sample_start": 120, "core:global_index": 5021, "core:frequency": 1e6},
 		{"core:sample_start": 130, "core:global_index": 5031, "core:frequency": 2e6},
 		{"core:sample_start": 140, "core:global_index": 5041},

@@ -37,10 +37,19 @@ func List(names []string) string {
 	const most = 8
 	quoted := make([]string, min(len(names), most))
 	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%.80q", names[i])
+		quoted[i] = strconv.Quote(shortened(names[i]))
 	}
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
 	}
 	return strings.Join(quoted, ", ")
+}
+
+// shortened keeps both ends of a long name, since a path differs at its last.
+func shortened(name string) string {
+	const kept = 40
+	if letters := []rune(name); len(letters) > 2*kept+1 {
+		return string(letters[:kept]) + "…" + string(letters[len(letters)-kept:])
+	}
+	return name
 }
