@@ -61,6 +61,14 @@ func (r rank) spread(v simd.Vec, lane int) simd.Vec {
 	return v.Permute(func(i int) int { return i&-r.width + lane })
 }
 
+// reduce combines the lanes of each piece.
+func (r rank) reduce(v simd.Vec, combine func(simd.Vec, simd.Vec) simd.Vec) simd.Vec {
+	for distance := r.width / 2; distance >= 1; distance /= 2 {
+		v = combine(v, v.Swap(distance))
+	}
+	return v
+}
+
 // store writes the first lane of each piece to its place in a slice.
 func (r rank) store(slice string, v simd.Vec) {
 	if len(r.starts) > 1 {
@@ -113,7 +121,7 @@ var powerSums = simd.Func{
 }
 
 var phaseSums = simd.Func{
-	Declaration: "phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)",
+	Declaration: "phaseSums(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr)",
 	Body: func(k *simd.Kernel) {
 		upcoming, coarse, fine := k.Pointer("upcoming"), k.Splat("coarse"), k.Splat("fine")
 		eachRank(k, func(r rank) {
@@ -159,17 +167,30 @@ var phaseSums = simd.Func{
 			}
 			r.store("middles", atMiddle)
 
-			// The origin moves along the fine part of the slope.
+			// The fine part of the slope stays apart from the origin, where it would be rounded away.
 			places := k.Table(func(lane int) uint32 { return uint32(lane % r.width) }).SubInt(middle.Splat())
-			origin, stride := places.ToFloat().MulAdd(fine, atMiddle), fine.Mul(k.Float(float32(r.width)))
-			last := phase.Sub(r.whole.Splat().ToFloat().MulAdd(fine, origin))
-			origins := []simd.Vec{origin, origin.Add(stride)} // two, since each step waits for the last
-			stride = stride.Add(stride)
-			r.sumPowers(last, func(i simd.Int, vectors int) simd.Vec {
-				d := phaseAt(i, vectors).Load().Sub(origins[vectors])
-				addTo(origins[vectors], stride)
-				return d
+			firstRamp, stride := places.ToFloat().Mul(fine), fine.Mul(k.Float(float32(r.width)))
+			last := phase.Sub(atMiddle).Sub(r.whole.Splat().ToFloat().MulAdd(fine, firstRamp))
+			inOrder := func() func(i simd.Int, vectors int) simd.Vec {
+				ramp := firstRamp.Copy()
+				return func(i simd.Int, vectors int) simd.Vec {
+					d := phaseAt(i, vectors).Load().Sub(atMiddle).Sub(ramp)
+					addTo(ramp, stride)
+					return d
+				}
+			}
+			k.If(k.Len("lows").AtLeast(1), func() {
+				i, distances, low, high := k.NewInt(0), inOrder(), r.live.Keep(last), r.live.Keep(last)
+				k.While(i.Less(r.whole), func() {
+					d := distances(i, 0)
+					low.Set(low.Min(d))
+					high.Set(high.Max(d))
+					i.Advance(r.width)
+				})
+				r.store("lows", r.reduce(low, simd.Vec.Min))
+				r.store("highs", r.reduce(high, simd.Vec.Max))
 			})
+			r.sumPowers(last, inOrder())
 		})
 	},
 }

@@ -123,22 +123,22 @@ func powerSumsAVX512(dst []PowerSums, origins, x []float32, length int)
 //go:noescape
 func powerSumsAVX2(dst []PowerSums, origins, x []float32, length int)
 
-func (t Tier) phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
+func (t Tier) phaseSums(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
 	switch t {
 	case AVX512:
-		phaseSumsAVX512(dst, middles, ends, room, x, length, coarse, fine, upcoming)
+		phaseSumsAVX512(dst, middles, ends, lows, highs, room, x, length, coarse, fine, upcoming)
 	case AVX2:
-		phaseSumsAVX2(dst, middles, ends, room, x, length, coarse, fine, upcoming)
+		phaseSumsAVX2(dst, middles, ends, lows, highs, room, x, length, coarse, fine, upcoming)
 	default:
-		phaseSumsGo(dst, middles, ends, room, x, length, coarse, fine, upcoming)
+		phaseSumsGo(dst, middles, ends, lows, highs, room, x, length, coarse, fine, upcoming)
 	}
 }
 
 //go:noescape
-func phaseSumsAVX512(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
+func phaseSumsAVX512(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
 
 //go:noescape
-func phaseSumsAVX2(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
+func phaseSumsAVX2(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
 
 func (t Tier) shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int) {
 	switch t {

@@ -10027,17 +10027,17 @@ end2:
 	VZEROUPPER
 	RET
 
-// func phaseSumsAVX512(dst []byte, middles []float32, ends []float32, room []float32, x []float32, length int, coarse float32, fine float32, upcoming uintptr)
+// func phaseSumsAVX512(dst []byte, middles []float32, ends []float32, lows []float32, highs []float32, room []float32, x []float32, length int, coarse float32, fine float32, upcoming uintptr)
 // Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
-TEXT ·phaseSumsAVX512(SB), NOSPLIT, $0-144
+TEXT ·phaseSumsAVX512(SB), NOSPLIT, $0-192
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         upcoming+136(FP), CX
-	VBROADCASTSS coarse+128(FP), Z0
-	VBROADCASTSS fine+132(FP), Z1
-	MOVQ         length+120(FP), DX
+	MOVQ         upcoming+184(FP), CX
+	VBROADCASTSS coarse+176(FP), Z0
+	VBROADCASTSS fine+180(FP), Z1
+	MOVQ         length+168(FP), DX
 	CMPQ         DX, $+256
 	JLT          else1
-	MOVQ         length+120(FP), DX
+	MOVQ         length+168(FP), DX
 	MOVQ         $+0, BX
 	MOVQ         DX, SI
 	ADDQ         $-1, SI
@@ -10050,13 +10050,13 @@ TEXT ·phaseSumsAVX512(SB), NOSPLIT, $0-144
 	JGE          end3
 
 loop4:
-	MOVQ   length+120(FP), DI
+	MOVQ   length+168(FP), DI
 	MOVQ   BX, R8
 	IMULQ  DI, R8
-	MOVQ   x_base+96(FP), DI
+	MOVQ   x_base+144(FP), DI
 	SHLQ   $0x02, R8
 	ADDQ   DI, R8
-	MOVQ   room_base+72(FP), DI
+	MOVQ   room_base+120(FP), DI
 	MOVQ   $+0, R9
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -10183,7 +10183,7 @@ end7:
 	VPERMPS      Z2, Z3, Z3
 	MOVQ         ends_base+48(FP), R8
 	VMOVSS       X3, (R8)(BX*4)
-	MOVQ         length+120(FP), R8
+	MOVQ         length+168(FP), R8
 	SHRQ         $0x01, R8
 	MOVQ         R8, R9
 	VBROADCASTSS (DI)(R9*4), Z3
@@ -10193,34 +10193,79 @@ end7:
 	VMOVUPS      256(AX), Z5
 	VPSUBD       Z4, Z5, Z4
 	VCVTDQ2PS    Z4, Z4
-	VFMADD231PS  Z1, Z4, Z3
-	VMULPS.BCST  1568(AX), Z1, Z4
-	VPBROADCASTD SI, Z5
-	VCVTDQ2PS    Z5, Z5
-	VMOVAPS      Z3, Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VSUBPS       Z6, Z2, Z2
-	VADDPS       Z4, Z3, Z5
-	VADDPS       Z4, Z4, Z4
+	VMULPS       Z1, Z4, Z4
+	VMULPS.BCST  1568(AX), Z1, Z5
+	VSUBPS       Z3, Z2, Z2
+	VPBROADCASTD SI, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMOVAPS      Z4, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VSUBPS       Z7, Z2, Z2
+	MOVQ         lows_len+80(FP), R8
+	CMPQ         R8, $+1
+	JLT          end9
 	MOVQ         $+0, R8
-	VMOVAPS.Z    Z2, K1, Z2
-	VMULPS       Z2, Z2, Z6
-	VMULPS       Z2, Z6, Z7
-	VMULPS       Z6, Z6, Z8
-	VXORPS       X9, X9, X9
-	VXORPS       X10, X10, X10
-	VXORPS       X11, X11, X11
-	VXORPS       X12, X12, X12
-	MOVQ         SI, R9
-	ADDQ         $-16, R9
-	CMPQ         R8, R9
-	JGE          end9
+	VMOVAPS      Z4, Z6
+	VMOVAPS.Z    Z2, K1, Z7
+	VMOVAPS.Z    Z2, K1, Z8
+	CMPQ         R8, SI
+	JGE          end10
 
-loop10:
+loop11:
+	MOVQ    R8, R9
+	VMOVUPS (DI)(R9*4), Z9
+	VSUBPS  Z3, Z9, Z9
+	VSUBPS  Z6, Z9, Z9
+	VADDPS  Z5, Z6, Z6
+	VMINPS  Z9, Z7, Z7
+	VMAXPS  Z9, Z8, Z8
+	ADDQ    $+16, R8
+	CMPQ    R8, SI
+	JLT     loop11
+
+end10:
+	VSHUFF32X4 $0x4e, Z7, Z7, Z6
+	VMINPS     Z6, Z7, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z7
+	VMINPS     Z7, Z6, Z6
+	VPERMILPS  $0x4e, Z6, Z7
+	VMINPS     Z7, Z6, Z6
+	VPERMILPS  $0xb1, Z6, Z7
+	VMINPS     Z7, Z6, Z6
+	MOVQ       lows_base+72(FP), R8
+	VMOVSS     X6, (R8)(BX*4)
+	VSHUFF32X4 $0x4e, Z8, Z8, Z6
+	VMAXPS     Z6, Z8, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z7
+	VMAXPS     Z7, Z6, Z6
+	VPERMILPS  $0x4e, Z6, Z7
+	VMAXPS     Z7, Z6, Z6
+	VPERMILPS  $0xb1, Z6, Z7
+	VMAXPS     Z7, Z6, Z6
+	MOVQ       highs_base+96(FP), R8
+	VMOVSS     X6, (R8)(BX*4)
+
+end9:
+	MOVQ      $+0, R8
+	VMOVAPS.Z Z2, K1, Z2
+	VMULPS    Z2, Z2, Z6
+	VMULPS    Z2, Z6, Z7
+	VMULPS    Z6, Z6, Z8
+	VXORPS    X9, X9, X9
+	VXORPS    X10, X10, X10
+	VXORPS    X11, X11, X11
+	VXORPS    X12, X12, X12
+	MOVQ      SI, R9
+	ADDQ      $-16, R9
+	CMPQ      R8, R9
+	JGE       end12
+
+loop13:
 	MOVQ        R8, R10
 	VMOVUPS     (DI)(R10*4), Z13
 	VSUBPS      Z3, Z13, Z13
-	VADDPS      Z4, Z3, Z3
+	VSUBPS      Z4, Z13, Z13
+	VADDPS      Z5, Z4, Z4
 	VMULPS      Z13, Z13, Z14
 	VADDPS      Z13, Z2, Z2
 	VADDPS      Z14, Z6, Z6
@@ -10228,8 +10273,9 @@ loop10:
 	VFMADD231PS Z14, Z14, Z8
 	MOVQ        R8, R10
 	VMOVUPS     64(DI)(R10*4), Z13
-	VSUBPS      Z5, Z13, Z13
-	VADDPS      Z4, Z5, Z5
+	VSUBPS      Z3, Z13, Z13
+	VSUBPS      Z4, Z13, Z13
+	VADDPS      Z5, Z4, Z4
 	VMULPS      Z13, Z13, Z14
 	VADDPS      Z13, Z9, Z9
 	VADDPS      Z14, Z10, Z10
@@ -10237,21 +10283,22 @@ loop10:
 	VFMADD231PS Z14, Z14, Z12
 	ADDQ        $+32, R8
 	CMPQ        R8, R9
-	JLT         loop10
+	JLT         loop13
 
-end9:
+end12:
 	CMPQ        R8, SI
-	JGE         end11
-	VMOVUPS     (DI)(R8*4), Z5
-	VSUBPS      Z3, Z5, Z5
-	VADDPS      Z4, Z3, Z3
-	VMULPS      Z5, Z5, Z3
-	VADDPS      Z5, Z9, Z9
-	VADDPS      Z3, Z10, Z10
-	VFMADD231PS Z5, Z3, Z11
-	VFMADD231PS Z3, Z3, Z12
+	JGE         end14
+	VMOVUPS     (DI)(R8*4), Z13
+	VSUBPS      Z3, Z13, Z3
+	VSUBPS      Z4, Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VMULPS      Z3, Z3, Z4
+	VADDPS      Z3, Z9, Z9
+	VADDPS      Z4, Z10, Z10
+	VFMADD231PS Z3, Z4, Z11
+	VFMADD231PS Z4, Z4, Z12
 
-end11:
+end14:
 	VADDPS     Z9, Z2, Z2
 	VADDPS     Z10, Z6, Z6
 	VADDPS     Z11, Z7, Z7
@@ -10281,7 +10328,7 @@ end3:
 	JMP end2
 
 else1:
-	MOVQ         length+120(FP), DX
+	MOVQ         length+168(FP), DX
 	MOVQ         $+0, BX
 	MOVQ         DX, SI
 	ADDQ         $-1, SI
@@ -10291,39 +10338,39 @@ else1:
 	VPCMPGTD     1376(AX), Z2, K1
 	MOVQ         dst_len+8(FP), DX
 	CMPQ         BX, DX
-	JGE          end12
+	JGE          end15
 
-loop13:
-	MOVQ    length+120(FP), DI
+loop16:
+	MOVQ    length+168(FP), DI
 	MOVQ    BX, R8
 	IMULQ   DI, R8
-	MOVQ    x_base+96(FP), R9
+	MOVQ    x_base+144(FP), R9
 	MOVQ    R8, R10
 	SHLQ    $0x02, R10
 	ADDQ    R9, R10
-	MOVQ    x_len+104(FP), R9
+	MOVQ    x_len+152(FP), R9
 	SUBQ    DI, R9
 	ADDQ    DI, R8
 	CMPQ    R9, R8
 	CMOVQLT R9, R8
-	MOVQ    x_base+96(FP), R11
+	MOVQ    x_base+144(FP), R11
 	MOVQ    R8, R12
 	SHLQ    $0x02, R12
 	ADDQ    R11, R12
 	ADDQ    DI, R8
 	CMPQ    R9, R8
 	CMOVQLT R9, R8
-	MOVQ    x_base+96(FP), R11
+	MOVQ    x_base+144(FP), R11
 	MOVQ    R8, R13
 	SHLQ    $0x02, R13
 	ADDQ    R11, R13
 	ADDQ    DI, R8
 	CMPQ    R9, R8
 	CMOVQLT R9, R8
-	MOVQ    x_base+96(FP), DI
+	MOVQ    x_base+144(FP), DI
 	SHLQ    $0x02, R8
 	ADDQ    DI, R8
-	MOVQ    room_base+72(FP), DI
+	MOVQ    room_base+120(FP), DI
 	MOVQ    $+0, R9
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -10331,9 +10378,9 @@ loop13:
 	MOVQ    SI, R11
 	ADDQ    $-12, R11
 	CMPQ    R9, R11
-	JGE     end14
+	JGE     end17
 
-loop15:
+loop18:
 	MOVQ         R9, R14
 	SHLQ         $0x02, R14
 	PREFETCHT1   (CX)
@@ -10389,14 +10436,14 @@ loop15:
 	ADDQ         $+256, CX
 	ADDQ         $+16, R9
 	CMPQ         R9, R11
-	JLT          loop15
+	JLT          loop18
 
-end14:
+end17:
 	MOVQ SI, R11
 	CMPQ R9, R11
-	JGE  end16
+	JGE  end19
 
-loop17:
+loop20:
 	MOVQ         R9, R14
 	SHLQ         $0x02, R14
 	PREFETCHT1   (CX)
@@ -10416,9 +10463,9 @@ loop17:
 	ADDQ         $+64, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, R11
-	JLT          loop17
+	JLT          loop20
 
-end16:
+end19:
 	MOVQ         R9, R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10)(R9*4), X5
@@ -10440,7 +10487,7 @@ end16:
 	VPERMPS      Z3, Z4, Z3
 	MOVQ         ends_base+48(FP), R8
 	VMOVUPS      X3, (R8)(BX*4)
-	MOVQ         length+120(FP), R8
+	MOVQ         length+168(FP), R8
 	SHRQ         $0x01, R8
 	MOVQ         R8, R9
 	ANDQ         $-4, R9
@@ -10456,35 +10503,77 @@ end16:
 	VMOVUPS      1376(AX), Z5
 	VPSUBD       Z4, Z5, Z4
 	VCVTDQ2PS    Z4, Z4
-	VFMADD231PS  Z1, Z4, Z3
-	VMULPS.BCST  1216(AX), Z1, Z4
-	VPBROADCASTD SI, Z5
-	VCVTDQ2PS    Z5, Z5
-	VMOVAPS      Z3, Z6
-	VFMADD231PS  Z1, Z5, Z6
-	VSUBPS       Z6, Z2, Z2
-	VADDPS       Z4, Z3, Z5
-	VADDPS       Z4, Z4, Z4
+	VMULPS       Z1, Z4, Z4
+	VMULPS.BCST  1216(AX), Z1, Z5
+	VSUBPS       Z3, Z2, Z2
+	VPBROADCASTD SI, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMOVAPS      Z4, Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VSUBPS       Z7, Z2, Z2
+	MOVQ         lows_len+80(FP), R8
+	CMPQ         R8, $+1
+	JLT          end21
 	MOVQ         $+0, R8
-	VMOVAPS.Z    Z2, K1, Z2
-	VMULPS       Z2, Z2, Z6
-	VMULPS       Z2, Z6, Z7
-	VMULPS       Z6, Z6, Z8
-	VXORPS       X9, X9, X9
-	VXORPS       X10, X10, X10
-	VXORPS       X11, X11, X11
-	VXORPS       X12, X12, X12
-	MOVQ         SI, R9
-	ADDQ         $-4, R9
-	CMPQ         R8, R9
-	JGE          end18
+	VMOVAPS      Z4, Z6
+	VMOVAPS.Z    Z2, K1, Z7
+	VMOVAPS.Z    Z2, K1, Z8
+	CMPQ         R8, SI
+	JGE          end22
 
-loop19:
+loop23:
+	MOVQ    R8, R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI)(R9*4), Z9
+	VSUBPS  Z3, Z9, Z9
+	VSUBPS  Z6, Z9, Z9
+	VADDPS  Z5, Z6, Z6
+	VMINPS  Z9, Z7, Z7
+	VMAXPS  Z9, Z8, Z8
+	ADDQ    $+4, R8
+	CMPQ    R8, SI
+	JLT     loop23
+
+end22:
+	VPERMILPS $0x4e, Z7, Z6
+	VMINPS    Z6, Z7, Z6
+	VPERMILPS $0xb1, Z6, Z7
+	VMINPS    Z7, Z6, Z6
+	VMOVUPS   1440(AX), Z7
+	VPERMPS   Z6, Z7, Z6
+	MOVQ      lows_base+72(FP), R8
+	VMOVUPS   X6, (R8)(BX*4)
+	VPERMILPS $0x4e, Z8, Z6
+	VMAXPS    Z6, Z8, Z6
+	VPERMILPS $0xb1, Z6, Z7
+	VMAXPS    Z7, Z6, Z6
+	VMOVUPS   1440(AX), Z7
+	VPERMPS   Z6, Z7, Z6
+	MOVQ      highs_base+96(FP), R8
+	VMOVUPS   X6, (R8)(BX*4)
+
+end21:
+	MOVQ      $+0, R8
+	VMOVAPS.Z Z2, K1, Z2
+	VMULPS    Z2, Z2, Z6
+	VMULPS    Z2, Z6, Z7
+	VMULPS    Z6, Z6, Z8
+	VXORPS    X9, X9, X9
+	VXORPS    X10, X10, X10
+	VXORPS    X11, X11, X11
+	VXORPS    X12, X12, X12
+	MOVQ      SI, R9
+	ADDQ      $-4, R9
+	CMPQ      R8, R9
+	JGE       end24
+
+loop25:
 	MOVQ        R8, R10
 	SHLQ        $0x02, R10
 	VMOVUPS     (DI)(R10*4), Z13
 	VSUBPS      Z3, Z13, Z13
-	VADDPS      Z4, Z3, Z3
+	VSUBPS      Z4, Z13, Z13
+	VADDPS      Z5, Z4, Z4
 	VMULPS      Z13, Z13, Z14
 	VADDPS      Z13, Z2, Z2
 	VADDPS      Z14, Z6, Z6
@@ -10493,8 +10582,9 @@ loop19:
 	MOVQ        R8, R10
 	SHLQ        $0x02, R10
 	VMOVUPS     64(DI)(R10*4), Z13
-	VSUBPS      Z5, Z13, Z13
-	VADDPS      Z4, Z5, Z5
+	VSUBPS      Z3, Z13, Z13
+	VSUBPS      Z4, Z13, Z13
+	VADDPS      Z5, Z4, Z4
 	VMULPS      Z13, Z13, Z14
 	VADDPS      Z13, Z9, Z9
 	VADDPS      Z14, Z10, Z10
@@ -10502,22 +10592,23 @@ loop19:
 	VFMADD231PS Z14, Z14, Z12
 	ADDQ        $+8, R8
 	CMPQ        R8, R9
-	JLT         loop19
+	JLT         loop25
 
-end18:
+end24:
 	CMPQ        R8, SI
-	JGE         end20
+	JGE         end26
 	SHLQ        $0x02, R8
-	VMOVUPS     (DI)(R8*4), Z5
-	VSUBPS      Z3, Z5, Z5
-	VADDPS      Z4, Z3, Z3
-	VMULPS      Z5, Z5, Z3
-	VADDPS      Z5, Z9, Z9
-	VADDPS      Z3, Z10, Z10
-	VFMADD231PS Z5, Z3, Z11
-	VFMADD231PS Z3, Z3, Z12
+	VMOVUPS     (DI)(R8*4), Z13
+	VSUBPS      Z3, Z13, Z3
+	VSUBPS      Z4, Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VMULPS      Z3, Z3, Z4
+	VADDPS      Z3, Z9, Z9
+	VADDPS      Z4, Z10, Z10
+	VFMADD231PS Z3, Z4, Z11
+	VFMADD231PS Z4, Z4, Z12
 
-end20:
+end26:
 	VADDPS  Z9, Z2, Z2
 	VADDPS  Z10, Z6, Z6
 	VADDPS  Z11, Z7, Z7
@@ -10537,24 +10628,24 @@ end20:
 	VMOVUPS Z2, (DI)(R8*1)
 	ADDQ    $+4, BX
 	CMPQ    BX, DX
-	JLT     loop13
+	JLT     loop16
 
-end12:
+end15:
 end2:
 	VZEROUPPER
 	RET
 
-// func phaseSumsAVX2(dst []byte, middles []float32, ends []float32, room []float32, x []float32, length int, coarse float32, fine float32, upcoming uintptr)
+// func phaseSumsAVX2(dst []byte, middles []float32, ends []float32, lows []float32, highs []float32, room []float32, x []float32, length int, coarse float32, fine float32, upcoming uintptr)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·phaseSumsAVX2(SB), NOSPLIT, $0-144
+TEXT ·phaseSumsAVX2(SB), NOSPLIT, $0-192
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         upcoming+136(FP), CX
-	VBROADCASTSS coarse+128(FP), Y0
-	VBROADCASTSS fine+132(FP), Y1
-	MOVQ         length+120(FP), DX
+	MOVQ         upcoming+184(FP), CX
+	VBROADCASTSS coarse+176(FP), Y0
+	VBROADCASTSS fine+180(FP), Y1
+	MOVQ         length+168(FP), DX
 	CMPQ         DX, $+256
 	JLT          else1
-	MOVQ         length+120(FP), DX
+	MOVQ         length+168(FP), DX
 	MOVQ         $+0, BX
 	MOVQ         DX, SI
 	ADDQ         $-1, SI
@@ -10568,13 +10659,13 @@ TEXT ·phaseSumsAVX2(SB), NOSPLIT, $0-144
 	JGE          end3
 
 loop4:
-	MOVQ   length+120(FP), DI
+	MOVQ   length+168(FP), DI
 	MOVQ   BX, R8
 	IMULQ  DI, R8
-	MOVQ   x_base+96(FP), DI
+	MOVQ   x_base+144(FP), DI
 	SHLQ   $0x02, R8
 	ADDQ   DI, R8
-	MOVQ   room_base+72(FP), DI
+	MOVQ   room_base+120(FP), DI
 	MOVQ   $+0, R9
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
@@ -10671,7 +10762,7 @@ end7:
 	VPERMPS      Y3, Y4, Y4
 	MOVQ         ends_base+48(FP), R8
 	VMOVSS       X4, (R8)(BX*4)
-	MOVQ         length+120(FP), R8
+	MOVQ         length+168(FP), R8
 	SHRQ         $0x01, R8
 	MOVQ         R8, R9
 	VBROADCASTSS (DI)(R9*4), Y4
@@ -10682,35 +10773,76 @@ end7:
 	VMOVUPS      256(AX), Y6
 	VPSUBD       Y5, Y6, Y5
 	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       1632(AX), Y1, Y5
-	VMOVD        SI, X6
-	VPBROADCASTD X6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VMOVAPS      Y4, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VSUBPS       Y7, Y3, Y3
-	VADDPS       Y5, Y4, Y6
-	VADDPS       Y5, Y5, Y5
+	VMULPS       Y1, Y5, Y5
+	VMULPS       1632(AX), Y1, Y6
+	VSUBPS       Y4, Y3, Y3
+	VMOVD        SI, X7
+	VPBROADCASTD X7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  Y1, Y7, Y8
+	VSUBPS       Y8, Y3, Y3
+	MOVQ         lows_len+80(FP), R8
+	CMPQ         R8, $+1
+	JLT          end9
 	MOVQ         $+0, R8
-	VANDPS       Y3, Y2, Y3
-	VMULPS       Y3, Y3, Y7
-	VMULPS       Y3, Y7, Y8
-	VMULPS       Y7, Y7, Y9
-	VXORPS       X10, X10, X10
-	VXORPS       X11, X11, X11
-	VXORPS       X12, X12, X12
-	VXORPS       X13, X13, X13
-	MOVQ         SI, R9
-	ADDQ         $-8, R9
-	CMPQ         R8, R9
-	JGE          end9
+	VMOVAPS      Y5, Y7
+	VANDPS       Y3, Y2, Y8
+	VANDPS       Y3, Y2, Y9
+	CMPQ         R8, SI
+	JGE          end10
 
-loop10:
+loop11:
+	MOVQ    R8, R9
+	VMOVUPS (DI)(R9*4), Y10
+	VSUBPS  Y4, Y10, Y10
+	VSUBPS  Y7, Y10, Y10
+	VADDPS  Y6, Y7, Y7
+	VMINPS  Y10, Y8, Y8
+	VMAXPS  Y10, Y9, Y9
+	ADDQ    $+8, R8
+	CMPQ    R8, SI
+	JLT     loop11
+
+end10:
+	VPERM2F128 $0x01, Y8, Y8, Y7
+	VMINPS     Y7, Y8, Y7
+	VPERMILPS  $0x4e, Y7, Y8
+	VMINPS     Y8, Y7, Y7
+	VPERMILPS  $0xb1, Y7, Y8
+	VMINPS     Y8, Y7, Y7
+	MOVQ       lows_base+72(FP), R8
+	VMOVSS     X7, (R8)(BX*4)
+	VPERM2F128 $0x01, Y9, Y9, Y7
+	VMAXPS     Y7, Y9, Y7
+	VPERMILPS  $0x4e, Y7, Y8
+	VMAXPS     Y8, Y7, Y7
+	VPERMILPS  $0xb1, Y7, Y8
+	VMAXPS     Y8, Y7, Y7
+	MOVQ       highs_base+96(FP), R8
+	VMOVSS     X7, (R8)(BX*4)
+
+end9:
+	MOVQ   $+0, R8
+	VANDPS Y3, Y2, Y3
+	VMULPS Y3, Y3, Y7
+	VMULPS Y3, Y7, Y8
+	VMULPS Y7, Y7, Y9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	MOVQ   SI, R9
+	ADDQ   $-8, R9
+	CMPQ   R8, R9
+	JGE    end12
+
+loop13:
 	MOVQ        R8, R10
 	VMOVUPS     (DI)(R10*4), Y14
 	VSUBPS      Y4, Y14, Y14
-	VADDPS      Y5, Y4, Y4
+	VSUBPS      Y5, Y14, Y14
+	VADDPS      Y6, Y5, Y5
 	VMULPS      Y14, Y14, Y15
 	VADDPS      Y14, Y3, Y3
 	VADDPS      Y15, Y7, Y7
@@ -10718,8 +10850,9 @@ loop10:
 	VFMADD231PS Y15, Y15, Y9
 	MOVQ        R8, R10
 	VMOVUPS     32(DI)(R10*4), Y14
-	VSUBPS      Y6, Y14, Y14
-	VADDPS      Y5, Y6, Y6
+	VSUBPS      Y4, Y14, Y14
+	VSUBPS      Y5, Y14, Y14
+	VADDPS      Y6, Y5, Y5
 	VMULPS      Y14, Y14, Y15
 	VADDPS      Y14, Y10, Y10
 	VADDPS      Y15, Y11, Y11
@@ -10727,21 +10860,22 @@ loop10:
 	VFMADD231PS Y15, Y15, Y13
 	ADDQ        $+16, R8
 	CMPQ        R8, R9
-	JLT         loop10
+	JLT         loop13
 
-end9:
+end12:
 	CMPQ        R8, SI
-	JGE         end11
-	VMOVUPS     (DI)(R8*4), Y6
-	VSUBPS      Y4, Y6, Y6
-	VADDPS      Y5, Y4, Y4
-	VMULPS      Y6, Y6, Y4
-	VADDPS      Y6, Y10, Y10
-	VADDPS      Y4, Y11, Y11
-	VFMADD231PS Y6, Y4, Y12
-	VFMADD231PS Y4, Y4, Y13
+	JGE         end14
+	VMOVUPS     (DI)(R8*4), Y14
+	VSUBPS      Y4, Y14, Y4
+	VSUBPS      Y5, Y4, Y4
+	VADDPS      Y6, Y5, Y5
+	VMULPS      Y4, Y4, Y5
+	VADDPS      Y4, Y10, Y10
+	VADDPS      Y5, Y11, Y11
+	VFMADD231PS Y4, Y5, Y12
+	VFMADD231PS Y5, Y5, Y13
 
-end11:
+end14:
 	VADDPS     Y10, Y3, Y3
 	VADDPS     Y11, Y7, Y7
 	VADDPS     Y12, Y8, Y8
@@ -10769,7 +10903,7 @@ end3:
 	JMP end2
 
 else1:
-	MOVQ         length+120(FP), DX
+	MOVQ         length+168(FP), DX
 	MOVQ         $+0, BX
 	MOVQ         DX, SI
 	ADDQ         $-1, SI
@@ -10780,25 +10914,25 @@ else1:
 	VPCMPGTD     1376(AX), Y2, Y2
 	MOVQ         dst_len+8(FP), DX
 	CMPQ         BX, DX
-	JGE          end12
+	JGE          end15
 
-loop13:
-	MOVQ    length+120(FP), DI
+loop16:
+	MOVQ    length+168(FP), DI
 	MOVQ    BX, R8
 	IMULQ   DI, R8
-	MOVQ    x_base+96(FP), R9
+	MOVQ    x_base+144(FP), R9
 	MOVQ    R8, R10
 	SHLQ    $0x02, R10
 	ADDQ    R9, R10
-	MOVQ    x_len+104(FP), R9
+	MOVQ    x_len+152(FP), R9
 	SUBQ    DI, R9
 	ADDQ    DI, R8
 	CMPQ    R9, R8
 	CMOVQLT R9, R8
-	MOVQ    x_base+96(FP), DI
+	MOVQ    x_base+144(FP), DI
 	SHLQ    $0x02, R8
 	ADDQ    DI, R8
-	MOVQ    room_base+72(FP), DI
+	MOVQ    room_base+120(FP), DI
 	MOVQ    $+0, R9
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
@@ -10806,9 +10940,9 @@ loop13:
 	MOVQ    SI, R11
 	ADDQ    $-4, R11
 	CMPQ    R9, R11
-	JGE     end14
+	JGE     end17
 
-loop15:
+loop18:
 	MOVQ        R9, R12
 	SHLQ        $0x01, R12
 	PREFETCHT1  (CX)
@@ -10836,14 +10970,14 @@ loop15:
 	ADDQ        $+64, CX
 	ADDQ        $+8, R9
 	CMPQ        R9, R11
-	JLT         loop15
+	JLT         loop18
 
-end14:
+end17:
 	MOVQ SI, R11
 	CMPQ R9, R11
-	JGE  end16
+	JGE  end19
 
-loop17:
+loop20:
 	MOVQ        R9, R12
 	SHLQ        $0x01, R12
 	PREFETCHT1  (CX)
@@ -10861,9 +10995,9 @@ loop17:
 	ADDQ        $+32, CX
 	ADDQ        $+4, R9
 	CMPQ        R9, R11
-	JLT         loop17
+	JLT         loop20
 
-end16:
+end19:
 	MOVQ         R9, R11
 	SHLQ         $0x01, R11
 	VMOVUPS      (R10)(R9*4), X6
@@ -10883,7 +11017,7 @@ end16:
 	VPERMPS      Y4, Y5, Y4
 	MOVQ         ends_base+48(FP), R8
 	VMOVSD       X4, (R8)(BX*4)
-	MOVQ         length+120(FP), R8
+	MOVQ         length+168(FP), R8
 	SHRQ         $0x01, R8
 	MOVQ         R8, R9
 	ANDQ         $-4, R9
@@ -10901,36 +11035,78 @@ end16:
 	VMOVUPS      1376(AX), Y6
 	VPSUBD       Y5, Y6, Y5
 	VCVTDQ2PS    Y5, Y5
-	VFMADD231PS  Y1, Y5, Y4
-	VMULPS       1216(AX), Y1, Y5
-	VMOVD        SI, X6
-	VPBROADCASTD X6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VMOVAPS      Y4, Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VSUBPS       Y7, Y3, Y3
-	VADDPS       Y5, Y4, Y6
-	VADDPS       Y5, Y5, Y5
+	VMULPS       Y1, Y5, Y5
+	VMULPS       1216(AX), Y1, Y6
+	VSUBPS       Y4, Y3, Y3
+	VMOVD        SI, X7
+	VPBROADCASTD X7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMOVAPS      Y5, Y8
+	VFMADD231PS  Y1, Y7, Y8
+	VSUBPS       Y8, Y3, Y3
+	MOVQ         lows_len+80(FP), R8
+	CMPQ         R8, $+1
+	JLT          end21
 	MOVQ         $+0, R8
-	VANDPS       Y3, Y2, Y3
-	VMULPS       Y3, Y3, Y7
-	VMULPS       Y3, Y7, Y8
-	VMULPS       Y7, Y7, Y9
-	VXORPS       X10, X10, X10
-	VXORPS       X11, X11, X11
-	VXORPS       X12, X12, X12
-	VXORPS       X13, X13, X13
-	MOVQ         SI, R9
-	ADDQ         $-4, R9
-	CMPQ         R8, R9
-	JGE          end18
+	VMOVAPS      Y5, Y7
+	VANDPS       Y3, Y2, Y8
+	VANDPS       Y3, Y2, Y9
+	CMPQ         R8, SI
+	JGE          end22
 
-loop19:
+loop23:
+	MOVQ    R8, R9
+	SHLQ    $0x01, R9
+	VMOVUPS (DI)(R9*4), Y10
+	VSUBPS  Y4, Y10, Y10
+	VSUBPS  Y7, Y10, Y10
+	VADDPS  Y6, Y7, Y7
+	VMINPS  Y10, Y8, Y8
+	VMAXPS  Y10, Y9, Y9
+	ADDQ    $+4, R8
+	CMPQ    R8, SI
+	JLT     loop23
+
+end22:
+	VPERMILPS $0x4e, Y8, Y7
+	VMINPS    Y7, Y8, Y7
+	VPERMILPS $0xb1, Y7, Y8
+	VMINPS    Y8, Y7, Y7
+	VMOVUPS   1504(AX), Y8
+	VPERMPS   Y7, Y8, Y7
+	MOVQ      lows_base+72(FP), R8
+	VMOVSD    X7, (R8)(BX*4)
+	VPERMILPS $0x4e, Y9, Y7
+	VMAXPS    Y7, Y9, Y7
+	VPERMILPS $0xb1, Y7, Y8
+	VMAXPS    Y8, Y7, Y7
+	VMOVUPS   1504(AX), Y8
+	VPERMPS   Y7, Y8, Y7
+	MOVQ      highs_base+96(FP), R8
+	VMOVSD    X7, (R8)(BX*4)
+
+end21:
+	MOVQ   $+0, R8
+	VANDPS Y3, Y2, Y3
+	VMULPS Y3, Y3, Y7
+	VMULPS Y3, Y7, Y8
+	VMULPS Y7, Y7, Y9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	VXORPS X12, X12, X12
+	VXORPS X13, X13, X13
+	MOVQ   SI, R9
+	ADDQ   $-4, R9
+	CMPQ   R8, R9
+	JGE    end24
+
+loop25:
 	MOVQ        R8, R10
 	SHLQ        $0x01, R10
 	VMOVUPS     (DI)(R10*4), Y14
 	VSUBPS      Y4, Y14, Y14
-	VADDPS      Y5, Y4, Y4
+	VSUBPS      Y5, Y14, Y14
+	VADDPS      Y6, Y5, Y5
 	VMULPS      Y14, Y14, Y15
 	VADDPS      Y14, Y3, Y3
 	VADDPS      Y15, Y7, Y7
@@ -10939,8 +11115,9 @@ loop19:
 	MOVQ        R8, R10
 	SHLQ        $0x01, R10
 	VMOVUPS     32(DI)(R10*4), Y14
-	VSUBPS      Y6, Y14, Y14
-	VADDPS      Y5, Y6, Y6
+	VSUBPS      Y4, Y14, Y14
+	VSUBPS      Y5, Y14, Y14
+	VADDPS      Y6, Y5, Y5
 	VMULPS      Y14, Y14, Y15
 	VADDPS      Y14, Y10, Y10
 	VADDPS      Y15, Y11, Y11
@@ -10948,22 +11125,23 @@ loop19:
 	VFMADD231PS Y15, Y15, Y13
 	ADDQ        $+8, R8
 	CMPQ        R8, R9
-	JLT         loop19
+	JLT         loop25
 
-end18:
+end24:
 	CMPQ        R8, SI
-	JGE         end20
+	JGE         end26
 	SHLQ        $0x01, R8
-	VMOVUPS     (DI)(R8*4), Y6
-	VSUBPS      Y4, Y6, Y6
-	VADDPS      Y5, Y4, Y4
-	VMULPS      Y6, Y6, Y4
-	VADDPS      Y6, Y10, Y10
-	VADDPS      Y4, Y11, Y11
-	VFMADD231PS Y6, Y4, Y12
-	VFMADD231PS Y4, Y4, Y13
+	VMOVUPS     (DI)(R8*4), Y14
+	VSUBPS      Y4, Y14, Y4
+	VSUBPS      Y5, Y4, Y4
+	VADDPS      Y6, Y5, Y5
+	VMULPS      Y4, Y4, Y5
+	VADDPS      Y4, Y10, Y10
+	VADDPS      Y5, Y11, Y11
+	VFMADD231PS Y4, Y5, Y12
+	VFMADD231PS Y5, Y5, Y13
 
-end20:
+end26:
 	VADDPS  Y10, Y3, Y3
 	VADDPS  Y11, Y7, Y7
 	VADDPS  Y12, Y8, Y8
@@ -10983,9 +11161,9 @@ end20:
 	VMOVUPS Y3, (DI)(R8*1)
 	ADDQ    $+2, BX
 	CMPQ    BX, DX
-	JLT     loop13
+	JLT     loop16
 
-end12:
+end15:
 end2:
 	VZEROUPPER
 	RET

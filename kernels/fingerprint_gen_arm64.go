@@ -88,17 +88,17 @@ func (t Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 //go:noescape
 func powerSumsNEON(dst []PowerSums, origins, x []float32, length int)
 
-func (t Tier) phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
+func (t Tier) phaseSums(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
 	switch t {
 	case NEON:
-		phaseSumsNEON(dst, middles, ends, room, x, length, coarse, fine, upcoming)
+		phaseSumsNEON(dst, middles, ends, lows, highs, room, x, length, coarse, fine, upcoming)
 	default:
-		phaseSumsGo(dst, middles, ends, room, x, length, coarse, fine, upcoming)
+		phaseSumsGo(dst, middles, ends, lows, highs, room, x, length, coarse, fine, upcoming)
 	}
 }
 
 //go:noescape
-func phaseSumsNEON(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
+func phaseSumsNEON(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr)
 
 func (t Tier) shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int) {
 	switch t {

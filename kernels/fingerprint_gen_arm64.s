@@ -3993,14 +3993,14 @@ end5:
 end1:
 	RET
 
-TEXT ·phaseSumsNEON(SB), NOSPLIT, $0-144
+TEXT ·phaseSumsNEON(SB), NOSPLIT, $0-192
 	MOVD $constants<>(SB), R0
-	MOVD upcoming+136(FP), R1
-	FMOVS coarse+128(FP), F0
+	MOVD upcoming+184(FP), R1
+	FMOVS coarse+176(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS fine+132(FP), F1
+	FMOVS fine+180(FP), F1
 	VDUP V1.S[0], V1.S4
-	MOVD length+120(FP), R2
+	MOVD length+168(FP), R2
 	MOVD $0, R3
 	ADD $-1, R2, R4
 	AND $-4, R4, R4
@@ -4012,11 +4012,11 @@ TEXT ·phaseSumsNEON(SB), NOSPLIT, $0-144
 	CMP R2, R3
 	BGE end1
 loop2:
-	MOVD length+120(FP), R5
+	MOVD length+168(FP), R5
 	MUL R5, R3, R5
-	MOVD x_base+96(FP), R6
+	MOVD x_base+144(FP), R6
 	ADD R5<<2, R6, R5
-	MOVD room_base+72(FP), R6
+	MOVD room_base+120(FP), R6
 	MOVD $0, R7
 	VEOR V3.B16, V3.B16, V3.B16
 	VEOR V4.B16, V4.B16, V4.B16
@@ -4114,7 +4114,7 @@ end5:
 	MOVD ends_base+48(FP), R5
 	ADD R3<<2, R5, R5
 	FMOVS F4, 0(R5)
-	MOVD length+120(FP), R5
+	MOVD length+168(FP), R5
 	LSR $1, R5, R5
 	MOVD R5, R7
 	ADD R7<<2, R6, R7
@@ -4127,16 +4127,52 @@ end5:
 	FMOVQ 192(R0), F6
 	WORD $0x6ea584c5 // sub V5, V6, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21cca4 // fmla V4, V5, V1
-	FMOVQ 608(R0), F5
-	WORD $0x6e25dc25 // fmul V5, V1, V5
-	VDUP R4, V6.S4
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	VMOV V4.B16, V7.B16
-	WORD $0x4e21ccc7 // fmla V7, V6, V1
-	WORD $0x4ea7d463 // fsub V3, V3, V7
-	WORD $0x4e25d486 // fadd V6, V4, V5
-	WORD $0x4e25d4a5 // fadd V5, V5, V5
+	WORD $0x6e21dca5 // fmul V5, V5, V1
+	FMOVQ 608(R0), F6
+	WORD $0x6e26dc26 // fmul V6, V1, V6
+	WORD $0x4ea4d463 // fsub V3, V3, V4
+	VDUP R4, V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	VMOV V5.B16, V8.B16
+	WORD $0x4e21cce8 // fmla V8, V7, V1
+	WORD $0x4ea8d463 // fsub V3, V3, V8
+	MOVD lows_len+80(FP), R5
+	CMP $1, R5
+	BLT end7
+	MOVD $0, R5
+	VMOV V5.B16, V7.B16
+	WORD $0x4e231c48 // and V8, V2, V3
+	WORD $0x4e231c49 // and V9, V2, V3
+	CMP R4, R5
+	BGE end8
+loop9:
+	MOVD R5, R7
+	ADD R7<<2, R6, R7
+	FMOVQ 0(R7), F10
+	WORD $0x4ea4d54a // fsub V10, V10, V4
+	WORD $0x4ea7d54a // fsub V10, V10, V7
+	WORD $0x4e26d4e7 // fadd V7, V7, V6
+	WORD $0x4eaaf508 // fmin V8, V8, V10
+	WORD $0x4e2af529 // fmax V9, V9, V10
+	ADD $4, R5, R5
+	CMP R4, R5
+	BLT loop9
+end8:
+	VEXT $8, V8.B16, V8.B16, V7.B16
+	WORD $0x4ea7f507 // fmin V7, V8, V7
+	VREV64 V7.S4, V8.S4
+	WORD $0x4ea8f4e7 // fmin V7, V7, V8
+	MOVD lows_base+72(FP), R5
+	ADD R3<<2, R5, R5
+	FMOVS F7, 0(R5)
+	VEXT $8, V9.B16, V9.B16, V7.B16
+	WORD $0x4e27f527 // fmax V7, V9, V7
+	VREV64 V7.S4, V8.S4
+	WORD $0x4e28f4e7 // fmax V7, V7, V8
+	MOVD highs_base+96(FP), R5
+	ADD R3<<2, R5, R5
+	FMOVS F7, 0(R5)
+end7:
 	MOVD $0, R5
 	WORD $0x4e231c43 // and V3, V2, V3
 	WORD $0x6e23dc67 // fmul V7, V3, V3
@@ -4148,13 +4184,14 @@ end5:
 	VEOR V13.B16, V13.B16, V13.B16
 	ADD $-4, R4, R7
 	CMP R7, R5
-	BGE end7
-loop8:
+	BGE end10
+loop11:
 	MOVD R5, R8
 	ADD R8<<2, R6, R8
 	FMOVQ 0(R8), F14
 	WORD $0x4ea4d5ce // fsub V14, V14, V4
-	WORD $0x4e25d484 // fadd V4, V4, V5
+	WORD $0x4ea5d5ce // fsub V14, V14, V5
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x6e2eddcf // fmul V15, V14, V14
 	WORD $0x4e2ed463 // fadd V3, V3, V14
 	WORD $0x4e2fd4e7 // fadd V7, V7, V15
@@ -4163,8 +4200,9 @@ loop8:
 	MOVD R5, R8
 	ADD R8<<2, R6, R8
 	FMOVQ 16(R8), F14
-	WORD $0x4ea6d5ce // fsub V14, V14, V6
-	WORD $0x4e25d4c6 // fadd V6, V6, V5
+	WORD $0x4ea4d5ce // fsub V14, V14, V4
+	WORD $0x4ea5d5ce // fsub V14, V14, V5
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x6e2eddcf // fmul V15, V14, V14
 	WORD $0x4e2ed54a // fadd V10, V10, V14
 	WORD $0x4e2fd56b // fadd V11, V11, V15
@@ -4172,20 +4210,21 @@ loop8:
 	WORD $0x4e2fcded // fmla V13, V15, V15
 	ADD $8, R5, R5
 	CMP R7, R5
-	BLT loop8
-end7:
+	BLT loop11
+end10:
 	CMP R4, R5
-	BGE end9
+	BGE end12
 	ADD R5<<2, R6, R5
-	FMOVQ 0(R5), F6
-	WORD $0x4ea4d4c6 // fsub V6, V6, V4
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	WORD $0x6e26dcc4 // fmul V4, V6, V6
-	WORD $0x4e26d54a // fadd V10, V10, V6
-	WORD $0x4e24d56b // fadd V11, V11, V4
-	WORD $0x4e26cc8c // fmla V12, V4, V6
-	WORD $0x4e24cc8d // fmla V13, V4, V4
-end9:
+	FMOVQ 0(R5), F14
+	WORD $0x4ea4d5c4 // fsub V4, V14, V4
+	WORD $0x4ea5d484 // fsub V4, V4, V5
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x6e24dc85 // fmul V5, V4, V4
+	WORD $0x4e24d54a // fadd V10, V10, V4
+	WORD $0x4e25d56b // fadd V11, V11, V5
+	WORD $0x4e24ccac // fmla V12, V5, V4
+	WORD $0x4e25ccad // fmla V13, V5, V5
+end12:
 	WORD $0x4e2ad463 // fadd V3, V3, V10
 	WORD $0x4e2bd4e7 // fadd V7, V7, V11
 	WORD $0x4e2cd508 // fadd V8, V8, V12

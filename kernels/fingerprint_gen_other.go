@@ -32,8 +32,8 @@ func (Tier) powerSums(dst []PowerSums, origins, x []float32, length int) {
 	powerSumsGo(dst, origins, x, length)
 }
 
-func (Tier) phaseSums(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
-	phaseSumsGo(dst, middles, ends, room, x, length, coarse, fine, upcoming)
+func (Tier) phaseSums(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, upcoming uintptr) {
+	phaseSumsGo(dst, middles, ends, lows, highs, room, x, length, coarse, fine, upcoming)
 }
 
 func (Tier) shapes(dst []float64, whole *PowerSums, sums []PowerSums, origins []float32, share, squaredScale, centre, floor, relativeFloor float32) (doubts int) {

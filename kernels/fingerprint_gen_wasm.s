@@ -3895,11 +3895,11 @@ TEXT ·powerSumsWASM(SB), NOSPLIT, $0-80
 	End
 	RET
 
-TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
-	I64Load upcoming+136(FP); Set R0
-	I32Load coarse+128(FP); I32x4Splat; Set V0
-	I32Load fine+132(FP); I32x4Splat; Set V1
-	I64Load length+120(FP); Set R1
+TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-192
+	I64Load upcoming+184(FP); Set R0
+	I32Load coarse+176(FP); I32x4Splat; Set V0
+	I32Load fine+180(FP); I32x4Splat; Set V1
+	I64Load length+168(FP); Set R1
 	I64Const $0; Set R2
 	Get R1; I64Const $-1; I64Add; Set R3
 	Get R3; I64Const $-4; I64And; Set R3
@@ -3910,11 +3910,11 @@ TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
 	I64Load dst_len+8(FP); Set R1
 	Get R2; Get R1; I64LtS; If
 	Loop
-	I64Load length+120(FP); Set R4
+	I64Load length+168(FP); Set R4
 	Get R2; Get R4; I64Mul; Set R4
-	I64Load x_base+96(FP); Set R5
+	I64Load x_base+144(FP); Set R5
 	Get R5; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	I64Load room_base+72(FP); Set R5
+	I64Load room_base+120(FP); Set R5
 	I64Const $0; Set R6
 	V128Const $0, $0; Set V3
 	V128Const $0, $0; Set V4
@@ -4020,7 +4020,7 @@ TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
 	I64Load ends_base+48(FP); Set R4
 	Get R4; Get R2; I64Const $2; I64Shl; I64Add; Set R4
 	Get R4; I32WrapI64; Get V4; I32x4ExtractLane $0, $0; I32Store $0, $0
-	I64Load length+120(FP); Set R4
+	I64Load length+168(FP); Set R4
 	Get R4; I64Const $1; I64ShrU; Set R4
 	Get R4; Set R6
 	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R6
@@ -4032,15 +4032,52 @@ TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
 	V128Const $4294967296, $12884901890; Set V6
 	Get V6; Get V5; I32x4Sub; Set V5
 	Get V5; F32x4ConvertI32x4S; Set V5
-	Get V5; Get V1; F32x4Mul; Get V4; F32x4Add; Set V4
-	V128Const $4647714816528482304, $4647714816528482304; Set V5
-	Get V1; Get V5; F32x4Mul; Set V5
-	Get R3; I32WrapI64; I32x4Splat; Set V6
-	Get V6; F32x4ConvertI32x4S; Set V6
-	Get V6; Get V1; F32x4Mul; Get V4; F32x4Add; Set V6
-	Get V3; Get V6; F32x4Sub; Set V3
-	Get V4; Get V5; F32x4Add; Set V6
-	Get V5; Get V5; F32x4Add; Set V5
+	Get V5; Get V1; F32x4Mul; Set V5
+	V128Const $4647714816528482304, $4647714816528482304; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V3; Get V4; F32x4Sub; Set V3
+	Get R3; I32WrapI64; I32x4Splat; Set V7
+	Get V7; F32x4ConvertI32x4S; Set V7
+	Get V7; Get V1; F32x4Mul; Get V5; F32x4Add; Set V7
+	Get V3; Get V7; F32x4Sub; Set V3
+	I64Load lows_len+80(FP); Set R4
+	Get R4; I64Const $1; I64GeS; If
+	I64Const $0; Set R4
+	Get V5; Set V7
+	Get V2; Get V3; V128And; Set V8
+	Get V2; Get V3; V128And; Set V9
+	Get R4; Get R3; I64LtS; If
+	Loop
+	Get R4; Set R6
+	Get R5; Get R6; I64Const $2; I64Shl; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V10
+	Get V10; Get V4; F32x4Sub; Set V10
+	Get V10; Get V7; F32x4Sub; Set V10
+	Get V7; Get V6; F32x4Add; Set V7
+	Get V8; Get V10; F32x4Pmin; Set V8
+	Get V9; Get V10; F32x4Pmax; Set V9
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; Get R3; I64LtS; BrIf $0; End
+	End
+	V128Const $1084818905618843912, $506097522914230528; Set V7
+	Get V8; Get V7; I8x16Swizzle; Set V7
+	Get V8; Get V7; F32x4Pmin; Set V7
+	V128Const $216736831696667908, $795458214401281292; Set V8
+	Get V7; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; F32x4Pmin; Set V7
+	I64Load lows_base+72(FP); Set R4
+	Get R4; Get R2; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V7; I32x4ExtractLane $0, $0; I32Store $0, $0
+	V128Const $1084818905618843912, $506097522914230528; Set V7
+	Get V9; Get V7; I8x16Swizzle; Set V7
+	Get V9; Get V7; F32x4Pmax; Set V7
+	V128Const $216736831696667908, $795458214401281292; Set V8
+	Get V7; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; F32x4Pmax; Set V7
+	I64Load highs_base+96(FP); Set R4
+	Get R4; Get R2; I64Const $2; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V7; I32x4ExtractLane $0, $0; I32Store $0, $0
+	End
 	I64Const $0; Set R4
 	Get V2; Get V3; V128And; Set V3
 	Get V3; Get V3; F32x4Mul; Set V7
@@ -4057,7 +4094,8 @@ TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
 	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V14
 	Get V14; Get V4; F32x4Sub; Set V14
-	Get V4; Get V5; F32x4Add; Set V4
+	Get V14; Get V5; F32x4Sub; Set V14
+	Get V5; Get V6; F32x4Add; Set V5
 	Get V14; Get V14; F32x4Mul; Set V15
 	Get V3; Get V14; F32x4Add; Set V3
 	Get V7; Get V15; F32x4Add; Set V7
@@ -4066,8 +4104,9 @@ TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
 	Get R4; Set R7
 	Get R5; Get R7; I64Const $2; I64Shl; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $16; Set V14
-	Get V14; Get V6; F32x4Sub; Set V14
-	Get V6; Get V5; F32x4Add; Set V6
+	Get V14; Get V4; F32x4Sub; Set V14
+	Get V14; Get V5; F32x4Sub; Set V14
+	Get V5; Get V6; F32x4Add; Set V5
 	Get V14; Get V14; F32x4Mul; Set V15
 	Get V10; Get V14; F32x4Add; Set V10
 	Get V11; Get V15; F32x4Add; Set V11
@@ -4078,14 +4117,15 @@ TEXT ·phaseSumsWASM(SB), NOSPLIT, $0-144
 	End
 	Get R4; Get R3; I64LtS; If
 	Get R5; Get R4; I64Const $2; I64Shl; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V6
-	Get V6; Get V4; F32x4Sub; Set V6
-	Get V4; Get V5; F32x4Add; Set V4
-	Get V6; Get V6; F32x4Mul; Set V4
-	Get V10; Get V6; F32x4Add; Set V10
-	Get V11; Get V4; F32x4Add; Set V11
-	Get V4; Get V6; F32x4Mul; Get V12; F32x4Add; Set V12
-	Get V4; Get V4; F32x4Mul; Get V13; F32x4Add; Set V13
+	Get R4; I32WrapI64; V128Load $0; Set V14
+	Get V14; Get V4; F32x4Sub; Set V4
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V4; F32x4Mul; Set V5
+	Get V10; Get V4; F32x4Add; Set V10
+	Get V11; Get V5; F32x4Add; Set V11
+	Get V5; Get V4; F32x4Mul; Get V12; F32x4Add; Set V12
+	Get V5; Get V5; F32x4Mul; Get V13; F32x4Add; Set V13
 	End
 	Get V3; Get V10; F32x4Add; Set V3
 	Get V7; Get V11; F32x4Add; Set V7

@@ -62,9 +62,17 @@ var fingerprintRows = []row{
 			sum += float64(steps[i]) - slope
 			phase[i] = sum
 		}
-		return sumsTrial(in, length, phase, func(t Tier, dst []PowerSums, origins []float32) {
-			t.PhaseSums(dst, origins, steps, length, slope, before, nil, 0, s)
+		var p Phase
+		sums := sumsTrial(in, length, phase, func(t Tier, dst []PowerSums, origins []float32) {
+			p = Phase{Slope: slope, Last: before, Low: before, High: before, WithExtremes: true}
+			t.PhaseSums(dst, origins, steps, length, &p, nil, 0, s)
 		})
+		all := append([]float64{before}, phase...)
+		return trial{
+			sums.run,
+			func() []float64 { return append(sums.got(), p.Last, p.Low, p.High) },
+			func() []float64 { return append(sums.want(), sum, slices.Min(all), slices.Max(all)) },
+		}
 	}},
 	{"Shapes", false, 2e-5, func(in *inputs, n int) trial {
 		const length, squaredScale, centre = 6, 3, 0.125

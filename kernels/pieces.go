@@ -1,6 +1,9 @@
 package kernels
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Padding is the capacity that some kernels need past the end of a slice, so
 // that they can work in whole vectors.
@@ -18,22 +21,36 @@ func (t Tier) PowerSums(dst []PowerSums, origins, x []float32, length int) {
 	t.powerSums(padded(dst, n), padded(origins, n), x, length)
 }
 
-// PhaseSums is PowerSums for the running sum of steps - slope, from before on, and returns its
-// last value. The steps are those of burst from start on, which serves only to fetch later bursts.
-func (t Tier) PhaseSums(dst []PowerSums, origins, steps []float32, length int, slope, before float64, burst []complex64, start int, s *Scratch) (last float64) {
+// Phase is the running sum of a burst's phase steps, each less a slope.
+type Phase struct {
+	Slope, Last float64
+	// Low and High take in every value, if WithExtremes is set.
+	Low, High    float64
+	WithExtremes bool
+}
+
+// PhaseSums is PowerSums for the values that p takes over some more steps. They are those
+// of burst from start on, which serves only to fetch later bursts.
+func (t Tier) PhaseSums(dst []PowerSums, origins, steps []float32, length int, p *Phase, burst []complex64, start int, s *Scratch) {
 	n := countPieces(steps, length)
-	coarse := float32(int64(slope/angleGrid)) * angleGrid
-	fine := slope - float64(coarse)
-	origins, ends := padded(origins, n), s.ends[:n]
+	coarse := float32(int64(p.Slope/angleGrid)) * angleGrid
+	fine := p.Slope - float64(coarse)
+	origins, ends, lows := padded(origins, n), s.ends[:n], s.lows[:0]
+	if p.WithExtremes {
+		lows = lows[:n]
+	}
 	// It asks for half of a burst, beyond what Polar has, or Polar would wait for it all.
 	upcoming := uintptr(unsafe.Pointer(unsafe.SliceData(burst))) + uintptr(8*len(burst)+polarAhead+4*start)
-	t.phaseSums(padded(dst, n), origins, ends, s.angles[:], steps, length, coarse, float32(fine), upcoming)
-	last, toMiddle, toEnd := before, fine*float64(length/2+1), fine*float64(length)
+	t.phaseSums(padded(dst, n), origins, ends, lows, s.highs[:], s.angles[:], steps, length, coarse, float32(fine), upcoming)
+	last, toMiddle, toEnd := p.Last, fine*float64(length/2+1), fine*float64(length)
 	for i, end := range ends {
-		origins[i] = float32(last + (float64(origins[i]) - toMiddle))
-		last += float64(end) - toEnd
+		middle := last + (float64(origins[i]) - toMiddle)
+		origins[i], last = float32(middle), last+(float64(end)-toEnd)
+		if i < len(lows) {
+			p.Low, p.High = min(p.Low, middle+float64(lows[i])), max(p.High, middle+float64(s.highs[i]))
+		}
 	}
-	return last
+	p.Last = last
 }
 
 // padded returns the first n of x, and panics unless Padding follows them.
@@ -62,8 +79,9 @@ func powerSumsGo(dst []PowerSums, origins, x []float32, length int) {
 
 // phaseSumsGo takes the slope in two parts. Phase steps less the first add without
 // rounding, and the second is too small to survive in that sum, so middles and ends lack
-// it. The sum starts from 0 in each piece, where float32 can hold it.
-func phaseSumsGo(dst []PowerSums, middles, ends, room, x []float32, length int, coarse, fine float32, _ uintptr) {
+// it. The sum starts from 0 in each piece, where float32 can hold it. Lows and highs, if
+// there are lows, are distances from the middles.
+func phaseSumsGo(dst []PowerSums, middles, ends, lows, highs, room, x []float32, length int, coarse, fine float32, _ uintptr) {
 	for i := range dst {
 		var sum float64
 		for j, step := range x[i*length:][:length] {
@@ -72,5 +90,8 @@ func phaseSumsGo(dst []PowerSums, middles, ends, room, x []float32, length int, 
 		}
 		ends[i] = float32(sum)
 		powerSumsGo(dst[i:i+1], middles[i:], room, length)
+		if len(lows) > 0 {
+			lows[i], highs[i] = slices.Min(room[:length])-middles[i], slices.Max(room[:length])-middles[i]
+		}
 	}
 }

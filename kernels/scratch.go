@@ -11,9 +11,10 @@ type Scratch struct {
 	codes    [2 * Chunk]uint32 // assembly works in the second half
 	doubts   [Chunk]uint32
 	angles   [maxLanes + Chunk]float32
-	ends     [Chunk + Padding]float32
 	grids    [maxRows]binGrid
 	descents [maxRows]descentCounts
+
+	ends, lows, highs [Chunk + Padding]float32 // of the pieces of a phase
 }
 
 // maxRows is the most rows of a batch that one call into assembly takes.

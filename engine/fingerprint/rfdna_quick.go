@@ -103,31 +103,16 @@ func (f *RFDNA) describePhase(t kernels.Tier, l layout, x []complex64, s *Scratc
 func (f *RFDNA) sumPhase(t kernels.Tier, l layout, x []complex64, carrier float64, s *Scratch) (last float64) {
 	steps, phase := s.quick.steps[:l.samples], &s.quick.phase
 	phase.reset(f.Regions * l.piecesPerRegion)
+	running := kernels.Phase{Slope: carrier, Low: phase.low, High: phase.high, WithExtremes: f.PeakNormalize}
 	for start := 0; start < l.samples; {
 		end, length := l.chunkAt(start)
 		sums, origins := phase.grow((end - start) / length)
-		last = t.PhaseSums(sums, origins, steps[start:end], length, carrier, last, x, start, s.forKernels())
+		t.PhaseSums(sums, origins, steps[start:end], length, &running, x, start, s.forKernels())
 		phase.total += totalOf(sums, origins, length)
 		start = end
 	}
-	if f.PeakNormalize {
-		phase.low, phase.high = runningExtremes(steps, carrier)
-	}
-	return last
-}
-
-// runningExtremes returns the least and greatest running sum of steps - slope.
-func runningExtremes(steps []float32, slope float64) (low, high float64) {
-	sum, low, high := 0.0, math.Inf(1), math.Inf(-1)
-	for _, step := range steps {
-		if sum += float64(step) - slope; sum < low {
-			low = sum
-		}
-		if sum > high {
-			high = sum
-		}
-	}
-	return low, high
+	phase.low, phase.high = running.Low, running.High
+	return running.Last
 }
 
 // The least variances at which rounding keeps the error of a region of 4 samples

@@ -170,6 +170,20 @@ func TestALongSteadyToneDoesNotDrift(t *testing.T) {
 	}
 }
 
+// A jump at a region's first sample puts all its phases far from where their sum starts.
+func TestPhaseJumpsAtTheEdgesOfRegions(t *testing.T) {
+	random, s := rand.New(rand.NewPCG(8, 0)), new(Scratch)
+	for _, length := range []int{250, 2000} {
+		for range 4 {
+			step, tilt := random.Float64()/10, 0.01/float64(length)
+			x := noisy(random, 3*length, 0.002, func(i int) complex128 {
+				return cmplx.Rect(1, step*float64(i)+float64(i/length%2)*(2.5+tilt*float64(i%length)))
+			})
+			worstRFDNAError(t, RFDNA{Regions: 3}, x, s)
+		}
+	}
+}
+
 func TestOrdinaryBurstsStayInFloat32(t *testing.T) {
 	random, s, f := rand.New(rand.NewPCG(5, 0)), new(Scratch), RFDNA{}.withDefaults()
 	for _, n := range []int{160, 1020, 16600, 100000} {
