@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -151,6 +152,7 @@ func (s *Scan[B]) work(ctx context.Context, cutter *Cutter, worker int, waiting 
 			if !send(ctx, p.batches, batch) {
 				return ctx.Err()
 			}
+			runtime.Gosched() // with every core busy, Emit would starve and batches pile up
 			return nil
 		})
 		close(p.batches)

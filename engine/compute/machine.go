@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -126,9 +127,15 @@ func (m *Machine) eachInParallel(ctx context.Context, n int, do func(worker, i i
 	return failure
 }
 
-// Batches is Each over consecutive ranges of at most size items.
+// Batches is Each over consecutive ranges of at most size items. Of very many, a worker
+// takes several in a row, so that what it has prefetched is its own.
 func (m *Machine) Batches(ctx context.Context, n, size int, do func(worker, from, to int) error) error {
-	return m.Each(ctx, (n+size-1)/size, func(worker, i int) error {
-		return do(worker, i*size, min(n, (i+1)*size))
+	const leastTurns, longestRun = 24, 16
+	run := size * min(max(n/size/m.Threads()/leastTurns, 1), longestRun)
+	return m.Each(ctx, (n+run-1)/run, func(worker, i int) (err error) {
+		for from := i * run; from < min(n, (i+1)*run) && err == nil; from += size {
+			err = cmp.Or(do(worker, from, min(n, from+size)), ctx.Err())
+		}
+		return err
 	})
 }
