@@ -6,20 +6,21 @@ import (
 	"github.com/rfprint/rfprint/asm/simd"
 )
 
-// coarseLog2 returns the binary logarithm of positive, normal numbers, within 1.4e-5.
+// coarseLog2 returns the binary logarithm of positive, normal numbers, plus
+// kernels.coarseLogExcess, within 1.4e-5.
 func coarseLog2(k *simd.Kernel) func(x simd.Vec) simd.Vec {
-	minimax := held(k, -2.80036426, 5.09171104, -3.55079317, 1.63114882, -0.41656369, 0.0448736064)
+	minimax := held(k, 5.09171104, -3.55079317, 1.63114882, -0.41656369, 0.0448736064)
 	return func(x simd.Vec) simd.Vec {
 		exponent, mantissa := x.SplitFloat()
-		return seriesAt(mantissa, minimax).Add(exponent)
+		return seriesAt(mantissa, minimax).TimesPlus(mantissa, exponent)
 	}
 }
 
 // histogramsAhead is how far, in bytes, histograms are prefetched.
-const histogramsAhead = 6144
+const histogramsAhead = 12288
 
 var leastOfFew = simd.Func{
-	Declaration: "leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)",
+	Declaration: "leastOfFew(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int)",
 	Body: func(k *simd.Kernel) {
 		k.IfElse(k.Len("biases").Is(3), func() { leastOfRows(k, 4) }, func() { leastOfRows(k, 8) })
 	},
@@ -30,6 +31,7 @@ var leastOfFew = simd.Func{
 func leastOfRows(k *simd.Kernel, rows int) {
 	counts, done, log2 := k.Slice("counts"), k.NewInt(0), coarseLog2(k)
 	leastCount, leastTotal, mostTotal := k.Bits(1).Copy(), k.Float(math.MaxFloat32).Copy(), k.Zero()
+	doubts := newDoubtList(k)
 	k.While(done.Less(k.Len("winners")), func() {
 		parked := k.Local(k.Lanes * rows * k.Bytes)
 		k.Repeat(k.NewInt(k.Lanes), func() {
@@ -69,10 +71,14 @@ func leastOfRows(k *simd.Kernel, rows int) {
 			winner = score.Less(least).Select(k.Bits(uint32(row)), winner)
 			least, second = least.Min(score), least.Max(score).Min(second)
 		}
-		k.Slice("winners").Index(done, 4).Store(least.Add(k.Splat("slack")).Less(second).Select(winner, k.Bits(math.MaxUint32)))
+		low, high := simd.Interleave(winner, k.Zero())
+		k.Slice("winners").Index(done, 8).Store(low)
+		k.Slice("winners").Index(done, 8).At(k.Bytes).Store(high)
+		doubts.add(second.AtMost(least.Add(k.Splat("slack"))), func() simd.Int { return done })
 		done.Advance(k.Lanes)
 	})
 	k.Result(0, leastCount.Reduce(simd.Vec.MinInt))
 	k.Result(1, leastTotal.Reduce(simd.Vec.Min))
 	k.Result(2, mostTotal.Reduce(simd.Vec.Max))
+	k.IntResult(3, doubts.count)
 }

@@ -156,7 +156,7 @@ func (a *arena) intact() bool {
 }
 
 // wide returns x as float64.
-func wide[T float32 | uint32 | int32 | int16 | byte](x []T) []float64 {
+func wide[T float32 | int | uint32 | int32 | int16 | byte](x []T) []float64 {
 	return each(len(x), func(i int) float64 { return float64(x[i]) })
 }
 

@@ -378,19 +378,19 @@ func moveNominallyAVX512(x, own, rival, relevances []float32, pull, push, ownGro
 //go:noescape
 func moveNominallyAVX2(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
 
-func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
+func (t Tier) leastOfFew(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int) {
 	switch t {
 	case AVX512:
-		return leastOfFewAVX512(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewAVX512(winners, doubts, counts, n, weights, biases, fill, slack)
 	case AVX2:
-		return leastOfFewAVX2(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewAVX2(winners, doubts, counts, n, weights, biases, fill, slack)
 	default:
-		return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewGo(winners, doubts, counts, n, weights, biases, fill, slack)
 	}
 }
 
 //go:noescape
-func leastOfFewAVX512(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)
+func leastOfFewAVX512(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int)
 
 //go:noescape
-func leastOfFewAVX2(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)
+func leastOfFewAVX2(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int)

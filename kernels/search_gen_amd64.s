@@ -124,63 +124,71 @@ DATA constants<>+928(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+936(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+944(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+952(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+960(SB)/8, $0xc033392bc033392b
-DATA constants<>+968(SB)/8, $0xc033392bc033392b
-DATA constants<>+976(SB)/8, $0xc033392bc033392b
-DATA constants<>+984(SB)/8, $0xc033392bc033392b
-DATA constants<>+992(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1000(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1008(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1016(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1024(SB)/8, $0xc0634032c0634032
-DATA constants<>+1032(SB)/8, $0xc0634032c0634032
-DATA constants<>+1040(SB)/8, $0xc0634032c0634032
-DATA constants<>+1048(SB)/8, $0xc0634032c0634032
-DATA constants<>+1056(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1064(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1072(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1080(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1088(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1096(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1104(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1112(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1120(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1128(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1136(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1144(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1152(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1160(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1168(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1176(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1184(SB)/8, $0x0000000200000002
-DATA constants<>+1192(SB)/8, $0x0000000200000002
-DATA constants<>+1200(SB)/8, $0x0000000200000002
-DATA constants<>+1208(SB)/8, $0x0000000200000002
-DATA constants<>+1216(SB)/8, $0x0000000300000003
-DATA constants<>+1224(SB)/8, $0x0000000300000003
-DATA constants<>+1232(SB)/8, $0x0000000300000003
-DATA constants<>+1240(SB)/8, $0x0000000300000003
-DATA constants<>+1248(SB)/8, $0xffffffffffffffff
-DATA constants<>+1256(SB)/8, $0xffffffffffffffff
-DATA constants<>+1264(SB)/8, $0xffffffffffffffff
-DATA constants<>+1272(SB)/8, $0xffffffffffffffff
-DATA constants<>+1280(SB)/8, $0x0000000400000004
-DATA constants<>+1288(SB)/8, $0x0000000400000004
-DATA constants<>+1296(SB)/8, $0x0000000400000004
-DATA constants<>+1304(SB)/8, $0x0000000400000004
-DATA constants<>+1312(SB)/8, $0x0000000500000005
-DATA constants<>+1320(SB)/8, $0x0000000500000005
-DATA constants<>+1328(SB)/8, $0x0000000500000005
-DATA constants<>+1336(SB)/8, $0x0000000500000005
-DATA constants<>+1344(SB)/8, $0x0000000600000006
-DATA constants<>+1352(SB)/8, $0x0000000600000006
-DATA constants<>+1360(SB)/8, $0x0000000600000006
-DATA constants<>+1368(SB)/8, $0x0000000600000006
-DATA constants<>+1376(SB)/8, $0x0000000700000007
-DATA constants<>+1384(SB)/8, $0x0000000700000007
-DATA constants<>+1392(SB)/8, $0x0000000700000007
-DATA constants<>+1400(SB)/8, $0x0000000700000007
-GLOBL constants<>(SB), RODATA|NOPTR, $1408
+DATA constants<>+960(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+968(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+976(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+984(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+992(SB)/8, $0xc0634032c0634032
+DATA constants<>+1000(SB)/8, $0xc0634032c0634032
+DATA constants<>+1008(SB)/8, $0xc0634032c0634032
+DATA constants<>+1016(SB)/8, $0xc0634032c0634032
+DATA constants<>+1024(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1032(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1040(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1048(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1056(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1064(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1072(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1080(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1088(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1096(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1104(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1112(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1120(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1128(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1136(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1144(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1152(SB)/8, $0x0000000200000002
+DATA constants<>+1160(SB)/8, $0x0000000200000002
+DATA constants<>+1168(SB)/8, $0x0000000200000002
+DATA constants<>+1176(SB)/8, $0x0000000200000002
+DATA constants<>+1184(SB)/8, $0x0000000300000003
+DATA constants<>+1192(SB)/8, $0x0000000300000003
+DATA constants<>+1200(SB)/8, $0x0000000300000003
+DATA constants<>+1208(SB)/8, $0x0000000300000003
+DATA constants<>+1216(SB)/8, $0x0000001000000000
+DATA constants<>+1224(SB)/8, $0x0000001100000001
+DATA constants<>+1232(SB)/8, $0x0000001200000002
+DATA constants<>+1240(SB)/8, $0x0000001300000003
+DATA constants<>+1248(SB)/8, $0x0000001400000004
+DATA constants<>+1256(SB)/8, $0x0000001500000005
+DATA constants<>+1264(SB)/8, $0x0000001600000006
+DATA constants<>+1272(SB)/8, $0x0000001700000007
+DATA constants<>+1280(SB)/8, $0x0000001800000008
+DATA constants<>+1288(SB)/8, $0x0000001900000009
+DATA constants<>+1296(SB)/8, $0x0000001a0000000a
+DATA constants<>+1304(SB)/8, $0x0000001b0000000b
+DATA constants<>+1312(SB)/8, $0x0000001c0000000c
+DATA constants<>+1320(SB)/8, $0x0000001d0000000d
+DATA constants<>+1328(SB)/8, $0x0000001e0000000e
+DATA constants<>+1336(SB)/8, $0x0000001f0000000f
+DATA constants<>+1344(SB)/8, $0x0000000400000004
+DATA constants<>+1352(SB)/8, $0x0000000400000004
+DATA constants<>+1360(SB)/8, $0x0000000400000004
+DATA constants<>+1368(SB)/8, $0x0000000400000004
+DATA constants<>+1376(SB)/8, $0x0000000500000005
+DATA constants<>+1384(SB)/8, $0x0000000500000005
+DATA constants<>+1392(SB)/8, $0x0000000500000005
+DATA constants<>+1400(SB)/8, $0x0000000500000005
+DATA constants<>+1408(SB)/8, $0x0000000600000006
+DATA constants<>+1416(SB)/8, $0x0000000600000006
+DATA constants<>+1424(SB)/8, $0x0000000600000006
+DATA constants<>+1432(SB)/8, $0x0000000600000006
+DATA constants<>+1440(SB)/8, $0x0000000700000007
+DATA constants<>+1448(SB)/8, $0x0000000700000007
+DATA constants<>+1456(SB)/8, $0x0000000700000007
+DATA constants<>+1464(SB)/8, $0x0000000700000007
+GLOBL constants<>(SB), RODATA|NOPTR, $1472
 
 // func squaredDistancesAVX512(dst []float64, x []float64, rows []float64, weights []float64)
 // Requires: AVX, AVX512F
@@ -1425,7 +1433,7 @@ loop2:
 	JGE    end3
 
 loop4:
-	PREFETCHT0   6144(BX)(R8*4)
+	PREFETCHT0   12288(BX)(R8*4)
 	VMOVUPS      (BX)(R8*4), Z2
 	VPMINUD.BCST 64(AX), Z2, Z3
 	VCVTDQ2PS    Z3, Z3
@@ -1441,7 +1449,7 @@ end3:
 	JGE          end5
 	MOVQ         SI, R9
 	SUBQ         R8, R9
-	PREFETCHT0   6144(BX)(R8*4)
+	PREFETCHT0   12288(BX)(R8*4)
 	SHLQ         $0x02, R9
 	MOVQ         $-1, R10
 	MOVQ         $+0, R11
@@ -1514,7 +1522,7 @@ loop2:
 	JGE    end3
 
 loop4:
-	PREFETCHT0 6144(BX)(R8*4)
+	PREFETCHT0 12288(BX)(R8*4)
 	VMOVUPS    (BX)(R8*4), Y2
 	VPMINUD    64(AX), Y2, Y3
 	VCVTDQ2PS  Y3, Y3
@@ -1530,7 +1538,7 @@ end3:
 	JGE        end5
 	MOVQ       SI, R9
 	SUBQ       R8, R9
-	PREFETCHT0 6144(BX)(R8*4)
+	PREFETCHT0 12288(BX)(R8*4)
 	SHLQ       $0x02, R9
 	SHLQ       $0x02, R8
 	ADDQ       BX, R8
@@ -7339,147 +7347,174 @@ end1:
 	VZEROUPPER
 	RET
 
-// func leastOfFewAVX512(winners []int32, counts []uint32, n int, weights []float32, biases []float32, fill float32, slack float32) (leastCount int32, leastTotal float32, mostTotal float32)
+// func leastOfFewAVX512(winners []int, doubts []uint32, counts []uint32, n int, weights []float32, biases []float32, fill float32, slack float32) (leastCount int32, leastTotal float32, mostTotal float32, doubtful int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
-TEXT ·leastOfFewAVX512(SB), $12416-124
+TEXT ·leastOfFewAVX512(SB), $12416-160
 	LEAQ         constants<>+0(SB), AX
-	MOVQ         biases_len+88(FP), CX
+	MOVQ         biases_len+112(FP), CX
 	CMPQ         CX, $+3
 	JNE          else1
-	MOVQ         counts_base+24(FP), CX
+	MOVQ         counts_base+48(FP), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS 960(AX), Z0
 	VBROADCASTSS 992(AX), Z1
 	VBROADCASTSS 1024(AX), Z2
 	VBROADCASTSS 1056(AX), Z3
 	VBROADCASTSS 1088(AX), Z4
-	VBROADCASTSS 1120(AX), Z5
-	VBROADCASTSS 96(AX), Z6
-	VBROADCASTSS 1152(AX), Z7
-	VXORPS       X8, X8, X8
-	MOVQ         winners_len+8(FP), BX
-	CMPQ         DX, BX
+	VBROADCASTSS 96(AX), Z5
+	VBROADCASTSS 1120(AX), Z6
+	VXORPS       X7, X7, X7
+	MOVQ         $+0, BX
+	MOVQ         winners_len+8(FP), SI
+	CMPQ         DX, SI
 	JGE          end3
 
 loop4:
-	LEAQ (SP), SI
-	ADDQ $+63, SI
-	ANDQ $-64, SI
-	MOVQ $+16, DI
-	CMPQ DI, $+1
+	LEAQ (SP), DI
+	ADDQ $+63, DI
+	ANDQ $-64, DI
+	MOVQ $+16, R8
+	CMPQ R8, $+1
 	JLT  end5
 
 loop6:
+	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
 	VXORPS       X11, X11, X11
-	VXORPS       X12, X12, X12
-	MOVQ         weights_base+56(FP), R8
-	VBROADCASTSS fill+104(FP), Z13
-	MOVQ         n+48(FP), R9
-	MOVQ         $+0, R10
-	MOVQ         R9, R11
-	ADDQ         $-15, R11
-	CMPQ         R10, R11
+	MOVQ         weights_base+80(FP), R9
+	VBROADCASTSS fill+128(FP), Z12
+	MOVQ         n+72(FP), R10
+	MOVQ         $+0, R11
+	MOVQ         R10, R12
+	ADDQ         $-15, R12
+	CMPQ         R11, R12
 	JGE          end7
 
 loop8:
-	PREFETCHT0  6144(CX)(R10*4)
-	VMOVUPS     (CX)(R10*4), Z14
-	VPMINSD     Z14, Z6, Z6
-	VCVTDQ2PS   Z14, Z14
-	VADDPS      Z14, Z9, Z9
-	VMAXPS      Z13, Z14, Z14
-	VGETEXPPS   Z14, Z15
-	VGETMANTPS  $0x00, Z14, Z14
-	VMOVAPS     Z5, Z16
-	VFMADD213PS Z4, Z14, Z16
-	VFMADD213PS Z3, Z14, Z16
-	VFMADD213PS Z2, Z14, Z16
-	VFMADD213PS Z1, Z14, Z16
-	VFMADD213PS Z0, Z14, Z16
-	VADDPS      Z15, Z16, Z14
-	VFMADD231PS (R8), Z14, Z10
-	VFMADD231PS 64(R8), Z14, Z11
-	VFMADD231PS 128(R8), Z14, Z12
-	ADDQ        $+192, R8
-	ADDQ        $+16, R10
-	CMPQ        R10, R11
+	PREFETCHT0  12288(CX)(R11*4)
+	VMOVUPS     (CX)(R11*4), Z13
+	VPMINSD     Z13, Z5, Z5
+	VCVTDQ2PS   Z13, Z13
+	VADDPS      Z13, Z8, Z8
+	VMAXPS      Z12, Z13, Z13
+	VGETEXPPS   Z13, Z14
+	VGETMANTPS  $0x00, Z13, Z13
+	VMOVAPS     Z4, Z15
+	VFMADD213PS Z3, Z13, Z15
+	VFMADD213PS Z2, Z13, Z15
+	VFMADD213PS Z1, Z13, Z15
+	VFMADD213PS Z0, Z13, Z15
+	VFMADD213PS Z14, Z13, Z15
+	VFMADD231PS (R9), Z15, Z9
+	VFMADD231PS 64(R9), Z15, Z10
+	VFMADD231PS 128(R9), Z15, Z11
+	ADDQ        $+192, R9
+	ADDQ        $+16, R11
+	CMPQ        R11, R12
 	JLT         loop8
 
 end7:
-	CMPQ         R10, R9
+	CMPQ         R11, R10
 	JGE          end9
-	SUBQ         R10, R9
-	PREFETCHT0   6144(CX)(R10*4)
-	MOVQ         R9, R11
-	SHLQ         $0x02, R11
-	MOVQ         $-1, R12
-	MOVQ         $+0, R13
-	CMPQ         R11, R13
-	CMOVQGT      R11, R13
-	MOVQ         $+64, R11
-	CMPQ         R11, R13
-	CMOVQLT      R11, R13
-	BZHIQ        R13, R12, R11
-	KMOVQ        R11, K1
-	VMOVDQU8.Z   (CX)(R10*4), K1, Z14
-	VPBROADCASTD R9, Z15
-	VPCMPGTD     640(AX), Z15, K1
-	VBLENDMPS    Z14, Z6, K1, Z15
-	VPMINSD      Z15, Z6, Z6
-	VCVTDQ2PS    Z14, Z14
-	VADDPS       Z14, Z9, Z9
-	VMAXPS       Z13, Z14, Z13
-	VGETEXPPS    Z13, Z14
-	VGETMANTPS   $0x00, Z13, Z13
-	VMOVAPS      Z5, Z15
-	VFMADD213PS  Z4, Z13, Z15
-	VFMADD213PS  Z3, Z13, Z15
-	VFMADD213PS  Z2, Z13, Z15
-	VFMADD213PS  Z1, Z13, Z15
-	VFMADD213PS  Z0, Z13, Z15
-	VADDPS       Z14, Z15, Z13
-	VFMADD231PS  (R8), Z13, Z10
-	VFMADD231PS  64(R8), Z13, Z11
-	VFMADD231PS  128(R8), Z13, Z12
-	ADDQ         $+192, R8
+	SUBQ         R11, R10
+	PREFETCHT0   12288(CX)(R11*4)
+	MOVQ         R10, R12
+	SHLQ         $0x02, R12
+	MOVQ         $-1, R13
+	MOVQ         $+0, R14
+	CMPQ         R12, R14
+	CMOVQGT      R12, R14
+	MOVQ         $+64, R12
+	CMPQ         R12, R14
+	CMOVQLT      R12, R14
+	BZHIQ        R14, R13, R12
+	KMOVQ        R12, K1
+	VMOVDQU8.Z   (CX)(R11*4), K1, Z13
+	VPBROADCASTD R10, Z14
+	VPCMPGTD     640(AX), Z14, K1
+	VBLENDMPS    Z13, Z5, K1, Z14
+	VPMINSD      Z14, Z5, Z5
+	VCVTDQ2PS    Z13, Z13
+	VADDPS       Z13, Z8, Z8
+	VMAXPS       Z12, Z13, Z12
+	VGETEXPPS    Z12, Z13
+	VGETMANTPS   $0x00, Z12, Z12
+	VMOVAPS      Z4, Z14
+	VFMADD213PS  Z3, Z12, Z14
+	VFMADD213PS  Z2, Z12, Z14
+	VFMADD213PS  Z1, Z12, Z14
+	VFMADD213PS  Z0, Z12, Z14
+	VFMADD213PS  Z13, Z12, Z14
+	VFMADD231PS  (R9), Z14, Z9
+	VFMADD231PS  64(R9), Z14, Z10
+	VFMADD231PS  128(R9), Z14, Z11
+	ADDQ         $+192, R9
 
 end9:
-	VMOVUPS Z9, (SI)
-	VMOVUPS Z10, 64(SI)
-	VMOVUPS Z11, 128(SI)
-	VMOVUPS Z12, 192(SI)
-	ADDQ    $+256, SI
-	MOVQ    n+48(FP), R8
-	SHLQ    $0x02, R8
-	ADDQ    R8, CX
-	ADDQ    $-1, DI
-	CMPQ    DI, $+1
+	VMOVUPS Z8, (DI)
+	VMOVUPS Z9, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	ADDQ    $+256, DI
+	MOVQ    n+72(FP), R9
+	SHLQ    $0x02, R9
+	ADDQ    R9, CX
+	ADDQ    $-1, R8
+	CMPQ    R8, $+1
 	JGE     loop6
 
 end5:
-	ADDQ           $-4096, SI
-	VMOVUPS        (SI), Z9
-	VMOVUPS        256(SI), Z10
+	ADDQ           $-4096, DI
+	VMOVUPS        (DI), Z8
+	VMOVUPS        256(DI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        512(DI), Z9
+	VMOVUPS        768(DI), Z10
 	VSHUFPS        $0x88, Z10, Z9, Z11
 	VSHUFPS        $0xdd, Z10, Z9, Z9
 	VADDPS         Z9, Z11, Z9
-	VMOVUPS        512(SI), Z10
-	VMOVUPS        768(SI), Z11
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        1024(DI), Z9
+	VMOVUPS        1280(DI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VMOVUPS        1536(DI), Z10
+	VMOVUPS        1792(DI), Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
 	VSHUFPS        $0x88, Z10, Z9, Z11
 	VSHUFPS        $0xdd, Z10, Z9, Z9
 	VADDPS         Z9, Z11, Z9
-	VMOVUPS        1024(SI), Z10
-	VMOVUPS        1280(SI), Z11
+	VSHUFF32X4     $0x88, Z9, Z8, Z10
+	VSHUFF32X4     $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        2048(DI), Z9
+	VMOVUPS        2304(DI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VMOVUPS        2560(DI), Z10
+	VMOVUPS        2816(DI), Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VMOVUPS        1536(SI), Z11
-	VMOVUPS        1792(SI), Z12
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VMOVUPS        3072(DI), Z10
+	VMOVUPS        3328(DI), Z11
+	VSHUFPS        $0x88, Z11, Z10, Z12
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z12, Z10
+	VMOVUPS        3584(DI), Z11
+	VMOVUPS        3840(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
@@ -7489,26 +7524,33 @@ end5:
 	VSHUFF32X4     $0x88, Z10, Z9, Z11
 	VSHUFF32X4     $0xdd, Z10, Z9, Z9
 	VADDPS         Z9, Z11, Z9
-	VMOVUPS        2048(SI), Z10
-	VMOVUPS        2304(SI), Z11
+	VSHUFF32X4     $0x88, Z9, Z8, Z10
+	VSHUFF32X4     $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMINPS         Z8, Z6, Z6
+	VMAXPS         Z8, Z7, Z7
+	VXORPS         X8, X8, X8
+	VXORPS         X9, X9, X9
+	VMOVUPS        64(DI), Z10
+	VMOVUPS        320(DI), Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VMOVUPS        2560(SI), Z11
-	VMOVUPS        2816(SI), Z12
+	VMOVUPS        576(DI), Z11
+	VMOVUPS        832(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VMOVUPS        3072(SI), Z11
-	VMOVUPS        3328(SI), Z12
+	VMOVUPS        1088(DI), Z11
+	VMOVUPS        1344(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        3584(SI), Z12
-	VMOVUPS        3840(SI), Z13
+	VMOVUPS        1600(DI), Z12
+	VMOVUPS        1856(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
@@ -7518,33 +7560,26 @@ end5:
 	VSHUFF32X4     $0x88, Z11, Z10, Z12
 	VSHUFF32X4     $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VSHUFF32X4     $0x88, Z10, Z9, Z11
-	VSHUFF32X4     $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VMINPS         Z9, Z7, Z7
-	VMAXPS         Z9, Z8, Z8
-	VXORPS         X9, X9, X9
-	VXORPS         X10, X10, X10
-	VMOVUPS        64(SI), Z11
-	VMOVUPS        320(SI), Z12
+	VMOVUPS        2112(DI), Z11
+	VMOVUPS        2368(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        576(SI), Z12
-	VMOVUPS        832(SI), Z13
+	VMOVUPS        2624(DI), Z12
+	VMOVUPS        2880(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        1088(SI), Z12
-	VMOVUPS        1344(SI), Z13
+	VMOVUPS        3136(DI), Z12
+	VMOVUPS        3392(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VMOVUPS        1600(SI), Z13
-	VMOVUPS        1856(SI), Z14
+	VMOVUPS        3648(DI), Z13
+	VMOVUPS        3904(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
@@ -7554,26 +7589,65 @@ end5:
 	VSHUFF32X4     $0x88, Z12, Z11, Z13
 	VSHUFF32X4     $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        2112(SI), Z12
-	VMOVUPS        2368(SI), Z13
+	VSHUFF32X4     $0x88, Z11, Z10, Z12
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z12, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    (R8), Z10, Z10
+	VCMPPS         $0x11, Z9, Z10, K1
+	VBLENDMPS.BCST 96(AX), Z8, K1, Z8
+	VMINPS         Z10, Z9, Z11
+	VMAXPS         Z10, Z9, Z9
+	VMINPS.BCST    1120(AX), Z9, Z9
+	VMOVUPS        128(DI), Z10
+	VMOVUPS        384(DI), Z12
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        640(DI), Z12
+	VMOVUPS        896(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VMOVUPS        2624(SI), Z13
-	VMOVUPS        2880(SI), Z14
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1152(DI), Z12
+	VMOVUPS        1408(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        1664(DI), Z13
+	VMOVUPS        1920(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VMOVUPS        3136(SI), Z13
-	VMOVUPS        3392(SI), Z14
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2176(DI), Z12
+	VMOVUPS        2432(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        2688(DI), Z13
+	VMOVUPS        2944(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        3648(SI), Z14
-	VMOVUPS        3904(SI), Z15
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        3200(DI), Z13
+	VMOVUPS        3456(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        3712(DI), Z14
+	VMOVUPS        3968(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
@@ -7583,36 +7657,65 @@ end5:
 	VSHUFF32X4     $0x88, Z13, Z12, Z14
 	VSHUFF32X4     $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z13
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z13, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    (DI), Z11, Z11
-	VCMPPS         $0x11, Z10, Z11, K1
-	VBLENDMPS.BCST 96(AX), Z9, K1, Z9
-	VMINPS         Z11, Z10, Z12
-	VMAXPS         Z11, Z10, Z10
-	VMINPS.BCST    1152(AX), Z10, Z10
-	VMOVUPS        128(SI), Z11
-	VMOVUPS        384(SI), Z13
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    4(R8), Z10, Z10
+	VCMPPS         $0x11, Z11, Z10, K1
+	VBLENDMPS.BCST 1152(AX), Z8, K1, Z8
+	VMINPS         Z10, Z11, Z12
+	VMAXPS         Z10, Z11, Z10
+	VMINPS         Z9, Z10, Z9
+	VMOVUPS        192(DI), Z10
+	VMOVUPS        448(DI), Z11
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        704(DI), Z11
+	VMOVUPS        960(DI), Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        640(SI), Z13
-	VMOVUPS        896(SI), Z14
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1216(DI), Z11
+	VMOVUPS        1472(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        1728(DI), Z13
+	VMOVUPS        1984(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1152(SI), Z13
-	VMOVUPS        1408(SI), Z14
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2240(DI), Z11
+	VMOVUPS        2496(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        2752(DI), Z13
+	VMOVUPS        3008(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        1664(SI), Z14
-	VMOVUPS        1920(SI), Z15
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        3264(DI), Z13
+	VMOVUPS        3520(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        3776(DI), Z14
+	VMOVUPS        4032(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
@@ -7622,179 +7725,100 @@ end5:
 	VSHUFF32X4     $0x88, Z13, Z11, Z14
 	VSHUFF32X4     $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2176(SI), Z13
-	VMOVUPS        2432(SI), Z14
-	VSHUFPS        $0x88, Z14, Z13, Z15
-	VSHUFPS        $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VMOVUPS        2688(SI), Z14
-	VMOVUPS        2944(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z13, Z15
-	VSHUFPS        $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VMOVUPS        3200(SI), Z14
-	VMOVUPS        3456(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        3712(SI), Z15
-	VMOVUPS        3968(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z13, Z15
-	VSHUFF32X4     $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VSHUFF32X4     $0x88, Z13, Z11, Z14
-	VSHUFF32X4     $0xdd, Z13, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    4(DI), Z11, Z11
-	VCMPPS         $0x11, Z12, Z11, K1
-	VBLENDMPS.BCST 1184(AX), Z9, K1, Z9
-	VMINPS         Z11, Z12, Z13
-	VMAXPS         Z11, Z12, Z11
-	VMINPS         Z10, Z11, Z10
-	VMOVUPS        192(SI), Z11
-	VMOVUPS        448(SI), Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        704(SI), Z12
-	VMOVUPS        960(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1216(SI), Z12
-	VMOVUPS        1472(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        1728(SI), Z14
-	VMOVUPS        1984(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2240(SI), Z12
-	VMOVUPS        2496(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        2752(SI), Z14
-	VMOVUPS        3008(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        3264(SI), Z14
-	VMOVUPS        3520(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        3776(SI), Z15
-	VMOVUPS        4032(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z12, Z15
-	VSHUFF32X4     $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), SI
-	VADDPS.BCST    8(SI), Z11, Z11
-	VCMPPS         $0x11, Z13, Z11, K1
-	VBLENDMPS.BCST 1216(AX), Z9, K1, Z9
-	VMINPS         Z11, Z13, Z12
-	VMAXPS         Z11, Z13, Z11
-	VMINPS         Z10, Z11, Z10
-	MOVQ           winners_base+0(FP), SI
-	VBROADCASTSS   slack+108(FP), Z11
-	VADDPS         Z11, Z12, Z11
-	VCMPPS         $0x11, Z10, Z11, K1
-	VBROADCASTSS   1248(AX), Z10
-	VBLENDMPS      Z9, Z10, K1, Z9
-	VMOVUPS        Z9, (SI)(DX*4)
-	ADDQ           $+16, DX
-	CMPQ           DX, BX
-	JLT            loop4
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), DI
+	VADDPS.BCST    8(DI), Z10, Z10
+	VCMPPS         $0x11, Z12, Z10, K1
+	VBLENDMPS.BCST 1184(AX), Z8, K1, Z8
+	VMINPS         Z10, Z12, Z11
+	VMAXPS         Z10, Z12, Z10
+	VMINPS         Z9, Z10, Z9
+	VXORPS         X10, X10, X10
+	VMOVUPS        1216(AX), Z12
+	VPERMI2PS      Z10, Z8, Z12
+	VMOVUPS        1280(AX), Z13
+	VPERMI2PS      Z10, Z8, Z13
+	MOVQ           winners_base+0(FP), DI
+	VMOVUPS        Z12, (DI)(DX*8)
+	MOVQ           winners_base+0(FP), DI
+	VMOVUPS        Z13, 64(DI)(DX*8)
+	VBROADCASTSS   slack+132(FP), Z8
+	VADDPS         Z8, Z11, Z8
+	VCMPPS         $0x12, Z8, Z9, K1
+	KMOVW          K1, DI
+	CMPQ           DI, $+1
+	JLT            end10
+	MOVQ           doubts_base+24(FP), R8
+	MOVQ           DX, R9
+	SHLQ           $0x10, R9
+	ORQ            DI, R9
+	MOVL           R9, (R8)(BX*4)
+	ADDQ           $+1, BX
+
+end10:
+	ADDQ $+16, DX
+	CMPQ DX, SI
+	JLT  loop4
 
 end3:
+	VSHUFF32X4 $0x4e, Z5, Z5, Z0
+	VPMINSD    Z0, Z5, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VMOVSS     X0, leastCount+136(FP)
 	VSHUFF32X4 $0x4e, Z6, Z6, Z0
-	VPMINSD    Z0, Z6, Z0
+	VMINPS     Z0, Z6, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VPMINSD    Z1, Z0, Z0
+	VMINPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
-	VPMINSD    Z1, Z0, Z0
+	VMINPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
-	VPMINSD    Z1, Z0, Z0
-	VMOVSS     X0, leastCount+112(FP)
+	VMINPS     Z1, Z0, Z0
+	VMOVSS     X0, leastTotal+140(FP)
 	VSHUFF32X4 $0x4e, Z7, Z7, Z0
-	VMINPS     Z0, Z7, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VMINPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VMINPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VMINPS     Z1, Z0, Z0
-	VMOVSS     X0, leastTotal+116(FP)
-	VSHUFF32X4 $0x4e, Z8, Z8, Z0
-	VMAXPS     Z0, Z8, Z0
+	VMAXPS     Z0, Z7, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
-	VMOVSS     X0, mostTotal+120(FP)
+	VMOVSS     X0, mostTotal+144(FP)
+	MOVQ       BX, doubtful+152(FP)
 	JMP        end2
 
 else1:
-	MOVQ         counts_base+24(FP), CX
+	MOVQ         counts_base+48(FP), CX
 	MOVQ         $+0, DX
 	VBROADCASTSS 960(AX), Z0
 	VBROADCASTSS 992(AX), Z1
 	VBROADCASTSS 1024(AX), Z2
 	VBROADCASTSS 1056(AX), Z3
 	VBROADCASTSS 1088(AX), Z4
-	VBROADCASTSS 1120(AX), Z5
-	VBROADCASTSS 96(AX), Z6
-	VBROADCASTSS 1152(AX), Z7
+	VBROADCASTSS 96(AX), Z5
+	VBROADCASTSS 1120(AX), Z6
+	VXORPS       X7, X7, X7
+	MOVQ         $+0, BX
+	MOVQ         winners_len+8(FP), SI
+	CMPQ         DX, SI
+	JGE          end11
+
+loop12:
+	LEAQ (SP), DI
+	ADDQ $+4223, DI
+	ANDQ $-64, DI
+	MOVQ $+16, R8
+	CMPQ R8, $+1
+	JLT  end13
+
+loop14:
 	VXORPS       X8, X8, X8
-	MOVQ         winners_len+8(FP), BX
-	CMPQ         DX, BX
-	JGE          end10
-
-loop11:
-	LEAQ (SP), SI
-	ADDQ $+4223, SI
-	ANDQ $-64, SI
-	MOVQ $+16, DI
-	CMPQ DI, $+1
-	JLT  end12
-
-loop13:
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
 	VXORPS       X11, X11, X11
@@ -7802,125 +7826,151 @@ loop13:
 	VXORPS       X13, X13, X13
 	VXORPS       X14, X14, X14
 	VXORPS       X15, X15, X15
-	VXORPS       X16, X16, X16
-	MOVQ         weights_base+56(FP), R8
-	VBROADCASTSS fill+104(FP), Z17
-	MOVQ         n+48(FP), R9
-	MOVQ         $+0, R10
-	MOVQ         R9, R11
-	ADDQ         $-15, R11
-	CMPQ         R10, R11
-	JGE          end14
+	MOVQ         weights_base+80(FP), R9
+	VBROADCASTSS fill+128(FP), Z16
+	MOVQ         n+72(FP), R10
+	MOVQ         $+0, R11
+	MOVQ         R10, R12
+	ADDQ         $-15, R12
+	CMPQ         R11, R12
+	JGE          end15
 
-loop15:
-	PREFETCHT0  6144(CX)(R10*4)
-	VMOVUPS     (CX)(R10*4), Z18
-	VPMINSD     Z18, Z6, Z6
-	VCVTDQ2PS   Z18, Z18
-	VADDPS      Z18, Z9, Z9
-	VMAXPS      Z17, Z18, Z18
-	VGETEXPPS   Z18, Z19
-	VGETMANTPS  $0x00, Z18, Z18
-	VMOVAPS     Z5, Z20
-	VFMADD213PS Z4, Z18, Z20
-	VFMADD213PS Z3, Z18, Z20
-	VFMADD213PS Z2, Z18, Z20
-	VFMADD213PS Z1, Z18, Z20
-	VFMADD213PS Z0, Z18, Z20
-	VADDPS      Z19, Z20, Z18
-	VFMADD231PS (R8), Z18, Z10
-	VFMADD231PS 64(R8), Z18, Z11
-	VFMADD231PS 128(R8), Z18, Z12
-	VFMADD231PS 192(R8), Z18, Z13
-	VFMADD231PS 256(R8), Z18, Z14
-	VFMADD231PS 320(R8), Z18, Z15
-	VFMADD231PS 384(R8), Z18, Z16
-	ADDQ        $+448, R8
-	ADDQ        $+16, R10
-	CMPQ        R10, R11
-	JLT         loop15
+loop16:
+	PREFETCHT0  12288(CX)(R11*4)
+	VMOVUPS     (CX)(R11*4), Z17
+	VPMINSD     Z17, Z5, Z5
+	VCVTDQ2PS   Z17, Z17
+	VADDPS      Z17, Z8, Z8
+	VMAXPS      Z16, Z17, Z17
+	VGETEXPPS   Z17, Z18
+	VGETMANTPS  $0x00, Z17, Z17
+	VMOVAPS     Z4, Z19
+	VFMADD213PS Z3, Z17, Z19
+	VFMADD213PS Z2, Z17, Z19
+	VFMADD213PS Z1, Z17, Z19
+	VFMADD213PS Z0, Z17, Z19
+	VFMADD213PS Z18, Z17, Z19
+	VFMADD231PS (R9), Z19, Z9
+	VFMADD231PS 64(R9), Z19, Z10
+	VFMADD231PS 128(R9), Z19, Z11
+	VFMADD231PS 192(R9), Z19, Z12
+	VFMADD231PS 256(R9), Z19, Z13
+	VFMADD231PS 320(R9), Z19, Z14
+	VFMADD231PS 384(R9), Z19, Z15
+	ADDQ        $+448, R9
+	ADDQ        $+16, R11
+	CMPQ        R11, R12
+	JLT         loop16
 
-end14:
-	CMPQ         R10, R9
-	JGE          end16
-	SUBQ         R10, R9
-	PREFETCHT0   6144(CX)(R10*4)
-	MOVQ         R9, R11
-	SHLQ         $0x02, R11
-	MOVQ         $-1, R12
-	MOVQ         $+0, R13
-	CMPQ         R11, R13
-	CMOVQGT      R11, R13
-	MOVQ         $+64, R11
-	CMPQ         R11, R13
-	CMOVQLT      R11, R13
-	BZHIQ        R13, R12, R11
-	KMOVQ        R11, K1
-	VMOVDQU8.Z   (CX)(R10*4), K1, Z18
-	VPBROADCASTD R9, Z19
-	VPCMPGTD     640(AX), Z19, K1
-	VBLENDMPS    Z18, Z6, K1, Z19
-	VPMINSD      Z19, Z6, Z6
-	VCVTDQ2PS    Z18, Z18
-	VADDPS       Z18, Z9, Z9
-	VMAXPS       Z17, Z18, Z17
-	VGETEXPPS    Z17, Z18
-	VGETMANTPS   $0x00, Z17, Z17
-	VMOVAPS      Z5, Z19
-	VFMADD213PS  Z4, Z17, Z19
-	VFMADD213PS  Z3, Z17, Z19
-	VFMADD213PS  Z2, Z17, Z19
-	VFMADD213PS  Z1, Z17, Z19
-	VFMADD213PS  Z0, Z17, Z19
-	VADDPS       Z18, Z19, Z17
-	VFMADD231PS  (R8), Z17, Z10
-	VFMADD231PS  64(R8), Z17, Z11
-	VFMADD231PS  128(R8), Z17, Z12
-	VFMADD231PS  192(R8), Z17, Z13
-	VFMADD231PS  256(R8), Z17, Z14
-	VFMADD231PS  320(R8), Z17, Z15
-	VFMADD231PS  384(R8), Z17, Z16
-	ADDQ         $+448, R8
+end15:
+	CMPQ         R11, R10
+	JGE          end17
+	SUBQ         R11, R10
+	PREFETCHT0   12288(CX)(R11*4)
+	MOVQ         R10, R12
+	SHLQ         $0x02, R12
+	MOVQ         $-1, R13
+	MOVQ         $+0, R14
+	CMPQ         R12, R14
+	CMOVQGT      R12, R14
+	MOVQ         $+64, R12
+	CMPQ         R12, R14
+	CMOVQLT      R12, R14
+	BZHIQ        R14, R13, R12
+	KMOVQ        R12, K1
+	VMOVDQU8.Z   (CX)(R11*4), K1, Z17
+	VPBROADCASTD R10, Z18
+	VPCMPGTD     640(AX), Z18, K1
+	VBLENDMPS    Z17, Z5, K1, Z18
+	VPMINSD      Z18, Z5, Z5
+	VCVTDQ2PS    Z17, Z17
+	VADDPS       Z17, Z8, Z8
+	VMAXPS       Z16, Z17, Z16
+	VGETEXPPS    Z16, Z17
+	VGETMANTPS   $0x00, Z16, Z16
+	VMOVAPS      Z4, Z18
+	VFMADD213PS  Z3, Z16, Z18
+	VFMADD213PS  Z2, Z16, Z18
+	VFMADD213PS  Z1, Z16, Z18
+	VFMADD213PS  Z0, Z16, Z18
+	VFMADD213PS  Z17, Z16, Z18
+	VFMADD231PS  (R9), Z18, Z9
+	VFMADD231PS  64(R9), Z18, Z10
+	VFMADD231PS  128(R9), Z18, Z11
+	VFMADD231PS  192(R9), Z18, Z12
+	VFMADD231PS  256(R9), Z18, Z13
+	VFMADD231PS  320(R9), Z18, Z14
+	VFMADD231PS  384(R9), Z18, Z15
+	ADDQ         $+448, R9
 
-end16:
-	VMOVUPS Z9, (SI)
-	VMOVUPS Z10, 64(SI)
-	VMOVUPS Z11, 128(SI)
-	VMOVUPS Z12, 192(SI)
-	VMOVUPS Z13, 256(SI)
-	VMOVUPS Z14, 320(SI)
-	VMOVUPS Z15, 384(SI)
-	VMOVUPS Z16, 448(SI)
-	ADDQ    $+512, SI
-	MOVQ    n+48(FP), R8
-	SHLQ    $0x02, R8
-	ADDQ    R8, CX
-	ADDQ    $-1, DI
-	CMPQ    DI, $+1
-	JGE     loop13
+end17:
+	VMOVUPS Z8, (DI)
+	VMOVUPS Z9, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	VMOVUPS Z12, 256(DI)
+	VMOVUPS Z13, 320(DI)
+	VMOVUPS Z14, 384(DI)
+	VMOVUPS Z15, 448(DI)
+	ADDQ    $+512, DI
+	MOVQ    n+72(FP), R9
+	SHLQ    $0x02, R9
+	ADDQ    R9, CX
+	ADDQ    $-1, R8
+	CMPQ    R8, $+1
+	JGE     loop14
 
-end12:
-	ADDQ           $-8192, SI
-	VMOVUPS        (SI), Z9
-	VMOVUPS        512(SI), Z10
+end13:
+	ADDQ           $-8192, DI
+	VMOVUPS        (DI), Z8
+	VMOVUPS        512(DI), Z9
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        1024(DI), Z9
+	VMOVUPS        1536(DI), Z10
 	VSHUFPS        $0x88, Z10, Z9, Z11
 	VSHUFPS        $0xdd, Z10, Z9, Z9
 	VADDPS         Z9, Z11, Z9
-	VMOVUPS        1024(SI), Z10
-	VMOVUPS        1536(SI), Z11
+	VSHUFPS        $0x88, Z9, Z8, Z10
+	VSHUFPS        $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        2048(DI), Z9
+	VMOVUPS        2560(DI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VMOVUPS        3072(DI), Z10
+	VMOVUPS        3584(DI), Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
 	VSHUFPS        $0x88, Z10, Z9, Z11
 	VSHUFPS        $0xdd, Z10, Z9, Z9
 	VADDPS         Z9, Z11, Z9
-	VMOVUPS        2048(SI), Z10
-	VMOVUPS        2560(SI), Z11
+	VSHUFF32X4     $0x88, Z9, Z8, Z10
+	VSHUFF32X4     $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMOVUPS        4096(DI), Z9
+	VMOVUPS        4608(DI), Z10
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VMOVUPS        5120(DI), Z10
+	VMOVUPS        5632(DI), Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VMOVUPS        3072(SI), Z11
-	VMOVUPS        3584(SI), Z12
+	VSHUFPS        $0x88, Z10, Z9, Z11
+	VSHUFPS        $0xdd, Z10, Z9, Z9
+	VADDPS         Z9, Z11, Z9
+	VMOVUPS        6144(DI), Z10
+	VMOVUPS        6656(DI), Z11
+	VSHUFPS        $0x88, Z11, Z10, Z12
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z12, Z10
+	VMOVUPS        7168(DI), Z11
+	VMOVUPS        7680(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
@@ -7930,26 +7980,33 @@ end12:
 	VSHUFF32X4     $0x88, Z10, Z9, Z11
 	VSHUFF32X4     $0xdd, Z10, Z9, Z9
 	VADDPS         Z9, Z11, Z9
-	VMOVUPS        4096(SI), Z10
-	VMOVUPS        4608(SI), Z11
+	VSHUFF32X4     $0x88, Z9, Z8, Z10
+	VSHUFF32X4     $0xdd, Z9, Z8, Z8
+	VADDPS         Z8, Z10, Z8
+	VMINPS         Z8, Z6, Z6
+	VMAXPS         Z8, Z7, Z7
+	VXORPS         X8, X8, X8
+	VXORPS         X9, X9, X9
+	VMOVUPS        64(DI), Z10
+	VMOVUPS        576(DI), Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VMOVUPS        5120(SI), Z11
-	VMOVUPS        5632(SI), Z12
+	VMOVUPS        1088(DI), Z11
+	VMOVUPS        1600(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
 	VSHUFPS        $0x88, Z11, Z10, Z12
 	VSHUFPS        $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VMOVUPS        6144(SI), Z11
-	VMOVUPS        6656(SI), Z12
+	VMOVUPS        2112(DI), Z11
+	VMOVUPS        2624(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        7168(SI), Z12
-	VMOVUPS        7680(SI), Z13
+	VMOVUPS        3136(DI), Z12
+	VMOVUPS        3648(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
@@ -7959,33 +8016,26 @@ end12:
 	VSHUFF32X4     $0x88, Z11, Z10, Z12
 	VSHUFF32X4     $0xdd, Z11, Z10, Z10
 	VADDPS         Z10, Z12, Z10
-	VSHUFF32X4     $0x88, Z10, Z9, Z11
-	VSHUFF32X4     $0xdd, Z10, Z9, Z9
-	VADDPS         Z9, Z11, Z9
-	VMINPS         Z9, Z7, Z7
-	VMAXPS         Z9, Z8, Z8
-	VXORPS         X9, X9, X9
-	VXORPS         X10, X10, X10
-	VMOVUPS        64(SI), Z11
-	VMOVUPS        576(SI), Z12
+	VMOVUPS        4160(DI), Z11
+	VMOVUPS        4672(DI), Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        1088(SI), Z12
-	VMOVUPS        1600(SI), Z13
+	VMOVUPS        5184(DI), Z12
+	VMOVUPS        5696(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
 	VSHUFPS        $0x88, Z12, Z11, Z13
 	VSHUFPS        $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        2112(SI), Z12
-	VMOVUPS        2624(SI), Z13
+	VMOVUPS        6208(DI), Z12
+	VMOVUPS        6720(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VMOVUPS        3136(SI), Z13
-	VMOVUPS        3648(SI), Z14
+	VMOVUPS        7232(DI), Z13
+	VMOVUPS        7744(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
@@ -7995,26 +8045,65 @@ end12:
 	VSHUFF32X4     $0x88, Z12, Z11, Z13
 	VSHUFF32X4     $0xdd, Z12, Z11, Z11
 	VADDPS         Z11, Z13, Z11
-	VMOVUPS        4160(SI), Z12
-	VMOVUPS        4672(SI), Z13
+	VSHUFF32X4     $0x88, Z11, Z10, Z12
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z12, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    (R8), Z10, Z10
+	VCMPPS         $0x11, Z9, Z10, K1
+	VBLENDMPS.BCST 96(AX), Z8, K1, Z8
+	VMINPS         Z10, Z9, Z11
+	VMAXPS         Z10, Z9, Z9
+	VMINPS.BCST    1120(AX), Z9, Z9
+	VMOVUPS        128(DI), Z10
+	VMOVUPS        640(DI), Z12
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1152(DI), Z12
+	VMOVUPS        1664(DI), Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VMOVUPS        5184(SI), Z13
-	VMOVUPS        5696(SI), Z14
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2176(DI), Z12
+	VMOVUPS        2688(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        3200(DI), Z13
+	VMOVUPS        3712(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFPS        $0x88, Z13, Z12, Z14
 	VSHUFPS        $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VMOVUPS        6208(SI), Z13
-	VMOVUPS        6720(SI), Z14
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        4224(DI), Z12
+	VMOVUPS        4736(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        5248(DI), Z13
+	VMOVUPS        5760(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        7232(SI), Z14
-	VMOVUPS        7744(SI), Z15
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        6272(DI), Z13
+	VMOVUPS        6784(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        7296(DI), Z14
+	VMOVUPS        7808(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
@@ -8024,36 +8113,65 @@ end12:
 	VSHUFF32X4     $0x88, Z13, Z12, Z14
 	VSHUFF32X4     $0xdd, Z13, Z12, Z12
 	VADDPS         Z12, Z14, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z13
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z13, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    (DI), Z11, Z11
-	VCMPPS         $0x11, Z10, Z11, K1
-	VBLENDMPS.BCST 96(AX), Z9, K1, Z9
-	VMINPS         Z11, Z10, Z12
-	VMAXPS         Z11, Z10, Z10
-	VMINPS.BCST    1152(AX), Z10, Z10
-	VMOVUPS        128(SI), Z11
-	VMOVUPS        640(SI), Z13
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    4(R8), Z10, Z10
+	VCMPPS         $0x11, Z11, Z10, K1
+	VBLENDMPS.BCST 1152(AX), Z8, K1, Z8
+	VMINPS         Z10, Z11, Z12
+	VMAXPS         Z10, Z11, Z10
+	VMINPS         Z9, Z10, Z9
+	VMOVUPS        192(DI), Z10
+	VMOVUPS        704(DI), Z11
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1216(DI), Z11
+	VMOVUPS        1728(DI), Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1152(SI), Z13
-	VMOVUPS        1664(SI), Z14
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2240(DI), Z11
+	VMOVUPS        2752(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        3264(DI), Z13
+	VMOVUPS        3776(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2176(SI), Z13
-	VMOVUPS        2688(SI), Z14
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        4288(DI), Z11
+	VMOVUPS        4800(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        5312(DI), Z13
+	VMOVUPS        5824(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        3200(SI), Z14
-	VMOVUPS        3712(SI), Z15
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        6336(DI), Z13
+	VMOVUPS        6848(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        7360(DI), Z14
+	VMOVUPS        7872(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
@@ -8063,269 +8181,133 @@ end12:
 	VSHUFF32X4     $0x88, Z13, Z11, Z14
 	VSHUFF32X4     $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        4224(SI), Z13
-	VMOVUPS        4736(SI), Z14
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    8(R8), Z10, Z10
+	VCMPPS         $0x11, Z12, Z10, K1
+	VBLENDMPS.BCST 1184(AX), Z8, K1, Z8
+	VMINPS         Z10, Z12, Z11
+	VMAXPS         Z10, Z12, Z10
+	VMINPS         Z9, Z10, Z9
+	VMOVUPS        256(DI), Z10
+	VMOVUPS        768(DI), Z12
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1280(DI), Z12
+	VMOVUPS        1792(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2304(DI), Z12
+	VMOVUPS        2816(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        3328(DI), Z13
+	VMOVUPS        3840(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        5248(SI), Z14
-	VMOVUPS        5760(SI), Z15
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        4352(DI), Z12
+	VMOVUPS        4864(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        5376(DI), Z13
+	VMOVUPS        5888(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        6400(DI), Z13
+	VMOVUPS        6912(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        7424(DI), Z14
+	VMOVUPS        7936(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        6272(SI), Z14
-	VMOVUPS        6784(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        7296(SI), Z15
-	VMOVUPS        7808(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z13, Z15
-	VSHUFF32X4     $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VSHUFF32X4     $0x88, Z13, Z11, Z14
-	VSHUFF32X4     $0xdd, Z13, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    4(DI), Z11, Z11
-	VCMPPS         $0x11, Z12, Z11, K1
-	VBLENDMPS.BCST 1184(AX), Z9, K1, Z9
-	VMINPS         Z11, Z12, Z13
-	VMAXPS         Z11, Z12, Z11
-	VMINPS         Z10, Z11, Z10
-	VMOVUPS        192(SI), Z11
-	VMOVUPS        704(SI), Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1216(SI), Z12
-	VMOVUPS        1728(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2240(SI), Z12
-	VMOVUPS        2752(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        3264(SI), Z14
-	VMOVUPS        3776(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        4288(SI), Z12
-	VMOVUPS        4800(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        5312(SI), Z14
-	VMOVUPS        5824(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        6336(SI), Z14
-	VMOVUPS        6848(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        7360(SI), Z15
-	VMOVUPS        7872(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z12, Z15
-	VSHUFF32X4     $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    8(DI), Z11, Z11
-	VCMPPS         $0x11, Z13, Z11, K1
-	VBLENDMPS.BCST 1216(AX), Z9, K1, Z9
-	VMINPS         Z11, Z13, Z12
-	VMAXPS         Z11, Z13, Z11
-	VMINPS         Z10, Z11, Z10
-	VMOVUPS        256(SI), Z11
-	VMOVUPS        768(SI), Z13
+	VSHUFF32X4     $0x88, Z13, Z12, Z14
+	VSHUFF32X4     $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    12(R8), Z10, Z10
+	VCMPPS         $0x11, Z11, Z10, K1
+	VBLENDMPS.BCST 1344(AX), Z8, K1, Z8
+	VMINPS         Z10, Z11, Z12
+	VMAXPS         Z10, Z11, Z10
+	VMINPS         Z9, Z10, Z9
+	VMOVUPS        320(DI), Z10
+	VMOVUPS        832(DI), Z11
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1344(DI), Z11
+	VMOVUPS        1856(DI), Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1280(SI), Z13
-	VMOVUPS        1792(SI), Z14
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2368(DI), Z11
+	VMOVUPS        2880(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        3392(DI), Z13
+	VMOVUPS        3904(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2304(SI), Z13
-	VMOVUPS        2816(SI), Z14
-	VSHUFPS        $0x88, Z14, Z13, Z15
-	VSHUFPS        $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VMOVUPS        3328(SI), Z14
-	VMOVUPS        3840(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z13, Z15
-	VSHUFPS        $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VSHUFF32X4     $0x88, Z13, Z11, Z14
-	VSHUFF32X4     $0xdd, Z13, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        4352(SI), Z13
-	VMOVUPS        4864(SI), Z14
-	VSHUFPS        $0x88, Z14, Z13, Z15
-	VSHUFPS        $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VMOVUPS        5376(SI), Z14
-	VMOVUPS        5888(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z13, Z15
-	VSHUFPS        $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VMOVUPS        6400(SI), Z14
-	VMOVUPS        6912(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        7424(SI), Z15
-	VMOVUPS        7936(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z13, Z15
-	VSHUFF32X4     $0xdd, Z14, Z13, Z13
-	VADDPS         Z13, Z15, Z13
-	VSHUFF32X4     $0x88, Z13, Z11, Z14
-	VSHUFF32X4     $0xdd, Z13, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    12(DI), Z11, Z11
-	VCMPPS         $0x11, Z12, Z11, K1
-	VBLENDMPS.BCST 1280(AX), Z9, K1, Z9
-	VMINPS         Z11, Z12, Z13
-	VMAXPS         Z11, Z12, Z11
-	VMINPS         Z10, Z11, Z10
-	VMOVUPS        320(SI), Z11
-	VMOVUPS        832(SI), Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1344(SI), Z12
-	VMOVUPS        1856(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2368(SI), Z12
-	VMOVUPS        2880(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        3392(SI), Z14
-	VMOVUPS        3904(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        4416(SI), Z12
-	VMOVUPS        4928(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        5440(SI), Z14
-	VMOVUPS        5952(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        6464(SI), Z14
-	VMOVUPS        6976(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        7488(SI), Z15
-	VMOVUPS        8000(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z12, Z15
-	VSHUFF32X4     $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    16(DI), Z11, Z11
-	VCMPPS         $0x11, Z13, Z11, K1
-	VBLENDMPS.BCST 1312(AX), Z9, K1, Z9
-	VMINPS         Z11, Z13, Z12
-	VMAXPS         Z11, Z13, Z11
-	VMINPS         Z10, Z11, Z10
-	VMOVUPS        384(SI), Z11
-	VMOVUPS        896(SI), Z13
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        4416(DI), Z11
+	VMOVUPS        4928(DI), Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1408(SI), Z13
-	VMOVUPS        1920(SI), Z14
+	VMOVUPS        5440(DI), Z13
+	VMOVUPS        5952(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFPS        $0x88, Z13, Z11, Z14
 	VSHUFPS        $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2432(SI), Z13
-	VMOVUPS        2944(SI), Z14
+	VMOVUPS        6464(DI), Z13
+	VMOVUPS        6976(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        3456(SI), Z14
-	VMOVUPS        3968(SI), Z15
+	VMOVUPS        7488(DI), Z14
+	VMOVUPS        8000(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
@@ -8335,179 +8317,236 @@ end12:
 	VSHUFF32X4     $0x88, Z13, Z11, Z14
 	VSHUFF32X4     $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	VMOVUPS        4480(SI), Z13
-	VMOVUPS        4992(SI), Z14
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    16(R8), Z10, Z10
+	VCMPPS         $0x11, Z12, Z10, K1
+	VBLENDMPS.BCST 1376(AX), Z8, K1, Z8
+	VMINPS         Z10, Z12, Z11
+	VMAXPS         Z10, Z12, Z10
+	VMINPS         Z9, Z10, Z9
+	VMOVUPS        384(DI), Z10
+	VMOVUPS        896(DI), Z12
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1408(DI), Z12
+	VMOVUPS        1920(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFPS        $0x88, Z12, Z10, Z13
+	VSHUFPS        $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2432(DI), Z12
+	VMOVUPS        2944(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        3456(DI), Z13
+	VMOVUPS        3968(DI), Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        5504(SI), Z14
-	VMOVUPS        6016(SI), Z15
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        4480(DI), Z12
+	VMOVUPS        4992(DI), Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        5504(DI), Z13
+	VMOVUPS        6016(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z12, Z14
+	VSHUFPS        $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VMOVUPS        6528(DI), Z13
+	VMOVUPS        7040(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        7552(DI), Z14
+	VMOVUPS        8064(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
 	VSHUFPS        $0x88, Z14, Z13, Z15
 	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
-	VMOVUPS        6528(SI), Z14
-	VMOVUPS        7040(SI), Z15
+	VSHUFF32X4     $0x88, Z13, Z12, Z14
+	VSHUFF32X4     $0xdd, Z13, Z12, Z12
+	VADDPS         Z12, Z14, Z12
+	VSHUFF32X4     $0x88, Z12, Z10, Z13
+	VSHUFF32X4     $0xdd, Z12, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), R8
+	VADDPS.BCST    20(R8), Z10, Z10
+	VCMPPS         $0x11, Z11, Z10, K1
+	VBLENDMPS.BCST 1408(AX), Z8, K1, Z8
+	VMINPS         Z10, Z11, Z12
+	VMAXPS         Z10, Z11, Z10
+	VMINPS         Z9, Z10, Z9
+	VMOVUPS        448(DI), Z10
+	VMOVUPS        960(DI), Z11
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        1472(DI), Z11
+	VMOVUPS        1984(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VSHUFPS        $0x88, Z11, Z10, Z13
+	VSHUFPS        $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        2496(DI), Z11
+	VMOVUPS        3008(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        3520(DI), Z13
+	VMOVUPS        4032(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	VMOVUPS        4544(DI), Z11
+	VMOVUPS        5056(DI), Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        5568(DI), Z13
+	VMOVUPS        6080(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VSHUFPS        $0x88, Z13, Z11, Z14
+	VSHUFPS        $0xdd, Z13, Z11, Z11
+	VADDPS         Z11, Z14, Z11
+	VMOVUPS        6592(DI), Z13
+	VMOVUPS        7104(DI), Z14
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
+	VADDPS         Z13, Z15, Z13
+	VMOVUPS        7616(DI), Z14
+	VMOVUPS        8128(DI), Z15
 	VSHUFPS        $0x88, Z15, Z14, Z16
 	VSHUFPS        $0xdd, Z15, Z14, Z14
 	VADDPS         Z14, Z16, Z14
-	VMOVUPS        7552(SI), Z15
-	VMOVUPS        8064(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z13, Z15
-	VSHUFF32X4     $0xdd, Z14, Z13, Z13
+	VSHUFPS        $0x88, Z14, Z13, Z15
+	VSHUFPS        $0xdd, Z14, Z13, Z13
 	VADDPS         Z13, Z15, Z13
 	VSHUFF32X4     $0x88, Z13, Z11, Z14
 	VSHUFF32X4     $0xdd, Z13, Z11, Z11
 	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), DI
-	VADDPS.BCST    20(DI), Z11, Z11
-	VCMPPS         $0x11, Z12, Z11, K1
-	VBLENDMPS.BCST 1344(AX), Z9, K1, Z9
-	VMINPS         Z11, Z12, Z13
-	VMAXPS         Z11, Z12, Z11
-	VMINPS         Z10, Z11, Z10
-	VMOVUPS        448(SI), Z11
-	VMOVUPS        960(SI), Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        1472(SI), Z12
-	VMOVUPS        1984(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFPS        $0x88, Z12, Z11, Z14
-	VSHUFPS        $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        2496(SI), Z12
-	VMOVUPS        3008(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        3520(SI), Z14
-	VMOVUPS        4032(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	VMOVUPS        4544(SI), Z12
-	VMOVUPS        5056(SI), Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        5568(SI), Z14
-	VMOVUPS        6080(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFPS        $0x88, Z14, Z12, Z15
-	VSHUFPS        $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VMOVUPS        6592(SI), Z14
-	VMOVUPS        7104(SI), Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VMOVUPS        7616(SI), Z15
-	VMOVUPS        8128(SI), Z16
-	VSHUFPS        $0x88, Z16, Z15, Z17
-	VSHUFPS        $0xdd, Z16, Z15, Z15
-	VADDPS         Z15, Z17, Z15
-	VSHUFPS        $0x88, Z15, Z14, Z16
-	VSHUFPS        $0xdd, Z15, Z14, Z14
-	VADDPS         Z14, Z16, Z14
-	VSHUFF32X4     $0x88, Z14, Z12, Z15
-	VSHUFF32X4     $0xdd, Z14, Z12, Z12
-	VADDPS         Z12, Z15, Z12
-	VSHUFF32X4     $0x88, Z12, Z11, Z14
-	VSHUFF32X4     $0xdd, Z12, Z11, Z11
-	VADDPS         Z11, Z14, Z11
-	MOVQ           biases_base+80(FP), SI
-	VADDPS.BCST    24(SI), Z11, Z11
-	VCMPPS         $0x11, Z13, Z11, K1
-	VBLENDMPS.BCST 1376(AX), Z9, K1, Z9
-	VMINPS         Z11, Z13, Z12
-	VMAXPS         Z11, Z13, Z11
-	VMINPS         Z10, Z11, Z10
-	MOVQ           winners_base+0(FP), SI
-	VBROADCASTSS   slack+108(FP), Z11
-	VADDPS         Z11, Z12, Z11
-	VCMPPS         $0x11, Z10, Z11, K1
-	VBROADCASTSS   1248(AX), Z10
-	VBLENDMPS      Z9, Z10, K1, Z9
-	VMOVUPS        Z9, (SI)(DX*4)
-	ADDQ           $+16, DX
-	CMPQ           DX, BX
-	JLT            loop11
+	VSHUFF32X4     $0x88, Z11, Z10, Z13
+	VSHUFF32X4     $0xdd, Z11, Z10, Z10
+	VADDPS         Z10, Z13, Z10
+	MOVQ           biases_base+104(FP), DI
+	VADDPS.BCST    24(DI), Z10, Z10
+	VCMPPS         $0x11, Z12, Z10, K1
+	VBLENDMPS.BCST 1440(AX), Z8, K1, Z8
+	VMINPS         Z10, Z12, Z11
+	VMAXPS         Z10, Z12, Z10
+	VMINPS         Z9, Z10, Z9
+	VXORPS         X10, X10, X10
+	VMOVUPS        1216(AX), Z12
+	VPERMI2PS      Z10, Z8, Z12
+	VMOVUPS        1280(AX), Z13
+	VPERMI2PS      Z10, Z8, Z13
+	MOVQ           winners_base+0(FP), DI
+	VMOVUPS        Z12, (DI)(DX*8)
+	MOVQ           winners_base+0(FP), DI
+	VMOVUPS        Z13, 64(DI)(DX*8)
+	VBROADCASTSS   slack+132(FP), Z8
+	VADDPS         Z8, Z11, Z8
+	VCMPPS         $0x12, Z8, Z9, K1
+	KMOVW          K1, DI
+	CMPQ           DI, $+1
+	JLT            end18
+	MOVQ           doubts_base+24(FP), R8
+	MOVQ           DX, R9
+	SHLQ           $0x10, R9
+	ORQ            DI, R9
+	MOVL           R9, (R8)(BX*4)
+	ADDQ           $+1, BX
 
-end10:
+end18:
+	ADDQ $+16, DX
+	CMPQ DX, SI
+	JLT  loop12
+
+end11:
+	VSHUFF32X4 $0x4e, Z5, Z5, Z0
+	VPMINSD    Z0, Z5, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINSD    Z1, Z0, Z0
+	VMOVSS     X0, leastCount+136(FP)
 	VSHUFF32X4 $0x4e, Z6, Z6, Z0
-	VPMINSD    Z0, Z6, Z0
+	VMINPS     Z0, Z6, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VPMINSD    Z1, Z0, Z0
+	VMINPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
-	VPMINSD    Z1, Z0, Z0
+	VMINPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
-	VPMINSD    Z1, Z0, Z0
-	VMOVSS     X0, leastCount+112(FP)
+	VMINPS     Z1, Z0, Z0
+	VMOVSS     X0, leastTotal+140(FP)
 	VSHUFF32X4 $0x4e, Z7, Z7, Z0
-	VMINPS     Z0, Z7, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VMINPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VMINPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VMINPS     Z1, Z0, Z0
-	VMOVSS     X0, leastTotal+116(FP)
-	VSHUFF32X4 $0x4e, Z8, Z8, Z0
-	VMAXPS     Z0, Z8, Z0
+	VMAXPS     Z0, Z7, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VPERMILPS  $0x4e, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VPERMILPS  $0xb1, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
-	VMOVSS     X0, mostTotal+120(FP)
+	VMOVSS     X0, mostTotal+144(FP)
+	MOVQ       BX, doubtful+152(FP)
 
 end2:
 	VZEROUPPER
 	RET
 
-// func leastOfFewAVX2(winners []int32, counts []uint32, n int, weights []float32, biases []float32, fill float32, slack float32) (leastCount int32, leastTotal float32, mostTotal float32)
+// func leastOfFewAVX2(winners []int, doubts []uint32, counts []uint32, n int, weights []float32, biases []float32, fill float32, slack float32) (leastCount int32, leastTotal float32, mostTotal float32, doubtful int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·leastOfFewAVX2(SB), $3168-124
+TEXT ·leastOfFewAVX2(SB), $3168-160
 	LEAQ    constants<>+0(SB), AX
-	MOVQ    biases_len+88(FP), CX
+	MOVQ    biases_len+112(FP), CX
 	CMPQ    CX, $+3
 	JNE     else1
-	MOVQ    counts_base+24(FP), CX
+	MOVQ    counts_base+48(FP), CX
 	MOVQ    $+0, DX
 	VMOVUPS 96(AX), Y0
-	VMOVUPS 1152(AX), Y1
+	VMOVUPS 1120(AX), Y1
 	VXORPS  X2, X2, X2
-	MOVQ    winners_len+8(FP), BX
-	CMPQ    DX, BX
+	MOVQ    $+0, BX
+	MOVQ    winners_len+8(FP), SI
+	CMPQ    DX, SI
 	JGE     end3
 
 loop4:
-	LEAQ (SP), SI
-	ADDQ $+31, SI
-	ANDQ $-32, SI
-	MOVQ $+8, DI
-	CMPQ DI, $+1
+	LEAQ (SP), DI
+	ADDQ $+31, DI
+	ANDQ $-32, DI
+	MOVQ $+8, R8
+	CMPQ R8, $+1
 	JLT  end5
 
 loop6:
@@ -8515,18 +8554,18 @@ loop6:
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
 	VXORPS       X6, X6, X6
-	MOVQ         weights_base+56(FP), R8
-	VBROADCASTSS fill+104(FP), Y7
-	MOVQ         n+48(FP), R9
-	MOVQ         $+0, R10
-	MOVQ         R9, R11
-	ADDQ         $-7, R11
-	CMPQ         R10, R11
+	MOVQ         weights_base+80(FP), R9
+	VBROADCASTSS fill+128(FP), Y7
+	MOVQ         n+72(FP), R10
+	MOVQ         $+0, R11
+	MOVQ         R10, R12
+	ADDQ         $-7, R12
+	CMPQ         R11, R12
 	JGE          end7
 
 loop8:
-	PREFETCHT0  6144(CX)(R10*4)
-	VMOVUPS     (CX)(R10*4), Y8
+	PREFETCHT0  12288(CX)(R11*4)
+	VMOVUPS     (CX)(R11*4), Y8
 	VPMINSD     Y8, Y0, Y0
 	VCVTDQ2PS   Y8, Y8
 	VADDPS      Y8, Y3, Y3
@@ -8536,53 +8575,52 @@ loop8:
 	VCVTDQ2PS   Y9, Y10
 	VPSLLD      $0x17, Y9, Y9
 	VPSUBD      Y9, Y8, Y8
-	VMOVUPS     1120(AX), Y9
-	VFMADD213PS 1088(AX), Y8, Y9
+	VMOVUPS     1088(AX), Y9
 	VFMADD213PS 1056(AX), Y8, Y9
 	VFMADD213PS 1024(AX), Y8, Y9
 	VFMADD213PS 992(AX), Y8, Y9
 	VFMADD213PS 960(AX), Y8, Y9
-	VADDPS      Y10, Y9, Y8
-	VFMADD231PS (R8), Y8, Y4
-	VFMADD231PS 32(R8), Y8, Y5
-	VFMADD231PS 64(R8), Y8, Y6
-	ADDQ        $+96, R8
-	ADDQ        $+8, R10
-	CMPQ        R10, R11
+	VFMADD213PS Y10, Y8, Y9
+	VFMADD231PS (R9), Y9, Y4
+	VFMADD231PS 32(R9), Y9, Y5
+	VFMADD231PS 64(R9), Y9, Y6
+	ADDQ        $+96, R9
+	ADDQ        $+8, R11
+	CMPQ        R11, R12
 	JLT         loop8
 
 end7:
-	CMPQ       R10, R9
+	CMPQ       R11, R10
 	JGE        end9
-	SUBQ       R10, R9
-	PREFETCHT0 6144(CX)(R10*4)
-	MOVQ       R9, R11
+	SUBQ       R11, R10
+	PREFETCHT0 12288(CX)(R11*4)
+	MOVQ       R10, R12
+	SHLQ       $0x02, R12
 	SHLQ       $0x02, R11
-	SHLQ       $0x02, R10
-	ADDQ       CX, R10
-	CMPQ       R11, $+32
+	ADDQ       CX, R11
+	CMPQ       R12, $+32
 	JGE        end10
-	LEAQ       (SP), R12
-	ADDQ       $+1056, R12
+	LEAQ       (SP), R13
+	ADDQ       $+1056, R13
 	VXORPS     X8, X8, X8
-	VMOVUPS    Y8, (R12)
-	ADDQ       $-4, R11
-	CMPQ       R11, $+0
+	VMOVUPS    Y8, (R13)
+	ADDQ       $-4, R12
+	CMPQ       R12, $+0
 	JLT        end11
 
 loop12:
-	MOVL (R10)(R11*1), R13
-	MOVL R13, (R12)(R11*1)
-	ADDQ $-4, R11
-	CMPQ R11, $+0
+	MOVL (R11)(R12*1), R14
+	MOVL R14, (R13)(R12*1)
+	ADDQ $-4, R12
+	CMPQ R12, $+0
 	JGE  loop12
 
 end11:
-	MOVQ R12, R10
+	MOVQ R13, R11
 
 end10:
-	VMOVUPS      (R10), Y8
-	VMOVD        R9, X9
+	VMOVUPS      (R11), Y8
+	VMOVD        R10, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     640(AX), Y9, Y9
 	VBLENDVPS    Y9, Y8, Y0, Y9
@@ -8595,53 +8633,52 @@ end10:
 	VCVTDQ2PS    Y8, Y9
 	VPSLLD       $0x17, Y8, Y8
 	VPSUBD       Y8, Y7, Y7
-	VMOVUPS      1120(AX), Y8
-	VFMADD213PS  1088(AX), Y7, Y8
+	VMOVUPS      1088(AX), Y8
 	VFMADD213PS  1056(AX), Y7, Y8
 	VFMADD213PS  1024(AX), Y7, Y8
 	VFMADD213PS  992(AX), Y7, Y8
 	VFMADD213PS  960(AX), Y7, Y8
-	VADDPS       Y9, Y8, Y7
-	VFMADD231PS  (R8), Y7, Y4
-	VFMADD231PS  32(R8), Y7, Y5
-	VFMADD231PS  64(R8), Y7, Y6
-	ADDQ         $+96, R8
+	VFMADD213PS  Y9, Y7, Y8
+	VFMADD231PS  (R9), Y8, Y4
+	VFMADD231PS  32(R9), Y8, Y5
+	VFMADD231PS  64(R9), Y8, Y6
+	ADDQ         $+96, R9
 
 end9:
-	VMOVUPS Y3, (SI)
-	VMOVUPS Y4, 32(SI)
-	VMOVUPS Y5, 64(SI)
-	VMOVUPS Y6, 96(SI)
-	ADDQ    $+128, SI
-	MOVQ    n+48(FP), R8
-	SHLQ    $0x02, R8
-	ADDQ    R8, CX
-	ADDQ    $-1, DI
-	CMPQ    DI, $+1
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
+	ADDQ    $+128, DI
+	MOVQ    n+72(FP), R9
+	SHLQ    $0x02, R9
+	ADDQ    R9, CX
+	ADDQ    $-1, R8
+	CMPQ    R8, $+1
 	JGE     loop6
 
 end5:
-	ADDQ         $-1024, SI
-	VMOVUPS      (SI), Y3
-	VMOVUPS      128(SI), Y4
+	ADDQ         $-1024, DI
+	VMOVUPS      (DI), Y3
+	VMOVUPS      128(DI), Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      256(SI), Y4
-	VMOVUPS      384(SI), Y5
+	VMOVUPS      256(DI), Y4
+	VMOVUPS      384(DI), Y5
 	VSHUFPS      $0x88, Y5, Y4, Y6
 	VSHUFPS      $0xdd, Y5, Y4, Y4
 	VADDPS       Y4, Y6, Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      512(SI), Y4
-	VMOVUPS      640(SI), Y5
+	VMOVUPS      512(DI), Y4
+	VMOVUPS      640(DI), Y5
 	VSHUFPS      $0x88, Y5, Y4, Y6
 	VSHUFPS      $0xdd, Y5, Y4, Y4
 	VADDPS       Y4, Y6, Y4
-	VMOVUPS      768(SI), Y5
-	VMOVUPS      896(SI), Y6
+	VMOVUPS      768(DI), Y5
+	VMOVUPS      896(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
@@ -8655,26 +8692,26 @@ end5:
 	VMAXPS       Y3, Y2, Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	VMOVUPS      32(SI), Y5
-	VMOVUPS      160(SI), Y6
+	VMOVUPS      32(DI), Y5
+	VMOVUPS      160(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	VMOVUPS      288(SI), Y6
-	VMOVUPS      416(SI), Y7
+	VMOVUPS      288(DI), Y6
+	VMOVUPS      416(DI), Y7
 	VSHUFPS      $0x88, Y7, Y6, Y8
 	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VADDPS       Y6, Y8, Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	VMOVUPS      544(SI), Y6
-	VMOVUPS      672(SI), Y7
+	VMOVUPS      544(DI), Y6
+	VMOVUPS      672(DI), Y7
 	VSHUFPS      $0x88, Y7, Y6, Y8
 	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VADDPS       Y6, Y8, Y6
-	VMOVUPS      800(SI), Y7
-	VMOVUPS      928(SI), Y8
+	VMOVUPS      800(DI), Y7
+	VMOVUPS      928(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
@@ -8684,34 +8721,34 @@ end5:
 	VPERM2F128   $0x20, Y6, Y5, Y7
 	VPERM2F128   $0x31, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS (DI), Y6
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS (R8), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y4, Y5, Y6
 	VBLENDVPS    Y6, 96(AX), Y3, Y3
 	VMINPS       Y5, Y4, Y6
 	VMAXPS       Y5, Y4, Y4
-	VMINPS       1152(AX), Y4, Y4
-	VMOVUPS      64(SI), Y5
-	VMOVUPS      192(SI), Y7
+	VMINPS       1120(AX), Y4, Y4
+	VMOVUPS      64(DI), Y5
+	VMOVUPS      192(DI), Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      320(SI), Y7
-	VMOVUPS      448(SI), Y8
+	VMOVUPS      320(DI), Y7
+	VMOVUPS      448(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      576(SI), Y7
-	VMOVUPS      704(SI), Y8
+	VMOVUPS      576(DI), Y7
+	VMOVUPS      704(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      832(SI), Y8
-	VMOVUPS      960(SI), Y9
+	VMOVUPS      832(DI), Y8
+	VMOVUPS      960(DI), Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
 	VSHUFPS      $0xdd, Y9, Y8, Y8
 	VADDPS       Y8, Y10, Y8
@@ -8721,34 +8758,34 @@ end5:
 	VPERM2F128   $0x20, Y7, Y5, Y8
 	VPERM2F128   $0x31, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS 4(DI), Y7
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS 4(R8), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1184(AX), Y3, Y3
+	VBLENDVPS    Y7, 1152(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
-	VMOVUPS      96(SI), Y5
-	VMOVUPS      224(SI), Y6
+	VMOVUPS      96(DI), Y5
+	VMOVUPS      224(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y8
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      352(SI), Y6
-	VMOVUPS      480(SI), Y8
+	VMOVUPS      352(DI), Y6
+	VMOVUPS      480(DI), Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
 	VSHUFPS      $0xdd, Y8, Y6, Y6
 	VADDPS       Y6, Y9, Y6
 	VSHUFPS      $0x88, Y6, Y5, Y8
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      608(SI), Y6
-	VMOVUPS      736(SI), Y8
+	VMOVUPS      608(DI), Y6
+	VMOVUPS      736(DI), Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
 	VSHUFPS      $0xdd, Y8, Y6, Y6
 	VADDPS       Y6, Y9, Y6
-	VMOVUPS      864(SI), Y8
-	VMOVUPS      992(SI), Y9
+	VMOVUPS      864(DI), Y8
+	VMOVUPS      992(DI), Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
 	VSHUFPS      $0xdd, Y9, Y8, Y8
 	VADDPS       Y8, Y10, Y8
@@ -8758,24 +8795,40 @@ end5:
 	VPERM2F128   $0x20, Y6, Y5, Y8
 	VPERM2F128   $0x31, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), SI
-	VBROADCASTSS 8(SI), Y6
+	MOVQ         biases_base+104(FP), DI
+	VBROADCASTSS 8(DI), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1216(AX), Y3, Y3
+	VBLENDVPS    Y6, 1184(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
-	MOVQ         winners_base+0(FP), SI
-	VBROADCASTSS slack+108(FP), Y5
-	VADDPS       Y5, Y6, Y5
-	VCMPPS       $0x11, Y4, Y5, Y4
-	VMOVUPS      1248(AX), Y5
-	VBLENDVPS    Y4, Y3, Y5, Y3
-	VMOVUPS      Y3, (SI)(DX*4)
-	ADDQ         $+8, DX
-	CMPQ         DX, BX
-	JLT          loop4
+	VXORPS       X5, X5, X5
+	VPERMPD      $0xd8, Y3, Y3
+	VPERMPD      $0xd8, Y5, Y5
+	VUNPCKLPS    Y5, Y3, Y7
+	VUNPCKHPS    Y5, Y3, Y3
+	MOVQ         winners_base+0(FP), DI
+	VMOVUPS      Y7, (DI)(DX*8)
+	MOVQ         winners_base+0(FP), DI
+	VMOVUPS      Y3, 32(DI)(DX*8)
+	VBROADCASTSS slack+132(FP), Y3
+	VADDPS       Y3, Y6, Y3
+	VCMPPS       $0x12, Y3, Y4, Y3
+	VMOVMSKPS    Y3, DI
+	CMPQ         DI, $+1
+	JLT          end13
+	MOVQ         doubts_base+24(FP), R8
+	MOVQ         DX, R9
+	SHLQ         $0x10, R9
+	ORQ          DI, R9
+	MOVL         R9, (R8)(BX*4)
+	ADDQ         $+1, BX
+
+end13:
+	ADDQ $+8, DX
+	CMPQ DX, SI
+	JLT  loop4
 
 end3:
 	VPERM2F128 $0x01, Y0, Y0, Y3
@@ -8784,42 +8837,44 @@ end3:
 	VPMINSD    Y3, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y3
 	VPMINSD    Y3, Y0, Y0
-	VMOVSS     X0, leastCount+112(FP)
+	VMOVSS     X0, leastCount+136(FP)
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VMINPS     Y0, Y1, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VMINPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VMINPS     Y1, Y0, Y0
-	VMOVSS     X0, leastTotal+116(FP)
+	VMOVSS     X0, leastTotal+140(FP)
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VMAXPS     Y0, Y2, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VMAXPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VMAXPS     Y1, Y0, Y0
-	VMOVSS     X0, mostTotal+120(FP)
+	VMOVSS     X0, mostTotal+144(FP)
+	MOVQ       BX, doubtful+152(FP)
 	JMP        end2
 
 else1:
-	MOVQ    counts_base+24(FP), CX
+	MOVQ    counts_base+48(FP), CX
 	MOVQ    $+0, DX
 	VMOVUPS 96(AX), Y0
-	VMOVUPS 1152(AX), Y1
+	VMOVUPS 1120(AX), Y1
 	VXORPS  X2, X2, X2
-	MOVQ    winners_len+8(FP), BX
-	CMPQ    DX, BX
-	JGE     end13
+	MOVQ    $+0, BX
+	MOVQ    winners_len+8(FP), SI
+	CMPQ    DX, SI
+	JGE     end14
 
-loop14:
-	LEAQ (SP), SI
-	ADDQ $+1119, SI
-	ANDQ $-32, SI
-	MOVQ $+8, DI
-	CMPQ DI, $+1
-	JLT  end15
+loop15:
+	LEAQ (SP), DI
+	ADDQ $+1119, DI
+	ANDQ $-32, DI
+	MOVQ $+8, R8
+	CMPQ R8, $+1
+	JLT  end16
 
-loop16:
+loop17:
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
 	VXORPS       X5, X5, X5
@@ -8828,18 +8883,18 @@ loop16:
 	VXORPS       X8, X8, X8
 	VXORPS       X9, X9, X9
 	VXORPS       X10, X10, X10
-	MOVQ         weights_base+56(FP), R8
-	VBROADCASTSS fill+104(FP), Y11
-	MOVQ         n+48(FP), R9
-	MOVQ         $+0, R10
-	MOVQ         R9, R11
-	ADDQ         $-7, R11
-	CMPQ         R10, R11
-	JGE          end17
+	MOVQ         weights_base+80(FP), R9
+	VBROADCASTSS fill+128(FP), Y11
+	MOVQ         n+72(FP), R10
+	MOVQ         $+0, R11
+	MOVQ         R10, R12
+	ADDQ         $-7, R12
+	CMPQ         R11, R12
+	JGE          end18
 
-loop18:
-	PREFETCHT0  6144(CX)(R10*4)
-	VMOVUPS     (CX)(R10*4), Y12
+loop19:
+	PREFETCHT0  12288(CX)(R11*4)
+	VMOVUPS     (CX)(R11*4), Y12
 	VPMINSD     Y12, Y0, Y0
 	VCVTDQ2PS   Y12, Y12
 	VADDPS      Y12, Y3, Y3
@@ -8849,57 +8904,56 @@ loop18:
 	VCVTDQ2PS   Y13, Y14
 	VPSLLD      $0x17, Y13, Y13
 	VPSUBD      Y13, Y12, Y12
-	VMOVUPS     1120(AX), Y13
-	VFMADD213PS 1088(AX), Y12, Y13
+	VMOVUPS     1088(AX), Y13
 	VFMADD213PS 1056(AX), Y12, Y13
 	VFMADD213PS 1024(AX), Y12, Y13
 	VFMADD213PS 992(AX), Y12, Y13
 	VFMADD213PS 960(AX), Y12, Y13
-	VADDPS      Y14, Y13, Y12
-	VFMADD231PS (R8), Y12, Y4
-	VFMADD231PS 32(R8), Y12, Y5
-	VFMADD231PS 64(R8), Y12, Y6
-	VFMADD231PS 96(R8), Y12, Y7
-	VFMADD231PS 128(R8), Y12, Y8
-	VFMADD231PS 160(R8), Y12, Y9
-	VFMADD231PS 192(R8), Y12, Y10
-	ADDQ        $+224, R8
-	ADDQ        $+8, R10
-	CMPQ        R10, R11
-	JLT         loop18
+	VFMADD213PS Y14, Y12, Y13
+	VFMADD231PS (R9), Y13, Y4
+	VFMADD231PS 32(R9), Y13, Y5
+	VFMADD231PS 64(R9), Y13, Y6
+	VFMADD231PS 96(R9), Y13, Y7
+	VFMADD231PS 128(R9), Y13, Y8
+	VFMADD231PS 160(R9), Y13, Y9
+	VFMADD231PS 192(R9), Y13, Y10
+	ADDQ        $+224, R9
+	ADDQ        $+8, R11
+	CMPQ        R11, R12
+	JLT         loop19
 
-end17:
-	CMPQ       R10, R9
-	JGE        end19
-	SUBQ       R10, R9
-	PREFETCHT0 6144(CX)(R10*4)
-	MOVQ       R9, R11
-	SHLQ       $0x02, R11
-	SHLQ       $0x02, R10
-	ADDQ       CX, R10
-	CMPQ       R11, $+32
+end18:
+	CMPQ       R11, R10
 	JGE        end20
-	LEAQ       (SP), R12
-	ADDQ       $+1056, R12
+	SUBQ       R11, R10
+	PREFETCHT0 12288(CX)(R11*4)
+	MOVQ       R10, R12
+	SHLQ       $0x02, R12
+	SHLQ       $0x02, R11
+	ADDQ       CX, R11
+	CMPQ       R12, $+32
+	JGE        end21
+	LEAQ       (SP), R13
+	ADDQ       $+1056, R13
 	VXORPS     X12, X12, X12
-	VMOVUPS    Y12, (R12)
-	ADDQ       $-4, R11
-	CMPQ       R11, $+0
-	JLT        end21
+	VMOVUPS    Y12, (R13)
+	ADDQ       $-4, R12
+	CMPQ       R12, $+0
+	JLT        end22
 
-loop22:
-	MOVL (R10)(R11*1), R13
-	MOVL R13, (R12)(R11*1)
-	ADDQ $-4, R11
-	CMPQ R11, $+0
-	JGE  loop22
+loop23:
+	MOVL (R11)(R12*1), R14
+	MOVL R14, (R13)(R12*1)
+	ADDQ $-4, R12
+	CMPQ R12, $+0
+	JGE  loop23
+
+end22:
+	MOVQ R13, R11
 
 end21:
-	MOVQ R12, R10
-
-end20:
-	VMOVUPS      (R10), Y12
-	VMOVD        R9, X13
+	VMOVUPS      (R11), Y12
+	VMOVD        R10, X13
 	VPBROADCASTD X13, Y13
 	VPCMPGTD     640(AX), Y13, Y13
 	VBLENDVPS    Y13, Y12, Y0, Y13
@@ -8912,61 +8966,60 @@ end20:
 	VCVTDQ2PS    Y12, Y13
 	VPSLLD       $0x17, Y12, Y12
 	VPSUBD       Y12, Y11, Y11
-	VMOVUPS      1120(AX), Y12
-	VFMADD213PS  1088(AX), Y11, Y12
+	VMOVUPS      1088(AX), Y12
 	VFMADD213PS  1056(AX), Y11, Y12
 	VFMADD213PS  1024(AX), Y11, Y12
 	VFMADD213PS  992(AX), Y11, Y12
 	VFMADD213PS  960(AX), Y11, Y12
-	VADDPS       Y13, Y12, Y11
-	VFMADD231PS  (R8), Y11, Y4
-	VFMADD231PS  32(R8), Y11, Y5
-	VFMADD231PS  64(R8), Y11, Y6
-	VFMADD231PS  96(R8), Y11, Y7
-	VFMADD231PS  128(R8), Y11, Y8
-	VFMADD231PS  160(R8), Y11, Y9
-	VFMADD231PS  192(R8), Y11, Y10
-	ADDQ         $+224, R8
+	VFMADD213PS  Y13, Y11, Y12
+	VFMADD231PS  (R9), Y12, Y4
+	VFMADD231PS  32(R9), Y12, Y5
+	VFMADD231PS  64(R9), Y12, Y6
+	VFMADD231PS  96(R9), Y12, Y7
+	VFMADD231PS  128(R9), Y12, Y8
+	VFMADD231PS  160(R9), Y12, Y9
+	VFMADD231PS  192(R9), Y12, Y10
+	ADDQ         $+224, R9
 
-end19:
-	VMOVUPS Y3, (SI)
-	VMOVUPS Y4, 32(SI)
-	VMOVUPS Y5, 64(SI)
-	VMOVUPS Y6, 96(SI)
-	VMOVUPS Y7, 128(SI)
-	VMOVUPS Y8, 160(SI)
-	VMOVUPS Y9, 192(SI)
-	VMOVUPS Y10, 224(SI)
-	ADDQ    $+256, SI
-	MOVQ    n+48(FP), R8
-	SHLQ    $0x02, R8
-	ADDQ    R8, CX
-	ADDQ    $-1, DI
-	CMPQ    DI, $+1
-	JGE     loop16
+end20:
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	VMOVUPS Y5, 64(DI)
+	VMOVUPS Y6, 96(DI)
+	VMOVUPS Y7, 128(DI)
+	VMOVUPS Y8, 160(DI)
+	VMOVUPS Y9, 192(DI)
+	VMOVUPS Y10, 224(DI)
+	ADDQ    $+256, DI
+	MOVQ    n+72(FP), R9
+	SHLQ    $0x02, R9
+	ADDQ    R9, CX
+	ADDQ    $-1, R8
+	CMPQ    R8, $+1
+	JGE     loop17
 
-end15:
-	ADDQ         $-2048, SI
-	VMOVUPS      (SI), Y3
-	VMOVUPS      256(SI), Y4
+end16:
+	ADDQ         $-2048, DI
+	VMOVUPS      (DI), Y3
+	VMOVUPS      256(DI), Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      512(SI), Y4
-	VMOVUPS      768(SI), Y5
+	VMOVUPS      512(DI), Y4
+	VMOVUPS      768(DI), Y5
 	VSHUFPS      $0x88, Y5, Y4, Y6
 	VSHUFPS      $0xdd, Y5, Y4, Y4
 	VADDPS       Y4, Y6, Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1024(SI), Y4
-	VMOVUPS      1280(SI), Y5
+	VMOVUPS      1024(DI), Y4
+	VMOVUPS      1280(DI), Y5
 	VSHUFPS      $0x88, Y5, Y4, Y6
 	VSHUFPS      $0xdd, Y5, Y4, Y4
 	VADDPS       Y4, Y6, Y4
-	VMOVUPS      1536(SI), Y5
-	VMOVUPS      1792(SI), Y6
+	VMOVUPS      1536(DI), Y5
+	VMOVUPS      1792(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
@@ -8980,26 +9033,26 @@ end15:
 	VMAXPS       Y3, Y2, Y2
 	VXORPS       X3, X3, X3
 	VXORPS       X4, X4, X4
-	VMOVUPS      32(SI), Y5
-	VMOVUPS      288(SI), Y6
+	VMOVUPS      32(DI), Y5
+	VMOVUPS      288(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	VMOVUPS      544(SI), Y6
-	VMOVUPS      800(SI), Y7
+	VMOVUPS      544(DI), Y6
+	VMOVUPS      800(DI), Y7
 	VSHUFPS      $0x88, Y7, Y6, Y8
 	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VADDPS       Y6, Y8, Y6
 	VSHUFPS      $0x88, Y6, Y5, Y7
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	VMOVUPS      1056(SI), Y6
-	VMOVUPS      1312(SI), Y7
+	VMOVUPS      1056(DI), Y6
+	VMOVUPS      1312(DI), Y7
 	VSHUFPS      $0x88, Y7, Y6, Y8
 	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VADDPS       Y6, Y8, Y6
-	VMOVUPS      1568(SI), Y7
-	VMOVUPS      1824(SI), Y8
+	VMOVUPS      1568(DI), Y7
+	VMOVUPS      1824(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
@@ -9009,34 +9062,34 @@ end15:
 	VPERM2F128   $0x20, Y6, Y5, Y7
 	VPERM2F128   $0x31, Y6, Y5, Y5
 	VADDPS       Y5, Y7, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS (DI), Y6
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS (R8), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y4, Y5, Y6
 	VBLENDVPS    Y6, 96(AX), Y3, Y3
 	VMINPS       Y5, Y4, Y6
 	VMAXPS       Y5, Y4, Y4
-	VMINPS       1152(AX), Y4, Y4
-	VMOVUPS      64(SI), Y5
-	VMOVUPS      320(SI), Y7
+	VMINPS       1120(AX), Y4, Y4
+	VMOVUPS      64(DI), Y5
+	VMOVUPS      320(DI), Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      576(SI), Y7
-	VMOVUPS      832(SI), Y8
+	VMOVUPS      576(DI), Y7
+	VMOVUPS      832(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      1088(SI), Y7
-	VMOVUPS      1344(SI), Y8
+	VMOVUPS      1088(DI), Y7
+	VMOVUPS      1344(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1600(SI), Y8
-	VMOVUPS      1856(SI), Y9
+	VMOVUPS      1600(DI), Y8
+	VMOVUPS      1856(DI), Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
 	VSHUFPS      $0xdd, Y9, Y8, Y8
 	VADDPS       Y8, Y10, Y8
@@ -9046,34 +9099,34 @@ end15:
 	VPERM2F128   $0x20, Y7, Y5, Y8
 	VPERM2F128   $0x31, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS 4(DI), Y7
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS 4(R8), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1184(AX), Y3, Y3
+	VBLENDVPS    Y7, 1152(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
-	VMOVUPS      96(SI), Y5
-	VMOVUPS      352(SI), Y6
+	VMOVUPS      96(DI), Y5
+	VMOVUPS      352(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y8
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      608(SI), Y6
-	VMOVUPS      864(SI), Y8
+	VMOVUPS      608(DI), Y6
+	VMOVUPS      864(DI), Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
 	VSHUFPS      $0xdd, Y8, Y6, Y6
 	VADDPS       Y6, Y9, Y6
 	VSHUFPS      $0x88, Y6, Y5, Y8
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      1120(SI), Y6
-	VMOVUPS      1376(SI), Y8
+	VMOVUPS      1120(DI), Y6
+	VMOVUPS      1376(DI), Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
 	VSHUFPS      $0xdd, Y8, Y6, Y6
 	VADDPS       Y6, Y9, Y6
-	VMOVUPS      1632(SI), Y8
-	VMOVUPS      1888(SI), Y9
+	VMOVUPS      1632(DI), Y8
+	VMOVUPS      1888(DI), Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
 	VSHUFPS      $0xdd, Y9, Y8, Y8
 	VADDPS       Y8, Y10, Y8
@@ -9083,34 +9136,34 @@ end15:
 	VPERM2F128   $0x20, Y6, Y5, Y8
 	VPERM2F128   $0x31, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS 8(DI), Y6
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS 8(R8), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1216(AX), Y3, Y3
+	VBLENDVPS    Y6, 1184(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
-	VMOVUPS      128(SI), Y5
-	VMOVUPS      384(SI), Y7
+	VMOVUPS      128(DI), Y5
+	VMOVUPS      384(DI), Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      640(SI), Y7
-	VMOVUPS      896(SI), Y8
+	VMOVUPS      640(DI), Y7
+	VMOVUPS      896(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      1152(SI), Y7
-	VMOVUPS      1408(SI), Y8
+	VMOVUPS      1152(DI), Y7
+	VMOVUPS      1408(DI), Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
 	VSHUFPS      $0xdd, Y8, Y7, Y7
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1664(SI), Y8
-	VMOVUPS      1920(SI), Y9
+	VMOVUPS      1664(DI), Y8
+	VMOVUPS      1920(DI), Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
 	VSHUFPS      $0xdd, Y9, Y8, Y8
 	VADDPS       Y8, Y10, Y8
@@ -9120,108 +9173,34 @@ end15:
 	VPERM2F128   $0x20, Y7, Y5, Y8
 	VPERM2F128   $0x31, Y7, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS 12(DI), Y7
-	VADDPS       Y7, Y5, Y5
-	VCMPPS       $0x11, Y6, Y5, Y7
-	VBLENDVPS    Y7, 1280(AX), Y3, Y3
-	VMINPS       Y5, Y6, Y7
-	VMAXPS       Y5, Y6, Y5
-	VMINPS       Y4, Y5, Y4
-	VMOVUPS      160(SI), Y5
-	VMOVUPS      416(SI), Y6
-	VSHUFPS      $0x88, Y6, Y5, Y8
-	VSHUFPS      $0xdd, Y6, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VMOVUPS      672(SI), Y6
-	VMOVUPS      928(SI), Y8
-	VSHUFPS      $0x88, Y8, Y6, Y9
-	VSHUFPS      $0xdd, Y8, Y6, Y6
-	VADDPS       Y6, Y9, Y6
-	VSHUFPS      $0x88, Y6, Y5, Y8
-	VSHUFPS      $0xdd, Y6, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VMOVUPS      1184(SI), Y6
-	VMOVUPS      1440(SI), Y8
-	VSHUFPS      $0x88, Y8, Y6, Y9
-	VSHUFPS      $0xdd, Y8, Y6, Y6
-	VADDPS       Y6, Y9, Y6
-	VMOVUPS      1696(SI), Y8
-	VMOVUPS      1952(SI), Y9
-	VSHUFPS      $0x88, Y9, Y8, Y10
-	VSHUFPS      $0xdd, Y9, Y8, Y8
-	VADDPS       Y8, Y10, Y8
-	VSHUFPS      $0x88, Y8, Y6, Y9
-	VSHUFPS      $0xdd, Y8, Y6, Y6
-	VADDPS       Y6, Y9, Y6
-	VPERM2F128   $0x20, Y6, Y5, Y8
-	VPERM2F128   $0x31, Y6, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS 16(DI), Y6
-	VADDPS       Y6, Y5, Y5
-	VCMPPS       $0x11, Y7, Y5, Y6
-	VBLENDVPS    Y6, 1312(AX), Y3, Y3
-	VMINPS       Y5, Y7, Y6
-	VMAXPS       Y5, Y7, Y5
-	VMINPS       Y4, Y5, Y4
-	VMOVUPS      192(SI), Y5
-	VMOVUPS      448(SI), Y7
-	VSHUFPS      $0x88, Y7, Y5, Y8
-	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VMOVUPS      704(SI), Y7
-	VMOVUPS      960(SI), Y8
-	VSHUFPS      $0x88, Y8, Y7, Y9
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VADDPS       Y7, Y9, Y7
-	VSHUFPS      $0x88, Y7, Y5, Y8
-	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VMOVUPS      1216(SI), Y7
-	VMOVUPS      1472(SI), Y8
-	VSHUFPS      $0x88, Y8, Y7, Y9
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1728(SI), Y8
-	VMOVUPS      1984(SI), Y9
-	VSHUFPS      $0x88, Y9, Y8, Y10
-	VSHUFPS      $0xdd, Y9, Y8, Y8
-	VADDPS       Y8, Y10, Y8
-	VSHUFPS      $0x88, Y8, Y7, Y9
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VADDPS       Y7, Y9, Y7
-	VPERM2F128   $0x20, Y7, Y5, Y8
-	VPERM2F128   $0x31, Y7, Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), DI
-	VBROADCASTSS 20(DI), Y7
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS 12(R8), Y7
 	VADDPS       Y7, Y5, Y5
 	VCMPPS       $0x11, Y6, Y5, Y7
 	VBLENDVPS    Y7, 1344(AX), Y3, Y3
 	VMINPS       Y5, Y6, Y7
 	VMAXPS       Y5, Y6, Y5
 	VMINPS       Y4, Y5, Y4
-	VMOVUPS      224(SI), Y5
-	VMOVUPS      480(SI), Y6
+	VMOVUPS      160(DI), Y5
+	VMOVUPS      416(DI), Y6
 	VSHUFPS      $0x88, Y6, Y5, Y8
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      736(SI), Y6
-	VMOVUPS      992(SI), Y8
+	VMOVUPS      672(DI), Y6
+	VMOVUPS      928(DI), Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
 	VSHUFPS      $0xdd, Y8, Y6, Y6
 	VADDPS       Y6, Y9, Y6
 	VSHUFPS      $0x88, Y6, Y5, Y8
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      1248(SI), Y6
-	VMOVUPS      1504(SI), Y8
+	VMOVUPS      1184(DI), Y6
+	VMOVUPS      1440(DI), Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
 	VSHUFPS      $0xdd, Y8, Y6, Y6
 	VADDPS       Y6, Y9, Y6
-	VMOVUPS      1760(SI), Y8
-	VMOVUPS      2016(SI), Y9
+	VMOVUPS      1696(DI), Y8
+	VMOVUPS      1952(DI), Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
 	VSHUFPS      $0xdd, Y9, Y8, Y8
 	VADDPS       Y8, Y10, Y8
@@ -9231,47 +9210,138 @@ end15:
 	VPERM2F128   $0x20, Y6, Y5, Y8
 	VPERM2F128   $0x31, Y6, Y5, Y5
 	VADDPS       Y5, Y8, Y5
-	MOVQ         biases_base+80(FP), SI
-	VBROADCASTSS 24(SI), Y6
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS 16(R8), Y6
 	VADDPS       Y6, Y5, Y5
 	VCMPPS       $0x11, Y7, Y5, Y6
 	VBLENDVPS    Y6, 1376(AX), Y3, Y3
 	VMINPS       Y5, Y7, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMINPS       Y4, Y5, Y4
-	MOVQ         winners_base+0(FP), SI
-	VBROADCASTSS slack+108(FP), Y5
-	VADDPS       Y5, Y6, Y5
-	VCMPPS       $0x11, Y4, Y5, Y4
-	VMOVUPS      1248(AX), Y5
-	VBLENDVPS    Y4, Y3, Y5, Y3
-	VMOVUPS      Y3, (SI)(DX*4)
-	ADDQ         $+8, DX
-	CMPQ         DX, BX
-	JLT          loop14
+	VMOVUPS      192(DI), Y5
+	VMOVUPS      448(DI), Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      704(DI), Y7
+	VMOVUPS      960(DI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1216(DI), Y7
+	VMOVUPS      1472(DI), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VMOVUPS      1728(DI), Y8
+	VMOVUPS      1984(DI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VADDPS       Y7, Y9, Y7
+	VPERM2F128   $0x20, Y7, Y5, Y8
+	VPERM2F128   $0x31, Y7, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+104(FP), R8
+	VBROADCASTSS 20(R8), Y7
+	VADDPS       Y7, Y5, Y5
+	VCMPPS       $0x11, Y6, Y5, Y7
+	VBLENDVPS    Y7, 1408(AX), Y3, Y3
+	VMINPS       Y5, Y6, Y7
+	VMAXPS       Y5, Y6, Y5
+	VMINPS       Y4, Y5, Y4
+	VMOVUPS      224(DI), Y5
+	VMOVUPS      480(DI), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      736(DI), Y6
+	VMOVUPS      992(DI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	VMOVUPS      1248(DI), Y6
+	VMOVUPS      1504(DI), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VMOVUPS      1760(DI), Y8
+	VMOVUPS      2016(DI), Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	VPERM2F128   $0x20, Y6, Y5, Y8
+	VPERM2F128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y8, Y5
+	MOVQ         biases_base+104(FP), DI
+	VBROADCASTSS 24(DI), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y7, Y5, Y6
+	VBLENDVPS    Y6, 1440(AX), Y3, Y3
+	VMINPS       Y5, Y7, Y6
+	VMAXPS       Y5, Y7, Y5
+	VMINPS       Y4, Y5, Y4
+	VXORPS       X5, X5, X5
+	VPERMPD      $0xd8, Y3, Y3
+	VPERMPD      $0xd8, Y5, Y5
+	VUNPCKLPS    Y5, Y3, Y7
+	VUNPCKHPS    Y5, Y3, Y3
+	MOVQ         winners_base+0(FP), DI
+	VMOVUPS      Y7, (DI)(DX*8)
+	MOVQ         winners_base+0(FP), DI
+	VMOVUPS      Y3, 32(DI)(DX*8)
+	VBROADCASTSS slack+132(FP), Y3
+	VADDPS       Y3, Y6, Y3
+	VCMPPS       $0x12, Y3, Y4, Y3
+	VMOVMSKPS    Y3, DI
+	CMPQ         DI, $+1
+	JLT          end24
+	MOVQ         doubts_base+24(FP), R8
+	MOVQ         DX, R9
+	SHLQ         $0x10, R9
+	ORQ          DI, R9
+	MOVL         R9, (R8)(BX*4)
+	ADDQ         $+1, BX
 
-end13:
+end24:
+	ADDQ $+8, DX
+	CMPQ DX, SI
+	JLT  loop15
+
+end14:
 	VPERM2F128 $0x01, Y0, Y0, Y3
 	VPMINSD    Y3, Y0, Y0
 	VPERMILPS  $0x4e, Y0, Y3
 	VPMINSD    Y3, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y3
 	VPMINSD    Y3, Y0, Y0
-	VMOVSS     X0, leastCount+112(FP)
+	VMOVSS     X0, leastCount+136(FP)
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VMINPS     Y0, Y1, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VMINPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VMINPS     Y1, Y0, Y0
-	VMOVSS     X0, leastTotal+116(FP)
+	VMOVSS     X0, leastTotal+140(FP)
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VMAXPS     Y0, Y2, Y0
 	VPERMILPS  $0x4e, Y0, Y1
 	VMAXPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VMAXPS     Y1, Y0, Y0
-	VMOVSS     X0, mostTotal+120(FP)
+	VMOVSS     X0, mostTotal+144(FP)
+	MOVQ       BX, doubtful+152(FP)
 
 end2:
 	VZEROUPPER

@@ -268,14 +268,14 @@ func (t Tier) moveNominally(x, own, rival, relevances []float32, pull, push, own
 //go:noescape
 func moveNominallyNEON(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
 
-func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
+func (t Tier) leastOfFew(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int) {
 	switch t {
 	case NEON:
-		return leastOfFewNEON(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewNEON(winners, doubts, counts, n, weights, biases, fill, slack)
 	default:
-		return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewGo(winners, doubts, counts, n, weights, biases, fill, slack)
 	}
 }
 
 //go:noescape
-func leastOfFewNEON(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)
+func leastOfFewNEON(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int)

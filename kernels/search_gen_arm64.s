@@ -3382,292 +3382,307 @@ end1:
 	FMOVS F0, ret+120(FP)
 	RET
 
-TEXT ·leastOfFewNEON(SB), 0, $816-124
+TEXT ·leastOfFewNEON(SB), 0, $816-160
 	MOVD $constants<>(SB), R0
-	MOVD biases_len+88(FP), R1
+	MOVD biases_len+112(FP), R1
 	CMP $3, R1
 	BNE else1
-	MOVD counts_base+24(FP), R1
+	MOVD counts_base+48(FP), R1
 	MOVD $0, R2
 	FMOVQ 992(R0), F0
 	FMOVQ 1024(R0), F1
 	FMOVQ 1056(R0), F2
 	FMOVQ 1088(R0), F3
 	FMOVQ 1120(R0), F4
-	FMOVQ 1152(R0), F5
-	FMOVQ 160(R0), F6
-	FMOVQ 1184(R0), F7
-	VEOR V8.B16, V8.B16, V8.B16
-	MOVD winners_len+8(FP), R3
-	CMP R3, R2
+	FMOVQ 160(R0), F5
+	FMOVQ 1152(R0), F6
+	VEOR V7.B16, V7.B16, V7.B16
+	MOVD $0, R3
+	MOVD winners_len+8(FP), R4
+	CMP R4, R2
 	BGE end3
 loop4:
-	ADD $8, RSP, R4
-	ADD $15, R4, R4
-	AND $-16, R4, R4
-	MOVD $4, R5
-	CMP $1, R5
+	ADD $8, RSP, R5
+	ADD $15, R5, R5
+	AND $-16, R5, R5
+	MOVD $4, R6
+	CMP $1, R6
 	BLT end5
 loop6:
+	VEOR V8.B16, V8.B16, V8.B16
 	VEOR V9.B16, V9.B16, V9.B16
 	VEOR V10.B16, V10.B16, V10.B16
 	VEOR V11.B16, V11.B16, V11.B16
-	VEOR V12.B16, V12.B16, V12.B16
-	MOVD weights_base+56(FP), R6
-	FMOVS fill+104(FP), F13
-	VDUP V13.S[0], V13.S4
-	MOVD n+48(FP), R7
-	MOVD $0, R8
-	ADD $-3, R7, R9
-	CMP R9, R8
+	MOVD weights_base+80(FP), R7
+	FMOVS fill+128(FP), F12
+	VDUP V12.S[0], V12.S4
+	MOVD n+72(FP), R8
+	MOVD $0, R9
+	ADD $-3, R8, R10
+	CMP R10, R9
 	BGE end7
 loop8:
-	ADD R8<<2, R1, R10
-	FMOVQ 0(R10), F14
-	WORD $0x4eae6cc6 // smin V6, V6, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e2ed529 // fadd V9, V9, V14
-	WORD $0x4e2df5ce // fmax V14, V14, V13
-	FMOVQ 480(R0), F15
-	WORD $0x6eaf85cf // sub V15, V14, V15
-	WORD $0x4f2905ef // sshr V15, V15
-	WORD $0x4e21d9f0 // scvtf V16, V15
-	VSHL $23, V15.S4, V15.S4
-	WORD $0x6eaf85ce // sub V14, V14, V15
-	VMOV V4.B16, V15.B16
-	WORD $0x4e2eccaf // fmla V15, V5, V14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ecdf1 // fmla V17, V15, V14
-	VMOV V2.B16, V15.B16
-	WORD $0x4e2ece2f // fmla V15, V17, V14
-	VMOV V1.B16, V17.B16
-	WORD $0x4e2ecdf1 // fmla V17, V15, V14
-	VMOV V0.B16, V15.B16
-	WORD $0x4e2ece2f // fmla V15, V17, V14
-	WORD $0x4e30d5ee // fadd V14, V15, V16
-	FMOVQ 0(R6), F15
-	WORD $0x4e2fcdca // fmla V10, V14, V15
-	FMOVQ 16(R6), F15
-	WORD $0x4e2fcdcb // fmla V11, V14, V15
-	FMOVQ 32(R6), F15
-	WORD $0x4e2fcdcc // fmla V12, V14, V15
-	ADD $48, R6, R6
-	ADD $4, R8, R8
-	CMP R9, R8
-	BLT loop8
-end7:
-	CMP R7, R8
-	BGE end9
-	SUB R8, R7, R7
-	LSL $2, R7, R9
-	ADD R8<<2, R1, R8
-	CMP $16, R9
-	BGE end10
-	ADD $8, RSP, R10
-	ADD $272, R10, R10
-	VEOR V14.B16, V14.B16, V14.B16
-	FMOVQ F14, 0(R10)
-	ADD $-4, R9, R9
-	CMP $0, R9
-	BLT end11
-loop12:
-	ADD R9<<0, R8, R11
-	MOVWU 0(R11), R11
-	ADD R9<<0, R10, R12
-	MOVW R11, 0(R12)
-	ADD $-4, R9, R9
-	CMP $0, R9
-	BGE loop12
-end11:
-	MOVD R10, R8
-end10:
-	FMOVQ 0(R8), F14
-	VDUP R7, V15.S4
-	FMOVQ 704(R0), F16
-	WORD $0x4eb035ef // cmgt V15, V15, V16
-	VMOV V6.B16, V16.B16
-	WORD $0x6eaf1dd0 // bit V16, V14, V15
-	WORD $0x4eb06cc6 // smin V6, V6, V16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e2ed529 // fadd V9, V9, V14
-	WORD $0x4e2df5cd // fmax V13, V14, V13
+	ADD R9<<2, R1, R11
+	FMOVQ 0(R11), F13
+	WORD $0x4ead6ca5 // smin V5, V5, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e2dd508 // fadd V8, V8, V13
+	WORD $0x4e2cf5ad // fmax V13, V13, V12
 	FMOVQ 480(R0), F14
 	WORD $0x6eae85ae // sub V14, V13, V14
 	WORD $0x4f2905ce // sshr V14, V14
 	WORD $0x4e21d9cf // scvtf V15, V14
 	VSHL $23, V14.S4, V14.S4
 	WORD $0x6eae85ad // sub V13, V13, V14
-	VMOV V4.B16, V14.B16
-	WORD $0x4e2dccae // fmla V14, V5, V13
-	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V14.B16
+	WORD $0x4e2dcc8e // fmla V14, V4, V13
+	VMOV V2.B16, V16.B16
 	WORD $0x4e2dcdd0 // fmla V16, V14, V13
-	VMOV V2.B16, V14.B16
+	VMOV V1.B16, V14.B16
 	WORD $0x4e2dce0e // fmla V14, V16, V13
-	VMOV V1.B16, V16.B16
+	VMOV V0.B16, V16.B16
 	WORD $0x4e2dcdd0 // fmla V16, V14, V13
-	VMOV V0.B16, V14.B16
-	WORD $0x4e2dce0e // fmla V14, V16, V13
-	WORD $0x4e2fd5cd // fadd V13, V14, V15
-	FMOVQ 0(R6), F14
-	WORD $0x4e2ecdaa // fmla V10, V13, V14
-	FMOVQ 16(R6), F14
-	WORD $0x4e2ecdab // fmla V11, V13, V14
-	FMOVQ 32(R6), F14
-	WORD $0x4e2ecdac // fmla V12, V13, V14
-	ADD $48, R6, R6
+	WORD $0x4e2dce0f // fmla V15, V16, V13
+	FMOVQ 0(R7), F13
+	WORD $0x4e2dcde9 // fmla V9, V15, V13
+	FMOVQ 16(R7), F13
+	WORD $0x4e2dcdea // fmla V10, V15, V13
+	FMOVQ 32(R7), F13
+	WORD $0x4e2dcdeb // fmla V11, V15, V13
+	ADD $48, R7, R7
+	ADD $4, R9, R9
+	CMP R10, R9
+	BLT loop8
+end7:
+	CMP R8, R9
+	BGE end9
+	SUB R9, R8, R8
+	LSL $2, R8, R10
+	ADD R9<<2, R1, R9
+	CMP $16, R10
+	BGE end10
+	ADD $8, RSP, R11
+	ADD $272, R11, R11
+	VEOR V13.B16, V13.B16, V13.B16
+	FMOVQ F13, 0(R11)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BLT end11
+loop12:
+	ADD R10<<0, R9, R12
+	MOVWU 0(R12), R12
+	ADD R10<<0, R11, R13
+	MOVW R12, 0(R13)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BGE loop12
+end11:
+	MOVD R11, R9
+end10:
+	FMOVQ 0(R9), F13
+	VDUP R8, V14.S4
+	FMOVQ 704(R0), F15
+	WORD $0x4eaf35ce // cmgt V14, V14, V15
+	VMOV V5.B16, V15.B16
+	WORD $0x6eae1daf // bit V15, V13, V14
+	WORD $0x4eaf6ca5 // smin V5, V5, V15
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e2dd508 // fadd V8, V8, V13
+	WORD $0x4e2cf5ac // fmax V12, V13, V12
+	FMOVQ 480(R0), F13
+	WORD $0x6ead858d // sub V13, V12, V13
+	WORD $0x4f2905ad // sshr V13, V13
+	WORD $0x4e21d9ae // scvtf V14, V13
+	VSHL $23, V13.S4, V13.S4
+	WORD $0x6ead858c // sub V12, V12, V13
+	VMOV V3.B16, V13.B16
+	WORD $0x4e2ccc8d // fmla V13, V4, V12
+	VMOV V2.B16, V15.B16
+	WORD $0x4e2ccdaf // fmla V15, V13, V12
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2ccded // fmla V13, V15, V12
+	VMOV V0.B16, V15.B16
+	WORD $0x4e2ccdaf // fmla V15, V13, V12
+	WORD $0x4e2ccdee // fmla V14, V15, V12
+	FMOVQ 0(R7), F12
+	WORD $0x4e2ccdc9 // fmla V9, V14, V12
+	FMOVQ 16(R7), F12
+	WORD $0x4e2ccdca // fmla V10, V14, V12
+	FMOVQ 32(R7), F12
+	WORD $0x4e2ccdcb // fmla V11, V14, V12
+	ADD $48, R7, R7
 end9:
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
-	FMOVQ F12, 48(R4)
-	ADD $64, R4, R4
-	MOVD n+48(FP), R6
-	LSL $2, R6, R6
-	ADD R6, R1, R1
-	ADD $-1, R5, R5
-	CMP $1, R5
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+	ADD $64, R5, R5
+	MOVD n+72(FP), R7
+	LSL $2, R7, R7
+	ADD R7, R1, R1
+	ADD $-1, R6, R6
+	CMP $1, R6
 	BGE loop6
 end5:
-	ADD $-256, R4, R4
-	FMOVQ 0(R4), F9
-	FMOVQ 64(R4), F10
+	ADD $-256, R5, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 64(R5), F9
+	VUZP1 V9.S4, V8.S4, V10.S4
+	VUZP2 V9.S4, V8.S4, V8.S4
+	WORD $0x4e28d548 // fadd V8, V10, V8
+	FMOVQ 128(R5), F9
+	FMOVQ 192(R5), F10
 	VUZP1 V10.S4, V9.S4, V11.S4
 	VUZP2 V10.S4, V9.S4, V9.S4
 	WORD $0x4e29d569 // fadd V9, V11, V9
-	FMOVQ 128(R4), F10
-	FMOVQ 192(R4), F11
+	VUZP1 V9.S4, V8.S4, V10.S4
+	VUZP2 V9.S4, V8.S4, V8.S4
+	WORD $0x4e28d548 // fadd V8, V10, V8
+	WORD $0x4ea8f4c6 // fmin V6, V6, V8
+	WORD $0x4e28f4e7 // fmax V7, V7, V8
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	FMOVQ 16(R5), F10
+	FMOVQ 80(R5), F11
 	VUZP1 V11.S4, V10.S4, V12.S4
 	VUZP2 V11.S4, V10.S4, V10.S4
 	WORD $0x4e2ad58a // fadd V10, V12, V10
-	VUZP1 V10.S4, V9.S4, V11.S4
-	VUZP2 V10.S4, V9.S4, V9.S4
-	WORD $0x4e29d569 // fadd V9, V11, V9
-	WORD $0x4ea9f4e7 // fmin V7, V7, V9
-	WORD $0x4e29f508 // fmax V8, V8, V9
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	FMOVQ 16(R4), F11
-	FMOVQ 80(R4), F12
+	FMOVQ 144(R5), F11
+	FMOVQ 208(R5), F12
 	VUZP1 V12.S4, V11.S4, V13.S4
 	VUZP2 V12.S4, V11.S4, V11.S4
 	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	FMOVQ 144(R4), F12
-	FMOVQ 208(R4), F13
+	VUZP1 V11.S4, V10.S4, V12.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad58a // fadd V10, V12, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 0(R6), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	FMOVQ 160(R0), F12
+	WORD $0x6eab1d88 // bit V8, V12, V11
+	WORD $0x4eaaf52b // fmin V11, V9, V10
+	WORD $0x4e2af529 // fmax V9, V9, V10
+	FMOVQ 1152(R0), F10
+	WORD $0x4eaaf529 // fmin V9, V9, V10
+	FMOVQ 32(R5), F10
+	FMOVQ 96(R5), F12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 160(R5), F12
+	FMOVQ 224(R5), F13
 	VUZP1 V13.S4, V12.S4, V14.S4
 	VUZP2 V13.S4, V12.S4, V12.S4
 	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	VUZP1 V12.S4, V11.S4, V13.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 0(R5), F12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 4(R6), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	FMOVQ 160(R0), F13
-	WORD $0x6eac1da9 // bit V9, V13, V12
-	WORD $0x4eabf54c // fmin V12, V10, V11
-	WORD $0x4e2bf54a // fmax V10, V10, V11
-	FMOVQ 1184(R0), F11
-	WORD $0x4eabf54a // fmin V10, V10, V11
-	FMOVQ 32(R4), F11
-	FMOVQ 96(R4), F13
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	WORD $0x6eaae56c // fcmgt V12, V11, V10
+	FMOVQ 1184(R0), F13
+	WORD $0x6eac1da8 // bit V8, V13, V12
+	WORD $0x4eaaf56c // fmin V12, V11, V10
+	WORD $0x4e2af56a // fmax V10, V11, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	FMOVQ 48(R5), F10
+	FMOVQ 112(R5), F11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 176(R5), F11
+	FMOVQ 240(R5), F13
 	VUZP1 V13.S4, V11.S4, V14.S4
 	VUZP2 V13.S4, V11.S4, V11.S4
 	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 160(R4), F13
-	FMOVQ 224(R4), F14
-	VUZP1 V14.S4, V13.S4, V15.S4
-	VUZP2 V14.S4, V13.S4, V13.S4
-	WORD $0x4e2dd5ed // fadd V13, V15, V13
-	VUZP1 V13.S4, V11.S4, V14.S4
-	VUZP2 V13.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 4(R5), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	WORD $0x6eabe58d // fcmgt V13, V12, V11
-	FMOVQ 1216(R0), F14
-	WORD $0x6ead1dc9 // bit V9, V14, V13
-	WORD $0x4eabf58d // fmin V13, V12, V11
-	WORD $0x4e2bf58b // fmax V11, V12, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	FMOVQ 48(R4), F11
-	FMOVQ 112(R4), F12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 176(R4), F12
-	FMOVQ 240(R4), F14
-	VUZP1 V14.S4, V12.S4, V15.S4
-	VUZP2 V14.S4, V12.S4, V12.S4
-	WORD $0x4e2cd5ec // fadd V12, V15, V12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R4
-	FMOVS 8(R4), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x6eabe5ac // fcmgt V12, V13, V11
-	FMOVQ 1248(R0), F14
-	WORD $0x6eac1dc9 // bit V9, V14, V12
-	WORD $0x4eabf5ac // fmin V12, V13, V11
-	WORD $0x4e2bf5ab // fmax V11, V13, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	MOVD winners_base+0(FP), R4
-	FMOVS slack+108(FP), F11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R5
+	FMOVS 8(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd58b // fadd V11, V12, V11
-	WORD $0x6eabe54a // fcmgt V10, V10, V11
-	FMOVQ 1280(R0), F11
-	WORD $0x6eaa1d2b // bit V11, V9, V10
-	ADD R2<<2, R4, R4
-	FMOVQ F11, 0(R4)
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x6eaae58b // fcmgt V11, V12, V10
+	FMOVQ 1216(R0), F13
+	WORD $0x6eab1da8 // bit V8, V13, V11
+	WORD $0x4eaaf58b // fmin V11, V12, V10
+	WORD $0x4e2af58a // fmax V10, V12, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	VEOR V10.B16, V10.B16, V10.B16
+	VZIP1 V10.S4, V8.S4, V12.S4
+	VZIP2 V10.S4, V8.S4, V8.S4
+	MOVD winners_base+0(FP), R5
+	ADD R2<<3, R5, R5
+	FMOVQ F12, 0(R5)
+	MOVD winners_base+0(FP), R5
+	ADD R2<<3, R5, R5
+	FMOVQ F8, 16(R5)
+	FMOVS slack+132(FP), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e28d568 // fadd V8, V11, V8
+	WORD $0x6e29e508 // fcmge V8, V8, V9
+	FMOVQ 800(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	VADDV V8.S4, V8
+	VMOV V8.S[0], R5
+	CMP $1, R5
+	BLT end13
+	MOVD doubts_base+24(FP), R6
+	LSL $16, R2, R7
+	ORR R5, R7, R5
+	ADD R3<<2, R6, R6
+	MOVW R5, 0(R6)
+	ADD $1, R3, R3
+end13:
 	ADD $4, R2, R2
-	CMP R3, R2
+	CMP R4, R2
 	BLT loop4
 end3:
-	VEXT $8, V6.B16, V6.B16, V0.B16
-	WORD $0x4ea06cc0 // smin V0, V6, V0
+	VEXT $8, V5.B16, V5.B16, V0.B16
+	WORD $0x4ea06ca0 // smin V0, V5, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea16c00 // smin V0, V0, V1
-	FMOVS F0, leastCount+112(FP)
-	VEXT $8, V7.B16, V7.B16, V0.B16
-	WORD $0x4ea0f4e0 // fmin V0, V7, V0
+	FMOVS F0, leastCount+136(FP)
+	VEXT $8, V6.B16, V6.B16, V0.B16
+	WORD $0x4ea0f4c0 // fmin V0, V6, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea1f400 // fmin V0, V0, V1
-	FMOVS F0, leastTotal+116(FP)
-	VEXT $8, V8.B16, V8.B16, V0.B16
-	WORD $0x4e20f500 // fmax V0, V8, V0
+	FMOVS F0, leastTotal+140(FP)
+	VEXT $8, V7.B16, V7.B16, V0.B16
+	WORD $0x4e20f4e0 // fmax V0, V7, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVS F0, mostTotal+120(FP)
+	FMOVS F0, mostTotal+144(FP)
+	MOVD R3, doubtful+152(FP)
 	JMP end2
 else1:
-	MOVD counts_base+24(FP), R1
+	MOVD counts_base+48(FP), R1
 	MOVD $0, R2
 	FMOVQ 992(R0), F0
 	FMOVQ 1024(R0), F1
 	FMOVQ 1056(R0), F2
 	FMOVQ 1088(R0), F3
 	FMOVQ 1120(R0), F4
-	FMOVQ 1152(R0), F5
-	FMOVQ 160(R0), F6
-	FMOVQ 1184(R0), F7
+	FMOVQ 160(R0), F5
+	FMOVQ 1152(R0), F6
+	VEOR V7.B16, V7.B16, V7.B16
+	MOVD $0, R3
+	MOVD winners_len+8(FP), R4
+	CMP R4, R2
+	BGE end14
+loop15:
+	ADD $8, RSP, R5
+	ADD $303, R5, R5
+	AND $-16, R5, R5
+	MOVD $4, R6
+	CMP $1, R6
+	BLT end16
+loop17:
 	VEOR V8.B16, V8.B16, V8.B16
-	MOVD winners_len+8(FP), R3
-	CMP R3, R2
-	BGE end13
-loop14:
-	ADD $8, RSP, R4
-	ADD $303, R4, R4
-	AND $-16, R4, R4
-	MOVD $4, R5
-	CMP $1, R5
-	BLT end15
-loop16:
 	VEOR V9.B16, V9.B16, V9.B16
 	VEOR V10.B16, V10.B16, V10.B16
 	VEOR V11.B16, V11.B16, V11.B16
@@ -3675,350 +3690,363 @@ loop16:
 	VEOR V13.B16, V13.B16, V13.B16
 	VEOR V14.B16, V14.B16, V14.B16
 	VEOR V15.B16, V15.B16, V15.B16
-	VEOR V16.B16, V16.B16, V16.B16
-	MOVD weights_base+56(FP), R6
-	FMOVS fill+104(FP), F17
-	VDUP V17.S[0], V17.S4
-	MOVD n+48(FP), R7
-	MOVD $0, R8
-	ADD $-3, R7, R9
-	CMP R9, R8
-	BGE end17
-loop18:
-	ADD R8<<2, R1, R10
-	FMOVQ 0(R10), F18
-	WORD $0x4eb26cc6 // smin V6, V6, V18
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e31f652 // fmax V18, V18, V17
-	FMOVQ 480(R0), F19
-	WORD $0x6eb38653 // sub V19, V18, V19
-	WORD $0x4f290673 // sshr V19, V19
-	WORD $0x4e21da74 // scvtf V20, V19
-	VSHL $23, V19.S4, V19.S4
-	WORD $0x6eb38652 // sub V18, V18, V19
-	VMOV V4.B16, V19.B16
-	WORD $0x4e32ccb3 // fmla V19, V5, V18
-	VMOV V3.B16, V21.B16
-	WORD $0x4e32ce75 // fmla V21, V19, V18
-	VMOV V2.B16, V19.B16
-	WORD $0x4e32ceb3 // fmla V19, V21, V18
-	VMOV V1.B16, V21.B16
-	WORD $0x4e32ce75 // fmla V21, V19, V18
-	VMOV V0.B16, V19.B16
-	WORD $0x4e32ceb3 // fmla V19, V21, V18
-	WORD $0x4e34d672 // fadd V18, V19, V20
-	FMOVQ 0(R6), F19
-	WORD $0x4e33ce4a // fmla V10, V18, V19
-	FMOVQ 16(R6), F19
-	WORD $0x4e33ce4b // fmla V11, V18, V19
-	FMOVQ 32(R6), F19
-	WORD $0x4e33ce4c // fmla V12, V18, V19
-	FMOVQ 48(R6), F19
-	WORD $0x4e33ce4d // fmla V13, V18, V19
-	FMOVQ 64(R6), F19
-	WORD $0x4e33ce4e // fmla V14, V18, V19
-	FMOVQ 80(R6), F19
-	WORD $0x4e33ce4f // fmla V15, V18, V19
-	FMOVQ 96(R6), F19
-	WORD $0x4e33ce50 // fmla V16, V18, V19
-	ADD $112, R6, R6
-	ADD $4, R8, R8
-	CMP R9, R8
-	BLT loop18
-end17:
-	CMP R7, R8
-	BGE end19
-	SUB R8, R7, R7
-	LSL $2, R7, R9
-	ADD R8<<2, R1, R8
-	CMP $16, R9
-	BGE end20
-	ADD $8, RSP, R10
-	ADD $272, R10, R10
-	VEOR V18.B16, V18.B16, V18.B16
-	FMOVQ F18, 0(R10)
-	ADD $-4, R9, R9
-	CMP $0, R9
-	BLT end21
-loop22:
-	ADD R9<<0, R8, R11
-	MOVWU 0(R11), R11
-	ADD R9<<0, R10, R12
-	MOVW R11, 0(R12)
-	ADD $-4, R9, R9
-	CMP $0, R9
-	BGE loop22
-end21:
-	MOVD R10, R8
-end20:
-	FMOVQ 0(R8), F18
-	VDUP R7, V19.S4
-	FMOVQ 704(R0), F20
-	WORD $0x4eb43673 // cmgt V19, V19, V20
-	VMOV V6.B16, V20.B16
-	WORD $0x6eb31e54 // bit V20, V18, V19
-	WORD $0x4eb46cc6 // smin V6, V6, V20
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e31f651 // fmax V17, V18, V17
+	MOVD weights_base+80(FP), R7
+	FMOVS fill+128(FP), F16
+	VDUP V16.S[0], V16.S4
+	MOVD n+72(FP), R8
+	MOVD $0, R9
+	ADD $-3, R8, R10
+	CMP R10, R9
+	BGE end18
+loop19:
+	ADD R9<<2, R1, R11
+	FMOVQ 0(R11), F17
+	WORD $0x4eb16ca5 // smin V5, V5, V17
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e31d508 // fadd V8, V8, V17
+	WORD $0x4e30f631 // fmax V17, V17, V16
 	FMOVQ 480(R0), F18
 	WORD $0x6eb28632 // sub V18, V17, V18
 	WORD $0x4f290652 // sshr V18, V18
 	WORD $0x4e21da53 // scvtf V19, V18
 	VSHL $23, V18.S4, V18.S4
 	WORD $0x6eb28631 // sub V17, V17, V18
-	VMOV V4.B16, V18.B16
-	WORD $0x4e31ccb2 // fmla V18, V5, V17
-	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V18.B16
+	WORD $0x4e31cc92 // fmla V18, V4, V17
+	VMOV V2.B16, V20.B16
 	WORD $0x4e31ce54 // fmla V20, V18, V17
-	VMOV V2.B16, V18.B16
+	VMOV V1.B16, V18.B16
 	WORD $0x4e31ce92 // fmla V18, V20, V17
-	VMOV V1.B16, V20.B16
+	VMOV V0.B16, V20.B16
 	WORD $0x4e31ce54 // fmla V20, V18, V17
-	VMOV V0.B16, V18.B16
-	WORD $0x4e31ce92 // fmla V18, V20, V17
-	WORD $0x4e33d651 // fadd V17, V18, V19
-	FMOVQ 0(R6), F18
-	WORD $0x4e32ce2a // fmla V10, V17, V18
-	FMOVQ 16(R6), F18
-	WORD $0x4e32ce2b // fmla V11, V17, V18
-	FMOVQ 32(R6), F18
-	WORD $0x4e32ce2c // fmla V12, V17, V18
-	FMOVQ 48(R6), F18
-	WORD $0x4e32ce2d // fmla V13, V17, V18
-	FMOVQ 64(R6), F18
-	WORD $0x4e32ce2e // fmla V14, V17, V18
-	FMOVQ 80(R6), F18
-	WORD $0x4e32ce2f // fmla V15, V17, V18
-	FMOVQ 96(R6), F18
-	WORD $0x4e32ce30 // fmla V16, V17, V18
-	ADD $112, R6, R6
-end19:
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
-	FMOVQ F12, 48(R4)
-	FMOVQ F13, 64(R4)
-	FMOVQ F14, 80(R4)
-	FMOVQ F15, 96(R4)
-	FMOVQ F16, 112(R4)
-	ADD $128, R4, R4
-	MOVD n+48(FP), R6
-	LSL $2, R6, R6
-	ADD R6, R1, R1
-	ADD $-1, R5, R5
-	CMP $1, R5
-	BGE loop16
-end15:
-	ADD $-512, R4, R4
-	FMOVQ 0(R4), F9
-	FMOVQ 128(R4), F10
+	WORD $0x4e31ce93 // fmla V19, V20, V17
+	FMOVQ 0(R7), F17
+	WORD $0x4e31ce69 // fmla V9, V19, V17
+	FMOVQ 16(R7), F17
+	WORD $0x4e31ce6a // fmla V10, V19, V17
+	FMOVQ 32(R7), F17
+	WORD $0x4e31ce6b // fmla V11, V19, V17
+	FMOVQ 48(R7), F17
+	WORD $0x4e31ce6c // fmla V12, V19, V17
+	FMOVQ 64(R7), F17
+	WORD $0x4e31ce6d // fmla V13, V19, V17
+	FMOVQ 80(R7), F17
+	WORD $0x4e31ce6e // fmla V14, V19, V17
+	FMOVQ 96(R7), F17
+	WORD $0x4e31ce6f // fmla V15, V19, V17
+	ADD $112, R7, R7
+	ADD $4, R9, R9
+	CMP R10, R9
+	BLT loop19
+end18:
+	CMP R8, R9
+	BGE end20
+	SUB R9, R8, R8
+	LSL $2, R8, R10
+	ADD R9<<2, R1, R9
+	CMP $16, R10
+	BGE end21
+	ADD $8, RSP, R11
+	ADD $272, R11, R11
+	VEOR V17.B16, V17.B16, V17.B16
+	FMOVQ F17, 0(R11)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BLT end22
+loop23:
+	ADD R10<<0, R9, R12
+	MOVWU 0(R12), R12
+	ADD R10<<0, R11, R13
+	MOVW R12, 0(R13)
+	ADD $-4, R10, R10
+	CMP $0, R10
+	BGE loop23
+end22:
+	MOVD R11, R9
+end21:
+	FMOVQ 0(R9), F17
+	VDUP R8, V18.S4
+	FMOVQ 704(R0), F19
+	WORD $0x4eb33652 // cmgt V18, V18, V19
+	VMOV V5.B16, V19.B16
+	WORD $0x6eb21e33 // bit V19, V17, V18
+	WORD $0x4eb36ca5 // smin V5, V5, V19
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e31d508 // fadd V8, V8, V17
+	WORD $0x4e30f630 // fmax V16, V17, V16
+	FMOVQ 480(R0), F17
+	WORD $0x6eb18611 // sub V17, V16, V17
+	WORD $0x4f290631 // sshr V17, V17
+	WORD $0x4e21da32 // scvtf V18, V17
+	VSHL $23, V17.S4, V17.S4
+	WORD $0x6eb18610 // sub V16, V16, V17
+	VMOV V3.B16, V17.B16
+	WORD $0x4e30cc91 // fmla V17, V4, V16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e30ce33 // fmla V19, V17, V16
+	VMOV V1.B16, V17.B16
+	WORD $0x4e30ce71 // fmla V17, V19, V16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e30ce33 // fmla V19, V17, V16
+	WORD $0x4e30ce72 // fmla V18, V19, V16
+	FMOVQ 0(R7), F16
+	WORD $0x4e30ce49 // fmla V9, V18, V16
+	FMOVQ 16(R7), F16
+	WORD $0x4e30ce4a // fmla V10, V18, V16
+	FMOVQ 32(R7), F16
+	WORD $0x4e30ce4b // fmla V11, V18, V16
+	FMOVQ 48(R7), F16
+	WORD $0x4e30ce4c // fmla V12, V18, V16
+	FMOVQ 64(R7), F16
+	WORD $0x4e30ce4d // fmla V13, V18, V16
+	FMOVQ 80(R7), F16
+	WORD $0x4e30ce4e // fmla V14, V18, V16
+	FMOVQ 96(R7), F16
+	WORD $0x4e30ce4f // fmla V15, V18, V16
+	ADD $112, R7, R7
+end20:
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+	FMOVQ F12, 64(R5)
+	FMOVQ F13, 80(R5)
+	FMOVQ F14, 96(R5)
+	FMOVQ F15, 112(R5)
+	ADD $128, R5, R5
+	MOVD n+72(FP), R7
+	LSL $2, R7, R7
+	ADD R7, R1, R1
+	ADD $-1, R6, R6
+	CMP $1, R6
+	BGE loop17
+end16:
+	ADD $-512, R5, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 128(R5), F9
+	VUZP1 V9.S4, V8.S4, V10.S4
+	VUZP2 V9.S4, V8.S4, V8.S4
+	WORD $0x4e28d548 // fadd V8, V10, V8
+	FMOVQ 256(R5), F9
+	FMOVQ 384(R5), F10
 	VUZP1 V10.S4, V9.S4, V11.S4
 	VUZP2 V10.S4, V9.S4, V9.S4
 	WORD $0x4e29d569 // fadd V9, V11, V9
-	FMOVQ 256(R4), F10
-	FMOVQ 384(R4), F11
+	VUZP1 V9.S4, V8.S4, V10.S4
+	VUZP2 V9.S4, V8.S4, V8.S4
+	WORD $0x4e28d548 // fadd V8, V10, V8
+	WORD $0x4ea8f4c6 // fmin V6, V6, V8
+	WORD $0x4e28f4e7 // fmax V7, V7, V8
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	FMOVQ 16(R5), F10
+	FMOVQ 144(R5), F11
 	VUZP1 V11.S4, V10.S4, V12.S4
 	VUZP2 V11.S4, V10.S4, V10.S4
 	WORD $0x4e2ad58a // fadd V10, V12, V10
-	VUZP1 V10.S4, V9.S4, V11.S4
-	VUZP2 V10.S4, V9.S4, V9.S4
-	WORD $0x4e29d569 // fadd V9, V11, V9
-	WORD $0x4ea9f4e7 // fmin V7, V7, V9
-	WORD $0x4e29f508 // fmax V8, V8, V9
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	FMOVQ 16(R4), F11
-	FMOVQ 144(R4), F12
+	FMOVQ 272(R5), F11
+	FMOVQ 400(R5), F12
 	VUZP1 V12.S4, V11.S4, V13.S4
 	VUZP2 V12.S4, V11.S4, V11.S4
 	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	FMOVQ 272(R4), F12
-	FMOVQ 400(R4), F13
+	VUZP1 V11.S4, V10.S4, V12.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad58a // fadd V10, V12, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 0(R6), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	FMOVQ 160(R0), F12
+	WORD $0x6eab1d88 // bit V8, V12, V11
+	WORD $0x4eaaf52b // fmin V11, V9, V10
+	WORD $0x4e2af529 // fmax V9, V9, V10
+	FMOVQ 1152(R0), F10
+	WORD $0x4eaaf529 // fmin V9, V9, V10
+	FMOVQ 32(R5), F10
+	FMOVQ 160(R5), F12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 288(R5), F12
+	FMOVQ 416(R5), F13
 	VUZP1 V13.S4, V12.S4, V14.S4
 	VUZP2 V13.S4, V12.S4, V12.S4
 	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	VUZP1 V12.S4, V11.S4, V13.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 0(R5), F12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 4(R6), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	FMOVQ 160(R0), F13
-	WORD $0x6eac1da9 // bit V9, V13, V12
-	WORD $0x4eabf54c // fmin V12, V10, V11
-	WORD $0x4e2bf54a // fmax V10, V10, V11
-	FMOVQ 1184(R0), F11
-	WORD $0x4eabf54a // fmin V10, V10, V11
-	FMOVQ 32(R4), F11
-	FMOVQ 160(R4), F13
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	WORD $0x6eaae56c // fcmgt V12, V11, V10
+	FMOVQ 1184(R0), F13
+	WORD $0x6eac1da8 // bit V8, V13, V12
+	WORD $0x4eaaf56c // fmin V12, V11, V10
+	WORD $0x4e2af56a // fmax V10, V11, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	FMOVQ 48(R5), F10
+	FMOVQ 176(R5), F11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 304(R5), F11
+	FMOVQ 432(R5), F13
 	VUZP1 V13.S4, V11.S4, V14.S4
 	VUZP2 V13.S4, V11.S4, V11.S4
 	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 288(R4), F13
-	FMOVQ 416(R4), F14
-	VUZP1 V14.S4, V13.S4, V15.S4
-	VUZP2 V14.S4, V13.S4, V13.S4
-	WORD $0x4e2dd5ed // fadd V13, V15, V13
-	VUZP1 V13.S4, V11.S4, V14.S4
-	VUZP2 V13.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 4(R5), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	WORD $0x6eabe58d // fcmgt V13, V12, V11
-	FMOVQ 1216(R0), F14
-	WORD $0x6ead1dc9 // bit V9, V14, V13
-	WORD $0x4eabf58d // fmin V13, V12, V11
-	WORD $0x4e2bf58b // fmax V11, V12, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	FMOVQ 48(R4), F11
-	FMOVQ 176(R4), F12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 304(R4), F12
-	FMOVQ 432(R4), F14
-	VUZP1 V14.S4, V12.S4, V15.S4
-	VUZP2 V14.S4, V12.S4, V12.S4
-	WORD $0x4e2cd5ec // fadd V12, V15, V12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 8(R5), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x6eabe5ac // fcmgt V12, V13, V11
-	FMOVQ 1248(R0), F14
-	WORD $0x6eac1dc9 // bit V9, V14, V12
-	WORD $0x4eabf5ac // fmin V12, V13, V11
-	WORD $0x4e2bf5ab // fmax V11, V13, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	FMOVQ 64(R4), F11
-	FMOVQ 192(R4), F13
-	VUZP1 V13.S4, V11.S4, V14.S4
-	VUZP2 V13.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 320(R4), F13
-	FMOVQ 448(R4), F14
-	VUZP1 V14.S4, V13.S4, V15.S4
-	VUZP2 V14.S4, V13.S4, V13.S4
-	WORD $0x4e2dd5ed // fadd V13, V15, V13
-	VUZP1 V13.S4, V11.S4, V14.S4
-	VUZP2 V13.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 12(R5), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	WORD $0x6eabe58d // fcmgt V13, V12, V11
-	FMOVQ 768(R0), F14
-	WORD $0x6ead1dc9 // bit V9, V14, V13
-	WORD $0x4eabf58d // fmin V13, V12, V11
-	WORD $0x4e2bf58b // fmax V11, V12, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	FMOVQ 80(R4), F11
-	FMOVQ 208(R4), F12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 336(R4), F12
-	FMOVQ 464(R4), F14
-	VUZP1 V14.S4, V12.S4, V15.S4
-	VUZP2 V14.S4, V12.S4, V12.S4
-	WORD $0x4e2cd5ec // fadd V12, V15, V12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 16(R5), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x6eabe5ac // fcmgt V12, V13, V11
-	FMOVQ 1312(R0), F14
-	WORD $0x6eac1dc9 // bit V9, V14, V12
-	WORD $0x4eabf5ac // fmin V12, V13, V11
-	WORD $0x4e2bf5ab // fmax V11, V13, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	FMOVQ 96(R4), F11
-	FMOVQ 224(R4), F13
-	VUZP1 V13.S4, V11.S4, V14.S4
-	VUZP2 V13.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 352(R4), F13
-	FMOVQ 480(R4), F14
-	VUZP1 V14.S4, V13.S4, V15.S4
-	VUZP2 V14.S4, V13.S4, V13.S4
-	WORD $0x4e2dd5ed // fadd V13, V15, V13
-	VUZP1 V13.S4, V11.S4, V14.S4
-	VUZP2 V13.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R5
-	FMOVS 20(R5), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	WORD $0x6eabe58d // fcmgt V13, V12, V11
-	FMOVQ 1344(R0), F14
-	WORD $0x6ead1dc9 // bit V9, V14, V13
-	WORD $0x4eabf58d // fmin V13, V12, V11
-	WORD $0x4e2bf58b // fmax V11, V12, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	FMOVQ 112(R4), F11
-	FMOVQ 240(R4), F12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 368(R4), F12
-	FMOVQ 496(R4), F14
-	VUZP1 V14.S4, V12.S4, V15.S4
-	VUZP2 V14.S4, V12.S4, V12.S4
-	WORD $0x4e2cd5ec // fadd V12, V15, V12
-	VUZP1 V12.S4, V11.S4, V14.S4
-	VUZP2 V12.S4, V11.S4, V11.S4
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	MOVD biases_base+80(FP), R4
-	FMOVS 24(R4), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x6eabe5ac // fcmgt V12, V13, V11
-	FMOVQ 1376(R0), F14
-	WORD $0x6eac1dc9 // bit V9, V14, V12
-	WORD $0x4eabf5ac // fmin V12, V13, V11
-	WORD $0x4e2bf5ab // fmax V11, V13, V11
-	WORD $0x4eaaf56a // fmin V10, V11, V10
-	MOVD winners_base+0(FP), R4
-	FMOVS slack+108(FP), F11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 8(R6), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd58b // fadd V11, V12, V11
-	WORD $0x6eabe54a // fcmgt V10, V10, V11
-	FMOVQ 1280(R0), F11
-	WORD $0x6eaa1d2b // bit V11, V9, V10
-	ADD R2<<2, R4, R4
-	FMOVQ F11, 0(R4)
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x6eaae58b // fcmgt V11, V12, V10
+	FMOVQ 1216(R0), F13
+	WORD $0x6eab1da8 // bit V8, V13, V11
+	WORD $0x4eaaf58b // fmin V11, V12, V10
+	WORD $0x4e2af58a // fmax V10, V12, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	FMOVQ 64(R5), F10
+	FMOVQ 192(R5), F12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 320(R5), F12
+	FMOVQ 448(R5), F13
+	VUZP1 V13.S4, V12.S4, V14.S4
+	VUZP2 V13.S4, V12.S4, V12.S4
+	WORD $0x4e2cd5cc // fadd V12, V14, V12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 12(R6), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	WORD $0x6eaae56c // fcmgt V12, V11, V10
+	FMOVQ 768(R0), F13
+	WORD $0x6eac1da8 // bit V8, V13, V12
+	WORD $0x4eaaf56c // fmin V12, V11, V10
+	WORD $0x4e2af56a // fmax V10, V11, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	FMOVQ 80(R5), F10
+	FMOVQ 208(R5), F11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 336(R5), F11
+	FMOVQ 464(R5), F13
+	VUZP1 V13.S4, V11.S4, V14.S4
+	VUZP2 V13.S4, V11.S4, V11.S4
+	WORD $0x4e2bd5cb // fadd V11, V14, V11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 16(R6), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x6eaae58b // fcmgt V11, V12, V10
+	FMOVQ 1248(R0), F13
+	WORD $0x6eab1da8 // bit V8, V13, V11
+	WORD $0x4eaaf58b // fmin V11, V12, V10
+	WORD $0x4e2af58a // fmax V10, V12, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	FMOVQ 96(R5), F10
+	FMOVQ 224(R5), F12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 352(R5), F12
+	FMOVQ 480(R5), F13
+	VUZP1 V13.S4, V12.S4, V14.S4
+	VUZP2 V13.S4, V12.S4, V12.S4
+	WORD $0x4e2cd5cc // fadd V12, V14, V12
+	VUZP1 V12.S4, V10.S4, V13.S4
+	VUZP2 V12.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R6
+	FMOVS 20(R6), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	WORD $0x6eaae56c // fcmgt V12, V11, V10
+	FMOVQ 1280(R0), F13
+	WORD $0x6eac1da8 // bit V8, V13, V12
+	WORD $0x4eaaf56c // fmin V12, V11, V10
+	WORD $0x4e2af56a // fmax V10, V11, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	FMOVQ 112(R5), F10
+	FMOVQ 240(R5), F11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	FMOVQ 368(R5), F11
+	FMOVQ 496(R5), F13
+	VUZP1 V13.S4, V11.S4, V14.S4
+	VUZP2 V13.S4, V11.S4, V11.S4
+	WORD $0x4e2bd5cb // fadd V11, V14, V11
+	VUZP1 V11.S4, V10.S4, V13.S4
+	VUZP2 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2ad5aa // fadd V10, V13, V10
+	MOVD biases_base+104(FP), R5
+	FMOVS 24(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x6eaae58b // fcmgt V11, V12, V10
+	FMOVQ 1312(R0), F13
+	WORD $0x6eab1da8 // bit V8, V13, V11
+	WORD $0x4eaaf58b // fmin V11, V12, V10
+	WORD $0x4e2af58a // fmax V10, V12, V10
+	WORD $0x4ea9f549 // fmin V9, V10, V9
+	VEOR V10.B16, V10.B16, V10.B16
+	VZIP1 V10.S4, V8.S4, V12.S4
+	VZIP2 V10.S4, V8.S4, V8.S4
+	MOVD winners_base+0(FP), R5
+	ADD R2<<3, R5, R5
+	FMOVQ F12, 0(R5)
+	MOVD winners_base+0(FP), R5
+	ADD R2<<3, R5, R5
+	FMOVQ F8, 16(R5)
+	FMOVS slack+132(FP), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e28d568 // fadd V8, V11, V8
+	WORD $0x6e29e508 // fcmge V8, V8, V9
+	FMOVQ 800(R0), F9
+	WORD $0x4e291d08 // and V8, V8, V9
+	VADDV V8.S4, V8
+	VMOV V8.S[0], R5
+	CMP $1, R5
+	BLT end24
+	MOVD doubts_base+24(FP), R6
+	LSL $16, R2, R7
+	ORR R5, R7, R5
+	ADD R3<<2, R6, R6
+	MOVW R5, 0(R6)
+	ADD $1, R3, R3
+end24:
 	ADD $4, R2, R2
-	CMP R3, R2
-	BLT loop14
-end13:
-	VEXT $8, V6.B16, V6.B16, V0.B16
-	WORD $0x4ea06cc0 // smin V0, V6, V0
+	CMP R4, R2
+	BLT loop15
+end14:
+	VEXT $8, V5.B16, V5.B16, V0.B16
+	WORD $0x4ea06ca0 // smin V0, V5, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea16c00 // smin V0, V0, V1
-	FMOVS F0, leastCount+112(FP)
-	VEXT $8, V7.B16, V7.B16, V0.B16
-	WORD $0x4ea0f4e0 // fmin V0, V7, V0
+	FMOVS F0, leastCount+136(FP)
+	VEXT $8, V6.B16, V6.B16, V0.B16
+	WORD $0x4ea0f4c0 // fmin V0, V6, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4ea1f400 // fmin V0, V0, V1
-	FMOVS F0, leastTotal+116(FP)
-	VEXT $8, V8.B16, V8.B16, V0.B16
-	WORD $0x4e20f500 // fmax V0, V8, V0
+	FMOVS F0, leastTotal+140(FP)
+	VEXT $8, V7.B16, V7.B16, V0.B16
+	WORD $0x4e20f4e0 // fmax V0, V7, V0
 	VREV64 V0.S4, V1.S4
 	WORD $0x4e21f400 // fmax V0, V0, V1
-	FMOVS F0, mostTotal+120(FP)
+	FMOVS F0, mostTotal+144(FP)
+	MOVD R3, doubtful+152(FP)
 end2:
 	RET
 
@@ -4146,56 +4174,48 @@ DATA constants<>+960(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+968(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+976(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+984(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+992(SB)/8, $0xc033392bc033392b
-DATA constants<>+1000(SB)/8, $0xc033392bc033392b
-DATA constants<>+1008(SB)/8, $0xc033392bc033392b
-DATA constants<>+1016(SB)/8, $0xc033392bc033392b
-DATA constants<>+1024(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1032(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1040(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1048(SB)/8, $0x40a2ef4c40a2ef4c
-DATA constants<>+1056(SB)/8, $0xc0634032c0634032
-DATA constants<>+1064(SB)/8, $0xc0634032c0634032
-DATA constants<>+1072(SB)/8, $0xc0634032c0634032
-DATA constants<>+1080(SB)/8, $0xc0634032c0634032
-DATA constants<>+1088(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1096(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1104(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1112(SB)/8, $0x3fd0c97c3fd0c97c
-DATA constants<>+1120(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1128(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1136(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1144(SB)/8, $0xbed547d6bed547d6
-DATA constants<>+1152(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1160(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1168(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1176(SB)/8, $0x3d37cd633d37cd63
-DATA constants<>+1184(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1192(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1200(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1208(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+1216(SB)/8, $0x0000000200000002
-DATA constants<>+1224(SB)/8, $0x0000000200000002
-DATA constants<>+1232(SB)/8, $0x0000000200000002
-DATA constants<>+1240(SB)/8, $0x0000000200000002
-DATA constants<>+1248(SB)/8, $0x0000000300000003
-DATA constants<>+1256(SB)/8, $0x0000000300000003
-DATA constants<>+1264(SB)/8, $0x0000000300000003
-DATA constants<>+1272(SB)/8, $0x0000000300000003
-DATA constants<>+1280(SB)/8, $0xffffffffffffffff
-DATA constants<>+1288(SB)/8, $0xffffffffffffffff
-DATA constants<>+1296(SB)/8, $0xffffffffffffffff
-DATA constants<>+1304(SB)/8, $0xffffffffffffffff
-DATA constants<>+1312(SB)/8, $0x0000000500000005
-DATA constants<>+1320(SB)/8, $0x0000000500000005
-DATA constants<>+1328(SB)/8, $0x0000000500000005
-DATA constants<>+1336(SB)/8, $0x0000000500000005
-DATA constants<>+1344(SB)/8, $0x0000000600000006
-DATA constants<>+1352(SB)/8, $0x0000000600000006
-DATA constants<>+1360(SB)/8, $0x0000000600000006
-DATA constants<>+1368(SB)/8, $0x0000000600000006
-DATA constants<>+1376(SB)/8, $0x0000000700000007
-DATA constants<>+1384(SB)/8, $0x0000000700000007
-DATA constants<>+1392(SB)/8, $0x0000000700000007
-DATA constants<>+1400(SB)/8, $0x0000000700000007
-GLOBL constants<>(SB), RODATA|NOPTR, $1408
+DATA constants<>+992(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+1000(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+1008(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+1016(SB)/8, $0x40a2ef4c40a2ef4c
+DATA constants<>+1024(SB)/8, $0xc0634032c0634032
+DATA constants<>+1032(SB)/8, $0xc0634032c0634032
+DATA constants<>+1040(SB)/8, $0xc0634032c0634032
+DATA constants<>+1048(SB)/8, $0xc0634032c0634032
+DATA constants<>+1056(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1064(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1072(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1080(SB)/8, $0x3fd0c97c3fd0c97c
+DATA constants<>+1088(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1096(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1104(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1112(SB)/8, $0xbed547d6bed547d6
+DATA constants<>+1120(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1128(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1136(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1144(SB)/8, $0x3d37cd633d37cd63
+DATA constants<>+1152(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1160(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1168(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1176(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1184(SB)/8, $0x0000000200000002
+DATA constants<>+1192(SB)/8, $0x0000000200000002
+DATA constants<>+1200(SB)/8, $0x0000000200000002
+DATA constants<>+1208(SB)/8, $0x0000000200000002
+DATA constants<>+1216(SB)/8, $0x0000000300000003
+DATA constants<>+1224(SB)/8, $0x0000000300000003
+DATA constants<>+1232(SB)/8, $0x0000000300000003
+DATA constants<>+1240(SB)/8, $0x0000000300000003
+DATA constants<>+1248(SB)/8, $0x0000000500000005
+DATA constants<>+1256(SB)/8, $0x0000000500000005
+DATA constants<>+1264(SB)/8, $0x0000000500000005
+DATA constants<>+1272(SB)/8, $0x0000000500000005
+DATA constants<>+1280(SB)/8, $0x0000000600000006
+DATA constants<>+1288(SB)/8, $0x0000000600000006
+DATA constants<>+1296(SB)/8, $0x0000000600000006
+DATA constants<>+1304(SB)/8, $0x0000000600000006
+DATA constants<>+1312(SB)/8, $0x0000000700000007
+DATA constants<>+1320(SB)/8, $0x0000000700000007
+DATA constants<>+1328(SB)/8, $0x0000000700000007
+DATA constants<>+1336(SB)/8, $0x0000000700000007
+GLOBL constants<>(SB), RODATA|NOPTR, $1344

@@ -92,6 +92,6 @@ func (Tier) moveNominally(x, own, rival, relevances []float32, pull, push, ownGr
 	return moveNominallyGo(x, own, rival, relevances, pull, push, ownGrowth, rivalGrowth, gain)
 }
 
-func (Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
-	return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
+func (Tier) leastOfFew(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int) {
+	return leastOfFewGo(winners, doubts, counts, n, weights, biases, fill, slack)
 }

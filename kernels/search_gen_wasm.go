@@ -268,14 +268,14 @@ func (t Tier) moveNominally(x, own, rival, relevances []float32, pull, push, own
 //go:noescape
 func moveNominallyWASM(x, own, rival, relevances []float32, pull, push, ownGrowth, rivalGrowth, gain float32) float32
 
-func (t Tier) leastOfFew(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32) {
+func (t Tier) leastOfFew(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int) {
 	switch t {
 	case WASM:
-		return leastOfFewWASM(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewWASM(winners, doubts, counts, n, weights, biases, fill, slack)
 	default:
-		return leastOfFewGo(winners, counts, n, weights, biases, fill, slack)
+		return leastOfFewGo(winners, doubts, counts, n, weights, biases, fill, slack)
 	}
 }
 
 //go:noescape
-func leastOfFewWASM(winners []int32, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32)
+func leastOfFewWASM(winners []int, doubts, counts []uint32, n int, weights, biases []float32, fill, slack float32) (leastCount int32, leastTotal, mostTotal float32, doubtful int)

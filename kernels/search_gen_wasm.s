@@ -2845,36 +2845,37 @@ TEXT ·moveNominallyWASM(SB), NOSPLIT, $0-124
 	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store ret+120(FP)
 	RET
 
-TEXT ·leastOfFewWASM(SB), 0, $816-124
-	I64Load biases_len+88(FP); Set R0
+TEXT ·leastOfFewWASM(SB), 0, $816-160
+	I64Load biases_len+112(FP); Set R0
 	Get R0; I64Const $3; I64Eq; If
-	I64Load counts_base+24(FP); Set R0
+	I64Load counts_base+48(FP); Set R0
 	I64Const $0; Set R1
 	V128Const $4294967297, $4294967297; Set V0
 	V128Const $9187343237679939583, $9187343237679939583; Set V1
 	V128Const $0, $0; Set V2
-	I64Load winners_len+8(FP); Set R2
-	Get R1; Get R2; I64LtS; If
+	I64Const $0; Set R2
+	I64Load winners_len+8(FP); Set R3
+	Get R1; Get R3; I64LtS; If
 	Loop
-	Get SP; I64ExtendI32U; Set R3
-	Get R3; I64Const $15; I64Add; Set R3
-	Get R3; I64Const $-16; I64And; Set R3
-	I64Const $4; Set R4
-	Get R4; I64Const $1; I64GeS; If
+	Get SP; I64ExtendI32U; Set R4
+	Get R4; I64Const $15; I64Add; Set R4
+	Get R4; I64Const $-16; I64And; Set R4
+	I64Const $4; Set R5
+	Get R5; I64Const $1; I64GeS; If
 	Loop
 	V128Const $0, $0; Set V3
 	V128Const $0, $0; Set V4
 	V128Const $0, $0; Set V5
 	V128Const $0, $0; Set V6
-	I64Load weights_base+56(FP); Set R5
-	I32Load fill+104(FP); I32x4Splat; Set V7
-	I64Load n+48(FP); Set R6
-	I64Const $0; Set R7
-	Get R6; I64Const $-3; I64Add; Set R8
-	Get R7; Get R8; I64LtS; If
+	I64Load weights_base+80(FP); Set R6
+	I32Load fill+128(FP); I32x4Splat; Set V7
+	I64Load n+72(FP); Set R7
+	I64Const $0; Set R8
+	Get R7; I64Const $-3; I64Add; Set R9
+	Get R8; Get R9; I64LtS; If
 	Loop
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V8
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V8
 	Get V0; Get V8; I32x4MinS; Set V0
 	Get V8; F32x4ConvertI32x4S; Set V8
 	Get V3; Get V8; F32x4Add; Set V3
@@ -2894,42 +2895,40 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V9
 	V128Const $4657548075435487052, $4657548075435487052; Set V11
 	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V9
-	V128Const $-4597267934544185045, $-4597267934544185045; Set V11
-	Get V9; Get V8; F32x4Mul; Get V11; F32x4Add; Set V8
-	Get V8; Get V10; F32x4Add; Set V8
-	Get R5; I32WrapI64; V128Load $0; Set V9
+	Get V9; Get V8; F32x4Mul; Get V10; F32x4Add; Set V8
+	Get R6; I32WrapI64; V128Load $0; Set V9
 	Get V8; Get V9; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get R5; I32WrapI64; V128Load $16; Set V9
+	Get R6; I32WrapI64; V128Load $16; Set V9
 	Get V8; Get V9; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R5; I32WrapI64; V128Load $32; Set V9
+	Get R6; I32WrapI64; V128Load $32; Set V9
 	Get V8; Get V9; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R5; I64Const $48; I64Add; Set R5
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R7; Get R8; I64LtS; BrIf $0; End
+	Get R6; I64Const $48; I64Add; Set R6
+	Get R8; I64Const $4; I64Add; Set R8
+	Get R8; Get R9; I64LtS; BrIf $0; End
 	End
-	Get R7; Get R6; I64LtS; If
-	Get R6; Get R7; I64Sub; Set R6
-	Get R6; I64Const $2; I64Shl; Set R8
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R8; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R9
-	Get R9; I64Const $272; I64Add; Set R9
+	Get R8; Get R7; I64LtS; If
+	Get R7; Get R8; I64Sub; Set R7
+	Get R7; I64Const $2; I64Shl; Set R9
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R9; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R10
+	Get R10; I64Const $272; I64Add; Set R10
 	V128Const $0, $0; Set V8
-	Get R9; I32WrapI64; Get V8; V128Store $0, $0
-	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; I64Const $0; I64GeS; If
+	Get R10; I32WrapI64; Get V8; V128Store $0, $0
+	Get R9; I64Const $-4; I64Add; Set R9
+	Get R9; I64Const $0; I64GeS; If
 	Loop
-	Get R7; Get R8; I64Const $0; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R10
-	Get R9; Get R8; I64Const $0; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; I64Const $0; I64GeS; BrIf $0; End
+	Get R8; Get R9; I64Const $0; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R11
+	Get R10; Get R9; I64Const $0; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R9; I64Const $-4; I64Add; Set R9
+	Get R9; I64Const $0; I64GeS; BrIf $0; End
 	End
-	Get R9; Set R7
+	Get R10; Set R8
 	End
-	Get R7; I32WrapI64; V128Load $0; Set V8
-	Get R6; I32WrapI64; I32x4Splat; Set V9
+	Get R8; I32WrapI64; V128Load $0; Set V8
+	Get R7; I32WrapI64; I32x4Splat; Set V9
 	V128Const $4294967296, $12884901890; Set V10
 	Get V9; Get V10; I32x4GtS; Set V9
 	Get V8; Get V0; Get V9; V128Bitselect; Set V9
@@ -2952,31 +2951,29 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V8
 	V128Const $4657548075435487052, $4657548075435487052; Set V10
 	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V8
-	V128Const $-4597267934544185045, $-4597267934544185045; Set V10
-	Get V8; Get V7; F32x4Mul; Get V10; F32x4Add; Set V7
-	Get V7; Get V9; F32x4Add; Set V7
-	Get R5; I32WrapI64; V128Load $0; Set V8
+	Get V8; Get V7; F32x4Mul; Get V9; F32x4Add; Set V7
+	Get R6; I32WrapI64; V128Load $0; Set V8
 	Get V7; Get V8; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get R5; I32WrapI64; V128Load $16; Set V8
+	Get R6; I32WrapI64; V128Load $16; Set V8
 	Get V7; Get V8; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R5; I32WrapI64; V128Load $32; Set V8
+	Get R6; I32WrapI64; V128Load $32; Set V8
 	Get V7; Get V8; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R5; I64Const $48; I64Add; Set R5
+	Get R6; I64Const $48; I64Add; Set R6
 	End
-	Get R3; I32WrapI64; Get V3; V128Store $0, $0
-	Get R3; I32WrapI64; Get V4; V128Store $0, $16
-	Get R3; I32WrapI64; Get V5; V128Store $0, $32
-	Get R3; I32WrapI64; Get V6; V128Store $0, $48
-	Get R3; I64Const $64; I64Add; Set R3
-	I64Load n+48(FP); Set R5
-	Get R5; I64Const $2; I64Shl; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R4; I64Const $-1; I64Add; Set R4
-	Get R4; I64Const $1; I64GeS; BrIf $0; End
+	Get R4; I32WrapI64; Get V3; V128Store $0, $0
+	Get R4; I32WrapI64; Get V4; V128Store $0, $16
+	Get R4; I32WrapI64; Get V5; V128Store $0, $32
+	Get R4; I32WrapI64; Get V6; V128Store $0, $48
+	Get R4; I64Const $64; I64Add; Set R4
+	I64Load n+72(FP); Set R6
+	Get R6; I64Const $2; I64Shl; Set R6
+	Get R0; Get R6; I64Add; Set R0
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R3; I64Const $-256; I64Add; Set R3
-	Get R3; I32WrapI64; V128Load $0; Set V3
-	Get R3; I32WrapI64; V128Load $64; Set V4
+	Get R4; I64Const $-256; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V3
+	Get R4; I32WrapI64; V128Load $64; Set V4
 	V128Const $795458214199165184, $-9187201950435737472; Set V5
 	Get V3; Get V5; I8x16Swizzle; Set V5
 	V128Const $-9187201950435737472, $795458214199165184; Set V6
@@ -2988,8 +2985,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V4; Get V6; I8x16Swizzle; Set V4
 	Get V3; Get V4; V128Or; Set V3
 	Get V5; Get V3; F32x4Add; Set V3
-	Get R3; I32WrapI64; V128Load $128; Set V4
-	Get R3; I32WrapI64; V128Load $192; Set V5
+	Get R4; I32WrapI64; V128Load $128; Set V4
+	Get R4; I32WrapI64; V128Load $192; Set V5
 	V128Const $795458214199165184, $-9187201950435737472; Set V6
 	Get V4; Get V6; I8x16Swizzle; Set V6
 	V128Const $-9187201950435737472, $795458214199165184; Set V7
@@ -3016,8 +3013,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V2; Get V3; F32x4Pmax; Set V2
 	V128Const $0, $0; Set V3
 	V128Const $0, $0; Set V4
-	Get R3; I32WrapI64; V128Load $16; Set V5
-	Get R3; I32WrapI64; V128Load $80; Set V6
+	Get R4; I32WrapI64; V128Load $16; Set V5
+	Get R4; I32WrapI64; V128Load $80; Set V6
 	V128Const $795458214199165184, $-9187201950435737472; Set V7
 	Get V5; Get V7; I8x16Swizzle; Set V7
 	V128Const $-9187201950435737472, $795458214199165184; Set V8
@@ -3029,8 +3026,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V8; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V7; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $144; Set V6
-	Get R3; I32WrapI64; V128Load $208; Set V7
+	Get R4; I32WrapI64; V128Load $144; Set V6
+	Get R4; I32WrapI64; V128Load $208; Set V7
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V6; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3053,8 +3050,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V8; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V7; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V6
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V6
 	Get V5; Get V6; F32x4Add; Set V5
 	Get V5; Get V4; F32x4Lt; Set V6
 	V128Const $4294967297, $4294967297; Set V7
@@ -3063,8 +3060,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V4; Get V5; F32x4Pmax; Set V4
 	V128Const $9187343237679939583, $9187343237679939583; Set V5
 	Get V4; Get V5; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $32; Set V5
-	Get R3; I32WrapI64; V128Load $96; Set V7
+	Get R4; I32WrapI64; V128Load $32; Set V5
+	Get R4; I32WrapI64; V128Load $96; Set V7
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3076,8 +3073,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $160; Set V7
-	Get R3; I32WrapI64; V128Load $224; Set V8
+	Get R4; I32WrapI64; V128Load $160; Set V7
+	Get R4; I32WrapI64; V128Load $224; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V7; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3100,8 +3097,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $4; I32x4Splat; Set V7
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $4; I32x4Splat; Set V7
 	Get V5; Get V7; F32x4Add; Set V5
 	Get V5; Get V6; F32x4Lt; Set V7
 	V128Const $8589934594, $8589934594; Set V8
@@ -3109,8 +3106,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V5; F32x4Pmin; Set V7
 	Get V6; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $48; Set V5
-	Get R3; I32WrapI64; V128Load $112; Set V6
+	Get R4; I32WrapI64; V128Load $48; Set V5
+	Get R4; I32WrapI64; V128Load $112; Set V6
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3122,8 +3119,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $176; Set V6
-	Get R3; I32WrapI64; V128Load $240; Set V8
+	Get R4; I32WrapI64; V128Load $176; Set V6
+	Get R4; I32WrapI64; V128Load $240; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V6; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3146,8 +3143,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R3
-	Get R3; I32WrapI64; I32Load $8; I32x4Splat; Set V6
+	I64Load biases_base+104(FP); Set R4
+	Get R4; I32WrapI64; I32Load $8; I32x4Splat; Set V6
 	Get V5; Get V6; F32x4Add; Set V5
 	Get V5; Get V7; F32x4Lt; Set V6
 	V128Const $12884901891, $12884901891; Set V8
@@ -3155,16 +3152,37 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V5; F32x4Pmin; Set V6
 	Get V7; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	I64Load winners_base+0(FP); Set R3
-	I32Load slack+108(FP); I32x4Splat; Set V5
-	Get V6; Get V5; F32x4Add; Set V5
-	Get V5; Get V4; F32x4Lt; Set V4
-	V128Const $-1, $-1; Set V5
-	Get V3; Get V5; Get V4; V128Bitselect; Set V3
-	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R3
-	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	V128Const $0, $0; Set V5
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V7
+	Get V3; Get V7; I8x16Swizzle; Set V7
+	V128Const $216736833734738048, $506097525019672704; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $-9187201952406435576, $-9187201952339063540; Set V8
+	Get V3; Get V8; I8x16Swizzle; Set V3
+	V128Const $795458216304607360, $1084818907589542016; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	Get V3; Get V5; V128Or; Set V3
+	I64Load winners_base+0(FP); Set R4
+	Get R4; Get R1; I64Const $3; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V7; V128Store $0, $0
+	I64Load winners_base+0(FP); Set R4
+	Get R4; Get R1; I64Const $3; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V3; V128Store $0, $16
+	I32Load slack+132(FP); I32x4Splat; Set V3
+	Get V6; Get V3; F32x4Add; Set V3
+	Get V4; Get V3; F32x4Le; Set V3
+	Get V3; I32x4Bitmask; I64ExtendI32U; Set R4
+	Get R4; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R5
+	Get R1; I64Const $16; I64Shl; Set R6
+	Get R6; Get R4; I64Or; Set R4
+	Get R5; Get R2; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; Get R4; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
+	End
 	Get R1; I64Const $4; I64Add; Set R1
-	Get R1; Get R2; I64LtS; BrIf $0; End
+	Get R1; Get R3; I64LtS; BrIf $0; End
 	End
 	V128Const $1084818905618843912, $506097522914230528; Set V3
 	Get V0; Get V3; I8x16Swizzle; Set V3
@@ -3172,35 +3190,37 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	V128Const $216736831696667908, $795458214401281292; Set V3
 	Get V0; Get V3; I8x16Swizzle; Set V3
 	Get V0; Get V3; I32x4MinS; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastCount+112(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastCount+136(FP)
 	V128Const $1084818905618843912, $506097522914230528; Set V0
 	Get V1; Get V0; I8x16Swizzle; Set V0
 	Get V1; Get V0; F32x4Pmin; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Pmin; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastTotal+116(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastTotal+140(FP)
 	V128Const $1084818905618843912, $506097522914230528; Set V0
 	Get V2; Get V0; I8x16Swizzle; Set V0
 	Get V2; Get V0; F32x4Pmax; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store mostTotal+120(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store mostTotal+144(FP)
+	Get SP; Get R2; I64Store doubtful+152(FP)
 	Else
-	I64Load counts_base+24(FP); Set R0
+	I64Load counts_base+48(FP); Set R0
 	I64Const $0; Set R1
 	V128Const $4294967297, $4294967297; Set V0
 	V128Const $9187343237679939583, $9187343237679939583; Set V1
 	V128Const $0, $0; Set V2
-	I64Load winners_len+8(FP); Set R2
-	Get R1; Get R2; I64LtS; If
+	I64Const $0; Set R2
+	I64Load winners_len+8(FP); Set R3
+	Get R1; Get R3; I64LtS; If
 	Loop
-	Get SP; I64ExtendI32U; Set R3
-	Get R3; I64Const $303; I64Add; Set R3
-	Get R3; I64Const $-16; I64And; Set R3
-	I64Const $4; Set R4
-	Get R4; I64Const $1; I64GeS; If
+	Get SP; I64ExtendI32U; Set R4
+	Get R4; I64Const $303; I64Add; Set R4
+	Get R4; I64Const $-16; I64And; Set R4
+	I64Const $4; Set R5
+	Get R5; I64Const $1; I64GeS; If
 	Loop
 	V128Const $0, $0; Set V3
 	V128Const $0, $0; Set V4
@@ -3210,15 +3230,15 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	V128Const $0, $0; Set V8
 	V128Const $0, $0; Set V9
 	V128Const $0, $0; Set V10
-	I64Load weights_base+56(FP); Set R5
-	I32Load fill+104(FP); I32x4Splat; Set V11
-	I64Load n+48(FP); Set R6
-	I64Const $0; Set R7
-	Get R6; I64Const $-3; I64Add; Set R8
-	Get R7; Get R8; I64LtS; If
+	I64Load weights_base+80(FP); Set R6
+	I32Load fill+128(FP); I32x4Splat; Set V11
+	I64Load n+72(FP); Set R7
+	I64Const $0; Set R8
+	Get R7; I64Const $-3; I64Add; Set R9
+	Get R8; Get R9; I64LtS; If
 	Loop
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V12
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V12
 	Get V0; Get V12; I32x4MinS; Set V0
 	Get V12; F32x4ConvertI32x4S; Set V12
 	Get V3; Get V12; F32x4Add; Set V3
@@ -3238,50 +3258,48 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V13
 	V128Const $4657548075435487052, $4657548075435487052; Set V15
 	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V13
-	V128Const $-4597267934544185045, $-4597267934544185045; Set V15
-	Get V13; Get V12; F32x4Mul; Get V15; F32x4Add; Set V12
-	Get V12; Get V14; F32x4Add; Set V12
-	Get R5; I32WrapI64; V128Load $0; Set V13
+	Get V13; Get V12; F32x4Mul; Get V14; F32x4Add; Set V12
+	Get R6; I32WrapI64; V128Load $0; Set V13
 	Get V12; Get V13; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get R5; I32WrapI64; V128Load $16; Set V13
+	Get R6; I32WrapI64; V128Load $16; Set V13
 	Get V12; Get V13; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R5; I32WrapI64; V128Load $32; Set V13
+	Get R6; I32WrapI64; V128Load $32; Set V13
 	Get V12; Get V13; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R5; I32WrapI64; V128Load $48; Set V13
+	Get R6; I32WrapI64; V128Load $48; Set V13
 	Get V12; Get V13; F32x4Mul; Get V7; F32x4Add; Set V7
-	Get R5; I32WrapI64; V128Load $64; Set V13
+	Get R6; I32WrapI64; V128Load $64; Set V13
 	Get V12; Get V13; F32x4Mul; Get V8; F32x4Add; Set V8
-	Get R5; I32WrapI64; V128Load $80; Set V13
+	Get R6; I32WrapI64; V128Load $80; Set V13
 	Get V12; Get V13; F32x4Mul; Get V9; F32x4Add; Set V9
-	Get R5; I32WrapI64; V128Load $96; Set V13
+	Get R6; I32WrapI64; V128Load $96; Set V13
 	Get V12; Get V13; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get R5; I64Const $112; I64Add; Set R5
-	Get R7; I64Const $4; I64Add; Set R7
-	Get R7; Get R8; I64LtS; BrIf $0; End
+	Get R6; I64Const $112; I64Add; Set R6
+	Get R8; I64Const $4; I64Add; Set R8
+	Get R8; Get R9; I64LtS; BrIf $0; End
 	End
-	Get R7; Get R6; I64LtS; If
-	Get R6; Get R7; I64Sub; Set R6
-	Get R6; I64Const $2; I64Shl; Set R8
-	Get R0; Get R7; I64Const $2; I64Shl; I64Add; Set R7
-	Get R8; I64Const $16; I64LtS; If
-	Get SP; I64ExtendI32U; Set R9
-	Get R9; I64Const $272; I64Add; Set R9
+	Get R8; Get R7; I64LtS; If
+	Get R7; Get R8; I64Sub; Set R7
+	Get R7; I64Const $2; I64Shl; Set R9
+	Get R0; Get R8; I64Const $2; I64Shl; I64Add; Set R8
+	Get R9; I64Const $16; I64LtS; If
+	Get SP; I64ExtendI32U; Set R10
+	Get R10; I64Const $272; I64Add; Set R10
 	V128Const $0, $0; Set V12
-	Get R9; I32WrapI64; Get V12; V128Store $0, $0
-	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; I64Const $0; I64GeS; If
+	Get R10; I32WrapI64; Get V12; V128Store $0, $0
+	Get R9; I64Const $-4; I64Add; Set R9
+	Get R9; I64Const $0; I64GeS; If
 	Loop
-	Get R7; Get R8; I64Const $0; I64Shl; I64Add; Set R10
-	Get R10; I32WrapI64; I64Load32U $0; Set R10
-	Get R9; Get R8; I64Const $0; I64Shl; I64Add; Set R11
-	Get R11; I32WrapI64; Get R10; I64Store32 $0, $0
-	Get R8; I64Const $-4; I64Add; Set R8
-	Get R8; I64Const $0; I64GeS; BrIf $0; End
+	Get R8; Get R9; I64Const $0; I64Shl; I64Add; Set R11
+	Get R11; I32WrapI64; I64Load32U $0; Set R11
+	Get R10; Get R9; I64Const $0; I64Shl; I64Add; Set R12
+	Get R12; I32WrapI64; Get R11; I64Store32 $0, $0
+	Get R9; I64Const $-4; I64Add; Set R9
+	Get R9; I64Const $0; I64GeS; BrIf $0; End
 	End
-	Get R9; Set R7
+	Get R10; Set R8
 	End
-	Get R7; I32WrapI64; V128Load $0; Set V12
-	Get R6; I32WrapI64; I32x4Splat; Set V13
+	Get R8; I32WrapI64; V128Load $0; Set V12
+	Get R7; I32WrapI64; I32x4Splat; Set V13
 	V128Const $4294967296, $12884901890; Set V14
 	Get V13; Get V14; I32x4GtS; Set V13
 	Get V12; Get V0; Get V13; V128Bitselect; Set V13
@@ -3304,43 +3322,41 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V12
 	V128Const $4657548075435487052, $4657548075435487052; Set V14
 	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V12
-	V128Const $-4597267934544185045, $-4597267934544185045; Set V14
-	Get V12; Get V11; F32x4Mul; Get V14; F32x4Add; Set V11
-	Get V11; Get V13; F32x4Add; Set V11
-	Get R5; I32WrapI64; V128Load $0; Set V12
+	Get V12; Get V11; F32x4Mul; Get V13; F32x4Add; Set V11
+	Get R6; I32WrapI64; V128Load $0; Set V12
 	Get V11; Get V12; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get R5; I32WrapI64; V128Load $16; Set V12
+	Get R6; I32WrapI64; V128Load $16; Set V12
 	Get V11; Get V12; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R5; I32WrapI64; V128Load $32; Set V12
+	Get R6; I32WrapI64; V128Load $32; Set V12
 	Get V11; Get V12; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R5; I32WrapI64; V128Load $48; Set V12
+	Get R6; I32WrapI64; V128Load $48; Set V12
 	Get V11; Get V12; F32x4Mul; Get V7; F32x4Add; Set V7
-	Get R5; I32WrapI64; V128Load $64; Set V12
+	Get R6; I32WrapI64; V128Load $64; Set V12
 	Get V11; Get V12; F32x4Mul; Get V8; F32x4Add; Set V8
-	Get R5; I32WrapI64; V128Load $80; Set V12
+	Get R6; I32WrapI64; V128Load $80; Set V12
 	Get V11; Get V12; F32x4Mul; Get V9; F32x4Add; Set V9
-	Get R5; I32WrapI64; V128Load $96; Set V12
+	Get R6; I32WrapI64; V128Load $96; Set V12
 	Get V11; Get V12; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get R5; I64Const $112; I64Add; Set R5
+	Get R6; I64Const $112; I64Add; Set R6
 	End
-	Get R3; I32WrapI64; Get V3; V128Store $0, $0
-	Get R3; I32WrapI64; Get V4; V128Store $0, $16
-	Get R3; I32WrapI64; Get V5; V128Store $0, $32
-	Get R3; I32WrapI64; Get V6; V128Store $0, $48
-	Get R3; I32WrapI64; Get V7; V128Store $0, $64
-	Get R3; I32WrapI64; Get V8; V128Store $0, $80
-	Get R3; I32WrapI64; Get V9; V128Store $0, $96
-	Get R3; I32WrapI64; Get V10; V128Store $0, $112
-	Get R3; I64Const $128; I64Add; Set R3
-	I64Load n+48(FP); Set R5
-	Get R5; I64Const $2; I64Shl; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R4; I64Const $-1; I64Add; Set R4
-	Get R4; I64Const $1; I64GeS; BrIf $0; End
+	Get R4; I32WrapI64; Get V3; V128Store $0, $0
+	Get R4; I32WrapI64; Get V4; V128Store $0, $16
+	Get R4; I32WrapI64; Get V5; V128Store $0, $32
+	Get R4; I32WrapI64; Get V6; V128Store $0, $48
+	Get R4; I32WrapI64; Get V7; V128Store $0, $64
+	Get R4; I32WrapI64; Get V8; V128Store $0, $80
+	Get R4; I32WrapI64; Get V9; V128Store $0, $96
+	Get R4; I32WrapI64; Get V10; V128Store $0, $112
+	Get R4; I64Const $128; I64Add; Set R4
+	I64Load n+72(FP); Set R6
+	Get R6; I64Const $2; I64Shl; Set R6
+	Get R0; Get R6; I64Add; Set R0
+	Get R5; I64Const $-1; I64Add; Set R5
+	Get R5; I64Const $1; I64GeS; BrIf $0; End
 	End
-	Get R3; I64Const $-512; I64Add; Set R3
-	Get R3; I32WrapI64; V128Load $0; Set V3
-	Get R3; I32WrapI64; V128Load $128; Set V4
+	Get R4; I64Const $-512; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V3
+	Get R4; I32WrapI64; V128Load $128; Set V4
 	V128Const $795458214199165184, $-9187201950435737472; Set V5
 	Get V3; Get V5; I8x16Swizzle; Set V5
 	V128Const $-9187201950435737472, $795458214199165184; Set V6
@@ -3352,8 +3368,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V4; Get V6; I8x16Swizzle; Set V4
 	Get V3; Get V4; V128Or; Set V3
 	Get V5; Get V3; F32x4Add; Set V3
-	Get R3; I32WrapI64; V128Load $256; Set V4
-	Get R3; I32WrapI64; V128Load $384; Set V5
+	Get R4; I32WrapI64; V128Load $256; Set V4
+	Get R4; I32WrapI64; V128Load $384; Set V5
 	V128Const $795458214199165184, $-9187201950435737472; Set V6
 	Get V4; Get V6; I8x16Swizzle; Set V6
 	V128Const $-9187201950435737472, $795458214199165184; Set V7
@@ -3380,8 +3396,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V2; Get V3; F32x4Pmax; Set V2
 	V128Const $0, $0; Set V3
 	V128Const $0, $0; Set V4
-	Get R3; I32WrapI64; V128Load $16; Set V5
-	Get R3; I32WrapI64; V128Load $144; Set V6
+	Get R4; I32WrapI64; V128Load $16; Set V5
+	Get R4; I32WrapI64; V128Load $144; Set V6
 	V128Const $795458214199165184, $-9187201950435737472; Set V7
 	Get V5; Get V7; I8x16Swizzle; Set V7
 	V128Const $-9187201950435737472, $795458214199165184; Set V8
@@ -3393,8 +3409,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V8; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V7; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $272; Set V6
-	Get R3; I32WrapI64; V128Load $400; Set V7
+	Get R4; I32WrapI64; V128Load $272; Set V6
+	Get R4; I32WrapI64; V128Load $400; Set V7
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V6; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3417,8 +3433,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V8; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V7; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $0; I32x4Splat; Set V6
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $0; I32x4Splat; Set V6
 	Get V5; Get V6; F32x4Add; Set V5
 	Get V5; Get V4; F32x4Lt; Set V6
 	V128Const $4294967297, $4294967297; Set V7
@@ -3427,8 +3443,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V4; Get V5; F32x4Pmax; Set V4
 	V128Const $9187343237679939583, $9187343237679939583; Set V5
 	Get V4; Get V5; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $32; Set V5
-	Get R3; I32WrapI64; V128Load $160; Set V7
+	Get R4; I32WrapI64; V128Load $32; Set V5
+	Get R4; I32WrapI64; V128Load $160; Set V7
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3440,8 +3456,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $288; Set V7
-	Get R3; I32WrapI64; V128Load $416; Set V8
+	Get R4; I32WrapI64; V128Load $288; Set V7
+	Get R4; I32WrapI64; V128Load $416; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V7; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3464,8 +3480,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $4; I32x4Splat; Set V7
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $4; I32x4Splat; Set V7
 	Get V5; Get V7; F32x4Add; Set V5
 	Get V5; Get V6; F32x4Lt; Set V7
 	V128Const $8589934594, $8589934594; Set V8
@@ -3473,8 +3489,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V5; F32x4Pmin; Set V7
 	Get V6; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $48; Set V5
-	Get R3; I32WrapI64; V128Load $176; Set V6
+	Get R4; I32WrapI64; V128Load $48; Set V5
+	Get R4; I32WrapI64; V128Load $176; Set V6
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3486,8 +3502,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $304; Set V6
-	Get R3; I32WrapI64; V128Load $432; Set V8
+	Get R4; I32WrapI64; V128Load $304; Set V6
+	Get R4; I32WrapI64; V128Load $432; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V6; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3510,8 +3526,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $8; I32x4Splat; Set V6
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $8; I32x4Splat; Set V6
 	Get V5; Get V6; F32x4Add; Set V5
 	Get V5; Get V7; F32x4Lt; Set V6
 	V128Const $12884901891, $12884901891; Set V8
@@ -3519,8 +3535,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V5; F32x4Pmin; Set V6
 	Get V7; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $64; Set V5
-	Get R3; I32WrapI64; V128Load $192; Set V7
+	Get R4; I32WrapI64; V128Load $64; Set V5
+	Get R4; I32WrapI64; V128Load $192; Set V7
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3532,8 +3548,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $320; Set V7
-	Get R3; I32WrapI64; V128Load $448; Set V8
+	Get R4; I32WrapI64; V128Load $320; Set V7
+	Get R4; I32WrapI64; V128Load $448; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V7; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3556,8 +3572,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $12; I32x4Splat; Set V7
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $12; I32x4Splat; Set V7
 	Get V5; Get V7; F32x4Add; Set V5
 	Get V5; Get V6; F32x4Lt; Set V7
 	V128Const $17179869188, $17179869188; Set V8
@@ -3565,8 +3581,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V5; F32x4Pmin; Set V7
 	Get V6; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $80; Set V5
-	Get R3; I32WrapI64; V128Load $208; Set V6
+	Get R4; I32WrapI64; V128Load $80; Set V5
+	Get R4; I32WrapI64; V128Load $208; Set V6
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3578,8 +3594,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $336; Set V6
-	Get R3; I32WrapI64; V128Load $464; Set V8
+	Get R4; I32WrapI64; V128Load $336; Set V6
+	Get R4; I32WrapI64; V128Load $464; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V6; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3602,8 +3618,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $16; I32x4Splat; Set V6
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $16; I32x4Splat; Set V6
 	Get V5; Get V6; F32x4Add; Set V5
 	Get V5; Get V7; F32x4Lt; Set V6
 	V128Const $21474836485, $21474836485; Set V8
@@ -3611,8 +3627,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V5; F32x4Pmin; Set V6
 	Get V7; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $96; Set V5
-	Get R3; I32WrapI64; V128Load $224; Set V7
+	Get R4; I32WrapI64; V128Load $96; Set V5
+	Get R4; I32WrapI64; V128Load $224; Set V7
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3624,8 +3640,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $352; Set V7
-	Get R3; I32WrapI64; V128Load $480; Set V8
+	Get R4; I32WrapI64; V128Load $352; Set V7
+	Get R4; I32WrapI64; V128Load $480; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V7; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3648,8 +3664,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V9; I8x16Swizzle; Set V7
 	Get V5; Get V7; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R4
-	Get R4; I32WrapI64; I32Load $20; I32x4Splat; Set V7
+	I64Load biases_base+104(FP); Set R5
+	Get R5; I32WrapI64; I32Load $20; I32x4Splat; Set V7
 	Get V5; Get V7; F32x4Add; Set V5
 	Get V5; Get V6; F32x4Lt; Set V7
 	V128Const $25769803782, $25769803782; Set V8
@@ -3657,8 +3673,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V5; F32x4Pmin; Set V7
 	Get V6; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	Get R3; I32WrapI64; V128Load $112; Set V5
-	Get R3; I32WrapI64; V128Load $240; Set V6
+	Get R4; I32WrapI64; V128Load $112; Set V5
+	Get R4; I32WrapI64; V128Load $240; Set V6
 	V128Const $795458214199165184, $-9187201950435737472; Set V8
 	Get V5; Get V8; I8x16Swizzle; Set V8
 	V128Const $-9187201950435737472, $795458214199165184; Set V9
@@ -3670,8 +3686,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	Get R3; I32WrapI64; V128Load $368; Set V6
-	Get R3; I32WrapI64; V128Load $496; Set V8
+	Get R4; I32WrapI64; V128Load $368; Set V6
+	Get R4; I32WrapI64; V128Load $496; Set V8
 	V128Const $795458214199165184, $-9187201950435737472; Set V9
 	Get V6; Get V9; I8x16Swizzle; Set V9
 	V128Const $-9187201950435737472, $795458214199165184; Set V10
@@ -3694,8 +3710,8 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V6; Get V9; I8x16Swizzle; Set V6
 	Get V5; Get V6; V128Or; Set V5
 	Get V8; Get V5; F32x4Add; Set V5
-	I64Load biases_base+80(FP); Set R3
-	Get R3; I32WrapI64; I32Load $24; I32x4Splat; Set V6
+	I64Load biases_base+104(FP); Set R4
+	Get R4; I32WrapI64; I32Load $24; I32x4Splat; Set V6
 	Get V5; Get V6; F32x4Add; Set V5
 	Get V5; Get V7; F32x4Lt; Set V6
 	V128Const $30064771079, $30064771079; Set V8
@@ -3703,16 +3719,37 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	Get V7; Get V5; F32x4Pmin; Set V6
 	Get V7; Get V5; F32x4Pmax; Set V5
 	Get V5; Get V4; F32x4Pmin; Set V4
-	I64Load winners_base+0(FP); Set R3
-	I32Load slack+108(FP); I32x4Splat; Set V5
-	Get V6; Get V5; F32x4Add; Set V5
-	Get V5; Get V4; F32x4Lt; Set V4
-	V128Const $-1, $-1; Set V5
-	Get V3; Get V5; Get V4; V128Bitselect; Set V3
-	Get R3; Get R1; I64Const $2; I64Shl; I64Add; Set R3
-	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	V128Const $0, $0; Set V5
+	V128Const $-9187201952541179648, $-9187201952473807612; Set V7
+	Get V3; Get V7; I8x16Swizzle; Set V7
+	V128Const $216736833734738048, $506097525019672704; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V8
+	Get V7; Get V8; V128Or; Set V7
+	V128Const $-9187201952406435576, $-9187201952339063540; Set V8
+	Get V3; Get V8; I8x16Swizzle; Set V3
+	V128Const $795458216304607360, $1084818907589542016; Set V8
+	Get V5; Get V8; I8x16Swizzle; Set V5
+	Get V3; Get V5; V128Or; Set V3
+	I64Load winners_base+0(FP); Set R4
+	Get R4; Get R1; I64Const $3; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V7; V128Store $0, $0
+	I64Load winners_base+0(FP); Set R4
+	Get R4; Get R1; I64Const $3; I64Shl; I64Add; Set R4
+	Get R4; I32WrapI64; Get V3; V128Store $0, $16
+	I32Load slack+132(FP); I32x4Splat; Set V3
+	Get V6; Get V3; F32x4Add; Set V3
+	Get V4; Get V3; F32x4Le; Set V3
+	Get V3; I32x4Bitmask; I64ExtendI32U; Set R4
+	Get R4; I64Const $1; I64GeS; If
+	I64Load doubts_base+24(FP); Set R5
+	Get R1; I64Const $16; I64Shl; Set R6
+	Get R6; Get R4; I64Or; Set R4
+	Get R5; Get R2; I64Const $2; I64Shl; I64Add; Set R5
+	Get R5; I32WrapI64; Get R4; I64Store32 $0, $0
+	Get R2; I64Const $1; I64Add; Set R2
+	End
 	Get R1; I64Const $4; I64Add; Set R1
-	Get R1; Get R2; I64LtS; BrIf $0; End
+	Get R1; Get R3; I64LtS; BrIf $0; End
 	End
 	V128Const $1084818905618843912, $506097522914230528; Set V3
 	Get V0; Get V3; I8x16Swizzle; Set V3
@@ -3720,20 +3757,21 @@ TEXT ·leastOfFewWASM(SB), 0, $816-124
 	V128Const $216736831696667908, $795458214401281292; Set V3
 	Get V0; Get V3; I8x16Swizzle; Set V3
 	Get V0; Get V3; I32x4MinS; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastCount+112(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastCount+136(FP)
 	V128Const $1084818905618843912, $506097522914230528; Set V0
 	Get V1; Get V0; I8x16Swizzle; Set V0
 	Get V1; Get V0; F32x4Pmin; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Pmin; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastTotal+116(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store leastTotal+140(FP)
 	V128Const $1084818905618843912, $506097522914230528; Set V0
 	Get V2; Get V0; I8x16Swizzle; Set V0
 	Get V2; Get V0; F32x4Pmax; Set V0
 	V128Const $216736831696667908, $795458214401281292; Set V1
 	Get V0; Get V1; I8x16Swizzle; Set V1
 	Get V0; Get V1; F32x4Pmax; Set V0
-	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store mostTotal+120(FP)
+	Get SP; Get V0; I32x4ExtractLane $0, $0; I32Store mostTotal+144(FP)
+	Get SP; Get R2; I64Store doubtful+152(FP)
 	End
 	RET

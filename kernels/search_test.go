@@ -275,10 +275,11 @@ func fewRowsTrial(in *inputs, n int) trial {
 	const fill = 0.25
 	rows, queries, bins := 1+n%MaxFewRows, Padded(1+n%20), 1+n%211
 	weights, biases := in.doubles(rows*bins), in.doubles(rows)
-	few, counts, winners := NewFewRows(weights, biases), in.counts(queries*bins), output[int32](in, queries)
+	few, counts, winners := NewFewRows(weights, biases), in.counts(queries*bins), output[int](in, queries)
 	var census Census
+	scratch, doubt := new(Scratch), func(q int) { winners[q] = -1 }
 	return trial{
-		run: func(t Tier) { census = t.LeastOfFew(winners, counts, few, fill, 0) },
+		run: func(t Tier) { census = t.LeastOfFew(scratch, winners, counts, few, fill, 0, doubt) },
 		got: func() []float64 {
 			return append(wide(winners), float64(census.LeastCount), float64(census.LeastTotal), float64(census.MostTotal))
 		},

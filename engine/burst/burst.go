@@ -56,12 +56,13 @@ func (b *Burst) Clipped() bool {
 	for _, v := range body {
 		peak = max(peak, math.Float32bits(v)&math.MaxInt32)
 	}
+	// The two ends of a signed integer's range differ by a step.
+	atLimit, nearLimit := math.Float32bits(0.9994*math.Float32frombits(peak)), math.Float32bits(0.98*math.Float32frombits(peak))
 	atPeak, near := 0, 0
 	for _, v := range body {
-		// The two ends of a signed integer's range differ by a step.
-		if share := max(v, -v) / math.Float32frombits(peak); share > 0.9994 {
+		if size := math.Float32bits(v) & math.MaxInt32; size > atLimit {
 			atPeak++
-		} else if share > 0.98 {
+		} else if size > nearLimit {
 			near++
 		}
 	}

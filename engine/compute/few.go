@@ -37,16 +37,17 @@ func (ix *HistogramIndex) nearestOfFew(t kernels.Tier, w *workspace, dst []int, 
 	if whole == 0 || ix.few() == nil {
 		return 0
 	}
-	winners := dsp.Resize(&w.winners, whole)
-	census := t.LeastOfFew(winners, queries.Data, ix.few().narrow, float32(fill), divergenceRounding(queries.Cols))
+	if w.doubted = w.doubted[:0]; w.scratch == nil {
+		w.scratch = new(kernels.Scratch)
+	}
+	census := t.LeastOfFew(w.scratch, dst[:whole], queries.Data, ix.few().narrow, float32(fill), divergenceRounding(queries.Cols),
+		func(q int) { w.doubted = append(w.doubted, q) })
 	least, most, sparse := float64(census.LeastTotal), float64(census.MostTotal), census.LeastCount == 0
 	if census.LeastCount < 0 || !ix.separates(least, sparse) || !ix.separates(most, sparse) || sparse && ix.fill(least) != ix.fill(most) {
 		return 0
 	}
-	for q, winner := range winners {
-		if dst[q] = int(winner); winner < 0 {
-			dst[q] = ix.settle(t, w, queries.Row(q), fill)
-		}
+	for _, q := range w.doubted {
+		dst[q] = ix.settle(t, w, queries.Row(q), fill)
 	}
 	return whole
 }

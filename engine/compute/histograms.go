@@ -178,7 +178,7 @@ func upTo(n int) []int {
 	return all
 }
 
-// histogramBlock is how many queries are prepared at a time.
+// histogramBlock is how many queries are prepared at a time, at most a kernels.Chunk.
 const histogramBlock = 1024
 
 // Nearest writes the k nearest rows of each query to dst, nearest first. They are

@@ -22,7 +22,8 @@ type workspace struct {
 
 	totals, occupied, fills, overMasses []float32 // of a block of histograms
 	fewScores                           []float64
-	winners                             []int32
+	doubted                             []int
+	scratch                             *kernels.Scratch
 	tight                               kernels.Panels[float32]
 	mixed                               mixedWorkspace
 }
