@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/rfprint/rfprint/engine/burst"
@@ -126,7 +125,7 @@ func Extract(ctx context.Context, m *Machine, recordings []Recording, s Scan, em
 }
 
 func (s Scan) failed(ctx context.Context, err error) error {
-	if err == nil || s.Failed == nil || ctx.Err() != nil || errors.Is(err, compute.ErrGPUFailed) {
+	if err == nil || s.Failed == nil || compute.EndsRun(ctx, err) {
 		return err
 	}
 	return s.Failed(err)

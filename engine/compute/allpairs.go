@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -26,7 +27,7 @@ func (ix *HistogramIndex) newTightLibrary() *tightLibrary {
 	if ix.counts.Cols > mostTightBins {
 		return nil
 	}
-	c := ix.centre(upTo(ix.counts.Rows))
+	c := ix.centre(lists.Sequence(ix.counts.Rows))
 	l := &tightLibrary{overCentre: c.overCentre, roots: c.scale(1)}
 	l.rows.Reset(ix.counts.Rows, ix.counts.Cols)
 	negated := make([]float32, ix.counts.Cols)

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -21,7 +22,7 @@ func (ix *HistogramIndex) newFewRows() *fewRows {
 	if ix.counts.Rows > kernels.MaxFewRows {
 		return nil
 	}
-	weights, biases := ix.frequencies(upTo(ix.counts.Rows)).Data, make([]float64, ix.counts.Rows)
+	weights, biases := ix.frequencies(lists.Sequence(ix.counts.Rows)).Data, make([]float64, ix.counts.Rows)
 	for i, p := range weights {
 		biases[i/ix.counts.Cols] += p * math.Log(p)
 		weights[i] = -p

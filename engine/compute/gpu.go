@@ -17,6 +17,11 @@ const CUDA = "cuda"
 // fault of an input, so going on to the next would be in vain.
 var ErrGPUFailed = errors.New("--backend auto would finish on the CPU")
 
+// EndsRun reports whether an error is no fault of the input in hand, so that skipping it would not help.
+func EndsRun(ctx context.Context, err error) bool {
+	return ctx.Err() != nil || errors.Is(err, ErrGPUFailed)
+}
+
 // GPU says which card a Machine may use.
 type GPU struct {
 	// Number counts the cards from 0, as the driver does.

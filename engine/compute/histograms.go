@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/rfprint/rfprint/engine/internal/dsp"
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 	"github.com/rfprint/rfprint/kernels/cuda"
 )
@@ -143,7 +144,7 @@ func embedHistograms(t kernels.Tier, w *workspace, queries Matrix[uint32], place
 
 // roots returns those of the frequencies. Between them, squared distance goes with divergence.
 func (ix *HistogramIndex) roots() Matrix[float64] {
-	roots := ix.frequencies(upTo(ix.counts.Rows))
+	roots := ix.frequencies(lists.Sequence(ix.counts.Rows))
 	for i, p := range roots.Data {
 		roots.Data[i] = math.Sqrt(p)
 	}
@@ -170,14 +171,6 @@ func (ix *HistogramIndex) newSeparableScorer(rows []int) scorer[uint32] {
 // divergenceRounding bounds the error of a divergence that is summed in float64.
 func divergenceRounding(bins int) float64 { return 1e-14 * float64(bins+100) }
 
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
 // histogramBlock is how many queries are prepared at a time, at most a kernels.Chunk.
 const histogramBlock = 1024
 
@@ -199,6 +192,9 @@ func (ix *HistogramIndex) nearestInBlock(t kernels.Tier, w *workspace, dst []int
 	hopeful := ix.separates(total, empty > 0)
 	if hopeful && k == 1 {
 		done := ix.nearestOfFew(t, w, dst, queries, ix.fill(total))
+		if done == queries.Rows {
+			return
+		}
 		dst, queries = dst[done:], queries.Slice(done, queries.Rows)
 	}
 	if hopeful && ix.separable(t, w, queries) {

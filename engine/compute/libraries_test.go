@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -40,7 +41,7 @@ func TestRefilledScoresAreWellWithinTheirSlack(t *testing.T) {
 			stored, queries = next(40, least, least*oneOf(r, 1.01, 4, 30)), next(12, least/2, least*2)
 		}
 		queries = queries.Slice(0, min(queries.Rows, kernels.TileRows))
-		scorer := NewHistogramIndex(stored).newRefilledScorer(upTo(stored.Rows))
+		scorer := NewHistogramIndex(stored).newRefilledScorer(lists.Sequence(stored.Rows))
 		for _, tier := range kernels.Available() {
 			w := new(workspace)
 			fillWithOnes(tier, w, queries)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -20,7 +19,7 @@ func distinctRows[T Element](x Matrix[T]) (distinct, twin []int) {
 	seed, latest := maphash.MakeSeed(), make(map[uint64]int, x.Rows)
 	for i := range x.Rows {
 		row := x.Row(i)
-		hash := maphash.Bytes(seed, unsafe.Slice((*byte)(unsafe.Pointer(&row[0])), len(row)*int(unsafe.Sizeof(row[0]))))
+		hash := maphash.Bytes(seed, lists.Bytes(row))
 		if before, seen := latest[hash]; seen && slices.Equal(row, x.Row(before)) {
 			twin[before] = i
 		} else {

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/rfprint/rfprint/internal/lists"
 )
 
 // Every distance that a partition measures takes memory, so the bytes count its work.
@@ -19,7 +21,7 @@ func TestPartitionIsNotQuadraticAndKeepsACoreTogether(t *testing.T) {
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	groups := partition(x, slices.Repeat([]float64{1}, x.Cols), upTo(rows))
+	groups := partition(x, slices.Repeat([]float64{1}, x.Cols), lists.Sequence(rows))
 	runtime.ReadMemStats(&after)
 	if bytes := (after.TotalAlloc - before.TotalAlloc) / rows; bytes > mostBytesPerRow {
 		t.Errorf("the partition took %d bytes for each row, want at most %d", bytes, mostBytesPerRow)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/rfprint/rfprint/internal/lists"
 	"github.com/rfprint/rfprint/kernels"
 )
 
@@ -40,7 +41,7 @@ func checkSearch(t *testing.T, rows, queries int, distance func(row, query int) 
 		for row := range distances {
 			distances[row] = distance(row, q)
 		}
-		order := slices.DeleteFunc(upTo(rows), func(row int) bool { return !(distances[row] <= math.MaxFloat64) })
+		order := slices.DeleteFunc(lists.Sequence(rows), func(row int) bool { return !(distances[row] <= math.MaxFloat64) })
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
 		orders[q] = append(order, slices.Repeat([]int{-1}, 20)...)
 	}
@@ -249,7 +250,7 @@ func TestAllPairsMatchThePaperBothWays(t *testing.T) {
 	for seed := range trials(180) {
 		a, b := histogramTrial(seed)
 		check(t, a, b)
-		if !slices.ContainsFunc(upTo(b.Rows), func(i int) bool { return slices.Max(b.Row(i)) == 0 }) {
+		if !slices.ContainsFunc(lists.Sequence(b.Rows), func(i int) bool { return slices.Max(b.Row(i)) == 0 }) {
 			check(t, b, a)
 		}
 	}

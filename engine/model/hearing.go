@@ -144,7 +144,7 @@ func (h *hearing) end(input int, failure error) error {
 		return err
 	}
 	if failure != nil {
-		if h.Failed == nil || h.ctx.Err() != nil || errors.Is(failure, compute.ErrGPUFailed) {
+		if h.Failed == nil || compute.EndsRun(h.ctx, failure) {
 			return failure
 		}
 		return h.Failed(failure)
